@@ -1,0 +1,154 @@
+use serde::de::DeserializeOwned;
+use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_CLUSTER_BODY_BYTES, MAX_REPLAY_BYTES};
+use tickwarden_proto::{Message, wire};
+use ureq::http::{Method, Request, Uri, header};
+
+use crate::{Invalid, Key, MatchRequest, MatchView, Problem, cluster, validate_id};
+
+/// Calls one center with one key. Calls block, so it needs no async runtime; each has a time limit.
+#[derive(Clone, Debug)]
+pub struct CenterClient {
+    agent: ureq::Agent,
+    url: String,
+    key: Key,
+}
+
+/// Why a call to the center failed.
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    /// The call was never made.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// No whole answer came.
+    #[error("cannot reach the center at {url}: {cause}")]
+    Unreachable {
+        /// Where it was sought.
+        url: String,
+        /// What went wrong.
+        cause: String,
+    },
+    /// The center said no.
+    #[error("the center answered {} {}: {}", .0.status, .0.title, .0.detail)]
+    Refused(Problem),
+    /// Something answered, and not as a center does.
+    #[error("the answer is not a Tickwarden center's: {0}")]
+    Strange(String),
+}
+
+impl CenterClient {
+    /// A client for the center at `url`.
+    ///
+    /// # Errors
+    /// `url` is not an `http://` URL.
+    pub fn new(url: &str, key: Key) -> Result<Self, Invalid> {
+        let url = url.trim().trim_end_matches('/');
+        let uri = url.parse::<Uri>().unwrap_or_default();
+        if uri.scheme_str() != Some("http") || uri.query().is_some() {
+            return Err(Invalid::whole(format!("{url:?} is not a URL like http://127.0.0.1:7700")));
+        }
+        // The key goes to the center and nowhere else: through no proxy, and after no redirect.
+        let config = ureq::Agent::config_builder().proxy(None).max_redirects(0);
+        let config = config.timeout_global(Some(HTTP_TIMEOUT)).http_status_as_error(false);
+        Ok(Self { agent: config.build().into(), url: url.to_owned(), key })
+    }
+
+    /// `PUT /v1/matches/{id}`
+    pub fn put_match(&self, id: &str, request: &MatchRequest) -> Result<MatchView, ClientError> {
+        let body = serde_json::json!(request).to_string().into_bytes();
+        json(&self.call(Method::PUT, &match_path(id)?, &body, MAX_CLUSTER_BODY_BYTES)?)
+    }
+
+    /// `GET /v1/matches/{id}`
+    pub fn get_match(&self, id: &str) -> Result<MatchView, ClientError> {
+        json(&self.call(Method::GET, &match_path(id)?, &[], MAX_CLUSTER_BODY_BYTES)?)
+    }
+
+    /// `GET /v1/matches/{id}/replay`
+    pub fn get_replay(&self, id: &str) -> Result<Vec<u8>, ClientError> {
+        self.call(Method::GET, &(match_path(id)? + "/replay"), &[], MAX_REPLAY_BYTES)
+    }
+
+    /// Answers earlier offers, and waits a short while for new ones.
+    pub fn poll_offers(&self, poll: &wire::OfferPoll) -> Result<wire::Offers, ClientError> {
+        self.exchange(cluster::OFFERS, poll)
+    }
+
+    /// Delivers a battle server's heartbeat and chunks.
+    pub fn send_batch(&self, batch: &wire::Batch) -> Result<wire::BatchReply, ClientError> {
+        self.exchange(cluster::BATCH, batch)
+    }
+
+    /// Waits a short while for a check job.
+    pub fn take_job(&self, poll: &wire::JobPoll) -> Result<Option<wire::Job>, ClientError> {
+        self.exchange(cluster::TAKE_JOB, poll).map(|jobs: wire::Jobs| jobs.job)
+    }
+
+    /// The replay so far of a leased job's match.
+    pub fn job_log(&self, lease: &wire::Lease) -> Result<Vec<u8>, ClientError> {
+        self.call(Method::POST, cluster::JOB_LOG, &lease.encode_to_vec(), MAX_REPLAY_BYTES)
+    }
+
+    /// Keeps a job from going to another check server.
+    pub fn renew_job(&self, lease: &wire::Lease) -> Result<(), ClientError> {
+        self.exchange(cluster::RENEW_JOB, lease)
+    }
+
+    /// Delivers a verdict.
+    pub fn finish_job(&self, report: &wire::JobReport) -> Result<(), ClientError> {
+        self.exchange(cluster::FINISH_JOB, report)
+    }
+
+    fn exchange<R: Message + Default>(
+        &self,
+        path: &str,
+        body: &impl Message,
+    ) -> Result<R, ClientError> {
+        let reply = self.call(Method::POST, path, &body.encode_to_vec(), MAX_CLUSTER_BODY_BYTES)?;
+        R::decode(&reply[..]).map_err(|error| ClientError::Strange(error.to_string()))
+    }
+
+    fn call(
+        &self,
+        method: Method,
+        path: &str,
+        body: &[u8],
+        limit: usize,
+    ) -> Result<Vec<u8>, ClientError> {
+        let unreachable = |error: ureq::Error| ClientError::Unreachable {
+            url: self.url.clone(),
+            cause: error.to_string(),
+        };
+        let content_type =
+            if method == Method::POST { "application/x-protobuf" } else { "application/json" };
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url))
+            .header(header::AUTHORIZATION, format!("Bearer {}", self.key.expose()))
+            .header(header::CONTENT_TYPE, content_type)
+            .body(body)
+            .map_err(|error| unreachable(error.into()))?;
+        let mut response = self.agent.run(request).map_err(unreachable)?;
+        let body = response.body_mut().with_config().limit(limit as u64).read_to_vec();
+        let (status, body) = (response.status(), body.map_err(unreachable)?);
+        if status.is_success() {
+            return Ok(body);
+        }
+        let problem = serde_json::from_slice(&body);
+        Err(problem.map_or_else(|_| ClientError::Strange(status.to_string()), ClientError::Refused))
+    }
+}
+
+impl ClientError {
+    /// Whether the same call could succeed later.
+    pub fn is_temporary(&self) -> bool {
+        !matches!(self, Self::Invalid(_) | Self::Refused(Problem { status: 400..500, .. }))
+    }
+}
+
+fn match_path(id: &str) -> Result<String, Invalid> {
+    validate_id("id", id).map(|()| format!("/v1/matches/{id}"))
+}
+
+fn json<T: DeserializeOwned>(body: &[u8]) -> Result<T, ClientError> {
+    serde_json::from_slice(body).map_err(|error| ClientError::Strange(error.to_string()))
+}

@@ -1,0 +1,63 @@
+//! Reads a match as programs send it and as people save it.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+use serde_path_to_error::Path;
+
+use crate::{Invalid, MatchRequest};
+
+impl MatchRequest {
+    /// Reads and validates a JSON body.
+    ///
+    /// # Errors
+    /// Names the field and, for a fault of syntax or type, the line.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Invalid> {
+        parse_json(&decode_text(bytes)?)?.validated()
+    }
+
+    /// Reads and validates a file: JSON if it starts with a brace, and otherwise TOML.
+    ///
+    /// # Errors
+    /// As [`MatchRequest::from_json`].
+    pub fn from_file(bytes: &[u8]) -> Result<Self, Invalid> {
+        let text = decode_text(bytes)?;
+        match text.trim_start().chars().next() {
+            None => Err(Invalid::whole("it is empty; a match needs `game` and `seats`")),
+            Some('{') => parse_json(&text)?.validated(),
+            Some(_) => parse_toml(&text)?.validated(),
+        }
+    }
+}
+
+/// UTF-8, or whatever a byte-order mark announces.
+fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Invalid> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    text.filter(|text| !text.contains('\0'))
+        .ok_or_else(|| Invalid::whole("it is not UTF-8 text; save it as UTF-8"))
+}
+
+fn parse_json(text: &str) -> Result<MatchRequest, Invalid> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    let request = serde_path_to_error::deserialize(&mut json)
+        .map_err(|error| invalid(error.path(), error.inner().to_string()))?;
+    json.end().map_err(|error| Invalid::whole(error.to_string()))?;
+    Ok(request)
+}
+
+fn parse_toml(text: &str) -> Result<MatchRequest, Invalid> {
+    let describe = |error: &toml::de::Error| {
+        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+        format!("{} at line {}", error.message(), before.matches('\n').count() + 1)
+    };
+    let toml = toml::Deserializer::parse(text)
+        .map_err(|error| Invalid::whole(format!("read as TOML: {}", describe(&error))))?;
+    serde_path_to_error::deserialize(toml).map_err(|e| invalid(e.path(), describe(e.inner())))
+}
+
+fn invalid(path: &Path, message: String) -> Invalid {
+    let field = path.to_string();
+    let field = field.trim_end_matches(['?', '.']);
+    Invalid { field: (!field.is_empty()).then(|| field.to_owned()), message }
+}

@@ -1,0 +1,84 @@
+//! Matches as programs send them and people save them.
+
+use serde_json::{Value, json};
+use tickwarden_api::{MatchRequest, validate_id};
+
+const JSON: &str = r#"{"game": "skirmish", "seed": 7,
+  "seats": [{"player": "Zoë 🎮", "team": 0}, {"team": 1, "bot": true}]}"#;
+const TOML: &str = "game = 'skirmish'\r\nseed = '7'\r\n\r\n[[seats]]\r\nplayer = 'Zoë 🎮'\r\nteam = 0\r\n\
+                    [[seats]]\r\nteam = 1\r\nbot = true\r\n";
+
+#[test]
+fn json_and_toml_read_alike_in_every_common_encoding() {
+    let expected = MatchRequest::from_json(JSON.as_bytes()).unwrap();
+    for text in [JSON, TOML] {
+        let marked = format!("\u{feff}\n{text}");
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), marked.as_bytes(), &little, &big] {
+            assert_eq!(MatchRequest::from_file(bytes).unwrap().digest(), expected.digest());
+        }
+    }
+    assert_ne!(MatchRequest { seed: Some(8), ..expected.clone() }.digest(), expected.digest());
+}
+
+#[test]
+fn a_bad_field_is_named() {
+    let seats = |second: Value| json!([{"player": "a", "team": 0}, second]);
+    let cases = [
+        ("game", json!("a/b"), "game"),
+        ("seats", json!([]), "seats"),
+        ("seats", json!([{"team": 0, "bot": true}]), "seats"),
+        ("seats", seats(json!({"player": "b", "team": 2})), "seats[1].team"),
+        ("seats", seats(json!({"player": "b", "team": -1})), "seats[1].team"),
+        ("seats", seats(json!({"player": "a", "team": 1})), "seats[1].player"),
+        ("seats", seats(json!({"team": 1})), "seats[1].player"),
+        ("seats", seats(json!({"player": "b\n", "team": 1})), "seats[1].player"),
+        ("seats", seats(json!({"player": "b".repeat(129), "team": 1})), "seats[1].player"),
+        (
+            "seats",
+            seats(json!({"player": "b", "team": 1, "data": "x".repeat(1024)})),
+            "seats[1].data",
+        ),
+        ("seats", seats(json!({"player": "b", "Team": 1})), "seats[1].Team"),
+        ("seed", json!(1.5), "seed"),
+        ("verify", json!("sometimes"), "verify"),
+        ("frame_rate", json!(u32::MAX), "frame_rate"),
+        ("max_frames", json!(0), "max_frames"),
+        ("hash_every", json!(0), "hash_every"),
+        ("load_timeout_s", json!(3601), "load_timeout_s"),
+        ("metadata", json!("x".repeat(5000)), "metadata"),
+        ("framerate", json!(15), "framerate"),
+    ];
+    for (key, value, field) in cases {
+        let mut body: Value = serde_json::from_str(JSON).unwrap();
+        body[key] = value;
+        let error = MatchRequest::from_json(body.to_string().as_bytes()).unwrap_err();
+        assert_eq!(error.field.as_deref(), Some(field), "{error}");
+    }
+}
+
+#[test]
+fn a_file_that_does_not_parse_gives_the_line_or_the_cause() {
+    let deep = format!(r#"{{"config": {}"#, "[".repeat(100_000));
+    let cases: [(&[u8], &str); 6] = [
+        (b"game = 'skirmish'\nsets = 1\n", "line 2"),
+        (b"game = 'skirmish'\n\nseats = [", "line 3"),
+        (b"{\"game\": \"skirmish\",\n}", "line 2"),
+        (b" \n", "empty"),
+        (b"game = '\xe9'", "UTF-8"),
+        (deep.as_bytes(), "recursion"),
+    ];
+    for (bytes, wanted) in cases {
+        let error = MatchRequest::from_file(bytes).unwrap_err().to_string();
+        assert!(error.contains(wanted), "{error}");
+    }
+}
+
+#[test]
+fn an_id_cannot_be_a_path_or_markup() {
+    assert_eq!(validate_id("id", "eu:ranked-7_a.b"), Ok(()));
+    for id in ["", "..", "a/b", "a b", "a\n", "<b>", "é", &"a".repeat(65)] {
+        assert!(validate_id("id", id).is_err(), "{id:?}");
+    }
+}

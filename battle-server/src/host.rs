@@ -1,0 +1,201 @@
+//! A room and its connections: turns packets into the room's inputs, and its outputs into packets.
+
+use tickwarden_link::{Connection, ConnectionId, Lane, Opened, Path, Rejected, Time};
+use tickwarden_proto::limits::{MAX_QUEUED_BYTES, SILENCE_TIMEOUT};
+use tickwarden_proto::wire::dismissed::Reason;
+use tickwarden_proto::wire::notice::Kind;
+use tickwarden_proto::{Malformed, Message, Seat, Secret, wire};
+
+use crate::block_log::Cursor;
+use crate::room::{Input, Output, Room};
+use crate::shard::{Network, Peer};
+
+pub(crate) struct Host {
+    pub(crate) room: Room,
+    /// Per seat: its secret, and the serial of its newest connection.
+    doors: Vec<(Secret, u64)>,
+    /// Per seat at most one that holds it, and one that is being told why it no longer does.
+    links: Vec<Link>,
+    outputs: Vec<Output>,
+    /// Connections that have ended, for the shard to forget.
+    pub(crate) ended: Vec<ConnectionId>,
+}
+
+struct Link {
+    seat: Seat,
+    connection: Connection,
+    path: Path<Peer>,
+    /// Where in the log its play lane starts, once it has loaded.
+    log_start: Option<u32>,
+    /// Set once it has lost its seat: when to stop telling it so.
+    dismissed_until: Option<Time>,
+}
+
+impl Link {
+    fn holds(&self, seat: Seat) -> bool {
+        self.seat == seat && self.dismissed_until.is_none()
+    }
+
+    fn ends_at(&self) -> Time {
+        match self.dismissed_until {
+            _ if self.connection.control_held() > MAX_QUEUED_BYTES => Time::ZERO,
+            Some(_) if self.connection.control_held() == 0 => Time::ZERO,
+            Some(until) => until,
+            None => self.connection.expires_at(),
+        }
+    }
+
+    fn notify(&mut self, kind: Kind) {
+        self.connection.send_control(&wire::Notice { kind: Some(kind) });
+    }
+
+    /// Reports come first, so that "loaded" is heard before the commands that follow it.
+    fn next_input(&mut self) -> Result<Option<Input>, Malformed> {
+        while let Some(bytes) = self.connection.next_message(Lane::Control)? {
+            if let Some(kind) = wire::Report::decode(bytes).map_err(Malformed::new)?.kind {
+                return Ok(Some(Input::Report(self.seat, kind)));
+            }
+        }
+        let Some(bytes) = self.connection.next_message(Lane::Play)? else { return Ok(None) };
+        Ok(Some(Input::Command(self.seat, Message::decode(bytes).map_err(Malformed::new)?)))
+    }
+}
+
+impl Host {
+    pub(crate) fn new(room: Room, secrets: Vec<Secret>) -> Self {
+        let doors = secrets.into_iter().map(|secret| (secret, 0)).collect();
+        Self { room, doors, links: Vec::new(), outputs: Vec::new(), ended: Vec::new() }
+    }
+
+    pub(crate) fn door(&self, seat: Seat) -> Option<&(Secret, u64)> {
+        self.doors.get(seat.index())
+    }
+
+    pub(crate) fn connections(&self) -> impl Iterator<Item = ConnectionId> {
+        self.links.iter().map(|link| link.connection.id())
+    }
+
+    /// Gives `seat` to a new connection.
+    pub(crate) fn attach(&mut self, now: Time, seat: Seat, opened: Opened<Peer>) {
+        self.advance_room(now);
+        self.dismiss(now, seat, Reason::Replaced, "another connection has taken this seat".into());
+        let Opened { connection, path, serial } = opened;
+        self.doors[seat.index()].1 = serial;
+        self.links.push(Link { seat, connection, path, log_start: None, dismissed_until: None });
+        self.handle(now, Input::Connected(seat));
+    }
+
+    /// Takes a sealed packet. Returns whether it was authentic.
+    pub(crate) fn receive(
+        &mut self,
+        now: Time,
+        from: Peer,
+        packet: &mut [u8],
+        network: &mut impl Network,
+    ) -> bool {
+        let id = ConnectionId::of(packet);
+        let Some(at) = self.connections().position(|other| Some(other) == id) else { return false };
+        let link = &mut self.links[at];
+        let (seat, has_seat) = (link.seat, link.dismissed_until.is_none());
+        let (read, goodbye) = match link.connection.receive(now, packet) {
+            Err(Rejected::Unauthentic | Rejected::Replayed) => return false,
+            Err(Rejected::Malformed) => (Err(Malformed::new("a packet is malformed")), false),
+            Ok(received) => {
+                let mut probe = Vec::new();
+                if link.path.observe(from, received, &mut link.connection, &mut probe) {
+                    network.send(from, &probe);
+                }
+                (if has_seat { self.read_inputs(now, seat) } else { Ok(()) }, received.goodbye)
+            }
+        };
+        if goodbye {
+            self.end_links(now, |link| Some(link.connection.id()) == id);
+        } else if let (Err(Malformed(detail)), true) = (read, has_seat) {
+            self.dismiss(now, seat, Reason::Malformed, detail);
+            self.handle(now, Input::Disconnected(seat));
+        }
+        true
+    }
+
+    fn read_inputs(&mut self, now: Time, seat: Seat) -> Result<(), Malformed> {
+        while let Some(input) = self.holder(seat).map_or(Ok(None), Link::next_input)? {
+            self.handle(now, input);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn handle(&mut self, now: Time, input: Input) {
+        self.room.handle(now, input, &mut self.outputs);
+        self.deliver_outputs(now);
+    }
+
+    fn advance_room(&mut self, now: Time) {
+        self.room.advance(now, &mut self.outputs);
+        self.deliver_outputs(now);
+    }
+
+    /// Does all that is due, and returns when to do so again.
+    pub(crate) fn service(
+        &mut self,
+        now: Time,
+        packet: &mut Vec<u8>,
+        network: &mut impl Network,
+    ) -> Option<Time> {
+        self.advance_room(now);
+        self.end_links(now, |link| link.ends_at() <= now);
+        let log = self.room.log();
+        let deadlines = self.links.iter_mut().map(|link| {
+            let frames = Cursor { log, start: link.log_start };
+            while link.connection.transmit(now, &frames, packet) {
+                network.send(link.path.address(), packet);
+            }
+            link.connection.next_transmit(&frames).min(link.ends_at())
+        });
+        deadlines.chain(self.room.next_deadline()).min()
+    }
+
+    fn holder(&mut self, seat: Seat) -> Option<&mut Link> {
+        self.links.iter_mut().find(|link| link.holds(seat))
+    }
+
+    fn deliver_outputs(&mut self, now: Time) {
+        let mut outputs = std::mem::take(&mut self.outputs);
+        for output in outputs.drain(..) {
+            match output {
+                Output::Notice(seat, kind) => {
+                    if let Some(link) = self.holder(seat) {
+                        link.notify(kind);
+                    }
+                }
+                Output::StreamLog(seat, offset) => {
+                    if let Some(link) = self.holder(seat) {
+                        link.log_start = Some(offset);
+                    }
+                }
+                Output::Dismiss(seat, notice) => {
+                    self.dismiss(now, seat, notice.reason(), notice.detail)
+                }
+            }
+        }
+        self.outputs = outputs;
+    }
+
+    fn dismiss(&mut self, now: Time, seat: Seat, reason: Reason, detail: String) {
+        let earlier = self.links.extract_if(.., |link| link.seat == seat && !link.holds(seat));
+        self.ended.extend(earlier.map(|link| link.connection.id()));
+        if let Some(link) = self.holder(seat) {
+            link.notify(Kind::Dismissed(wire::Dismissed { reason: reason.into(), detail }));
+            link.dismissed_until = Some(now + SILENCE_TIMEOUT);
+        }
+    }
+
+    fn end_links(&mut self, now: Time, ends: impl Fn(&Link) -> bool) {
+        while let Some(at) = self.links.iter().position(&ends) {
+            let link = self.links.swap_remove(at);
+            self.ended.push(link.connection.id());
+            if link.dismissed_until.is_none() {
+                self.handle(now, Input::Disconnected(link.seat));
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The battle server: it orders commands into frames on its own clock, records them, compares the
+//! clients' hashes, and sends it all to the center.
+//!
+//! From the inside out: a `room` is one match's rules; a `host` joins a room to its connections; a
+//! `shard` holds one core's hosts. None of these does I/O. `net` gives a shard its sockets and
+//! clock, and `intake` and `uplink` talk to the center.
+//!
+//! It knows no game: commands and hashes are opaque bytes. This crate is internal, and its API may
+//! change at any time.
+
+mod block_log;
+mod host;
+mod intake;
+mod net;
+mod room;
+mod server;
+mod shard;
+mod uplink;
+
+pub use server::{BattleServer, Config};

@@ -1,0 +1,141 @@
+//! Gives a shard its thread, its sockets and its clock.
+
+mod sockets;
+mod stream;
+
+use std::io;
+use std::net::SocketAddr;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use tickwarden_link::{REJECTION, Time};
+use tickwarden_proto::limits::MAX_PACKET_BYTES;
+use tickwarden_proto::{Malformed, RoomId, random_bytes, wire};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{Instant, MissedTickBehavior};
+
+use crate::room::Input;
+use crate::shard::{Heard, Network, News, Peer, Shard};
+use sockets::Sockets;
+
+/// Datagrams read in one go. A flood cannot keep the frame clock waiting for longer.
+const READS_PER_TURN: usize = 256;
+const SWEEP: Duration = Duration::from_secs(1);
+
+enum Request {
+    Open(Box<wire::Offer>, oneshot::Sender<Result<(), Malformed>>),
+    News { budget: usize, reply: oneshot::Sender<News> },
+    Receipts(Vec<(RoomId, wire::Receipt)>),
+    Interrupt,
+}
+
+/// How other threads reach a shard. The shard stops when the last of these is dropped.
+#[derive(Clone)]
+pub(crate) struct ShardHandle {
+    requests: mpsc::Sender<Request>,
+    /// Its port, for UDP and TCP alike.
+    pub(crate) port: u16,
+}
+
+impl ShardHandle {
+    pub(crate) fn spawn(
+        address: SocketAddr,
+        speed: f64,
+        capacity: u32,
+    ) -> io::Result<(Self, JoinHandle<()>)> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let sockets = runtime.block_on(Sockets::bind(address))?;
+        let (requests, inbox) = mpsc::channel(4);
+        let handle = Self { requests, port: sockets.udp.local_addr()?.port() };
+        let run = move || {
+            runtime.block_on(drive(Shard::new(random_bytes(), speed, capacity), sockets, inbox))
+        };
+        Ok((handle, thread::Builder::new().name("shard".into()).spawn(run)?))
+    }
+
+    /// Returns nothing if the shard has died.
+    fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> Request) -> Option<T> {
+        let (reply, answer) = oneshot::channel();
+        self.requests.blocking_send(request(reply)).ok()?;
+        answer.blocking_recv().ok()
+    }
+
+    pub(crate) fn open(&self, offer: wire::Offer) -> Result<(), Malformed> {
+        let answer = self.ask(|reply| Request::Open(Box::new(offer), reply));
+        answer.unwrap_or_else(|| Err(Malformed::new("its shard has stopped")))
+    }
+
+    pub(crate) fn take_news(&self, budget: usize) -> Option<News> {
+        self.ask(|reply| Request::News { budget, reply })
+    }
+
+    pub(crate) fn deliver(&self, receipts: Vec<(RoomId, wire::Receipt)>) {
+        let _ = self.requests.blocking_send(Request::Receipts(receipts));
+    }
+
+    pub(crate) fn interrupt(&self) {
+        let _ = self.requests.blocking_send(Request::Interrupt);
+    }
+}
+
+async fn drive(mut shard: Shard, mut sockets: Sockets, mut requests: mpsc::Receiver<Request>) {
+    let origin = Instant::now();
+    let now = || Time(origin.elapsed());
+    let (from_streams, mut stream_packets) = mpsc::channel(READS_PER_TURN);
+    let mut sweep = tokio::time::interval(SWEEP);
+    sweep.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    // One byte more than any legal packet, so that an oversized one shows as such.
+    let mut buffer = [0; MAX_PACKET_BYTES + 1];
+    let mut accepting = true;
+    loop {
+        shard.advance(now(), &mut sockets);
+        let wake_at = origin + shard.next_deadline().unwrap_or(now() + SWEEP).0;
+        tokio::select! {
+            () = tokio::time::sleep_until(wake_at) => {}
+            _ = sockets.udp.readable() => {
+                for _ in 0..READS_PER_TURN {
+                    let Ok((len, from)) = sockets.udp.try_recv_from(&mut buffer) else { break };
+                    shard.receive(now(), Peer::Datagram(from), &mut buffer[..len], &mut sockets);
+                }
+                tokio::task::consume_budget().await;
+            }
+            Some((id, mut packet)) = stream_packets.recv() => {
+                let packet: &mut bytes::BytesMut = &mut packet;
+                match shard.receive(now(), Peer::Stream(id), packet, &mut sockets) {
+                    Heard::Authentic => sockets.keep_stream(id),
+                    Heard::UnknownTicket => {
+                        sockets.send(Peer::Stream(id), REJECTION);
+                        sockets.close_stream(id);
+                    }
+                    Heard::Nothing => {}
+                }
+            }
+            accepted = sockets.tcp.accept(), if accepting => match accepted {
+                Ok((stream, _)) => sockets.add_stream(stream, from_streams.clone()),
+                // Most likely out of file handles. Trying again at once would only spin.
+                Err(_) => accepting = false,
+            },
+            _ = sweep.tick() => {
+                sockets.close_idle_streams();
+                accepting = true;
+            }
+            request = requests.recv() => match request {
+                Some(request) => serve(request, now(), &mut shard, &mut sockets),
+                None => return,
+            },
+        }
+    }
+}
+
+fn serve(request: Request, now: Time, shard: &mut Shard, network: &mut impl Network) {
+    match request {
+        Request::Open(offer, reply) => drop(reply.send(shard.open(now, *offer, network))),
+        Request::News { budget, reply } => drop(reply.send(shard.take_news(budget))),
+        Request::Receipts(receipts) => {
+            for (room, receipt) in receipts {
+                shard.handle(now, room, Input::Receipt(receipt), network);
+            }
+        }
+        Request::Interrupt => shard.interrupt(now, network),
+    }
+}

@@ -1,0 +1,102 @@
+//! The frame clock, and what goes into each frame.
+
+use std::time::Duration;
+
+use tickwarden_link::Time;
+use tickwarden_proto::limits::{CLAIM_GRACE, SILENT_TOGETHER};
+use tickwarden_proto::wire::notice::Kind;
+use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet, log, wire};
+
+use super::{Output, Phase, Presence, Room};
+
+impl Room {
+    /// Worked out from the start each time, so that rounding never adds up.
+    pub(super) fn next_frame_at(&self, started: Time) -> Time {
+        started + Duration::from_secs_f64(f64::from(self.log.last_frame().next().0) / self.pace)
+    }
+
+    pub(super) fn take_command(
+        &mut self,
+        seat: Seat,
+        command: wire::Command,
+        out: &mut Vec<Output>,
+    ) {
+        let is_running = matches!(self.phase, Phase::Running { .. });
+        let state = &mut self.seats[seat.index()];
+        state.commands.offer(command, is_running && state.presence == Presence::Present);
+        if !is_running {
+            self.send_refusal(seat, out);
+        }
+    }
+
+    fn send_refusal(&mut self, seat: Seat, out: &mut Vec<Output>) {
+        let refusal = self.seats[seat.index()].commands.take_refusal();
+        out.extend(refusal.map(|refusal| Output::Notice(seat, Kind::Refused(refusal))));
+    }
+
+    pub(super) fn close_frame(&mut self, now: Time, out: &mut Vec<Output>) {
+        let [mut entries, mut encoded] = std::mem::take(&mut self.scratch);
+        entries.clear();
+        encoded.clear();
+        let frame = self.log.last_frame().next();
+
+        for seat in self.playing().iter() {
+            self.write_presence(frame, seat, &mut entries);
+            let frame_rate = self.header.setup.frame_rate;
+            self.seats[seat.index()].commands.fill_frame(seat, frame_rate, &mut entries);
+            self.send_refusal(seat, out);
+        }
+        let forfeits = self.due_to_forfeit(now);
+        for seat in forfeits.iter() {
+            self.dismiss_forfeited(now, seat, out);
+            self.seats[seat.index()].presence = Presence::Forfeited;
+            log::put_event(&mut entries, Entry::Forfeited { seat, cause: ForfeitCause::Abandoned });
+        }
+        if let Some(cause) = self.end_cause(frame) {
+            log::put_event(&mut entries, Entry::End { cause });
+            self.phase = Phase::Ending { deadline: now + CLAIM_GRACE };
+        }
+
+        log::put_delimited(&mut encoded, &entries);
+        self.log.append(&encoded);
+        self.scratch = [entries, encoded];
+        if !forfeits.is_empty() {
+            self.review_claims(out);
+        }
+    }
+
+    /// At most one such event per seat and second, so that a flapping link cannot swell the log.
+    fn write_presence(&mut self, frame: FrameNo, seat: Seat, entries: &mut Vec<u8>) {
+        let state = &mut self.seats[seat.index()];
+        let present = state.presence == Presence::Present;
+        if present != state.logged_present && frame >= state.next_presence_event {
+            state.logged_present = present;
+            state.next_presence_event = FrameNo(frame.0 + self.header.setup.frame_rate);
+            let event =
+                if present { Entry::Reconnected { seat } } else { Entry::Disconnected { seat } };
+            log::put_event(entries, event);
+        }
+    }
+
+    fn due_to_forfeit(&self, now: Time) -> SeatSet {
+        let limit = Duration::from_secs(self.header.rules.abandon_after_s.into());
+        let away_for =
+            |time| self.seats_where(|seat| seat.is_absent() && now - seat.absent_since >= time);
+        if away_for(limit).is_empty() {
+            return SeatSet::EMPTY;
+        }
+        away_for(limit - SILENT_TOGETHER.min(limit / 2))
+    }
+
+    fn end_cause(&self, frame: FrameNo) -> Option<EndCause> {
+        let roster = &self.header.roster;
+        let standing =
+            roster.teams_among(self.seats_where(|seat| seat.presence != Presence::Forfeited));
+        // A match of one team against the game goes on until that team is gone.
+        if standing < roster.team_count().min(2) {
+            Some(EndCause::Forfeit)
+        } else {
+            (frame.0 >= self.header.rules.max_frames).then_some(EndCause::TimeUp)
+        }
+    }
+}

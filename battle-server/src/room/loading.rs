@@ -1,0 +1,133 @@
+//! How a seat gets into the match: at the start, and in the same way when it returns.
+
+use std::time::Duration;
+
+use tickwarden_link::Time;
+use tickwarden_proto::replay::HashReport;
+use tickwarden_proto::wire::closing::Cause;
+use tickwarden_proto::wire::dismissed::Reason;
+use tickwarden_proto::wire::notice::Kind;
+use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash, wire};
+
+use super::{Output, Phase, Presence, Room, SeatState};
+
+/// Progress is gathered for this long, so that a chatty seat cannot flood the others.
+const PROGRESS_DELAY: Duration = Duration::from_millis(100);
+
+impl Room {
+    pub(super) fn set_presence(&mut self, now: Time, seat: Seat, presence: Presence) {
+        let state = &mut self.seats[seat.index()];
+        match state.presence {
+            Presence::Bot | Presence::Forfeited => return,
+            Presence::Present => state.absent_since = now,
+            Presence::Away | Presence::Loading { .. } => {}
+        }
+        state.presence = presence;
+        if let Phase::Loading { broadcast_at, .. } = &mut self.phase {
+            broadcast_at.get_or_insert(now + PROGRESS_DELAY);
+        }
+    }
+
+    pub(super) fn welcome(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
+        if !self.playing().contains(seat) {
+            return self.dismiss_forfeited(now, seat, out);
+        }
+        self.set_presence(now, seat, Presence::Loading { percent: 0 });
+        let welcome = wire::Welcome {
+            setup: self.header.wire.setup.clone(),
+            epoch: self.epoch.0,
+            hash_every: self.header.rules.hash_every,
+            frame_period_us: (1e6 / self.pace) as u32,
+            next_command: self.seats[seat.index()].commands.next_number(),
+            hashed_through: self.hashes.reported_through(seat).0,
+        };
+        out.push(Output::Notice(seat, Kind::Welcome(welcome)));
+        out.extend(self.closed_notice().map(|notice| Output::Notice(seat, notice)));
+    }
+
+    pub(super) fn dismiss_forfeited(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
+        let detail = format!("it was away for {} s", self.header.rules.abandon_after_s);
+        self.dismiss(now, seat, Reason::Forfeited, &detail, out);
+    }
+
+    pub(super) fn take_progress(&mut self, now: Time, seat: Seat, percent: u32) {
+        if let Presence::Loading { .. } = self.seats[seat.index()].presence {
+            self.set_presence(now, seat, Presence::Loading { percent: percent.min(99) as u8 });
+        }
+    }
+
+    pub(super) fn broadcast_progress(&mut self, out: &mut Vec<Output>) {
+        if let Phase::Loading { broadcast_at, .. } = &mut self.phase {
+            *broadcast_at = None;
+        }
+        let percent = self.seats.iter().map(SeatState::percent_loaded).collect();
+        self.broadcast(&Kind::Loading(wire::Loading { percent }), out);
+    }
+
+    pub(super) fn take_loaded(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        loaded: &wire::Loaded,
+        out: &mut Vec<Output>,
+    ) {
+        let (hash, offset) = match self.check_loaded(seat, loaded) {
+            Ok(checked) => checked,
+            Err((reason, detail)) => return self.dismiss(now, seat, reason, &detail, out),
+        };
+        let first_time = !std::mem::replace(&mut self.seats[seat.index()].has_ever_loaded, true);
+        if first_time && self.start_hash.is_none() && self.is_open() {
+            let seats = SeatSet::of(seat);
+            self.recorder.hashes.push(HashReport { frame: FrameNo::START, hash, seats });
+        }
+        self.set_presence(now, seat, Presence::Present);
+        out.push(Output::StreamLog(seat, offset));
+        match self.phase {
+            Phase::Loading { .. } if self.present() == self.playing() => self.start(now, out),
+            Phase::Loading { .. } => {}
+            _ => out.push(self.started_notice(seat)),
+        }
+    }
+
+    /// The client's starting hash, and the offset in the log from which it wants frames.
+    fn check_loaded(
+        &self,
+        seat: Seat,
+        loaded: &wire::Loaded,
+    ) -> Result<(StateHash, u32), (Reason, String)> {
+        let game = &self.header.wire.game;
+        let is_loading = matches!(self.seats[seat.index()].presence, Presence::Loading { .. });
+        let offset =
+            is_loading.then(|| self.log.offset_after(FrameNo(loaded.frames_held))).flatten();
+        match StateHash::from_slice(&loaded.start_hash).zip(offset) {
+            _ if loaded.game != *game => {
+                Err((Reason::Outdated, format!("this match plays {game}")))
+            }
+            None => Err((Reason::Malformed, "`loaded` is malformed, or came twice".into())),
+            Some((hash, _)) if self.start_hash.is_some_and(|right| right != hash) => {
+                Err((Reason::Outdated, format!("its starting state is not that of {game}")))
+            }
+            Some(checked) => Ok(checked),
+        }
+    }
+
+    /// The loading deadline has come.
+    pub(super) fn stop_waiting(&mut self, now: Time, out: &mut Vec<Output>) {
+        if self.header.rules.start_without_missing && !self.present().is_empty() {
+            self.start(now, out);
+        } else {
+            self.close(Cause::NotLoaded, out);
+        }
+    }
+
+    fn start(&mut self, now: Time, out: &mut Vec<Output>) {
+        self.broadcast_progress(out);
+        self.phase = Phase::Running { started: now };
+        self.seats.iter_mut().for_each(|seat| seat.absent_since = now);
+        out.extend(self.present().iter().map(|seat| self.started_notice(seat)));
+    }
+
+    fn started_notice(&self, seat: Seat) -> Output {
+        Output::Notice(seat, Kind::Started(wire::Started { last_frame: self.log.last_frame().0 }))
+    }
+}

@@ -1,0 +1,239 @@
+//! One match's rules, with no I/O: inputs and the time go in, and outputs come out.
+
+mod closing;
+mod commands;
+mod frames;
+mod hashes;
+mod loading;
+mod recorder;
+mod seat;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use tickwarden_link::Time;
+use tickwarden_proto::wire::closing::Cause;
+use tickwarden_proto::wire::{dismissed, notice, report};
+use tickwarden_proto::{Epoch, FrameNo, Header, Seat, SeatSet, StateHash, wire};
+
+use crate::block_log::{BlockLog, Pool};
+use hashes::HashComparison;
+use recorder::Recorder;
+use seat::{Presence, SeatState};
+
+pub(crate) enum Input {
+    /// A new connection has taken the seat.
+    Connected(Seat),
+    Disconnected(Seat),
+    Command(Seat, wire::Command),
+    Report(Seat, report::Kind),
+    /// The center's answer to the last chunk.
+    Receipt(wire::Receipt),
+    /// The server is stopping.
+    Interrupt,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Output {
+    Notice(Seat, notice::Kind),
+    /// From now on, send this seat the log from this offset.
+    StreamLog(Seat, u32),
+    /// Tell this seat's connection why, and end it.
+    Dismiss(Seat, wire::Dismissed),
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Loading {
+        deadline: Time,
+        broadcast_at: Option<Time>,
+    },
+    Running {
+        started: Time,
+    },
+    /// The end event is written, and the seats have until `deadline` to claim.
+    Ending {
+        deadline: Time,
+    },
+    /// `leave_at` is set once the center needs nothing more.
+    Closed {
+        closing: wire::Closing,
+        stored: bool,
+        leave_at: Option<Time>,
+    },
+}
+
+pub(crate) struct Room {
+    header: Header,
+    epoch: Epoch,
+    start_hash: Option<StateHash>,
+    /// Frames per second of real time.
+    pace: f64,
+    phase: Phase,
+    seats: Vec<SeatState>,
+    log: BlockLog,
+    hashes: HashComparison,
+    recorder: Recorder,
+    /// When the claims so far become a dispute, unless the other seats confirm them.
+    dispute_at: Option<Time>,
+    disputed_frame: FrameNo,
+    /// The next frame's entries and its encoding, kept so that a frame allocates nothing.
+    scratch: [Vec<u8>; 2],
+}
+
+/// What a room is opened with.
+pub(crate) struct Plan {
+    pub(crate) header: Header,
+    pub(crate) epoch: Epoch,
+    /// The referee's hash of the starting state, if it is known.
+    pub(crate) start_hash: Option<StateHash>,
+    /// How much faster than real time the frame clock runs. Timeouts stay in real time.
+    pub(crate) speed: f64,
+}
+
+impl Room {
+    pub(crate) fn new(now: Time, plan: Plan, pool: Pool) -> Self {
+        let Plan { header, epoch, start_hash, speed } = plan;
+        let deadline = now + Duration::from_secs(header.rules.load_timeout_s.into());
+        Self {
+            pace: f64::from(header.setup.frame_rate) * speed,
+            phase: Phase::Loading { deadline, broadcast_at: None },
+            seats: header.setup.seats.iter().map(|seat| SeatState::new(now, seat.bot)).collect(),
+            log: BlockLog::new(pool),
+            hashes: HashComparison::new(&header),
+            recorder: Recorder::default(),
+            dispute_at: None,
+            disputed_frame: FrameNo::START,
+            scratch: Default::default(),
+            header,
+            epoch,
+            start_hash,
+        }
+    }
+
+    pub(crate) fn log(&self) -> &BlockLog {
+        &self.log
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        !matches!(self.phase, Phase::Closed { .. })
+    }
+
+    /// Whether nobody needs this room any more.
+    pub(crate) fn is_over(&self, now: Time) -> bool {
+        matches!(self.phase, Phase::Closed { leave_at: Some(at), .. } if at <= now)
+    }
+
+    /// When [`Room::advance`] will next have something to do.
+    pub(crate) fn next_deadline(&self) -> Option<Time> {
+        let (main, other) = match self.phase {
+            Phase::Loading { deadline, broadcast_at } => (deadline, broadcast_at),
+            Phase::Running { started } => (self.next_frame_at(started), self.dispute_at),
+            Phase::Ending { deadline } => (deadline, None),
+            Phase::Closed { leave_at, .. } => return leave_at,
+        };
+        Some(other.map_or(main, |other| other.min(main)))
+    }
+
+    /// Does all that is due by `now`, each thing at its own time.
+    pub(crate) fn advance(&mut self, now: Time, out: &mut Vec<Output>) {
+        while let Some(due) = self.next_deadline().filter(|&due| due <= now) {
+            match self.phase {
+                Phase::Loading { deadline, .. } if due == deadline => self.stop_waiting(due, out),
+                Phase::Loading { .. } => self.broadcast_progress(out),
+                Phase::Running { .. } if Some(due) == self.dispute_at => self.raise_dispute(),
+                Phase::Running { .. } => self.close_frame(due, out),
+                Phase::Ending { .. } => self.close(Cause::Ended, out),
+                Phase::Closed { .. } => break,
+            }
+        }
+    }
+
+    pub(crate) fn handle(&mut self, now: Time, input: Input, out: &mut Vec<Output>) {
+        self.advance(now, out);
+        match input {
+            Input::Connected(seat) => self.welcome(now, seat, out),
+            Input::Disconnected(seat) => self.set_presence(now, seat, Presence::Away),
+            Input::Command(seat, command) => self.take_command(seat, command, out),
+            Input::Report(seat, report::Kind::Progress(percent)) => {
+                self.take_progress(now, seat, percent)
+            }
+            Input::Report(seat, report::Kind::Loaded(loaded)) => {
+                self.take_loaded(now, seat, &loaded, out)
+            }
+            Input::Report(seat, report::Kind::Hash(hash)) => self.take_hash(now, seat, &hash, out),
+            Input::Report(seat, report::Kind::Claim(claim)) => {
+                self.take_claim(now, seat, claim, out)
+            }
+            Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
+            Input::Interrupt => self.close(Cause::Interrupted, out),
+        }
+    }
+
+    /// The room's news for the center, if it has any, and whether more is waiting behind it.
+    /// Each report is answered by an [`Input::Receipt`] before the next is taken.
+    pub(crate) fn take_report(&mut self) -> Option<(wire::RoomReport, bool)> {
+        let (chunk, more) = self.recorder.cut(&self.log, self.epoch)?;
+        let match_id = self.header.wire.match_id.clone();
+        let disputed_frame = self.disputed_frame.0;
+        Some((wire::RoomReport { match_id, chunk, disputed_frame, room_id: Vec::new() }, more))
+    }
+
+    fn take_hash(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        report: &wire::FrameHash,
+        out: &mut Vec<Output>,
+    ) {
+        let frame = FrameNo(report.frame);
+        match StateHash::from_slice(&report.hash).filter(|_| frame <= self.log.last_frame()) {
+            Some(_) if !self.is_open() => {}
+            Some(hash) => {
+                self.hashes.add(seat, frame, hash, self.playing(), &mut self.recorder.hashes)
+            }
+            None => {
+                self.dismiss(now, seat, dismissed::Reason::Malformed, "a hash is malformed", out)
+            }
+        }
+    }
+
+    fn seats_where(&self, test: impl Fn(&SeatState) -> bool) -> SeatSet {
+        (0..)
+            .map(Seat)
+            .zip(&self.seats)
+            .filter(|(_, state)| test(state))
+            .map(|(seat, _)| seat)
+            .collect()
+    }
+
+    /// The human seats that have not forfeited, connected or not.
+    fn playing(&self) -> SeatSet {
+        self.seats_where(|seat| !matches!(seat.presence, Presence::Bot | Presence::Forfeited))
+    }
+
+    fn present(&self) -> SeatSet {
+        self.seats_where(|seat| seat.presence == Presence::Present)
+    }
+
+    fn broadcast(&self, notice: &notice::Kind, out: &mut Vec<Output>) {
+        let connected = self.seats_where(SeatState::is_connected);
+        out.extend(connected.iter().map(|seat| Output::Notice(seat, notice.clone())));
+    }
+
+    fn dismiss(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        reason: dismissed::Reason,
+        detail: &str,
+        out: &mut Vec<Output>,
+    ) {
+        self.set_presence(now, seat, Presence::Away);
+        out.push(Output::Dismiss(
+            seat,
+            wire::Dismissed { reason: reason.into(), detail: detail.into() },
+        ));
+    }
+}

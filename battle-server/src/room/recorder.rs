@@ -1,0 +1,97 @@
+//! Cuts the log and the evidence into chunks for the center.
+
+use tickwarden_link::Source;
+use tickwarden_proto::limits::CHUNK_SHARE_BYTES;
+use tickwarden_proto::replay::{self, Claim, HashReport};
+use tickwarden_proto::{Epoch, FrameNo, Message, log, wire};
+
+use crate::block_log::BlockLog;
+
+#[derive(Default)]
+pub(super) struct Recorder {
+    /// Evidence that is in no chunk yet.
+    pub(super) hashes: Vec<HashReport>,
+    pub(super) claims: Vec<Claim>,
+    next_index: u32,
+    /// How far the log has been cut.
+    offset: u32,
+    frame: FrameNo,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    #[default]
+    Open,
+    /// The closing goes into the chunk that takes the last of everything else.
+    Closing(wire::Closing),
+    Done,
+}
+
+impl Recorder {
+    pub(super) fn finish(&mut self, closing: wire::Closing) {
+        self.stage = Stage::Closing(closing);
+    }
+
+    pub(super) fn abandon(&mut self) {
+        self.stage = Stage::Done;
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        matches!(self.stage, Stage::Done)
+    }
+
+    fn has_data(&self, log: &BlockLog) -> bool {
+        self.offset < log.end() || !self.hashes.is_empty() || !self.claims.is_empty()
+    }
+
+    /// The next chunk record, if there is news, and whether more is waiting.
+    pub(super) fn cut(&mut self, log: &BlockLog, epoch: Epoch) -> Option<(Vec<u8>, bool)> {
+        if self.is_done() || (matches!(self.stage, Stage::Open) && !self.has_data(log)) {
+            return None;
+        }
+        let mut chunk = wire::Chunk {
+            epoch: epoch.0,
+            index: self.next_index,
+            frames: self.take_frames(log),
+            last_frame: self.frame.0,
+            hashes: take_share(&mut self.hashes),
+            claims: take_share(&mut self.claims),
+            closing: None,
+        };
+        self.next_index += 1;
+        let more = self.has_data(log);
+        if let (Stage::Closing(closing), false) = (self.stage, more) {
+            chunk.closing = Some(closing);
+            self.stage = Stage::Done;
+        }
+        Some((replay::chunk_record(&chunk), more))
+    }
+
+    fn take_frames(&mut self, log: &BlockLog) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        log.append_to(
+            &mut bytes,
+            self.offset..log.end().min(self.offset + CHUNK_SHARE_BYTES as u32),
+        );
+        let mut rest = &bytes[..];
+        while let Ok(Some(_)) = log::take_delimited(&mut rest) {
+            self.frame = self.frame.next();
+        }
+        bytes.truncate(bytes.len() - rest.len());
+        self.offset += bytes.len() as u32;
+        bytes
+    }
+}
+
+/// Takes as much from the front of `waiting` as one chunk may hold.
+fn take_share<T: Clone + Into<W>, W: Message>(waiting: &mut Vec<T>) -> Vec<W> {
+    let mut bytes = 0;
+    let fits = |item: &W| {
+        bytes += item.encoded_len();
+        bytes <= CHUNK_SHARE_BYTES
+    };
+    let share: Vec<W> = waiting.iter().cloned().map(Into::into).take_while(fits).collect();
+    waiting.drain(..share.len());
+    share
+}

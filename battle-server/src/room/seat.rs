@@ -1,0 +1,62 @@
+use tickwarden_link::Time;
+use tickwarden_proto::FrameNo;
+use tickwarden_proto::replay::Claim;
+
+use super::commands::CommandQueue;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Presence {
+    Bot,
+    Away,
+    /// Connected and not yet loaded. That counts as away, or a client could stall for good.
+    Loading {
+        percent: u8,
+    },
+    Present,
+    Forfeited,
+}
+
+/// What a room keeps for a seat. It outlasts the seat's connections.
+pub(super) struct SeatState {
+    pub(super) presence: Presence,
+    /// Since when it has not been present.
+    pub(super) absent_since: Time,
+    pub(super) has_ever_loaded: bool,
+    /// Whether the log last said that it is present, and the first frame that may say otherwise.
+    pub(super) logged_present: bool,
+    pub(super) next_presence_event: FrameNo,
+    pub(super) commands: CommandQueue,
+    pub(super) claim: Option<Claim>,
+    pub(super) claims_made: u8,
+}
+
+impl SeatState {
+    pub(super) fn new(now: Time, bot: bool) -> Self {
+        Self {
+            presence: if bot { Presence::Bot } else { Presence::Away },
+            absent_since: now,
+            has_ever_loaded: false,
+            logged_present: !bot,
+            next_presence_event: FrameNo::START,
+            commands: CommandQueue::default(),
+            claim: None,
+            claims_made: 0,
+        }
+    }
+
+    pub(super) fn is_connected(&self) -> bool {
+        matches!(self.presence, Presence::Loading { .. } | Presence::Present)
+    }
+
+    pub(super) fn is_absent(&self) -> bool {
+        matches!(self.presence, Presence::Away | Presence::Loading { .. })
+    }
+
+    pub(super) fn percent_loaded(&self) -> u8 {
+        match self.presence {
+            Presence::Away | Presence::Forfeited => 0,
+            Presence::Loading { percent } => percent,
+            Presence::Bot | Presence::Present => 100,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+
+use tickwarden_api::CenterClient;
+use tickwarden_proto::limits::{ROOMS_PER_SHARD, SPEEDS};
+use tickwarden_proto::random_bytes;
+
+use crate::intake::Intake;
+use crate::net::ShardHandle;
+use crate::uplink::Uplink;
+
+/// How a battle server is set up.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The address that its sockets bind to.
+    pub ip: IpAddr,
+    /// The first shard's port; the others take the ports after it. With 0, each takes a free one.
+    pub first_port: u16,
+    /// The name or address that tickets give for it.
+    pub public_host: String,
+    /// Its region, or nothing.
+    pub region: String,
+    /// How many threads carry rooms.
+    pub shards: NonZero<usize>,
+    /// How many open rooms each of them takes.
+    pub rooms_per_shard: u32,
+    /// How much faster than real time its frame clocks run, for demos and tests.
+    pub speed: f64,
+}
+
+impl Default for Config {
+    /// One shard per core, on free loopback ports, in real time.
+    fn default() -> Self {
+        Self {
+            ip: Ipv4Addr::LOCALHOST.into(),
+            first_port: 0,
+            public_host: Ipv4Addr::LOCALHOST.to_string(),
+            region: String::new(),
+            shards: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
+            rooms_per_shard: ROOMS_PER_SHARD,
+            speed: 1.0,
+        }
+    }
+}
+
+/// A running battle server. Dropping it closes its rooms and stops it.
+pub struct BattleServer {
+    ports: Vec<u16>,
+    stopping: Arc<AtomicBool>,
+    uplink: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+    others: Vec<JoinHandle<()>>,
+}
+
+impl BattleServer {
+    /// Binds the sockets and starts to take rooms from `center`.
+    ///
+    /// # Errors
+    /// The speed is out of range, a port is taken, or a thread could not be started.
+    pub fn start(config: Config, center: &CenterClient) -> io::Result<Self> {
+        if !SPEEDS.contains(&config.speed) {
+            return Err(io::Error::other(format!("the speed must be in {SPEEDS:?}")));
+        }
+        let (mut shards, mut others) = (Vec::new(), Vec::new());
+        let mut ports = config.first_port..=u16::MAX;
+        for _ in 0..config.shards.get() {
+            let port = if config.first_port == 0 { Some(0) } else { ports.next() };
+            let port =
+                port.ok_or_else(|| io::Error::other("there is not a port for every shard"))?;
+            let address = SocketAddr::new(config.ip, port);
+            let (shard, thread) =
+                ShardHandle::spawn(address, config.speed, config.rooms_per_shard)?;
+            shards.push(shard);
+            others.push(thread);
+        }
+        let ports = shards.iter().map(|shard| shard.port).collect();
+        // A new id for each run: the center must not take this for the server that had its rooms.
+        let server_id = hex::encode(random_bytes::<8>());
+        let (stopping, (stop, stopped)) = (Arc::default(), mpsc::channel());
+        let uplink = Uplink {
+            center: center.clone(),
+            server_id: server_id.clone(),
+            region: config.region,
+            shards: shards.clone(),
+        };
+        let uplink =
+            thread::Builder::new().name("uplink".into()).spawn(move || uplink.run(&stopped))?;
+        let intake = Intake {
+            center: center.clone(),
+            server_id,
+            public_host: config.public_host,
+            shards,
+            stopping: Arc::clone(&stopping),
+        };
+        others.push(thread::Builder::new().name("intake".into()).spawn(move || intake.run())?);
+        Ok(Self { ports, stopping, uplink: Some((stop, uplink)), others })
+    }
+
+    /// Each shard's port, for UDP and TCP alike.
+    pub fn ports(&self) -> &[u16] {
+        &self.ports
+    }
+
+    /// Closes every room and delivers its log. It does not wait for the last poll to return.
+    pub fn close_rooms(&mut self) {
+        self.stopping.store(true, Ordering::Relaxed);
+        if let Some((stop, uplink)) = self.uplink.take() {
+            drop(stop);
+            join(uplink);
+        }
+    }
+}
+
+impl Drop for BattleServer {
+    fn drop(&mut self) {
+        self.close_rooms();
+        self.others.drain(..).for_each(join);
+    }
+}
+
+fn join(thread: JoinHandle<()>) {
+    if thread.join().is_err() {
+        tracing::error!("a battle server thread panicked");
+    }
+}

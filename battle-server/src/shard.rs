@@ -1,0 +1,223 @@
+//! One core's rooms. It routes packets to them and wakes each when it is due, with no I/O of its own.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::fmt;
+use std::net::SocketAddr;
+
+use tickwarden_link::{Admission, ConnectionId, Gate, Knock, Time};
+use tickwarden_proto::{Epoch, Header, Malformed, RoomId, Secret, StateHash, wire};
+
+use crate::block_log::Pool;
+use crate::host::Host;
+use crate::room::{Input, Plan, Room};
+
+/// Where a packet came from or goes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Peer {
+    Datagram(SocketAddr),
+    /// A TCP stream, by a number that is never used again.
+    Stream(u64),
+}
+
+impl fmt::Display for Peer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// Takes a shard's packets. It never blocks: what it cannot send it drops, and the link recovers.
+pub(crate) trait Network {
+    fn send(&mut self, to: Peer, packet: &[u8]);
+}
+
+/// What a packet turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heard {
+    /// Proof that a seat's holder is at this address.
+    Authentic,
+    /// A handshake for no seat of this shard.
+    UnknownTicket,
+    /// Anything else.
+    Nothing,
+}
+
+/// The news of a shard's rooms.
+#[derive(Default)]
+pub(crate) struct News {
+    pub(crate) reports: Vec<wire::RoomReport>,
+    pub(crate) open_rooms: u32,
+    pub(crate) capacity: u32,
+    /// Whether some did not fit.
+    pub(crate) more: bool,
+}
+
+pub(crate) struct Shard {
+    gate: Gate,
+    speed: f64,
+    capacity: u32,
+    pool: Pool,
+    /// Each with the time of its one live entry in `timers`.
+    hosts: HashMap<RoomId, (Host, Option<Time>)>,
+    connections: HashMap<ConnectionId, RoomId>,
+    timers: BinaryHeap<Reverse<(Time, RoomId)>>,
+    packet: Vec<u8>,
+}
+
+impl Shard {
+    pub(crate) fn new(random: [u8; 32], speed: f64, capacity: u32) -> Self {
+        let (pool, hosts, connections, timers, packet) = Default::default();
+        Self { gate: Gate::new(random), speed, capacity, pool, hosts, connections, timers, packet }
+    }
+
+    fn open_rooms(&self) -> u32 {
+        self.hosts.values().filter(|(host, _)| host.room.is_open()).count() as u32
+    }
+
+    /// Opens the offered room, unless it is open already.
+    pub(crate) fn open(
+        &mut self,
+        now: Time,
+        offer: wire::Offer,
+        network: &mut impl Network,
+    ) -> Result<(), Malformed> {
+        let id = RoomId::from_slice(&offer.room_id).ok_or(Malformed::new("it has no room id"))?;
+        if self.hosts.contains_key(&id) {
+            return Ok(());
+        }
+        if self.open_rooms() >= self.capacity {
+            return Err(Malformed::new("this shard is full or stopping"));
+        }
+        let header = Header::try_from(offer.header.unwrap_or_default())?;
+        let secrets: Vec<_> =
+            offer.secrets.iter().map_while(|bytes| Secret::from_slice(bytes)).collect();
+        if secrets.len() != header.setup.seats.len() {
+            return Err(Malformed::new("it does not have one secret per seat"));
+        }
+        let start_hash = StateHash::from_slice(&offer.start_hash);
+        let plan = Plan { header, epoch: Epoch(offer.epoch), start_hash, speed: self.speed };
+        self.hosts.insert(id, (Host::new(Room::new(now, plan, self.pool.clone()), secrets), None));
+        self.service(now, id, network);
+        Ok(())
+    }
+
+    /// Takes a packet, which is overwritten. One that is not authentic changes and causes nothing.
+    pub(crate) fn receive(
+        &mut self,
+        now: Time,
+        from: Peer,
+        packet: &mut [u8],
+        network: &mut impl Network,
+    ) -> Heard {
+        if let Some(knock) = Knock::parse(packet) {
+            return self.answer(now, from, &knock, network);
+        }
+        if let Some(&id) = ConnectionId::of(packet).and_then(|id| self.connections.get(&id))
+            && let Some((host, _)) = self.hosts.get_mut(&id)
+            && host.receive(now, from, packet, network)
+        {
+            self.service(now, id, network);
+            return Heard::Authentic;
+        }
+        Heard::Nothing
+    }
+
+    fn answer(
+        &mut self,
+        now: Time,
+        from: Peer,
+        knock: &Knock,
+        network: &mut impl Network,
+    ) -> Heard {
+        let Some((host, _)) = self.hosts.get_mut(&knock.room) else { return Heard::UnknownTicket };
+        let Some((secret, newest)) = host.door(knock.seat) else { return Heard::UnknownTicket };
+        match self.gate.admit(now, from, knock, secret, *newest) {
+            Admission::Forged => return Heard::UnknownTicket,
+            Admission::Silence => {}
+            Admission::Challenge(reply) => network.send(from, &reply),
+            Admission::Opened(opened) => {
+                self.connections.insert(opened.connection.id(), knock.room);
+                host.attach(now, knock.seat, *opened);
+                self.service(now, knock.room, network);
+                return Heard::Authentic;
+            }
+        }
+        Heard::Nothing
+    }
+
+    pub(crate) fn next_deadline(&self) -> Option<Time> {
+        self.timers.peek().map(|&Reverse((at, _))| at)
+    }
+
+    /// Wakes every room that is due.
+    pub(crate) fn advance(&mut self, now: Time, network: &mut impl Network) {
+        while let Some(&Reverse((at, id))) = self.timers.peek().filter(|timer| timer.0.0 <= now) {
+            self.timers.pop();
+            if let Some((_, wake_at)) =
+                self.hosts.get_mut(&id).filter(|(_, wake_at)| *wake_at == Some(at))
+            {
+                *wake_at = None;
+                self.service(now, id, network);
+            }
+        }
+    }
+
+    fn service(&mut self, now: Time, id: RoomId, network: &mut impl Network) {
+        let Some((host, wake_at)) = self.hosts.get_mut(&id) else { return };
+        let next = host.service(now, &mut self.packet, network);
+        for ended in host.ended.drain(..) {
+            self.connections.remove(&ended);
+        }
+        if host.room.is_over(now) {
+            for connection in host.connections() {
+                self.connections.remove(&connection);
+            }
+            self.hosts.remove(&id);
+        } else if let Some(next) = next.filter(|&next| wake_at.is_none_or(|at| next < at)) {
+            *wake_at = Some(next);
+            self.timers.push(Reverse((next, id)));
+        }
+    }
+
+    /// Cuts a chunk in every room that has news, until they add up to `budget` bytes.
+    pub(crate) fn take_news(&mut self, mut budget: usize) -> News {
+        let mut news =
+            News { open_rooms: self.open_rooms(), capacity: self.capacity, ..News::default() };
+        for (id, (host, _)) in &mut self.hosts {
+            if budget == 0 {
+                news.more = true;
+                break;
+            }
+            if let Some((report, more)) = host.room.take_report() {
+                budget = budget.saturating_sub(report.chunk.len());
+                news.more |= more;
+                news.reports.push(wire::RoomReport { room_id: id.0.into(), ..report });
+            }
+        }
+        news
+    }
+
+    pub(crate) fn handle(
+        &mut self,
+        now: Time,
+        id: RoomId,
+        input: Input,
+        network: &mut impl Network,
+    ) {
+        if let Some((host, _)) = self.hosts.get_mut(&id) {
+            host.handle(now, input);
+            self.service(now, id, network);
+        }
+    }
+
+    /// Closes every room and takes no more.
+    pub(crate) fn interrupt(&mut self, now: Time, network: &mut impl Network) {
+        self.capacity = 0;
+        for id in self.hosts.keys().copied().collect::<Vec<_>>() {
+            self.handle(now, id, Input::Interrupt, network);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

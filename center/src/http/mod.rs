@@ -1,0 +1,57 @@
+//! Routes, keys and bodies.
+
+mod cluster;
+mod connections;
+mod matches;
+mod problem;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::{Request, State};
+use axum::http::header::AUTHORIZATION;
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::Response;
+use axum::routing::get;
+use tickwarden_api::Key;
+use tickwarden_proto::limits::HTTP_TIMEOUT;
+use tokio::net::TcpListener;
+
+use crate::error::{Error, Result};
+use crate::service::Service;
+
+/// Serves until the service is told to stop.
+pub(crate) async fn serve(listener: TcpListener, service: Arc<Service>) {
+    let (config, stopping) = (&service.config, service.stopping.clone());
+    let guard = |key: &Key, name| from_fn_with_state((key.clone(), name), require_key);
+    let router = Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .merge(matches::routes().route_layer(guard(&config.api_key, "API key")))
+        .merge(cluster::routes().route_layer(guard(&config.cluster_key, "cluster key")))
+        .fallback(async || Error::NotFound("there is no such route".into()))
+        .method_not_allowed_fallback(async || Error::WrongMethod);
+    connections::serve(listener, router.with_state(service), stopping).await;
+}
+
+/// Runs before any of the body is read.
+async fn require_key(
+    State((key, name)): State<(Key, &'static str)>,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    let header = request.headers().get(AUTHORIZATION).map_or(&[][..], |value| value.as_bytes());
+    match header.split_at_checked("Bearer ".len()) {
+        Some((scheme, offered))
+            if scheme.eq_ignore_ascii_case(b"Bearer ") && key.matches(offered.trim_ascii()) =>
+        {
+            Ok(next.run(request).await)
+        }
+        _ => Err(Error::Unauthorized(name)),
+    }
+}
+
+async fn read_body(body: Body, limit: usize) -> Result<Bytes> {
+    let bytes = tokio::time::timeout(HTTP_TIMEOUT, axum::body::to_bytes(body, limit)).await;
+    bytes.map_err(|_| Error::TimedOut)?.map_err(|_| Error::TooLarge(limit))
+}

@@ -1,0 +1,159 @@
+//! The small records that the center keeps and rewrites. They are stored as JSON.
+
+use std::ops::Add;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+use tickwarden_api::CancelReason;
+
+/// Milliseconds since 1970. Stored deadlines must mean the same after a restart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct UnixMs(pub(crate) u64);
+
+impl UnixMs {
+    pub(crate) fn now() -> Self {
+        Self(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
+}
+
+impl Add<Duration> for UnixMs {
+    type Output = Self;
+
+    fn add(self, duration: Duration) -> Self {
+        Self(self.0 + duration.as_millis() as u64)
+    }
+}
+
+/// How far a match has got. What was fixed at its creation is stored apart, as its offer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Match {
+    pub(crate) id: String,
+    /// In hex, as are the next two.
+    pub(crate) room_id: String,
+    pub(crate) request_digest: String,
+    pub(crate) build_sha256: String,
+    pub(crate) region: Option<String>,
+    pub(crate) created_at: UnixMs,
+    pub(crate) stage: Stage,
+    /// The server that has its room, or has been offered it.
+    pub(crate) server_id: String,
+    /// Where clients reach its room.
+    pub(crate) address: String,
+    /// The servers that refused it or did not answer.
+    pub(crate) declined_by: Vec<String>,
+    pub(crate) head: Head,
+    /// The referee has run this far without finding an ending.
+    pub(crate) reviewed_through: u32,
+    /// The referee has seen the match end, so its room may close.
+    pub(crate) settled: bool,
+    pub(crate) job: Option<Job>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    /// The referee is trying its setup.
+    Vetting,
+    Unplaced,
+    Offered {
+        until: UnixMs,
+    },
+    /// It never came to exist. This waits only for its creator to read why.
+    Rejected(Rejection),
+    Loading,
+    Running,
+    Checking,
+    Finished {
+        result: String,
+        replay: String,
+    },
+    Cancelled {
+        reason: CancelReason,
+        missing_seats: u32,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Rejection {
+    ByGame(String),
+    NoServer,
+}
+
+/// The end of a stored log. A chunk is appended only if it continues exactly here.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Head {
+    pub(crate) epoch: u32,
+    pub(crate) chunks: u32,
+    pub(crate) last_frame: u32,
+}
+
+/// Work for the referee. A match has at most one job at a time.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub(crate) purpose: Purpose,
+    pub(crate) queued_at: UnixMs,
+    pub(crate) attempts: u32,
+    pub(crate) lease: Option<Lease>,
+}
+
+/// Jobs are taken in this order: first those that somebody is waiting on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Purpose {
+    /// Whether the game takes the setup, and the hash of its starting state.
+    Vet,
+    /// Whether a running match has ended, as some seat claims.
+    Dispute,
+    /// The result.
+    Final,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Lease {
+    pub(crate) token: u64,
+    pub(crate) until: UnixMs,
+}
+
+impl Match {
+    /// Replaces any job that it has, which takes that job's lease away.
+    pub(crate) fn queue(&mut self, purpose: Purpose, now: UnixMs) {
+        self.job = Some(Job { purpose, queued_at: now, attempts: 0, lease: None });
+    }
+
+    /// The server that it was offered to will not have it, and is not asked again.
+    pub(crate) fn withdraw_offer(&mut self) {
+        self.declined_by.push(std::mem::take(&mut self.server_id));
+        self.stage = Stage::Unplaced;
+    }
+
+    /// Whether this room on this server is the match, and not one that it has left behind.
+    pub(crate) fn is_room(&self, server_id: &str, room_id: &[u8]) -> bool {
+        self.server_id == server_id && self.room_id == hex::encode(room_id)
+    }
+
+    /// Whether a battle server has taken it, so that it exists as far as users know.
+    pub(crate) fn is_placed(&self) -> bool {
+        !matches!(
+            self.stage,
+            Stage::Vetting | Stage::Unplaced | Stage::Offered { .. } | Stage::Rejected(_)
+        )
+    }
+}
+
+impl Job {
+    pub(crate) fn is_leased(&self, now: UnixMs) -> bool {
+        self.lease.is_some_and(|lease| now < lease.until)
+    }
+}
+
+/// A battle server, as of its last heartbeat.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Server {
+    pub(crate) id: String,
+    pub(crate) region: String,
+    /// Its open rooms, and those offered to it since.
+    pub(crate) rooms: u32,
+    pub(crate) capacity: u32,
+    pub(crate) heard_at: UnixMs,
+}

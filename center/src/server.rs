@@ -1,0 +1,122 @@
+use std::io;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use tickwarden_api::Key;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use crate::record::UnixMs;
+use crate::service::Service;
+use crate::store::Store;
+use crate::{StoreError, http, sweep};
+
+const SWEEP_INTERVAL: Duration = Duration::from_secs(2);
+/// Writers take turns, so more threads than this would only queue.
+const STORE_THREADS: usize = 8;
+
+/// How a center is set up.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The folder of its store.
+    pub data: PathBuf,
+    /// Where it serves HTTP.
+    pub listen: SocketAddr,
+    /// Opens the match routes.
+    pub api_key: Key,
+    /// Opens the routes for battle and check servers.
+    pub cluster_key: Key,
+    /// The games that check servers can run, oldest version first.
+    pub games: Vec<Game>,
+}
+
+/// One version of a game.
+#[derive(Clone, Debug)]
+pub struct Game {
+    /// `name@version`.
+    pub id: String,
+    /// The identity of its build.
+    pub build_sha256: [u8; 32],
+}
+
+/// Why a center did not start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// Its store would not open.
+    #[error("cannot open {}: {}", .0.display(), .1)]
+    Store(PathBuf, StoreError),
+    /// Its address or a thread was not to be had.
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, io::Error),
+}
+
+/// A running center. Dropping it answers the requests in hand and stops it.
+pub struct Center {
+    address: SocketAddr,
+    stopping: CancellationToken,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Center {
+    /// Opens the store and starts to serve, on threads of its own.
+    ///
+    /// # Errors
+    /// See [`StartError`].
+    pub fn start(config: Config) -> Result<Self, StartError> {
+        let store = Store::open(&config.data)
+            .map_err(|error| StartError::Store(config.data.clone(), error))?;
+        let listen = config.listen;
+        let service = Service {
+            config,
+            store,
+            listening_since: UnixMs::now(),
+            stopping: CancellationToken::new(),
+        };
+        Self::spawn(Arc::new(service)).map_err(|error| StartError::Listen(listen, error))
+    }
+
+    fn spawn(service: Arc<Service>) -> io::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .thread_name("center")
+            .max_blocking_threads(STORE_THREADS)
+            .enable_all()
+            .build()?;
+        let listener = runtime.block_on(TcpListener::bind(service.config.listen))?;
+        let (address, stopping) = (listener.local_addr()?, service.stopping.clone());
+        let run = move || {
+            runtime.spawn(keep_sweeping(Arc::clone(&service)));
+            runtime.block_on(http::serve(listener, service));
+        };
+        Ok(Self {
+            address,
+            stopping,
+            thread: Some(thread::Builder::new().name("center".into()).spawn(run)?),
+        })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+impl Drop for Center {
+    fn drop(&mut self) {
+        self.stopping.cancel();
+        if let Some(Err(_)) = self.thread.take().map(JoinHandle::join) {
+            tracing::error!("the center's thread panicked");
+        }
+    }
+}
+
+async fn keep_sweeping(service: Arc<Service>) {
+    while service.stopping.run_until_cancelled(tokio::time::sleep(SWEEP_INTERVAL)).await.is_some() {
+        if let Err(error) = service.run(|s, now| sweep::run(&s.store, now, s.listening_since)).await
+        {
+            tracing::error!(%error, "the sweep failed");
+        }
+    }
+}

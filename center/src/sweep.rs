@@ -1,0 +1,62 @@
+//! Ends what would otherwise wait for ever.
+
+use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_JOB_ATTEMPTS, SERVER_LOST};
+use tickwarden_proto::wire;
+use tickwarden_proto::wire::obstacle::Kind;
+use tickwarden_proto::wire::verdict::Stop;
+
+use crate::error::Result;
+use crate::record::{Match, Stage, UnixMs};
+use crate::store::{Store, Transaction};
+use crate::{jobs, rooms};
+
+/// `listening_since` is when this center began to take heartbeats: silence before it means nothing.
+pub(crate) fn run(store: &Store, now: UnixMs, listening_since: UnixMs) -> Result<()> {
+    let hopeless = store.write(|store| -> Result<_> {
+        let open: Vec<_> = store.open_matches().collect::<std::result::Result<_, _>>()?;
+        let hopeless: Vec<_> = open.iter().filter_map(|record| hopeless_job(record, now)).collect();
+        end_orphans(store, now, listening_since, open)?;
+        Ok(hopeless)
+    })?;
+    let detail = format!("{MAX_JOB_ATTEMPTS} check servers took the job and none finished it");
+    let stop = Stop::Obstacle(wire::Obstacle { kind: Kind::RefereeFailed.into(), detail });
+    let verdict = wire::Verdict { stop: Some(stop), ..Default::default() };
+    // Each is tried, so that one that fails holds up no other.
+    let results: Vec<_> =
+        hopeless.iter().map(|lease| jobs::finish(store, lease, &verdict)).collect();
+    results.into_iter().collect()
+}
+
+/// The last lease of a job that has used up its attempts.
+fn hopeless_job(record: &Match, now: UnixMs) -> Option<wire::Lease> {
+    let job = record
+        .job
+        .as_ref()
+        .filter(|job| job.attempts >= MAX_JOB_ATTEMPTS && !job.is_leased(now))?;
+    Some(wire::Lease { match_id: record.id.clone(), token: job.lease?.token })
+}
+
+/// Deals with the matches whose battle server is lost, or whose creator stopped waiting long ago.
+fn end_orphans(
+    store: &mut Transaction<'_>,
+    now: UnixMs,
+    listening_since: UnixMs,
+    open: Vec<Match>,
+) -> Result<()> {
+    let (alive, lost): (Vec<_>, Vec<_>) = store
+        .servers()?
+        .into_iter()
+        .partition(|server| now < server.heard_at.max(listening_since) + SERVER_LOST);
+    lost.iter().for_each(|server| store.remove_server(server));
+    for mut record in open {
+        let has_room = matches!(record.stage, Stage::Loading | Stage::Running);
+        if has_room && !alive.iter().any(|server| server.id == record.server_id) {
+            tracing::warn!(match_id = record.id, "its battle server is lost");
+            rooms::end_play(store, now, &mut record, None);
+            store.save(&record)?;
+        } else if !record.is_placed() && record.created_at + HTTP_TIMEOUT < now {
+            store.remove(&record);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use tickwarden_api::Verify;
+use tickwarden_harness::demo::{self, Script, Stage};
+use tickwarden_judge::Outcome;
+use tickwarden_proto::{FrameNo, Seat};
+
+use crate::output::{Exit, Output, Progress, note};
+use crate::{flags, result_text};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// In 2v2, seats 0 and 1 are team 0
+    #[arg(long, default_value = "2v2")]
+    mode: Mode,
+    /// The seed of the game and the bots. Commands still land as the network brings them
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How much faster than real time to play; 1 is real time
+    #[arg(long, value_name = "X", default_value_t = 30.0, value_parser = flags::speed)]
+    speed: f64,
+    /// How the bots reach the battle server
+    #[arg(long, default_value = "udp")]
+    transport: flags::Transport,
+    /// How the result is reached
+    #[arg(long, value_name = "POLICY", default_value = "always")]
+    verify: Policy,
+    /// Alter that client's state, so that its hash is first wrong at that frame
+    #[arg(long, value_name = "SEAT@FRAME", value_parser = seat_at_frame)]
+    cheat: Vec<(Seat, FrameNo)>,
+    /// Discard that client at that frame, and start a new one with the same ticket
+    #[arg(long, value_name = "SEAT@FRAME", value_parser = seat_at_frame)]
+    drop: Vec<(Seat, FrameNo)>,
+    /// Where to save the replay
+    #[arg(long, value_name = "FILE.twr", default_value = "demo.twr")]
+    out: PathBuf,
+    #[command(flatten)]
+    pub(crate) output: Output,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mode {
+    #[value(name = "1v1")]
+    OneVsOne = 1,
+    #[value(name = "2v2")]
+    TwoVsTwo = 2,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Policy {
+    /// The referee runs every match again
+    Always,
+}
+
+fn seat_at_frame(text: &str) -> Result<(Seat, FrameNo), String> {
+    let parts = text.split_once('@').and_then(|(seat, frame)| Some((seat.parse().ok()?, frame)));
+    let (seat, frame) = parts.ok_or("write a seat and a frame, such as 0@300")?;
+    Ok((Seat(seat), flags::frame(frame)?))
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit> {
+    let cannot_save = || format!("cannot save the replay as {}", args.out.display());
+    check_writable(&args.out).with_context(cannot_save)?;
+    let script = Script {
+        seats_per_team: args.mode as u8,
+        seed: args.seed,
+        speed: args.speed,
+        transport: args.transport.into(),
+        verify: match args.verify {
+            Policy::Always => Verify::Always,
+        },
+        cheats: args.cheat,
+        drops: args.drop,
+    };
+    let mut progress = Progress::new();
+    let finished = demo::run(&script, move |stage| match stage {
+        Stage::Starting => {
+            progress.show("start", "Starting a center, a battle server and a check server".into())
+        }
+        Stage::Playing(frame) => progress.show_frame(frame.0),
+        Stage::Checking => progress.show("check", "The referee is running the match again".into()),
+    })?;
+    fs::write(&args.out, &finished.replay).with_context(cannot_save)?;
+
+    let result = finished.result;
+    for (seat, frame) in
+        script.cheats.iter().chain(&script.drops).filter(|(_, frame)| frame.0 > result.frames)
+    {
+        note(&format!("note: the match ended at frame {}, before {seat}@{frame}", result.frames));
+    }
+    let saved =
+        format!("Saved the replay as {} ({} bytes).", args.out.display(), finished.replay.len());
+    args.output
+        .answer(&result, || [result_text::lines(&result), vec![String::new(), saved]].concat());
+    Ok(if result.outcome == Outcome::Inconclusive { Exit::CannotJudge } else { Exit::Done })
+}
+
+/// Finds out before the match is played, and leaves the path as it was.
+fn check_writable(path: &Path) -> std::io::Result<()> {
+    if path.exists() {
+        return File::options().append(true).open(path).map(drop);
+    }
+    File::create_new(path).and_then(|_| fs::remove_file(path))
+}

@@ -1,0 +1,7 @@
+//! One file per subcommand.
+
+pub(crate) mod bot;
+pub(crate) mod demo;
+pub(crate) mod matches;
+pub(crate) mod replay;
+pub(crate) mod serve;

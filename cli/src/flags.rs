@@ -1,0 +1,43 @@
+//! Values that several commands take, from flags or the environment.
+
+use std::env;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use tickwarden_api::Key;
+use tickwarden_proto::FrameNo;
+use tickwarden_proto::limits::SPEEDS;
+
+pub(crate) const API_KEY: &str = "TICKWARDEN_API_KEY";
+pub(crate) const CLUSTER_KEY: &str = "TICKWARDEN_CLUSTER_KEY";
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Transport {
+    Udp,
+    Tcp,
+}
+
+impl From<Transport> for tickwarden_client::Transport {
+    fn from(flag: Transport) -> Self {
+        match flag {
+            Transport::Udp => Self::Udp,
+            Transport::Tcp => Self::Tcp,
+        }
+    }
+}
+
+pub(crate) fn frame(text: &str) -> Result<FrameNo, String> {
+    let frame = text.parse().ok().filter(|&frame| frame > 0);
+    frame.map(FrameNo).ok_or_else(|| "a frame is a whole number, from 1".into())
+}
+
+pub(crate) fn speed(text: &str) -> Result<f64, String> {
+    let speed = text.parse().ok().filter(|speed| SPEEDS.contains(speed));
+    speed.ok_or_else(|| format!("a speed is a number from {} to {}", SPEEDS.start(), SPEEDS.end()))
+}
+
+/// The key in the environment variable `name`, unless that is unset or empty.
+pub(crate) fn key_from_env(name: &'static str) -> Result<Option<Key>> {
+    let text = env::var_os(name).filter(|text| !text.is_empty());
+    text.map(|text| text.to_string_lossy().parse().context(name)).transpose()
+}

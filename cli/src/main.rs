@@ -1,0 +1,59 @@
+//! The `tickwarden` binary: flags and printing. The work is done in the other crates.
+
+mod commands;
+mod files;
+mod flags;
+mod output;
+mod result_text;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{bot, demo, matches, replay, serve};
+use output::{Exit, Output};
+
+/// A battle service for deterministic lockstep games
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 a check failed, 2 bad usage or input, 3 cannot judge."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play one bot match on real servers, and prove who won
+    Demo(demo::Args),
+    /// Run the center, a battle server and a check server in one process
+    Serve(serve::Args),
+    /// Play Skirmish with a ticket until the match ends
+    Bot(bot::Args),
+    /// Work with a center's matches
+    #[command(subcommand)]
+    Match(matches::Command),
+    /// Work with a replay file, with no server
+    #[command(subcommand)]
+    Replay(replay::Command),
+}
+
+fn main() -> ExitCode {
+    let Cli { command } = Cli::parse();
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+    let (output, result) = match command {
+        Command::Demo(args) => (args.output, demo::run(args)),
+        Command::Serve(args) => (Output::default(), serve::run(args)),
+        Command::Bot(args) => (args.output, bot::run(args)),
+        Command::Match(matches::Command::Create(args)) => (args.output, matches::create(&args)),
+        Command::Replay(replay::Command::Verify(args)) => (args.output, replay::verify(&args)),
+        Command::Replay(replay::Command::Info(args)) => (args.output, replay::info(&args)),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        output.fail(&error);
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}

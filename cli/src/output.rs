@@ -1,0 +1,100 @@
+//! Where answers, notes and errors go. Only answers go to stdout.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+/// The process's exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Done = 0,
+    CheckFailed = 1,
+    BadInput = 2,
+    CannotJudge = 3,
+}
+
+#[derive(Clone, Copy, Default, clap::Args)]
+pub(crate) struct Output {
+    /// Print one JSON value on stdout, and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+impl Output {
+    /// Prints a command's answer: `value` for a program, or `lines` for a person.
+    pub(crate) fn answer(self, value: &impl Serialize, lines: impl FnOnce() -> Vec<String>) {
+        if self.json {
+            write_line(
+                io::stdout(),
+                &serde_json::to_string(value).expect("answers are plain data"),
+            );
+        } else {
+            lines().iter().for_each(|line| say(line));
+        }
+    }
+
+    pub(crate) fn fail(self, error: &anyhow::Error) {
+        note(&format!("error: {error:#}"));
+        self.answer(&serde_json::json!({ "error": format!("{error:#}") }), Vec::new);
+    }
+}
+
+/// Prints a line on stdout.
+pub(crate) fn say(line: &str) {
+    write_line(io::stdout(), &printable(line));
+}
+
+/// Prints a line on stderr.
+pub(crate) fn note(line: &str) {
+    write_line(io::stderr(), &printable(line));
+}
+
+/// Names come from files and servers, and must not be able to steer the terminal.
+fn printable(line: &str) -> String {
+    line.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() })
+        .collect()
+}
+
+/// A reader that has gone away, such as `head`, is no reason to fail.
+fn write_line(mut to: impl Write, line: &str) {
+    let _ = writeln!(to, "{line}");
+}
+
+/// Shows progress on stderr: one live line on a terminal, and elsewhere a line now and then.
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    step: Option<String>,
+}
+
+impl Progress {
+    pub(crate) fn new() -> Self {
+        let style =
+            ProgressStyle::with_template("{spinner} {msg} [{elapsed}]").expect("a valid template");
+        let bar = ProgressBar::new_spinner().with_style(style);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self { bar, step: None }
+    }
+
+    /// Off a terminal, `message` is printed only when `step` has changed.
+    pub(crate) fn show(&mut self, step: &str, message: String) {
+        if !self.bar.is_hidden() {
+            self.bar.set_message(message);
+        } else if self.step.as_deref() != Some(step) {
+            self.step = Some(step.into());
+            note(&message);
+        }
+    }
+
+    pub(crate) fn show_frame(&mut self, frame: u32) {
+        self.show(&(frame / 1000).to_string(), format!("Playing: frame {frame}"));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,84 @@
+//! This seat's commands, kept until the log shows them, so that a lost connection loses none.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+use tickwarden_proto::limits::{COMMAND_OVERHEAD_BYTES, MAX_COMMAND_BYTES, MAX_QUEUED_BYTES};
+use tickwarden_proto::wire;
+use tickwarden_proto::wire::refused::Reason;
+
+use crate::SendError;
+
+/// Refusals kept for a game that does not ask for them.
+const MAX_REFUSALS: usize = 64;
+
+/// A command's number among its seat's commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CommandNo(pub u32);
+
+/// Commands that the server left out of the log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// Which ones.
+    pub commands: RangeInclusive<CommandNo>,
+    /// Why.
+    pub reason: RefusalReason,
+}
+
+/// Why the server refused commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RefusalReason {
+    /// The seat sent more than its budget.
+    OverBudget,
+    /// They arrived when the match was not running.
+    NotPlaying,
+    /// Some other reason.
+    Other,
+}
+
+#[derive(Default)]
+pub(crate) struct Commands {
+    next_number: u32,
+    pub(crate) unconfirmed: VecDeque<wire::Command>,
+    pub(crate) refusals: VecDeque<Refusal>,
+}
+
+impl Commands {
+    pub(crate) fn add(&mut self, payload: &[u8]) -> Result<&wire::Command, SendError> {
+        if payload.len() > MAX_COMMAND_BYTES {
+            return Err(SendError::TooLarge);
+        }
+        let held =
+            self.unconfirmed.iter().map(|command| command.payload.len() + COMMAND_OVERHEAD_BYTES);
+        if held.sum::<usize>() > MAX_QUEUED_BYTES {
+            return Err(SendError::Backlog);
+        }
+        let number = self.next_number;
+        self.next_number = number.checked_add(1).ok_or(SendError::Backlog)?;
+        Ok(self.unconfirmed.push_back_mut(wire::Command { number, payload: payload.into() }))
+    }
+
+    /// The server has dealt with every command below `number`, from this client or an earlier one.
+    pub(crate) fn confirm_below(&mut self, number: u32) {
+        while self.unconfirmed.pop_front_if(|command| command.number < number).is_some() {}
+        self.next_number = self.next_number.max(number);
+    }
+
+    pub(crate) fn refuse(&mut self, notice: wire::Refused) {
+        self.unconfirmed.retain(|command| !(notice.first..=notice.last).contains(&command.number));
+        let reason = match notice.reason() {
+            Reason::OverBudget => RefusalReason::OverBudget,
+            Reason::NotPlaying => RefusalReason::NotPlaying,
+            Reason::TooLarge | Reason::Unspecified => RefusalReason::Other,
+        };
+        if self.refusals.len() == MAX_REFUSALS {
+            self.refusals.pop_front();
+        }
+        self.refusals.push_back(Refusal {
+            commands: CommandNo(notice.first)..=CommandNo(notice.last),
+            reason,
+        });
+    }
+}

@@ -1,0 +1,77 @@
+use tickwarden_proto::limits::MAX_COMMAND_BYTES;
+use tickwarden_proto::wire;
+use tickwarden_proto::wire::dismissed::Reason;
+use tickwarden_sim_core::{Fault, Seat};
+
+/// Why a client cannot go on. Once it has failed, every poll returns the same error.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is not a ticket.
+    #[error("{0}")]
+    BadTicket(String),
+    /// The server does not know the ticket. Only TCP can tell this; UDP is [`Error::Unreachable`].
+    #[error("the server does not know this ticket: its match is over, or it is not genuine")]
+    UnknownTicket,
+    /// The server did not answer.
+    #[error("no answer from {0}: the server is out of reach, or does not know this ticket")]
+    Unreachable(String),
+    /// The client's game or protocol is not the match's.
+    #[error("this client is outdated: {0}")]
+    Outdated(String),
+    /// A newer connection has the seat.
+    #[error("another client has taken this seat")]
+    Replaced,
+    /// The seat has left the match for good.
+    #[error("this seat has forfeited: {0}")]
+    Forfeited(String),
+    /// The match never started.
+    #[error("the match was cancelled, because these seats did not load: {}", list(.missing))]
+    Cancelled {
+        /// The seats that had not loaded by the deadline.
+        missing: Vec<Seat>,
+    },
+    /// The server stopped before the match ended.
+    #[error("the server stopped before the match ended")]
+    Interrupted,
+    /// One side sent what the other could not accept.
+    #[error("the protocol was broken: {0}")]
+    Protocol(String),
+    /// The game itself failed.
+    #[error(transparent)]
+    Game(#[from] Fault),
+}
+
+fn list(seats: &[Seat]) -> String {
+    seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(", ")
+}
+
+impl Error {
+    pub(crate) fn protocol(what: impl ToString) -> Self {
+        Self::Protocol(what.to_string())
+    }
+
+    pub(crate) fn dismissed(notice: wire::Dismissed) -> Self {
+        match notice.reason() {
+            Reason::Replaced => Self::Replaced,
+            Reason::Outdated => Self::Outdated(notice.detail),
+            Reason::Forfeited => Self::Forfeited(notice.detail),
+            Reason::Malformed | Reason::Unspecified => Self::Protocol(notice.detail),
+        }
+    }
+}
+
+/// Why a command was not taken. The client itself is unharmed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SendError {
+    /// The match has not started, or has ended.
+    #[error("the match is not being played")]
+    NotPlaying,
+    /// The command is too long.
+    #[error("a command has at most {MAX_COMMAND_BYTES} bytes")]
+    TooLarge,
+    /// Too many earlier commands are still on their way.
+    #[error("too many commands are waiting to be sent")]
+    Backlog,
+}

@@ -1,0 +1,95 @@
+//! A Skirmish player with no screen. It uses the client SDK exactly as a game with a person would.
+
+use std::ops::ControlFlow;
+use std::thread;
+use std::time::Duration;
+
+use tickwarden_client::{Client, Ending, Error, Options, Status, Transport};
+use tickwarden_proto::Ticket;
+use tickwarden_sim_core::{FrameNo, Native, Rng, Seat};
+use tickwarden_skirmish::{GAME, bot};
+
+use crate::cheat::Tampered;
+
+/// The wait between polls: half a frame, within these bounds.
+const SHORTEST_NAP: Duration = Duration::from_millis(1);
+const LONGEST_NAP: Duration = Duration::from_millis(10);
+/// Further behind than this, what the bot sees is history, and it gives no orders.
+const CAUGHT_UP_FRAMES: u32 = 30;
+
+/// How a bot plays.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// How it reaches the server.
+    pub transport: Transport,
+    /// The seed of its decisions.
+    pub seed: u64,
+    /// After each of these frames it alters its own state.
+    pub cheats: Vec<FrameNo>,
+}
+
+/// How far a bot has got.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    /// The match.
+    pub match_id: String,
+    /// Its seat.
+    pub seat: Seat,
+    /// What its client is doing.
+    pub status: Status,
+    /// The last frame that it ran.
+    pub frame: FrameNo,
+    /// How many commands it has sent.
+    pub commands: u32,
+    /// How its own game ended.
+    pub ending: Option<Ending>,
+}
+
+/// Plays until the match ends, or until `watch`, which sees every frame, says to break off.
+///
+/// # Errors
+/// The client could not go on.
+pub fn play(
+    ticket: &str,
+    plan: &Plan,
+    mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
+) -> Result<Progress, Error> {
+    let Ticket { seat, match_id, .. } =
+        ticket.parse::<Ticket>().map_err(|error| Error::BadTicket(error.to_string()))?;
+    let mut options = Options::default();
+    (options.transport, options.frames_per_poll) = (plan.transport, 1);
+    let game = Tampered { native: Native::new(), seat, frames: plan.cheats.clone() };
+    let mut client = Client::connect(ticket, GAME, game, options)?;
+    client.ready();
+
+    let mut rng = Rng::with_stream(plan.seed, u64::from(seat.0) + 1);
+    let mut progress = Progress {
+        match_id,
+        seat,
+        status: client.status(),
+        frame: client.frame(),
+        commands: 0,
+        ending: None,
+    };
+    loop {
+        progress.status = client.poll()?;
+        let has_stepped = client.frame() > progress.frame;
+        (progress.frame, progress.ending) = (client.frame(), client.ending().cloned());
+        if watch(&progress).is_break() || progress.status == Status::Finished {
+            return Ok(progress);
+        }
+        if !has_stepped {
+            thread::sleep(
+                client
+                    .frame_period()
+                    .map_or(LONGEST_NAP, |period| period / 2)
+                    .clamp(SHORTEST_NAP, LONGEST_NAP),
+            );
+        } else if client.frames_behind() <= CAUGHT_UP_FRAMES
+            && let Some(order) =
+                client.simulation().native.game().and_then(|game| bot::decide(game, seat, &mut rng))
+        {
+            progress.commands += u32::from(client.send(&order.encode()).is_ok());
+        }
+    }
+}

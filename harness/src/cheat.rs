@@ -1,0 +1,47 @@
+use tickwarden_sim_core::{
+    Fault, Frame, FrameNo, Native, Outcome, Seat, Setup, Simulation, StateHash,
+};
+use tickwarden_skirmish::{Kind, Skirmish};
+
+/// Enough that the cheat's own game tends to end differently, and not only hash differently.
+const EXTRA_HEALTH: i32 = 5000;
+
+/// Skirmish in the hands of a player who, after each of `frames`, edits the memory that holds the
+/// health of their own base. With no frames it is the honest game.
+pub(crate) struct Tampered {
+    pub(crate) native: Native<Skirmish>,
+    pub(crate) seat: Seat,
+    pub(crate) frames: Vec<FrameNo>,
+}
+
+fn tamper(game: &mut Skirmish, seat: Seat) {
+    let Some(player) = game.players.get_mut(seat.index()) else { return };
+    match game
+        .units
+        .iter_mut()
+        .find(|(_, unit)| unit.kind == Kind::Base && unit.team == player.team)
+    {
+        Some((_, base)) => base.health = base.health.saturating_add(EXTRA_HEALTH),
+        // The base fell on this very frame, and the state must still be wrong.
+        None => player.kills += 1,
+    }
+}
+
+impl Simulation for Tampered {
+    fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
+        self.native.start(setup)
+    }
+
+    fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
+        let outcome = self.native.step(frame)?;
+        if let Some(game) = self.native.game_mut().filter(|_| self.frames.contains(&frame.number()))
+        {
+            tamper(game, self.seat);
+        }
+        Ok(outcome)
+    }
+
+    fn hash(&mut self) -> Result<StateHash, Fault> {
+        self.native.hash()
+    }
+}

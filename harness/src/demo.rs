@@ -1,0 +1,164 @@
+//! One match from creation to verified result, on real servers and loopback sockets.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use tickwarden_api::{CenterClient, MatchRequest, MatchState, SeatRequest, Verify};
+use tickwarden_client::Transport;
+use tickwarden_judge::MatchResult;
+use tickwarden_sim_core::{FrameNo, Seat};
+
+use crate::{System, SystemConfig, bot};
+
+/// Ten minutes of play at 15 Hz. Bots finish well before.
+const MAX_FRAMES: u32 = 9000;
+const MATCH_ID: &str = "demo";
+const TICK: Duration = Duration::from_millis(50);
+const RESULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// What the demo plays.
+#[derive(Clone, Debug)]
+pub struct Script {
+    /// One or two.
+    pub seats_per_team: u8,
+    /// The seed of the game and of the bots.
+    pub seed: u64,
+    /// How much faster than real time the frames come.
+    pub speed: f64,
+    /// How the bots connect.
+    pub transport: Transport,
+    /// How the result is reached.
+    pub verify: Verify,
+    /// These clients alter their state after these frames.
+    pub cheats: Vec<(Seat, FrameNo)>,
+    /// These clients are thrown away after these frames, and new ones take their tickets.
+    pub drops: Vec<(Seat, FrameNo)>,
+}
+
+/// How far the demo has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The servers are starting.
+    Starting,
+    /// The furthest bot has run this frame.
+    Playing(FrameNo),
+    /// The referee is running the match again.
+    Checking,
+}
+
+/// What the demo leaves behind.
+#[derive(Clone, Debug)]
+pub struct Finished {
+    /// The center's result.
+    pub result: MatchResult,
+    /// The sealed replay.
+    pub replay: Vec<u8>,
+}
+
+/// Plays the script, telling `show` of its progress many times a second.
+///
+/// # Errors
+/// The script names a seat that is not there, or a part of the system failed.
+pub fn run(script: &Script, mut show: impl FnMut(Stage)) -> Result<Finished> {
+    let seats = script.seats_per_team * 2;
+    for (seat, _) in script.cheats.iter().chain(&script.drops) {
+        ensure!(seat.0 < seats, "there is no seat {seat}: this match has seats 0 to {}", seats - 1);
+    }
+    show(Stage::Starting);
+    let data = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let mut config = SystemConfig::new(data.path());
+    config.battle.speed = script.speed;
+    let system = System::start(config)?;
+
+    let seats = (0..seats).map(|seat| SeatRequest {
+        player: format!("bot-{seat}"),
+        team: (seat / script.seats_per_team).into(),
+        ..Default::default()
+    });
+    let request = MatchRequest {
+        game: tickwarden_skirmish::GAME.into(),
+        seats: seats.collect(),
+        seed: Some(script.seed),
+        verify: Some(script.verify),
+        max_frames: Some(MAX_FRAMES),
+        ..Default::default()
+    };
+    let created = system.api().put_match(MATCH_ID, &request)?;
+    let tickets: Vec<_> = created.seats.into_iter().filter_map(|seat| seat.ticket).collect();
+    play(script, &tickets, &mut show)?;
+    show(Stage::Checking);
+    let result = wait_for_result(system.api(), MATCH_ID)?;
+    Ok(Finished { result, replay: system.api().get_replay(MATCH_ID)? })
+}
+
+/// Waits a bounded time for a match whose play has ended to be judged.
+///
+/// # Errors
+/// It was cancelled, or no result came.
+pub fn wait_for_result(center: &CenterClient, id: &str) -> Result<MatchResult> {
+    let began = Instant::now();
+    loop {
+        let view = center.get_match(id)?;
+        match view.result {
+            Some(result) => return Ok(result),
+            None if view.state == MatchState::Cancelled || began.elapsed() > RESULT_TIMEOUT => {
+                bail!("match {id} has no result: it is {:?}", view.state)
+            }
+            None => thread::sleep(TICK),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Shared {
+    furthest: AtomicU32,
+    /// One bot has failed, so the others need not play on.
+    failed: AtomicBool,
+}
+
+fn play(script: &Script, tickets: &[String], show: &mut impl FnMut(Stage)) -> Result<()> {
+    let shared = &Shared::default();
+    thread::scope(|scope| {
+        let seats = (0..).map(Seat).zip(tickets);
+        let bots: Vec<_> = seats
+            .map(|(seat, ticket)| scope.spawn(move || play_seat(script, seat, ticket, shared)))
+            .collect();
+        while !bots.iter().all(|bot| bot.is_finished()) {
+            show(Stage::Playing(FrameNo(shared.furthest.load(Ordering::Relaxed))));
+            thread::sleep(TICK);
+        }
+        bots.into_iter().try_for_each(|bot| bot.join().map_err(|_| anyhow!("a bot panicked"))?)
+    })
+}
+
+/// Plays one seat with one client after another: a new one after each drop.
+fn play_seat(script: &Script, seat: Seat, ticket: &str, shared: &Shared) -> Result<()> {
+    let own_after = |list: &[(Seat, FrameNo)], after: FrameNo| -> Vec<FrameNo> {
+        list.iter()
+            .filter(|&&(who, frame)| who == seat && frame > after)
+            .map(|&(_, frame)| frame)
+            .collect()
+    };
+    let mut dropped_at = FrameNo::START;
+    loop {
+        let plan = bot::Plan {
+            transport: script.transport,
+            seed: script.seed,
+            cheats: own_after(&script.cheats, dropped_at),
+        };
+        let drop_at = own_after(&script.drops, dropped_at).into_iter().min();
+        let played = bot::play(ticket, &plan, |progress| {
+            shared.furthest.fetch_max(progress.frame.0, Ordering::Relaxed);
+            let stop = Some(progress.frame) == drop_at || shared.failed.load(Ordering::Relaxed);
+            if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let played = played.inspect_err(|_| shared.failed.store(true, Ordering::Relaxed));
+        dropped_at = played.with_context(|| format!("seat {seat}"))?.frame;
+        if Some(dropped_at) != drop_at {
+            return Ok(());
+        }
+    }
+}

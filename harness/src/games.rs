@@ -1,0 +1,26 @@
+//! The games that are built into the binary.
+
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+use tickwarden_center::Game;
+use tickwarden_check_server::{Build, BuildError};
+use tickwarden_proto::sha256;
+use tickwarden_skirmish::BUILDS;
+
+/// Every bundled version, oldest first.
+pub fn bundled_games() -> Vec<Game> {
+    BUILDS.iter().map(|&(id, wasm)| Game { id: id.into(), build_sha256: sha256(wasm) }).collect()
+}
+
+/// The bundled build with this SHA-256, if there is one. Each is compiled once per process.
+///
+/// # Errors
+/// It does not compile on this machine.
+pub fn bundled_build(wanted: &[u8]) -> Result<Option<Build>> {
+    static COMPILED: [OnceLock<Result<Build, BuildError>>; BUILDS.len()] =
+        [const { OnceLock::new() }; BUILDS.len()];
+    let found = BUILDS.iter().zip(&COMPILED).find(|((_, wasm), _)| sha256(wasm) == wanted);
+    let Some(((id, wasm), compiled)) = found else { return Ok(None) };
+    compiled.get_or_init(|| Build::compile(wasm)).clone().map(Some).context(*id)
+}

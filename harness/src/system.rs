@@ -1,0 +1,109 @@
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::Path;
+
+use anyhow::Result;
+use tickwarden_api::{CenterClient, Key};
+use tickwarden_battle_server::BattleServer;
+use tickwarden_center::Center;
+use tickwarden_check_server::CheckServer;
+
+use crate::{bundled_build, bundled_games};
+
+/// One referee could keep a new match waiting behind a long check.
+const REFEREES: usize = 2;
+
+/// How a [`System`] is set up.
+#[derive(Clone, Debug)]
+pub struct SystemConfig {
+    /// The center's part.
+    pub center: tickwarden_center::Config,
+    /// The battle server's part.
+    pub battle: tickwarden_battle_server::Config,
+}
+
+impl SystemConfig {
+    /// The bundled games, free loopback ports and new keys, with the store in `data`.
+    pub fn new(data: &Path) -> Self {
+        let center = tickwarden_center::Config {
+            data: data.into(),
+            listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            api_key: Key::generate(),
+            cluster_key: Key::generate(),
+            games: bundled_games(),
+        };
+        Self { center, battle: Default::default() }
+    }
+}
+
+/// A center, a battle server and a check server in one process. They talk over HTTP, as they would
+/// from separate machines. Dropping it stops them.
+pub struct System {
+    // Fields drop in this order: a stopped center ends the polls that the other two then wait for.
+    center: Center,
+    battle: BattleServer,
+    check: CheckServer,
+    url: String,
+    api: CenterClient,
+}
+
+impl System {
+    /// Starts all three.
+    ///
+    /// # Errors
+    /// The store would not open, or a port is taken.
+    pub fn start(config: SystemConfig) -> Result<Self> {
+        let builds = config
+            .center
+            .games
+            .iter()
+            .filter_map(|game| bundled_build(&game.build_sha256).transpose());
+        let builds: Vec<_> = builds.collect::<Result<_>>()?;
+        let center = Center::start(config.center.clone())?;
+        let url = format!("http://{}", reachable(center.address()));
+        let cluster = CenterClient::new(&url, config.center.cluster_key)?;
+        Ok(Self {
+            battle: BattleServer::start(config.battle, &cluster)?,
+            check: CheckServer::start(&cluster, &builds, REFEREES)?,
+            api: CenterClient::new(&url, config.center.api_key)?,
+            center,
+            url,
+        })
+    }
+
+    /// The center's URL, as seen from this machine.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Where the center listens.
+    pub fn address(&self) -> SocketAddr {
+        self.center.address()
+    }
+
+    /// The battle server's ports.
+    pub fn battle_ports(&self) -> &[u16] {
+        self.battle.ports()
+    }
+
+    /// A client for the center, with the API key.
+    pub fn api(&self) -> &CenterClient {
+        &self.api
+    }
+}
+
+impl Drop for System {
+    fn drop(&mut self) {
+        self.check.begin_stop();
+        self.battle.close_rooms();
+    }
+}
+
+/// An address at which this machine reaches a listener on `address`.
+fn reachable(mut address: SocketAddr) -> SocketAddr {
+    match address.ip() {
+        IpAddr::V4(ip) if ip.is_unspecified() => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(ip) if ip.is_unspecified() => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    address
+}

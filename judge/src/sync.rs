@@ -1,0 +1,79 @@
+//! Holds what the seats said against what the referee found.
+
+use std::collections::BTreeMap;
+
+use tickwarden_proto::replay::Replay;
+use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash, wire};
+
+use crate::SyncState;
+use crate::timeline::Timeline;
+
+pub(crate) struct Comparison {
+    /// The referee's hash of the last frame that it ran.
+    pub(crate) final_hash: Option<StateHash>,
+    /// Seats that shared a hash which is not the referee's.
+    wrong_hashes: BTreeMap<(FrameNo, StateHash), SeatSet>,
+    /// Seats that were wrong about whether, when or how the game ended.
+    wrong_endings: Vec<(FrameNo, SeatSet)>,
+    right_at_the_end: SeatSet,
+}
+
+impl Comparison {
+    pub(crate) fn new(
+        replay: &Replay,
+        verdict: &wire::Verdict,
+        ending: Option<&wire::Outcome>,
+    ) -> Self {
+        let last = FrameNo(verdict.last_frame);
+        let truth: BTreeMap<_, _> = (verdict.hashes.iter())
+            .filter_map(|at| Some((FrameNo(at.frame), StateHash::from_slice(&at.hash)?)))
+            .collect();
+        let mut this = Self {
+            final_hash: truth.get(&last).copied(),
+            wrong_hashes: BTreeMap::new(),
+            wrong_endings: Vec::new(),
+            right_at_the_end: SeatSet::EMPTY,
+        };
+        for report in replay.all_hashes() {
+            match truth.get(&report.frame) {
+                Some(&hash) if hash != report.hash => {
+                    *this.wrong_hashes.entry((report.frame, report.hash)).or_default() |=
+                        report.seats;
+                }
+                Some(_) if report.frame == last => this.right_at_the_end |= report.seats,
+                // A client stops at its game's ending, so this one's game missed it.
+                None if report.frame > last && ending.is_some() => {
+                    this.wrong_endings.push((last, report.seats));
+                }
+                _ => {}
+            }
+        }
+        for claim in replay.claims.iter().filter(|claim| claim.frame <= last) {
+            if claim.frame < last || Some(&claim.outcome) != ending {
+                this.wrong_endings.push((claim.frame, SeatSet::of(claim.seat)));
+            }
+        }
+        this
+    }
+
+    /// Whether, at some frame, every seat still playing, from two teams or more, had one hash and
+    /// the referee another. Opponents have no reason to lie together, so the build is suspect.
+    pub(crate) fn blames_the_build(&self, replay: &Replay, timeline: &Timeline) -> bool {
+        let roster = &replay.header.roster;
+        self.wrong_hashes.iter().any(|(&(frame, _), seats)| {
+            let playing = roster.humans - timeline.forfeited_by(frame);
+            seats.covers(playing) && roster.teams_among(playing) >= 2
+        })
+    }
+
+    /// A seat's state, and the frame at which it diverged.
+    pub(crate) fn of(&self, seat: Seat) -> (SyncState, Option<FrameNo>) {
+        let hashes = self.wrong_hashes.iter().map(|(&(frame, _), &seats)| (frame, seats));
+        let wrong = hashes.chain(self.wrong_endings.iter().copied());
+        match wrong.filter(|(_, seats)| seats.contains(seat)).map(|(frame, _)| frame).min() {
+            Some(frame) => (SyncState::Diverged, Some(frame)),
+            None if self.right_at_the_end.contains(seat) => (SyncState::Ok, None),
+            None => (SyncState::Unknown, None),
+        }
+    }
+}

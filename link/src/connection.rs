@@ -1,0 +1,273 @@
+use std::time::Duration;
+
+use tickwarden_proto::limits::{KEEP_ALIVE, MAX_PACKET_BYTES, SILENCE_TIMEOUT};
+use tickwarden_proto::{Malformed, Message};
+
+use crate::inbox::Inbox;
+use crate::items::{self, DATA_HEADER_BYTES, Item, PROBE_BYTES};
+use crate::outbox::Outbox;
+use crate::round_trip::{self, RoundTrip};
+use crate::seal::{OVERHEAD_BYTES, Seal, TAG_BYTES};
+use crate::{ConnectionId, Lane, Queue, Source, Time};
+
+pub(crate) const PROBE_PACKET_BYTES: usize = OVERHEAD_BYTES + PROBE_BYTES;
+/// Longer than a frame at 15 Hz, so that acknowledgements ride on packets that are sent anyway.
+const ACK_DELAY: Duration = Duration::from_millis(75);
+/// This much data is a bulk transfer, whose sender is waiting to hear.
+const ACK_AT_ONCE_BYTES: usize = 2000;
+/// Packets leave at most this often, after a burst: 600 KB/s, which spares a phone's buffers.
+const PACE: Duration = Duration::from_millis(2);
+const BURST_PACKETS: u32 = 8;
+
+/// An open connection, alike on both sides.
+///
+/// Feed it packets with [`receive`](Self::receive), read [`next_message`](Self::next_message), and
+/// call [`transmit`](Self::transmit) until it returns false, now and at
+/// [`next_transmit`](Self::next_transmit). The caller owns the play lane's outgoing bytes.
+pub struct Connection {
+    seal: Seal,
+    inboxes: [Inbox; 2],
+    play: Outbox,
+    control: Outbox,
+    control_queue: Queue,
+    round_trip: RoundTrip,
+    heard_at: Time,
+    /// When a packet must go even with no data in it.
+    speak_at: Time,
+    unacked_bytes: usize,
+    probe_to_answer: Option<u64>,
+    /// When the packets sent so far will have been paid for at [`PACE`].
+    paced_until: Time,
+}
+
+/// What an accepted packet held besides data.
+#[derive(Clone, Copy, Debug)]
+pub struct Received {
+    /// The peer has closed the connection.
+    pub goodbye: bool,
+    pub(crate) bytes: usize,
+    pub(crate) is_newest: bool,
+    pub(crate) probe_reply: Option<u64>,
+}
+
+/// Why a packet was dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rejected {
+    /// The peer did not send it as it stands.
+    Unauthentic,
+    /// It has arrived before, or is too old to tell.
+    Replayed,
+    /// The peer sent it, and it breaks the protocol.
+    Malformed,
+}
+
+impl Connection {
+    pub(crate) fn new(seal: Seal, now: Time) -> Self {
+        Self {
+            seal,
+            inboxes: Default::default(),
+            play: Outbox::default(),
+            control: Outbox::default(),
+            control_queue: Queue::default(),
+            round_trip: RoundTrip::default(),
+            heard_at: now,
+            speak_at: now,
+            unacked_bytes: 0,
+            probe_to_answer: None,
+            paced_until: now,
+        }
+    }
+
+    /// The id in this connection's packets.
+    pub fn id(&self) -> ConnectionId {
+        self.seal.id
+    }
+
+    /// The smoothed round-trip time, once it has been measured.
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.round_trip.smoothed
+    }
+
+    /// When the peer counts as gone, unless a packet comes first.
+    pub fn expires_at(&self) -> Time {
+        self.heard_at + SILENCE_TIMEOUT
+    }
+
+    /// The offset below which the peer has all of the play lane.
+    pub fn play_acked(&self) -> u32 {
+        self.play.acked
+    }
+
+    /// Queues a message on the control lane.
+    pub fn send_control(&mut self, message: &impl Message) {
+        self.control_queue.push(message);
+    }
+
+    /// How many bytes of the control lane wait to be acknowledged. The caller bounds this.
+    pub fn control_held(&self) -> usize {
+        self.control_queue.held()
+    }
+
+    /// The next whole message that has arrived on `lane`.
+    ///
+    /// # Errors
+    /// The peer has announced a message that is too long.
+    pub fn next_message(&mut self, lane: Lane) -> Result<Option<&[u8]>, Malformed> {
+        self.inboxes[lane as usize].next_message()
+    }
+
+    /// Takes a packet, which is overwritten.
+    ///
+    /// # Errors
+    /// See [`Rejected`]. Only a malformed packet can have changed anything.
+    pub fn receive(&mut self, now: Time, packet: &mut [u8]) -> Result<Received, Rejected> {
+        let bytes = packet.len();
+        let (mut payload, is_newest) = self.seal.open(packet)?;
+        let mut received = Received { goodbye: false, bytes, is_newest, probe_reply: None };
+        self.heard_at = now;
+        while !payload.is_empty() {
+            match Item::take(&mut payload).ok_or(Rejected::Malformed)? {
+                Item::Clock(clock) => self.round_trip.hear_clock(now, clock),
+                Item::Echo(echo) => self.round_trip.hear_echo(now, echo),
+                Item::Probe(probe) => (self.probe_to_answer, self.speak_at) = (Some(probe), now),
+                Item::ProbeReply(probe) => received.probe_reply = Some(probe),
+                Item::Goodbye => received.goodbye = true,
+                Item::Ack(lane, ack) => {
+                    let outbox =
+                        if lane == Lane::Play { &mut self.play } else { &mut self.control };
+                    outbox.acknowledge(&ack).then_some(()).ok_or(Rejected::Malformed)?;
+                    self.control_queue.release(self.control.acked);
+                }
+                Item::Data { lane, offset, bytes } => self.take_data(now, lane, offset, bytes),
+            }
+        }
+        Ok(received)
+    }
+
+    fn take_data(&mut self, now: Time, lane: Lane, offset: u32, bytes: &[u8]) {
+        self.inboxes[lane as usize].insert(offset, bytes);
+        self.unacked_bytes += bytes.len();
+        let ack_at = if self.unacked_bytes >= ACK_AT_ONCE_BYTES { now } else { now + ACK_DELAY };
+        self.speak_at = self.speak_at.min(ack_at);
+    }
+
+    fn resend_timeout(&self) -> Duration {
+        self.round_trip.cautious() + ACK_DELAY + 5 * PACE
+    }
+
+    /// When [`transmit`](Self::transmit) will next have a packet.
+    pub fn next_transmit(&self, play: &impl Source) -> Time {
+        let timeout = self.resend_timeout();
+        let data = [
+            self.play.next_send(play.end(), timeout),
+            self.control.next_send(self.control_queue.end(), timeout),
+        ];
+        let allowed = Time(self.paced_until.0.saturating_sub(PACE * (BURST_PACKETS - 1)));
+        data.into_iter().flatten().fold(self.speak_at, Time::min).max(allowed)
+    }
+
+    /// Writes a packet into `packet` and returns true, if one is due.
+    pub fn transmit(&mut self, now: Time, play: &impl Source, packet: &mut Vec<u8>) -> bool {
+        if now < self.next_transmit(play) {
+            return false;
+        }
+        self.paced_until = self.paced_until.max(now) + PACE;
+        self.speak_at = now + KEEP_ALIVE;
+        self.unacked_bytes = 0;
+        let timeout = self.resend_timeout();
+        self.seal.seal(packet, |out| {
+            items::put_clocks(out, round_trip::clock(now.0), self.round_trip.take_echo(now));
+            if let Some(probe) = self.probe_to_answer.take() {
+                items::put_probe_reply(out, probe);
+            }
+            for (lane, inbox) in [Lane::Play, Lane::Control].into_iter().zip(&self.inboxes) {
+                items::put_ack(out, lane, inbox.through, &inbox.islands);
+            }
+            // New data first, then what is taken for lost, then repeats in whatever room is left.
+            let (control, sent_before) = (&self.control_queue, self.play.sent);
+            if let Some(range) = self.play.take_new(now, play.end(), room(out)) {
+                items::put_data(out, Lane::Play, range, play);
+            }
+            if let Some(range) = self.control.take_new(now, control.end(), room(out)) {
+                items::put_data(out, Lane::Control, range, control);
+            }
+            let mut repeat_below = sent_before;
+            while let Some(range) = self.play.take_lost(now, timeout, room(out)) {
+                if range.end >= repeat_below {
+                    repeat_below = repeat_below.min(range.start);
+                }
+                items::put_data(out, Lane::Play, range, play);
+            }
+            while let Some(range) = self.control.take_lost(now, timeout, room(out)) {
+                items::put_data(out, Lane::Control, range, control);
+            }
+            if let Some(range) = self.play.repeat(repeat_below, room(out)) {
+                items::put_data(out, Lane::Play, range, play);
+            }
+        })
+    }
+
+    /// Writes a packet that tells the peer not to wait for this side any more.
+    pub fn goodbye(&mut self, packet: &mut Vec<u8>) -> bool {
+        self.seal.seal(packet, items::put_goodbye)
+    }
+
+    pub(crate) fn probe(&mut self, probe: u64, packet: &mut Vec<u8>) -> bool {
+        self.seal.seal(packet, |out| items::put_probe(out, probe))
+    }
+}
+
+/// How many bytes of data one more item could carry in this unfinished packet.
+fn room(packet: &[u8]) -> u32 {
+    (MAX_PACKET_BYTES - TAG_BYTES - DATA_HEADER_BYTES).saturating_sub(packet.len()) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use tickwarden_proto::Secret;
+
+    use super::*;
+    use crate::seal::Side;
+
+    /// Mostly well-formed items with wild numbers in them, which only a key holder could send.
+    fn item() -> impl Strategy<Value = Vec<u8>> {
+        let offset = || prop_oneof![0..3000_u32, 130_000..132_000_u32, u32::MAX - 50..=u32::MAX];
+        let noise = || prop::collection::vec(any::<u8>(), 0..60);
+        prop_oneof![
+            8 => (32..34_u8, offset(), noise()).prop_map(|(tag, at, bytes)| {
+                [&[tag][..], &at.to_le_bytes(), &[bytes.len() as u8, 0], &bytes].concat()
+            }),
+            4 => (16..18_u8, 0..1200_u32, offset(), offset()).prop_map(|(tag, to, a, b)| {
+                [&[tag][..], &to.to_le_bytes(), &[1], &a.to_le_bytes(), &b.to_le_bytes()].concat()
+            }),
+            1 => noise(),
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_hostile_key_holder_gets_only_bounded_packets(items in prop::collection::vec(item(), 1..200)) {
+            let seal = |side| Seal::new(side, &Secret([1; 32]), &[2; 16], &[3; 16]);
+            let (mut peer, mut server) = (seal(Side::Client), Connection::new(seal(Side::Server), Time::ZERO));
+            let (mut play, mut packet) = (Queue::default(), vec![]);
+            for (step, item) in (0..).zip(items) {
+                let now = Time(Duration::from_millis(step * 40));
+                play.push(&vec![7_u8; 30]);
+                server.send_control(&vec![7_u8; 30]);
+                peer.seal(&mut packet, |out| out.extend(item));
+                let _ = server.receive(now, &mut packet);
+                play.release(server.play_acked());
+                while let Ok(Some(_)) = server.next_message(Lane::Play) {}
+                let mut sent = 0;
+                while server.transmit(now, &play, &mut packet) {
+                    sent += 1;
+                    prop_assert!(packet.len() <= MAX_PACKET_BYTES && sent <= BURST_PACKETS);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use tickwarden_proto::Message;
+
+/// The bytes of an outgoing lane. The connection keeps only offsets, so a room's players can all
+/// read from its one log.
+pub trait Source {
+    /// The offset just past the last byte so far.
+    fn end(&self) -> u32;
+
+    /// Appends the bytes in `range`, which lies between the last acknowledged offset and the end.
+    fn append_to(&self, out: &mut Vec<u8>, range: Range<u32>);
+}
+
+/// A [`Source`] of length-delimited messages that keeps them until they are acknowledged.
+#[derive(Debug, Default)]
+pub struct Queue {
+    start: u32,
+    bytes: VecDeque<u8>,
+}
+
+impl Queue {
+    /// Adds a message. The caller keeps [`Queue::held`] within its bound.
+    pub fn push(&mut self, message: &impl Message) {
+        self.bytes.extend(message.encode_length_delimited_to_vec());
+    }
+
+    /// Forgets the bytes below `offset`.
+    pub fn release(&mut self, offset: u32) {
+        self.bytes.drain(..(offset - self.start) as usize);
+        self.start = offset;
+    }
+
+    /// How many bytes wait to be acknowledged.
+    pub fn held(&self) -> usize {
+        self.bytes.len()
+    }
+}
+
+impl Source for Queue {
+    fn end(&self) -> u32 {
+        self.start.saturating_add(self.bytes.len() as u32)
+    }
+
+    fn append_to(&self, out: &mut Vec<u8>, range: Range<u32>) {
+        let (from, to) = (range.start - self.start, range.end - self.start);
+        out.extend(self.bytes.range(from as usize..to as usize));
+    }
+}

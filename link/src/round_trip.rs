@@ -1,0 +1,48 @@
+//! The round-trip time, from clocks that each side echoes back to the other.
+
+use std::time::Duration;
+
+use crate::Time;
+
+/// Assumed until the first echo.
+const INITIAL: Duration = Duration::from_millis(100);
+/// A longer sample is a wrapped clock or a lie.
+const LONGEST: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub(crate) struct RoundTrip {
+    pub(crate) smoothed: Option<Duration>,
+    variation: Duration,
+    /// The peer's newest clock, and when it arrived.
+    heard: Option<(u16, Time)>,
+}
+
+/// The low 16 bits of a time in milliseconds.
+pub(crate) fn clock(time: Duration) -> u16 {
+    time.as_millis() as u16
+}
+
+impl RoundTrip {
+    pub(crate) fn hear_clock(&mut self, now: Time, clock: u16) {
+        self.heard = Some((clock, now));
+    }
+
+    /// The peer's clock, moved on by the time that it was held here.
+    pub(crate) fn take_echo(&mut self, now: Time) -> Option<u16> {
+        self.heard.take().map(|(heard, at)| heard.wrapping_add(clock(now - at)))
+    }
+
+    pub(crate) fn hear_echo(&mut self, now: Time, echo: u16) {
+        let sample = Duration::from_millis(clock(now.0).wrapping_sub(echo).into());
+        if sample <= LONGEST {
+            let smoothed = self.smoothed.unwrap_or(sample);
+            self.variation = (self.variation * 3 + smoothed.abs_diff(sample)) / 4;
+            self.smoothed = Some((smoothed * 7 + sample) / 8);
+        }
+    }
+
+    /// A round trip that few will exceed.
+    pub(crate) fn cautious(&self) -> Duration {
+        self.smoothed.unwrap_or(INITIAL) + self.variation * 4
+    }
+}

@@ -1,0 +1,111 @@
+//! A match's fixed facts, checked once so that nothing downstream has to.
+
+use tickwarden_sim_core::{Outcome, SeatSetup, Setup};
+
+use crate::limits::{FRAME_RATES, HASH_EVERY, MAX_MATCH_SECONDS, MAX_SEATS};
+use crate::{Malformed, Seat, SeatSet, Team, wire};
+
+/// A [`wire::Header`] that describes a playable match.
+#[derive(Clone, Debug)]
+pub struct Header {
+    /// The header as it was given.
+    pub wire: wire::Header,
+    /// What the game is told.
+    pub setup: Setup,
+    /// How the servers run the match.
+    pub rules: wire::Rules,
+    /// Who plays with whom.
+    pub roster: Roster,
+}
+
+impl TryFrom<wire::Header> for Header {
+    type Error = Malformed;
+
+    fn try_from(wire: wire::Header) -> Result<Self, Malformed> {
+        let (Some(setup), Some(rules)) = (&wire.setup, wire.rules) else {
+            return Err(Malformed::new("the header lacks its setup or its rules"));
+        };
+        let setup = Setup::try_from(setup)?;
+        if wire.players.len() != setup.seats.len() {
+            return Err(Malformed::new("the header does not name one player per seat"));
+        }
+        if !(1..=MAX_MATCH_SECONDS * setup.frame_rate).contains(&rules.max_frames)
+            || !HASH_EVERY.contains(&rules.hash_every)
+            || wire::Policy::try_from(rules.verify).is_err()
+        {
+            return Err(Malformed::new("the header's rules are out of range"));
+        }
+        Ok(Self { roster: Roster::of(&setup), wire, setup, rules })
+    }
+}
+
+impl TryFrom<&wire::Setup> for Setup {
+    type Error = Malformed;
+
+    fn try_from(wire: &wire::Setup) -> Result<Self, Malformed> {
+        let count = wire.seats.len();
+        if !(1..=MAX_SEATS).contains(&count)
+            || !FRAME_RATES.contains(&wire.frame_rate)
+            || wire.seats.iter().any(|seat| seat.team as usize >= count)
+        {
+            return Err(Malformed::new("the setup's seats, teams or frame rate are out of range"));
+        }
+        let seats = wire.seats.iter().map(|wire| {
+            let mut seat = SeatSetup::human(Team(wire.team as u8));
+            seat.bot = wire.bot;
+            seat.data.clone_from(&wire.data);
+            seat
+        });
+        let mut setup = Setup::new(wire.seed, wire.frame_rate, seats.collect());
+        setup.config.clone_from(&wire.config);
+        Ok(setup)
+    }
+}
+
+impl From<Outcome> for wire::Outcome {
+    fn from(outcome: Outcome) -> Self {
+        Self { places: outcome.places, summary: outcome.summary }
+    }
+}
+
+impl From<wire::Outcome> for Outcome {
+    fn from(wire: wire::Outcome) -> Self {
+        Outcome::new(wire.places).with_summary(wire.summary)
+    }
+}
+
+/// A match's seats by team.
+#[derive(Clone, Debug)]
+pub struct Roster {
+    teams: Vec<SeatSet>,
+    /// Every seat.
+    pub all: SeatSet,
+    /// The seats that clients play.
+    pub humans: SeatSet,
+}
+
+impl Roster {
+    fn of(setup: &Setup) -> Self {
+        let seats = || (0..).map(Seat).zip(&setup.seats);
+        let select = |keep: &dyn Fn(&SeatSetup) -> bool| -> SeatSet {
+            seats().filter(|(_, setup)| keep(setup)).map(|(seat, _)| seat).collect()
+        };
+        Self {
+            teams: (0..setup.team_count())
+                .map(|n| select(&|seat| seat.team.index() == n))
+                .collect(),
+            all: select(&|_| true),
+            humans: select(&|seat| !seat.bot),
+        }
+    }
+
+    /// How many teams play.
+    pub fn team_count(&self) -> usize {
+        self.teams.len()
+    }
+
+    /// How many teams have a seat among `seats`.
+    pub fn teams_among(&self, seats: SeatSet) -> usize {
+        self.teams.iter().filter(|&&team| !(team & seats).is_empty()).count()
+    }
+}

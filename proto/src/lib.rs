@@ -1,0 +1,38 @@
+//! Tickwarden's formats: wire messages, the log encoding, tickets and the replay file, with every
+//! limit of the system. It is the only place where a log becomes a game's frames.
+//!
+//! It knows no game and does no I/O. This crate is internal, and its API may change at any time.
+
+mod header;
+mod ids;
+pub mod limits;
+pub mod log;
+pub mod replay;
+mod sample;
+mod seat_set;
+mod ticket;
+
+/// The messages in `schema/`.
+#[allow(missing_docs)]
+pub mod wire {
+    include!(concat!(env!("OUT_DIR"), "/tickwarden.v1.rs"));
+}
+
+pub use header::{Header, Roster};
+pub use ids::{Epoch, RoomId, Secret, random_bytes, sha256};
+pub use prost::Message;
+pub use seat_set::SeatSet;
+pub use ticket::{Ticket, TicketError};
+pub use tickwarden_sim_core::{EndCause, Entry, ForfeitCause, FrameNo, Seat, StateHash, Team};
+
+/// Says what is wrong with some bytes or a message.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Malformed(pub String);
+
+impl Malformed {
+    /// An error that says `what` is wrong.
+    pub fn new(what: impl ToString) -> Self {
+        Self(what.to_string())
+    }
+}

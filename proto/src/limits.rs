@@ -1,0 +1,158 @@
+//! Every bound in the system, with its reason.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+// What a matchmaker may ask for.
+
+/// A set of seats fits in a `u32`.
+pub const MAX_SEATS: usize = 32;
+/// Of a match id or a region: room for a UUID with a prefix.
+pub const MAX_ID_BYTES: usize = 64;
+/// Room for any platform's account id.
+pub const MAX_PLAYER_BYTES: usize = 128;
+/// Config and all seats' data reach each client in one message.
+pub const MAX_CONFIG_BYTES: usize = 16 * KIB;
+/// A loadout; see [`MAX_CONFIG_BYTES`].
+pub const MAX_SEAT_DATA_BYTES: usize = KIB;
+/// Metadata is copied into the replay and into every answer about the match.
+pub const MAX_METADATA_BYTES: usize = 4 * KIB;
+/// The largest legal match, with room for whitespace.
+pub const MAX_REQUEST_BYTES: usize = 256 * KIB;
+/// Frames per second, from turn-like games to a fast display.
+pub const FRAME_RATES: RangeInclusive<u32> = 1..=120;
+/// With the command budget, this bounds a log.
+pub const MAX_MATCH_SECONDS: u32 = 3 * 3600;
+/// Frames between hashes. Past this a hash would no longer raise an alarm in time.
+pub const HASH_EVERY: RangeInclusive<u32> = 1..=1200;
+/// Seconds for loading and for staying away. An unused room must not be held for long.
+pub const TIMEOUT_SECONDS: RangeInclusive<u32> = 1..=3600;
+
+// The link.
+
+/// Passes every path on the internet without fragments.
+pub const MAX_PACKET_BYTES: usize = 1200;
+/// Holds the largest welcome and the largest frame.
+pub const MAX_MESSAGE_BYTES: usize = 64 * KIB;
+/// Unacknowledged bytes per lane: 640 KB/s of history at a round trip of 100 ms.
+pub const SEND_WINDOW_BYTES: u32 = 64 * 1024;
+/// Messages waiting for a peer's acknowledgement. A peer further behind is not listening.
+pub const MAX_QUEUED_BYTES: usize = 256 * KIB;
+/// A peer that is silent this long is gone. It has missed a dozen keep-alives.
+pub const SILENCE_TIMEOUT: Duration = Duration::from_secs(3);
+/// Keeps NAT mappings open and lets silence mean something.
+pub const KEEP_ALIVE: Duration = Duration::from_millis(250);
+/// A TCP stream that has not taken a seat by then is closed.
+pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
+/// A first connection that gets no answer for this long has the wrong ticket or no path.
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a client tries to get back in: the default time that a seat may stay away.
+pub const RECONNECT_TIMEOUT: Duration = Duration::from_secs(120);
+/// How long a client stays, once its game or its room has ended, to hear that this was stored.
+pub const STORED_WAIT: Duration = Duration::from_secs(15);
+
+// A room.
+
+/// An order for several hundred units.
+pub const MAX_COMMAND_BYTES: usize = 1000;
+/// What a command costs beyond its payload, so that empty commands are not free.
+pub const COMMAND_OVERHEAD_BYTES: usize = 8;
+/// Per seat. Commands past it wait for the next frame.
+pub const FRAME_BUDGET_BYTES: usize = KIB;
+/// Per seat, of commands that wait for a frame: a burst after a stall of many seconds.
+pub const MAX_BACKLOG_BYTES: usize = 8 * KIB;
+/// Per seat: a 16-byte command on every frame at 15 Hz.
+pub const MINUTE_BUDGET_BYTES: usize = 24 * KIB;
+/// The longest match with every seat at its budget, and their comings and goings.
+pub const MAX_LOG_BYTES: usize = 160 * MIB;
+/// Frames whose hashes a room keeps while a seat lags: over two minutes at 15 Hz.
+pub const HASH_WINDOW_FRAMES: usize = 2048;
+/// Splits recorded per room, beyond the first of each pair of seats. A liar can make one a second.
+pub const MAX_REPEATED_SPLITS: u32 = 1024;
+/// A seat may claim again after a restart, but each new claim can cost a check job.
+pub const MAX_CLAIMS_PER_SEAT: u8 = 4;
+/// Of the summary in a claim; the game interface sets it.
+pub const MAX_SUMMARY_BYTES: usize = tickwarden_sim_core::Outcome::MAX_SUMMARY_BYTES;
+/// How long the other seats have to confirm an ending before the room stops waiting for them.
+pub const CLAIM_GRACE: Duration = Duration::from_secs(2);
+/// Seats that went silent this close together forfeit in one frame, so that none wins by luck.
+pub const SILENT_TOGETHER: Duration = Duration::from_secs(1);
+/// A closed room stays this long to give late clients their last frames and its fate.
+pub const ROOM_LINGER: Duration = Duration::from_secs(15);
+
+// A battle server.
+
+/// How much faster than real time a demo may run. Past this, bots on one machine fall behind.
+pub const SPEEDS: RangeInclusive<f64> = 0.1..=200.0;
+/// Open rooms on one core: 4,000 players in rooms of four.
+pub const ROOMS_PER_SHARD: u32 = 1000;
+/// TCP streams on one core: four seats in each room, with a spare for a reconnect.
+pub const MAX_STREAMS_PER_SHARD: usize = 8000;
+/// Packets queued for one TCP stream. Past it they are dropped, and the link sends them again.
+pub const STREAM_QUEUE_PACKETS: usize = 64;
+/// Free log blocks that a shard keeps for its next rooms (4 MiB). The rest go back to the system.
+pub const MAX_POOLED_BLOCKS: usize = 1024;
+/// The time between batches, which is the most play that a lost server takes with it.
+pub const BATCH_INTERVAL: Duration = Duration::from_secs(1);
+/// Of frames in one chunk, and again of hashes and of claims. The rest waits for the next.
+pub const CHUNK_SHARE_BYTES: usize = 128 * KIB;
+/// A batch stops growing here. Rooms left out go in the next, which is sent at once.
+pub const BATCH_TARGET_BYTES: usize = 4 * MIB;
+
+// Files.
+
+/// Of one record in a replay. Decoding can multiply a size by fifty, so this is checked first.
+pub const MAX_RECORD_BYTES: usize = 512 * KIB;
+/// The largest log with its evidence.
+pub const MAX_REPLAY_BYTES: usize = 256 * MIB;
+
+// The center.
+
+/// Of a request or reply between servers: a full batch, or a verdict on the longest match.
+pub const MAX_CLUSTER_BODY_BYTES: usize = 16 * MIB;
+/// Open HTTP connections. Further ones wait in the listen queue.
+pub const MAX_HTTP_CONNECTIONS: usize = 2048;
+/// For a request's head to arrive, and again for its body and its answer.
+pub const HTTP_TIMEOUT: Duration = Duration::from_secs(30);
+/// No connection lives longer, so a client that stops reading cannot hold one for good.
+pub const HTTP_CONNECTION_LIFETIME: Duration = Duration::from_secs(600);
+/// How long the center holds a poll for work. A stopping server waits at most this for its poll.
+pub const LONG_POLL: Duration = Duration::from_secs(2);
+/// Offers in one reply.
+pub const MAX_OFFERS_PER_POLL: usize = 64;
+/// How long a new match waits for the referee to try its setup, before going on without.
+pub const VETTING_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long a battle server has to answer an offer.
+pub const OFFER_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long a new match waits for a battle server to take it.
+pub const PLACEMENT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A battle server that has missed five heartbeats gets no new rooms.
+pub const SERVER_STALE: Duration = Duration::from_secs(5);
+/// A battle server that is silent this long is lost, and its rooms are judged as far as they got.
+pub const SERVER_LOST: Duration = Duration::from_secs(60);
+/// A check job whose lease is not renewed within this goes to another check server.
+pub const JOB_LEASE: Duration = Duration::from_secs(15);
+/// A job that has outlived this many check servers would only take down more.
+pub const MAX_JOB_ATTEMPTS: u32 = 3;
+
+// A game in the check server.
+
+/// Wasm instructions, roughly, for one call: a few tenths of a second, far past any frame.
+pub const FUEL_PER_CALL: u64 = 2_000_000_000;
+/// Far more than a lockstep state that must be hashed on every frame.
+pub const MAX_GAME_MEMORY_BYTES: usize = 256 * MIB;
+/// Function pointers in a module; each costs host memory.
+pub const MAX_GAME_TABLE_ELEMENTS: usize = 100_000;
+/// Compiling takes time and memory in proportion.
+pub const MAX_BUILD_BYTES: usize = 32 * MIB;
+
+const _: () = {
+    assert!(MAX_COMMAND_BYTES + COMMAND_OVERHEAD_BYTES <= FRAME_BUDGET_BYTES);
+    assert!(MAX_SEATS * (FRAME_BUDGET_BYTES + 16) < MAX_MESSAGE_BYTES);
+    assert!(MAX_CONFIG_BYTES + MAX_SEATS * (MAX_SEAT_DATA_BYTES + 16) < MAX_MESSAGE_BYTES);
+    let per_second = MAX_SEATS * (MINUTE_BUDGET_BYTES / 60 + 16) + 3 * 120;
+    assert!(MAX_MATCH_SECONDS as usize * per_second < MAX_LOG_BYTES);
+};

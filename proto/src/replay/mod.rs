@@ -1,0 +1,141 @@
+//! The replay file: a signature and version, then checksummed records. First comes the header,
+//! then the chunks as the battle server made them, and last the result. A match in progress is the
+//! same file without its end, so the referee reads one format.
+
+mod reader;
+mod record;
+
+use tickwarden_sim_core::FrameBuf;
+
+use crate::log::{self, Logged};
+use crate::{FrameNo, Header, Malformed, Message, Seat, SeatSet, StateHash, wire};
+pub use reader::ReplayError;
+use record::Kind;
+
+const MAGIC: &[u8; 6] = b"TWRPL\n";
+/// The version of the replay format that this release writes.
+pub const VERSION: u16 = 1;
+
+/// A replay whose every checksum, frame and piece of evidence has been checked.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// The match's fixed facts.
+    pub header: Header,
+    log: Vec<u8>,
+    /// The last frame in the log. It can lie past the game's ending.
+    pub last_frame: FrameNo,
+    /// The hashes that seats reported.
+    pub hashes: Vec<HashReport>,
+    /// The endings that seats claimed, oldest first.
+    pub claims: Vec<Claim>,
+    /// Why the room closed; nothing if the log is cut.
+    pub closing: Option<wire::Closing>,
+    /// The result's JSON, byte for byte as the center stored it; nothing if the file is incomplete.
+    pub result: Option<Vec<u8>>,
+}
+
+/// These seats reported this hash for this frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HashReport {
+    /// The frame.
+    pub frame: FrameNo,
+    /// The hash.
+    pub hash: StateHash,
+    /// Who reported it.
+    pub seats: SeatSet,
+}
+
+/// A seat's word that its game ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    /// Who claims.
+    pub seat: Seat,
+    /// The frame of the ending.
+    pub frame: FrameNo,
+    /// The state's hash after that frame.
+    pub hash: StateHash,
+    /// The outcome, unchecked.
+    pub outcome: wire::Outcome,
+}
+
+impl Replay {
+    /// Every frame, as its number and its encoded entries.
+    fn frames(&self) -> impl Iterator<Item = (FrameNo, &[u8])> {
+        (1..).map(FrameNo).zip(log::frames(&self.log).map_while(Result::ok))
+    }
+
+    /// Every command and event, with its frame.
+    pub fn entries(&self) -> impl Iterator<Item = (FrameNo, Logged<'_>)> {
+        self.frames().flat_map(|(number, frame)| {
+            let entries = log::entries(frame, self.header.setup.seats.len());
+            entries.map_while(Result::ok).map(move |logged| (number, logged))
+        })
+    }
+
+    /// A function that gives the frames in order, as a game takes them: each call fills the
+    /// buffer with the next one, and returns false when there is none.
+    pub fn player(&self) -> impl FnMut(&mut FrameBuf) -> bool {
+        let (mut frames, seats) = (self.frames(), self.header.setup.seats.len());
+        move |into| frames.next().is_some_and(|(n, f)| log::decode_frame(n, f, seats, into).is_ok())
+    }
+
+    /// Every hash that a seat vouched for, in a report or in a claim.
+    pub fn all_hashes(&self) -> impl Iterator<Item = HashReport> {
+        let claimed = self.claims.iter().map(|claim| HashReport {
+            frame: claim.frame,
+            hash: claim.hash,
+            seats: SeatSet::of(claim.seat),
+        });
+        self.hashes.iter().copied().chain(claimed)
+    }
+}
+
+/// The first bytes of a replay: signature, version and header record.
+pub fn opening(header: &wire::Header) -> Vec<u8> {
+    [MAGIC, &VERSION.to_le_bytes()[..], &record::encode(Kind::Header, &header.encode_to_vec())]
+        .concat()
+}
+
+/// A chunk as a record.
+pub fn chunk_record(chunk: &wire::Chunk) -> Vec<u8> {
+    record::encode(Kind::Chunk, &chunk.encode_to_vec())
+}
+
+/// The record that completes a replay.
+pub fn result_record(json: &[u8]) -> Vec<u8> {
+    record::encode(Kind::Result, json)
+}
+
+/// The chunk in `bytes`, which must be exactly one chunk record.
+///
+/// # Errors
+/// They are something else, or fail their checksum.
+pub fn read_chunk_record(mut bytes: &[u8]) -> Result<wire::Chunk, Malformed> {
+    match record::take(&mut bytes)? {
+        Some((Kind::Chunk, body)) if bytes.is_empty() => {
+            Message::decode(body).map_err(Malformed::new)
+        }
+        _ => Err(Malformed::new("this is not one whole chunk record")),
+    }
+}
+
+impl From<HashReport> for wire::HashReport {
+    fn from(report: HashReport) -> Self {
+        Self { frame: report.frame.0, hash: report.hash.0.into(), seats: report.seats.0 }
+    }
+}
+
+impl From<Claim> for wire::SeatClaim {
+    fn from(Claim { seat, frame, hash, outcome }: Claim) -> Self {
+        let claim = wire::Claim { frame: frame.0, hash: hash.0.into(), outcome: Some(outcome) };
+        Self { seat: seat.0.into(), claim: Some(claim) }
+    }
+}
+
+impl Claim {
+    /// The claim that `seat` sent, if it has all its parts.
+    pub fn from_wire(seat: Seat, wire: wire::Claim) -> Option<Self> {
+        let hash = StateHash::from_slice(&wire.hash)?;
+        Some(Self { seat, frame: FrameNo(wire.frame), hash, outcome: wire.outcome? })
+    }
+}

@@ -1,0 +1,128 @@
+use super::record::{self, Kind};
+use super::{Claim, HashReport, MAGIC, Replay, VERSION};
+use crate::{FrameNo, Header, Malformed, Message, Seat, SeatSet, StateHash, log, wire};
+
+/// Why some bytes are not a usable replay.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReplayError {
+    /// They are something else.
+    #[error("this is not a Tickwarden replay")]
+    NotAReplay,
+    /// They need a newer release.
+    #[error("this replay has format {0}, and this release reads format {VERSION}; upgrade")]
+    UnknownVersion(u16),
+    /// They end before there is anything to play.
+    #[error("the replay is cut short inside its header")]
+    NoHeader,
+    /// They were changed after they were written.
+    #[error("the replay is damaged at byte {offset}: {problem}")]
+    Damaged {
+        /// Where the bad record starts.
+        offset: usize,
+        /// What is wrong with it.
+        problem: Malformed,
+    },
+}
+
+impl Replay {
+    /// Reads a replay. One that is cut short is read up to its last whole record.
+    ///
+    /// # Errors
+    /// See [`ReplayError`].
+    pub fn read(file: &[u8]) -> Result<Self, ReplayError> {
+        let mut rest = after_signature(file)?;
+        let damaged = |at: &[u8]| {
+            let offset = file.len() - at.len();
+            move |problem| ReplayError::Damaged { offset, problem }
+        };
+        let at = damaged(rest);
+        let first = record::take(&mut rest).map_err(at)?.ok_or(ReplayError::NoHeader)?;
+        let mut reader = Reader::open(first).map_err(at)?;
+        loop {
+            let at = damaged(rest);
+            match record::take(&mut rest).map_err(at)? {
+                Some(record) => reader.add(record).map_err(at)?,
+                None => return Ok(reader.replay),
+            }
+        }
+    }
+}
+
+fn after_signature(file: &[u8]) -> Result<&[u8], ReplayError> {
+    let rest = file.strip_prefix(MAGIC).ok_or(ReplayError::NotAReplay)?;
+    let (version, rest) = rest.split_first_chunk().ok_or(ReplayError::NoHeader)?;
+    match u16::from_le_bytes(*version) {
+        VERSION => Ok(rest),
+        other => Err(ReplayError::UnknownVersion(other)),
+    }
+}
+
+struct Reader {
+    replay: Replay,
+    next_chunk: u32,
+}
+
+impl Reader {
+    fn open((kind, body): (Kind, &[u8])) -> Result<Self, Malformed> {
+        require(kind == Kind::Header, "the first record is not a header")?;
+        let header = Header::try_from(wire::Header::decode(body).map_err(Malformed::new)?)?;
+        let replay = Replay {
+            header,
+            log: Vec::new(),
+            last_frame: FrameNo::START,
+            hashes: Vec::new(),
+            claims: Vec::new(),
+            closing: None,
+            result: None,
+        };
+        Ok(Self { replay, next_chunk: 0 })
+    }
+
+    fn add(&mut self, (kind, body): (Kind, &[u8])) -> Result<(), Malformed> {
+        require(
+            kind == Kind::Other || self.replay.result.is_none(),
+            "a record follows the result",
+        )?;
+        match kind {
+            Kind::Header => return Err(Malformed::new("there is a second header")),
+            Kind::Chunk => self.add_chunk(Message::decode(body).map_err(Malformed::new)?)?,
+            Kind::Result => self.replay.result = Some(body.to_vec()),
+            Kind::Other => {}
+        }
+        Ok(())
+    }
+
+    fn add_chunk(&mut self, chunk: wire::Chunk) -> Result<(), Malformed> {
+        let replay = &mut self.replay;
+        let in_order = chunk.index == self.next_chunk && replay.closing.is_none();
+        require(in_order, "a chunk is missing or out of order")?;
+        self.next_chunk += 1;
+
+        for frame in log::frames(&chunk.frames) {
+            log::entries(frame?, replay.header.setup.seats.len()).try_for_each(|e| e.map(drop))?;
+            replay.last_frame = replay.last_frame.next();
+        }
+        require(replay.last_frame.0 == chunk.last_frame, "a chunk miscounts its frames")?;
+        require(chunk.last_frame <= replay.header.rules.max_frames, "there are too many frames")?;
+        replay.log.extend(chunk.frames);
+
+        let humans = replay.header.roster.humans;
+        for wire in chunk.hashes {
+            let (frame, seats) = (FrameNo(wire.frame), SeatSet(wire.seats));
+            let hash = StateHash::from_slice(&wire.hash).filter(|_| humans.covers(seats));
+            let hash = hash.ok_or_else(|| Malformed::new("a hash report is malformed"))?;
+            replay.hashes.push(HashReport { frame, hash, seats });
+        }
+        for wire in chunk.claims {
+            let seat = wire.seat.try_into().ok().map(Seat).filter(|&seat| humans.contains(seat));
+            let claim = seat.zip(wire.claim).and_then(|(seat, wire)| Claim::from_wire(seat, wire));
+            replay.claims.push(claim.ok_or_else(|| Malformed::new("a claim is malformed"))?);
+        }
+        replay.closing = chunk.closing;
+        Ok(())
+    }
+}
+
+fn require(holds: bool, otherwise: &str) -> Result<(), Malformed> {
+    if holds { Ok(()) } else { Err(Malformed::new(otherwise)) }
+}

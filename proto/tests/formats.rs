@@ -1,0 +1,108 @@
+//! Tickets, the log encoding and replay files, whole and broken.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tickwarden_proto::replay::{self, Replay, ReplayError};
+use tickwarden_proto::*;
+
+fn ticket() -> String {
+    let (match_id, game, server) = ("m1".into(), "test@1".into(), "127.0.0.1:9".into());
+    let (room, secret) = (RoomId([1; 16]), Secret([2; 32]));
+    Ticket { match_id, game, seat: Seat(3), room, secret, server }.encode()
+}
+
+/// Chunk `index` of a log with one command in every frame and one frame in every chunk.
+fn chunk(index: u32) -> wire::Chunk {
+    let (mut entries, mut frames) = (vec![], vec![]);
+    log::put_command(&mut entries, Seat(1), index, b"go");
+    log::put_delimited(&mut frames, &entries);
+    wire::Chunk { index, last_frame: index + 1, frames, ..Default::default() }
+}
+
+fn records(chunks: &[wire::Chunk]) -> Vec<Vec<u8>> {
+    let opening = replay::opening(&wire::Header::sample(&[0, 1]));
+    let chunks = chunks.iter().map(replay::chunk_record);
+    [opening].into_iter().chain(chunks).chain([replay::result_record(b"{}")]).collect()
+}
+
+#[test]
+fn a_ticket_survives_wrapping_and_hides_its_secret() {
+    let text = ticket();
+    let ticket: Ticket = format!(" {}\r\n  {}\n", &text[..40], &text[40..]).parse().unwrap();
+    assert_eq!((ticket.seat, ticket.encode()), (Seat(3), text));
+    assert!(!format!("{ticket:?}").contains("2, 2"));
+}
+
+#[test]
+fn a_cut_or_mistyped_ticket_is_called_damaged() {
+    let text = ticket();
+    for at in 4..text.len() {
+        let typo = if &text[at..=at] == "A" { "B" } else { "A" };
+        for bad in [text[..at].to_owned(), [&text[..at], typo, &text[at + 1..]].concat()] {
+            assert_eq!(bad.parse::<Ticket>().unwrap_err(), TicketError::Damaged);
+        }
+    }
+    assert_eq!("hello".parse::<Ticket>().unwrap_err(), TicketError::NotATicket);
+}
+
+#[test]
+fn the_log_encoding_is_pinned() {
+    let mut frame = vec![];
+    log::put_command(&mut frame, Seat(1), 300, b"go");
+    log::put_event(&mut frame, Entry::Forfeited { seat: Seat(0), cause: ForfeitCause::Abandoned });
+    assert_eq!(frame, b"\x01\xac\x02\x02go\x43\x00\x01\x00");
+    let first = log::entries(&frame, 2).next().unwrap().unwrap();
+    assert_eq!((first.number, first.entry), (300, Entry::Command { seat: Seat(1), bytes: b"go" }));
+    assert!(log::entries(&frame, 1).next().unwrap().is_err(), "there is no seat 1");
+}
+
+#[test]
+fn a_replay_cut_at_any_byte_reads_to_its_last_whole_chunk() {
+    let records = records(&[chunk(0), chunk(1), chunk(2)]);
+    let file = records.concat();
+    for cut in 0..file.len() {
+        let whole = (1..=records.len()).filter(|&n| records[..n].concat().len() <= cut).count();
+        match Replay::read(&file[..cut]) {
+            Ok(replay) => {
+                assert_eq!((replay.entries().count() + 1, replay.result), (whole, None), "{cut}");
+            }
+            Err(error) => assert_eq!(whole, 0, "{error}"),
+        }
+    }
+    assert_eq!(Replay::read(&file).unwrap().result.unwrap(), b"{}");
+}
+
+#[test]
+fn any_flipped_bit_in_a_replay_is_an_error() {
+    let file = records(&[chunk(0), chunk(1)]).concat();
+    for bit in 0..file.len() * 8 {
+        let mut damaged = file.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        assert!(Replay::read(&damaged).is_err(), "bit {bit}");
+    }
+}
+
+#[test]
+fn a_missing_chunk_and_a_newer_format_are_named() {
+    let error = Replay::read(&records(&[chunk(0), chunk(2)]).concat()).unwrap_err();
+    assert!(error.to_string().contains("missing or out of order"), "{error}");
+    assert_eq!(Replay::read(b"TWRPL\n\x02\x00").unwrap_err(), ReplayError::UnknownVersion(2));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn a_replay_that_reads_gives_a_game_only_real_seats(
+        frame in prop::collection::vec(prop_oneof![0..4_u8, 64..70_u8, any::<u8>()], 0..8),
+    ) {
+        let mut frames = vec![];
+        log::put_delimited(&mut frames, &frame);
+        if let Ok(replay) = Replay::read(&records(&[wire::Chunk { frames, ..chunk(0) }]).concat()) {
+            for (_, logged) in replay.entries() {
+                let (kind, seat, _) = logged.entry.to_parts();
+                prop_assert!(seat < 2 || kind >= 4);
+            }
+        }
+    }
+}

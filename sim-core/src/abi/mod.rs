@@ -1,0 +1,79 @@
+//! The flat game ABI: [`Simulation`](crate::Simulation) as numbered calls on plain bytes.
+//!
+//! A host sends a [`Call`] and its input. The game replies with a `u32` status, a `u32` length and
+//! that many bytes. [`Guest`] is the game's side and [`Remote`] the host's; a [`Channel`] carries
+//! the bytes between them. `docs/formats.md` gives every layout.
+
+mod guest;
+mod remote;
+
+pub use guest::Guest;
+pub use remote::{Channel, Remote};
+
+/// The version of this ABI, which a build states through `tw_abi_version`.
+pub const VERSION: u32 = 1;
+
+/// The size of a reply's status and length.
+pub const REPLY_HEADER_BYTES: usize = 8;
+
+const OK: u32 = 0;
+const REFUSED: u32 = 1;
+const UNSUPPORTED: u32 = 2;
+const FAILED: u32 = 3;
+
+/// What a host can ask of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Call {
+    /// Takes a setup.
+    Start = 1,
+    /// Takes a frame; gives nothing while the match runs, and then the outcome.
+    Step = 2,
+    /// Gives sixteen bytes.
+    Hash = 3,
+    /// Gives a snapshot.
+    Save = 4,
+    /// Takes a snapshot.
+    Load = 5,
+    /// Gives JSON text.
+    Describe = 6,
+}
+
+impl Call {
+    fn from_number(number: u32) -> Option<Self> {
+        [Self::Start, Self::Step, Self::Hash, Self::Save, Self::Load, Self::Describe]
+            .into_iter()
+            .find(|&call| call as u32 == number)
+    }
+}
+
+/// Exports a [`Game`](crate::Game) from a WebAssembly build. On other targets it does nothing.
+#[macro_export]
+macro_rules! export_game {
+    ($game:ty) => {
+        #[cfg(target_arch = "wasm32")]
+        // The host finds these functions by name, and a build holds one game, so none can clash.
+        #[allow(unsafe_code)]
+        const _: () = {
+            ::std::thread_local! {
+                static GUEST: ::std::cell::RefCell<$crate::abi::Guest<$crate::Native<$game>>> =
+                    ::std::cell::RefCell::new($crate::abi::Guest::new($crate::Native::new()));
+            }
+
+            #[unsafe(no_mangle)]
+            extern "C" fn tw_abi_version() -> u32 {
+                $crate::abi::VERSION
+            }
+
+            #[unsafe(no_mangle)]
+            extern "C" fn tw_input(len: usize) -> *mut u8 {
+                GUEST.with_borrow_mut(|guest| guest.input(len).as_mut_ptr())
+            }
+
+            #[unsafe(no_mangle)]
+            extern "C" fn tw_call(call: u32) -> *const u8 {
+                GUEST.with_borrow_mut(|guest| guest.call(call).as_ptr())
+            }
+        };
+    };
+}

@@ -1,0 +1,110 @@
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Fault, Frame, Outcome, Setup, Simulation, StateHash};
+
+/// A deterministic game. The implementing value is its whole state.
+///
+/// The value's postcard encoding is the canonical state: it is what gets hashed, saved and loaded.
+/// A field that serde skips must therefore be a cache that never changes what the game does.
+pub trait Game: Serialize + DeserializeOwned {
+    /// Builds the starting state.
+    ///
+    /// # Errors
+    /// Refuses a setup that the game cannot play, saying why.
+    fn start(setup: &Setup) -> Result<Self, Refusal>;
+
+    /// Runs one frame, and returns the outcome if the match ends on it.
+    ///
+    /// It must not panic, whatever bytes the commands hold, and it must return an outcome for a
+    /// frame that holds [`Entry::End`](crate::Entry::End).
+    fn step(&mut self, frame: Frame<'_>) -> Option<Outcome>;
+}
+
+/// A game's reason for not playing a setup. It reaches whoever created the match.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(String);
+
+impl Refusal {
+    /// A refusal for this reason.
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self(reason.into())
+    }
+}
+
+/// Runs a [`Game`] that is linked into this program.
+#[derive(Clone, Debug)]
+pub struct Native<G> {
+    game: Option<G>,
+    canonical: Vec<u8>,
+}
+
+impl<G> Default for Native<G> {
+    fn default() -> Self {
+        Self { game: None, canonical: Vec::new() }
+    }
+}
+
+impl<G: Game> Native<G> {
+    /// A simulation with no match in it yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The state, once a match has started. A view draws from this.
+    pub fn game(&self) -> Option<&G> {
+        self.game.as_ref()
+    }
+
+    /// The state, for tools and tests. A client that changes it diverges.
+    pub fn game_mut(&mut self) -> Option<&mut G> {
+        self.game.as_mut()
+    }
+
+    fn started(&mut self) -> Result<&mut G, Fault> {
+        self.game.as_mut().ok_or_else(|| Fault::Failed("no match has been started".into()))
+    }
+
+    fn canonical(&mut self) -> Result<&[u8], Fault> {
+        let mut buffer = std::mem::take(&mut self.canonical);
+        buffer.clear();
+        self.canonical = postcard::to_extend(self.started()?, buffer)
+            .map_err(|error| Fault::Failed(format!("its state cannot be encoded: {error}")))?;
+        Ok(&self.canonical)
+    }
+}
+
+impl<G: Game> Simulation for Native<G> {
+    fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
+        self.game = None;
+        self.game = Some(G::start(setup).map_err(|refusal| Fault::Refused(refusal.0))?);
+        Ok(())
+    }
+
+    fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
+        Ok(self.started()?.step(frame))
+    }
+
+    fn hash(&mut self) -> Result<StateHash, Fault> {
+        self.canonical().map(StateHash::of)
+    }
+
+    fn save(&mut self) -> Result<Vec<u8>, Fault> {
+        self.canonical().map(<[u8]>::to_vec)
+    }
+
+    fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
+        match postcard::take_from_bytes(snapshot) {
+            Ok((game, [])) => self.game = Some(game),
+            Ok(_) => return Err(Fault::Refused("the snapshot has bytes left over".into())),
+            Err(error) => return Err(Fault::Refused(format!("the snapshot is damaged: {error}"))),
+        }
+        Ok(())
+    }
+
+    fn describe(&mut self) -> Result<String, Fault> {
+        serde_json::to_string(self.started()?)
+            .map_err(|error| Fault::Failed(format!("its state cannot be JSON: {error}")))
+    }
+}

@@ -1,0 +1,87 @@
+use crate::Team;
+use crate::flat::{Reader, put_bytes, put_len};
+
+/// Leads the flat encoding. A later version only appends fields, to the setup or to a seat, so a
+/// game reads the fields it knows and ignores the rest.
+const VERSION: u32 = 1;
+const BOT_FLAG: u8 = 1;
+
+/// All that a game is told before frame 1. It names no player.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The source of all the match's randomness.
+    pub seed: u64,
+    /// Frames per second.
+    pub frame_rate: u32,
+    /// The match's `config` as JSON text, or nothing.
+    pub config: Vec<u8>,
+    /// The seats, in order.
+    pub seats: Vec<SeatSetup>,
+}
+
+/// One seat of a [`Setup`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SeatSetup {
+    /// The seat's team.
+    pub team: Team,
+    /// Whether the game itself plays this seat.
+    pub bot: bool,
+    /// The seat's `data`, such as a loadout, as JSON text, or nothing.
+    pub data: Vec<u8>,
+}
+
+impl SeatSetup {
+    /// A seat that a client plays.
+    pub fn human(team: Team) -> Self {
+        Self { team, bot: false, data: Vec::new() }
+    }
+
+    /// A seat that the game plays.
+    pub fn bot(team: Team) -> Self {
+        Self { team, bot: true, data: Vec::new() }
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        let mut reader = Reader(bytes);
+        let team = Team(reader.u8()?);
+        let bot = reader.u8()? & BOT_FLAG != 0;
+        Some(Self { team, bot, data: reader.bytes()?.to_vec() })
+    }
+}
+
+impl Setup {
+    /// A setup with no config.
+    pub fn new(seed: u64, frame_rate: u32, seats: Vec<SeatSetup>) -> Self {
+        Self { seed, frame_rate, config: Vec::new(), seats }
+    }
+
+    /// How many teams play. Teams count from 0 with no gaps.
+    pub fn team_count(&self) -> usize {
+        self.seats.iter().map(|seat| seat.team.index() + 1).max().unwrap_or(0)
+    }
+
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        let mut out = VERSION.to_le_bytes().to_vec();
+        out.extend(self.seed.to_le_bytes());
+        out.extend(self.frame_rate.to_le_bytes());
+        put_bytes(&mut out, &self.config);
+        put_len(&mut out, self.seats.len());
+        for seat in &self.seats {
+            let mut record = vec![seat.team.0, if seat.bot { BOT_FLAG } else { 0 }];
+            put_bytes(&mut record, &seat.data);
+            put_bytes(&mut out, &record);
+        }
+        out
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Option<Self> {
+        let mut reader = Reader(bytes);
+        let _version = reader.u32()?;
+        let (seed, frame_rate) = (reader.u64()?, reader.u32()?);
+        let config = reader.bytes()?.to_vec();
+        let seats = (0..reader.u32()?).map(|_| SeatSetup::decode(reader.bytes()?));
+        Some(Self { seed, frame_rate, config, seats: seats.collect::<Option<_>>()? })
+    }
+}

@@ -1,0 +1,45 @@
+use crate::{Frame, Outcome, Setup, StateHash};
+
+/// A game as clients and the referee drive it, wherever it runs.
+///
+/// Game authors implement [`Game`](crate::Game) and get this from [`Native`](crate::Native).
+pub trait Simulation {
+    /// Begins a match, forgetting any earlier one.
+    fn start(&mut self, setup: &Setup) -> Result<(), Fault>;
+
+    /// Runs one frame, and returns the outcome if the match ends on it.
+    fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault>;
+
+    /// Hashes the present state.
+    fn hash(&mut self) -> Result<StateHash, Fault>;
+
+    /// Writes the present state as a snapshot. Optional.
+    fn save(&mut self) -> Result<Vec<u8>, Fault> {
+        Err(Fault::Unsupported)
+    }
+
+    /// Replaces the state with a snapshot. Optional.
+    fn load(&mut self, _snapshot: &[u8]) -> Result<(), Fault> {
+        Err(Fault::Unsupported)
+    }
+
+    /// Writes the present state as JSON. Optional.
+    fn describe(&mut self) -> Result<String, Fault> {
+        Err(Fault::Unsupported)
+    }
+}
+
+/// Why a call to a [`Simulation`] gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The game works, and will not take this setup or snapshot.
+    #[error("the game refused: {0}")]
+    Refused(String),
+    /// The game does not offer this optional call.
+    #[error("the game does not offer this call")]
+    Unsupported,
+    /// The game crashed, ran past a limit or broke the rules of the interface.
+    #[error("the game failed: {0}")]
+    Failed(String),
+}

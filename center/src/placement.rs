@@ -23,7 +23,7 @@ pub(crate) fn create(
     mut random: impl FnMut() -> [u8; 32],
 ) -> Result<Match> {
     let request_digest = hex::encode(request.digest());
-    match store.find(id)?.filter(|record| !matches!(record.stage, Stage::Rejected(_))) {
+    match store.find(id)?.filter(|record| record.holds_its_id(now)) {
         Some(record) if record.request_digest == request_digest => return Ok(record),
         Some(_) => {
             return Err(Error::Conflict(format!(

@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use tickwarden_api::CancelReason;
+use tickwarden_proto::limits::PLACEMENT_TIMEOUT;
 
 /// Milliseconds since 1970. Stored deadlines must mean the same after a restart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -130,6 +131,14 @@ impl Match {
     /// Whether this room on this server is the match, and not one that it has left behind.
     pub(crate) fn is_room(&self, server_id: &str, room_id: &[u8]) -> bool {
         self.server_id == server_id && self.room_id == hex::encode(room_id)
+    }
+
+    /// One that was rejected, or whose creator left before it was placed, makes way for a new one.
+    pub(crate) fn holds_its_id(&self, now: UnixMs) -> bool {
+        match self.stage {
+            Stage::Rejected(_) => false,
+            _ => self.is_placed() || now < self.created_at + PLACEMENT_TIMEOUT,
+        }
     }
 
     /// Whether a battle server has taken it, so that it exists as far as users know.

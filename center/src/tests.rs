@@ -166,6 +166,19 @@ fn a_match_that_no_server_takes_leaves_nothing_behind() {
 }
 
 #[test]
+fn a_request_that_was_abandoned_can_be_made_again() {
+    let mut desk = Desk::new();
+    desk.create("m", "").unwrap();
+    desk.wait(PLACEMENT_TIMEOUT);
+    desk.heartbeat("a", "", 0, vec![]);
+    let created = desk.create("m", "").unwrap();
+    desk.vet(wire::Verdict::default());
+    assert_eq!(desk.advance(&created), None);
+    desk.answer("a", "host:1");
+    assert_eq!(desk.advance(&created), Some(Stage::Loading));
+}
+
+#[test]
 fn the_same_request_changes_nothing_and_another_is_a_conflict() {
     let desk = Desk::placed();
     assert_eq!(desk.create("m", "").unwrap().stage, Stage::Loading);

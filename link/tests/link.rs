@@ -164,7 +164,9 @@ fn with_ten_busy_seats_at_300_ms_a_loss_costs_one_frame() {
     net.run(200);
     let late: Vec<_> = (0..).zip(&net.got[0]).map(|(n, (at, _))| at - (n * 67 + 151)).collect();
     assert_eq!(late, [vec![0; 20], vec![67], vec![0; 19]].concat());
-    assert!((295..=300).contains(&net.ends[1].round_trip().unwrap().as_millis()));
+    // The handshake took no time, and its sample has to fade.
+    net.run(20_000);
+    assert!((299..=300).contains(&net.ends[1].round_trip().unwrap().as_millis()));
 }
 
 #[test]

@@ -1,1 +1,190 @@
+//! A shard and real links in memory, on a fake clock.
 
+use std::time::Duration;
+
+use tickwarden_link::{Connection, Dialer, Lane, Queue};
+use tickwarden_proto::limits::ROOM_LINGER;
+use tickwarden_proto::wire::dismissed::Reason;
+use tickwarden_proto::wire::{notice, report};
+use tickwarden_proto::{Message, Seat, Ticket};
+
+use super::*;
+
+type Sent = Vec<(Peer, Vec<u8>)>;
+
+impl Network for Sent {
+    fn send(&mut self, to: Peer, packet: &[u8]) {
+        self.push((to, packet.into()));
+    }
+}
+
+struct Bench {
+    shard: Shard,
+    now: Time,
+    sent: Sent,
+}
+
+struct Player {
+    peer: Peer,
+    connection: Connection,
+    frames: u32,
+    dismissed: Option<Reason>,
+}
+
+fn room_id(room: u16) -> RoomId {
+    RoomId(u128::from(room).to_le_bytes())
+}
+
+fn dialer(room: u16, secret: u8, random: u8) -> Dialer {
+    let (match_id, game, server) = Default::default();
+    let (room, secret) = (room_id(room), Secret([secret; 32]));
+    Dialer::new(&Ticket { match_id, game, seat: Seat(0), room, secret, server }, [random; 16])
+}
+
+impl Bench {
+    fn new(capacity: u32) -> Self {
+        Self { shard: Shard::new([9; 32], 1.0, capacity), now: Time::ZERO, sent: vec![] }
+    }
+
+    /// Opens a room with one seat, whose secret is all ones.
+    fn open(&mut self, room: u16) -> Result<(), Malformed> {
+        let (room_id, header) = (room_id(room).0.into(), Some(wire::Header::sample(&[0])));
+        let offer =
+            wire::Offer { room_id, header, secrets: vec![vec![1; 32]], ..Default::default() };
+        self.shard.open(self.now, offer, &mut self.sent)
+    }
+
+    fn deliver(&mut self, from: Peer, packet: &[u8]) -> Heard {
+        self.shard.receive(self.now, from, &mut packet.to_vec(), &mut self.sent)
+    }
+
+    fn join(&mut self, room: u16, from: u8) -> Player {
+        let (peer, mut dialer) = (Peer::Stream(from.into()), dialer(room, 1, from));
+        let mut round = || {
+            self.deliver(peer, &dialer.transmit(self.now).unwrap());
+            let (_, mut reply) = self.sent.extract_if(.., |(to, _)| *to == peer).next().unwrap();
+            dialer.receive(self.now, &mut reply).unwrap()
+        };
+        let mut connection = round().or_else(round).unwrap();
+        let loaded =
+            wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
+        connection.send_control(&wire::Report { kind: Some(report::Kind::Loaded(loaded)) });
+        Player { peer, connection, frames: 0, dismissed: None }
+    }
+
+    fn run(&mut self, ms: u32, players: &mut [&mut Player]) {
+        for _ in 0..ms {
+            for player in players.iter_mut() {
+                let mut packet = vec![];
+                while player.connection.transmit(self.now, &Queue::default(), &mut packet) {
+                    self.deliver(player.peer, &packet);
+                }
+            }
+            self.now = self.now + Duration::from_millis(1);
+            self.shard.advance(self.now, &mut self.sent);
+            for (to, mut packet) in self.sent.drain(..) {
+                players
+                    .iter_mut()
+                    .filter(|player| player.peer == to)
+                    .for_each(|p| p.take(self.now, &mut packet));
+            }
+        }
+    }
+}
+
+impl Player {
+    fn take(&mut self, now: Time, packet: &mut [u8]) {
+        self.connection.receive(now, packet).unwrap();
+        while self.connection.next_message(Lane::Play).unwrap().is_some() {
+            self.frames += 1;
+        }
+        while let Some(bytes) = self.connection.next_message(Lane::Control).unwrap() {
+            if let Some(notice::Kind::Dismissed(notice)) = wire::Notice::decode(bytes).unwrap().kind
+            {
+                self.dismissed = Some(notice.reason());
+            }
+        }
+    }
+}
+
+#[test]
+fn what_is_not_authentic_gets_silence() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    let peer = Peer::Stream(1);
+    for (room, secret) in [(1, 2), (2, 1)] {
+        let hello = dialer(room, secret, 1).transmit(Time::ZERO).unwrap();
+        assert_eq!(bench.deliver(peer, &hello), Heard::UnknownTicket);
+    }
+    for len in [0, 1, 9, 75, 1200, 1201] {
+        (0..=5)
+            .for_each(|kind| assert_ne!(bench.deliver(peer, &vec![kind; len]), Heard::Authentic));
+    }
+    assert_eq!((bench.sent.len(), bench.shard.connections.len()), (0, 0));
+}
+
+#[test]
+fn a_new_connection_has_the_seat_at_once_and_the_old_one_cannot_take_it_back() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    let mut old = bench.join(1, 1);
+    bench.run(1001, &mut [&mut old]);
+    let mut new = bench.join(1, 2);
+    bench.run(1000, &mut [&mut new]);
+    let mut goodbye = vec![];
+    old.connection.goodbye(&mut goodbye);
+    bench.deliver(old.peer, &goodbye);
+    bench.run(1000, &mut [&mut old, &mut new]);
+    assert_eq!((old.frames, new.frames, new.dismissed), (15, 45, None));
+    assert_eq!(bench.shard.connections.len(), 1);
+}
+
+#[test]
+fn a_replaced_or_malformed_connection_is_told_why_and_other_rooms_play_on() {
+    let mut bench = Bench::new(2);
+    (1..=2).for_each(|room| bench.open(room).unwrap());
+    let [mut replaced, mut garbled, mut bystander] =
+        [(1, 1), (1, 2), (2, 3)].map(|(r, from)| bench.join(r, from));
+    garbled.connection.send_control(&vec![0_u8; 70_000]);
+    bench.run(1001, &mut [&mut replaced, &mut bystander]);
+    bench.run(1000, &mut [&mut garbled, &mut bystander]);
+    assert_eq!(
+        [replaced.dismissed, garbled.dismissed],
+        [Some(Reason::Replaced), Some(Reason::Malformed)]
+    );
+    assert_eq!((bystander.frames, bench.shard.connections.len()), (30, 1));
+}
+
+#[test]
+fn play_goes_on_when_the_address_changes() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    let mut player = bench.join(1, 1);
+    bench.run(1001, &mut [&mut player]);
+    player.peer = Peer::Stream(2);
+    bench.run(5000, &mut [&mut player]);
+    assert_eq!(player.frames, 90);
+}
+
+#[test]
+fn thousands_of_rooms_that_nobody_joins_leave_nothing_behind() {
+    let mut bench = Bench::new(3000);
+    (0..3000).for_each(|room| bench.open(room).unwrap());
+    assert!(
+        bench.open(0).is_ok() && bench.open(3000).is_err(),
+        "it is full, and a repeat is no new room"
+    );
+    let now = Time(Duration::from_secs(60));
+    bench.shard.advance(now, &mut bench.sent);
+    let mut more = true;
+    while more {
+        let news = bench.shard.take_news(1000);
+        more = news.more;
+        for report in news.reports {
+            let room = RoomId::from_slice(&report.room_id).unwrap();
+            bench.shard.handle(now, room, Input::Receipt(wire::Receipt::Stored), &mut bench.sent);
+        }
+    }
+    bench.shard.advance(now + ROOM_LINGER, &mut bench.sent);
+    assert_eq!((bench.shard.hosts.len(), bench.shard.next_deadline()), (0, None));
+}

@@ -117,7 +117,7 @@ macro_rules! operator {
 operator!(Add::add, AddAssign::add_assign, |a, b: Fx| Fx::from_wide(a.wide() + b.wide()));
 operator!(Sub::sub, SubAssign::sub_assign, |a, b: Fx| Fx::from_wide(a.wide() - b.wide()));
 operator!(Mul::mul, MulAssign::mul_assign, |a, b: Fx| Fx::quotient(a.wide() * b.wide(), ONE_BITS));
-operator!(Div::div, DivAssign::div_assign, |a, b: Fx| Fx::quotient(a.wide() * ONE_BITS, b.wide()));
+operator!(Div::div, DivAssign::div_assign, |a, b: Fx| Fx::ratio(a.to_bits(), b.to_bits()));
 operator!(Mul::mul, MulAssign::mul_assign, |a, b: i32| Fx::from_wide(a.wide() * i64::from(b)));
 operator!(Div::div, DivAssign::div_assign, |a, b: i32| Fx::quotient(a.wide(), b.into()));
 

@@ -1,0 +1,156 @@
+use tickwarden_proto::limits::{MAX_COMMAND_BYTES, MINUTE_BUDGET_BYTES};
+use tickwarden_proto::wire::refused;
+use tickwarden_proto::{EndCause, ForfeitCause};
+
+use super::*;
+
+fn forfeit(seat: u8) -> Entry<'static> {
+    Entry::Forfeited { seat: Seat(seat), cause: ForfeitCause::Abandoned }
+}
+
+fn away(seat: u8) -> Entry<'static> {
+    Entry::Disconnected { seat: Seat(seat) }
+}
+
+fn refusals(table: &Table, seat: u8) -> Vec<(refused::Reason, u32, u32)> {
+    let refusals = table.notices(seat).filter_map(|notice| match notice {
+        notice::Kind::Refused(refused) => Some((refused.reason(), refused.first, refused.last)),
+        _ => None,
+    });
+    refusals.collect()
+}
+
+#[test]
+fn an_hour_is_54_000_frames_whatever_the_seats_do() {
+    let mut table = Table::started(&[0, 1]);
+    table.wait_ms(3_599_999);
+    assert_eq!(table.stored().last_frame.0, 53_999);
+    table.wait_ms(1);
+    table.assert_events(&[(54_000, Entry::End { cause: EndCause::TimeUp })]);
+}
+
+#[test]
+fn a_late_command_lands_in_the_next_frame_even_if_the_timer_is_late_too() {
+    let mut table = Table::started(&[0, 1]);
+    table.now = Time(Duration::from_millis(66));
+    table.send(0, 0, b"in time");
+    table.now = Time(Duration::from_millis(67));
+    table.send(1, 0, b"late");
+    table.run_to(5);
+    assert_eq!(table.commands(), [(1, 0, 0), (2, 1, 0)]);
+}
+
+#[test]
+fn a_command_sent_again_after_a_reconnect_is_in_the_log_once() {
+    let mut table = Table::started(&[0, 1]);
+    table.send(0, 0, b"buy");
+    table.run_to(1);
+    table.join(0);
+    let next = |n: &_| {
+        if let notice::Kind::Welcome(welcome) = n { Some(welcome.next_command) } else { None }
+    };
+    assert_eq!(table.notices(0).filter_map(next).collect::<Vec<_>>(), [0, 1]);
+    table.send(0, 0, b"buy");
+    table.send(0, 1, b"sell");
+    table.run_to(3);
+    assert_eq!(table.commands(), [(1, 0, 0), (2, 0, 1)]);
+}
+
+#[test]
+fn the_largest_command_and_a_burst_go_through_in_order() {
+    let mut table = Table::started(&[0, 1]);
+    (0..8).for_each(|number| table.send(0, number, &[0; MAX_COMMAND_BYTES]));
+    table.send(1, 0, &[0; MAX_COMMAND_BYTES + 1]);
+    table.run_to(10);
+    assert_eq!(table.commands(), (0..8).map(|n| (n + 1, 0, n)).collect::<Vec<_>>());
+    assert_eq!(refusals(&table, 1), [(refused::Reason::TooLarge, 0, 0)]);
+}
+
+#[test]
+fn a_flood_is_refused_with_a_reason_and_no_harm_to_others() {
+    let mut table = Table::started(&[0, 1]);
+    for frame in 1..=900 {
+        (0..50).for_each(|n| table.send(0, (frame - 1) * 50 + n, &[0; 92]));
+        table.send(1, frame, &[0; 16]);
+        table.run_to(frame);
+    }
+    let (flood, honest): (Vec<_>, Vec<_>) = table.commands().into_iter().partition(|c| c.1 == 0);
+    assert_eq!(honest, (1..=900).map(|frame| (frame, 1, frame)).collect::<Vec<_>>());
+    assert!(flood.len() * 100 <= 2 * MINUTE_BUDGET_BYTES);
+    let refusals = refusals(&table, 0);
+    assert!(refusals.len() <= 900 && refusals.iter().all(|r| r.0 == refused::Reason::OverBudget));
+    let refused: u32 = refusals.iter().map(|(_, first, last)| last - first + 1).sum();
+    assert_eq!(flood.len() as u32 + refused, 900 * 50, "each is either logged or refused");
+    assert_eq!(table.dismissals(), []);
+}
+
+#[test]
+fn a_backlog_longer_than_a_chunk_is_cut_at_whole_frames() {
+    let mut table = Table::started(&[0; 32]);
+    for seat in 0..32 {
+        (0..8).for_each(|number| table.send(seat, number, &[seat; MAX_COMMAND_BYTES]));
+    }
+    table.run_to(8);
+    table.input(Input::Interrupt);
+    let (first, more) = table.room.take_report().unwrap();
+    assert!(more && replay::read_chunk_record(&first.chunk).unwrap().closing.is_none());
+    table.file.extend(first.chunk);
+    assert_eq!((table.commands().len(), table.closed_by()), (32 * 8, Some(Cause::Interrupted)));
+}
+
+#[test]
+fn a_seat_that_stays_away_forfeits_and_cannot_return() {
+    let mut table = Table::started(&[0, 0, 1]);
+    table.leave(0);
+    table.run_to(1000);
+    table.input(Input::Connected(Seat(0)));
+    table.leave(2);
+    table.run_to(1801);
+    table.input(Input::Connected(Seat(0)));
+    assert_eq!(
+        table.dismissals(),
+        [(0, Reason::Forfeited); 2],
+        "connecting without loading is no return"
+    );
+    table.run_to(4000);
+    let end = Entry::End { cause: EndCause::Forfeit };
+    table.assert_events(&[
+        (1, away(0)),
+        (1001, away(2)),
+        (1800, forfeit(0)),
+        (2801, forfeit(2)),
+        (2801, end),
+    ]);
+    assert_eq!((table.closed_by(), table.stored().last_frame.0), (Some(Cause::Ended), 2801));
+}
+
+#[test]
+fn seats_that_fall_silent_together_forfeit_in_one_frame() {
+    let mut table = Table::started(&[0, 1]);
+    table.leave(0);
+    table.run_to(7);
+    table.leave(1);
+    table.run_to(2000);
+    let end = Entry::End { cause: EndCause::Forfeit };
+    table.assert_events(&[
+        (1, away(0)),
+        (8, away(1)),
+        (1800, forfeit(0)),
+        (1800, forfeit(1)),
+        (1800, end),
+    ]);
+}
+
+#[test]
+fn a_flapping_link_writes_one_event_a_second() {
+    let mut table = Table::started(&[0, 1]);
+    for frame in 1..=150 {
+        if frame % 2 == 1 {
+            table.leave(0)
+        } else {
+            table.join(0)
+        }
+        table.run_to(frame);
+    }
+    assert_eq!(table.stored().entries().count(), 10);
+}

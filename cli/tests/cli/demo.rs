@@ -1,0 +1,66 @@
+use serde_json::{Value, json};
+
+use crate::*;
+
+/// Runs the demo, and checks that its replay gives the same result with no server.
+fn demo(flags: &str) -> (Value, Value) {
+    let folder = tempfile::tempdir().unwrap();
+    let result = run(folder.path(), &format!("demo {flags} --json")).json(0);
+    assert_eq!([&result["basis"], &result["ended_by"]], ["resimulation", "game"]);
+    assert_eq!(run(folder.path(), "replay verify demo.twr --json").json(0), result);
+    (result, run(folder.path(), "replay info demo.twr --json").json(0))
+}
+
+#[test]
+fn the_demo_plays_a_2v2_to_its_end_for_a_person_to_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let played = run(folder.path(), "demo --out match.twr");
+    assert_eq!(played.code, 0, "{}", played.stderr);
+    assert!(played.stderr.contains("Playing: frame 1"), "{}", played.stderr);
+    assert!(played.stdout.contains("resimulation"), "{}", played.stdout);
+    assert_eq!(played.stdout.lines().filter(|line| line.ends_with(" ok")).count(), 4);
+    let verified = run(folder.path(), "replay verify match.twr");
+    assert!(
+        verified.code == 0 && played.stdout.starts_with(&verified.stdout),
+        "{}",
+        verified.stdout
+    );
+}
+
+#[test]
+fn the_cheat_in_seat_0_is_named_with_its_frame() {
+    let (result, _) = demo("--mode 1v1 --cheat 0@300");
+    assert_eq!(column(&result, "sync"), json!(["diverged", "ok"]));
+    assert_eq!(column(&result, "diverged_at"), json!([300, null]));
+}
+
+#[test]
+fn the_cheat_in_seat_1_is_named_with_a_frame_between_checkpoints() {
+    let (result, _) = demo("--mode 1v1 --cheat 1@307");
+    assert_eq!(column(&result, "sync"), json!(["ok", "diverged"]));
+    assert_eq!(column(&result, "diverged_at"), json!([null, 307]));
+}
+
+#[test]
+fn a_dropped_client_is_replaced_over_tcp_and_every_seat_ends_ok() {
+    let (result, info) = demo("--transport tcp --drop 1@450");
+    assert_eq!(column(&result, "sync"), json!(["ok", "ok", "ok", "ok"]));
+    assert_eq!(column(&info, "team"), json!([0, 0, 1, 1]));
+    assert!(info["seats"][1]["commands"].as_u64().unwrap() > 50, "the new client plays on: {info}");
+}
+
+#[test]
+fn bad_flags_are_refused_before_anything_is_played() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = [
+        ("--mode 1v1 --cheat 2@300", "no seat 2"),
+        ("--cheat 0@0", "from 1"),
+        ("--drop 300", "such as 0@300"),
+        ("--speed NaN", "a speed is"),
+        ("--out missing/demo.twr", "cannot save"),
+    ];
+    for (flags, cause) in cases {
+        run(folder.path(), &format!("demo {flags}")).assert_fails(2, cause);
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}

@@ -1,0 +1,84 @@
+use std::fs;
+
+use serde_json::json;
+use tickwarden_check_server::referee;
+use tickwarden_harness::{bundled_build, bundled_games};
+use tickwarden_proto::replay::{self, Replay};
+use tickwarden_proto::{EndCause, Entry, log, wire};
+
+use crate::*;
+
+/// The records of a match that runs out of time on frame 20, but for its result; and that result.
+fn short_match(build_sha256: &[u8]) -> (Vec<u8>, Value) {
+    let mut header = wire::Header::sample(&[0, 1]);
+    (header.build_sha256, header.players[0]) = (build_sha256.into(), "\x1b[2J".into());
+    let (mut frames, mut end) = (vec![0; 19], vec![]);
+    log::put_event(&mut end, Entry::End { cause: EndCause::TimeUp });
+    log::put_delimited(&mut frames, &end);
+    let chunk = wire::Chunk { last_frame: 20, frames, ..Default::default() };
+    let file = [replay::opening(&header), replay::chunk_record(&chunk)].concat();
+    let (log, build) =
+        (Replay::read(&file).unwrap(), bundled_build(&bundled_games()[0].build_sha256).unwrap());
+    (file, json!(tickwarden_judge::decide(&log, &referee(build.as_ref(), &log))))
+}
+
+fn sealed(file: &[u8], result: &Value) -> Vec<u8> {
+    [file, &replay::result_record(result.to_string().as_bytes())].concat()
+}
+
+fn with_file(bytes: &[u8], args: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("m.twr"), bytes).unwrap();
+    fs::write(
+        folder.path().join("game.wasm"),
+        include_bytes!("../../../games/skirmish/builds/skirmish-1.wasm"),
+    )
+    .unwrap();
+    run(folder.path(), &format!("replay {args}"))
+}
+
+#[test]
+fn a_recorded_result_that_the_frames_do_not_give_fails() {
+    let (file, result) = short_match(&bundled_games()[0].build_sha256);
+    let mut forged = result.clone();
+    (forged["outcome"], forged["winning_team"]) = (json!("win"), json!(0));
+    let verified = with_file(&sealed(&file, &forged), "verify m.twr --json");
+    assert_eq!(verified.json(1), result);
+    verified.assert_fails(1, r#"outcome is "draw", recorded as "win""#);
+}
+
+#[test]
+fn a_damaged_file_is_bad_input_and_a_cut_one_cannot_be_judged() {
+    let (file, result) = short_match(&bundled_games()[0].build_sha256);
+    let mut damaged = sealed(&file, &result);
+    damaged[file.len() - 10] ^= 1;
+    with_file(&damaged, "verify m.twr").assert_fails(2, "damaged at byte");
+    with_file(b"", "info m.twr").assert_fails(2, "not a Tickwarden replay");
+    assert!(
+        with_file(b"", "verify other.twr --json").json(2)["error"]
+            .as_str()
+            .unwrap()
+            .contains("other.twr")
+    );
+
+    let cut = &file[..file.len() - 1];
+    assert_eq!(with_file(cut, "verify m.twr --json").json(3)["reason"], "cut_log");
+    assert_eq!(with_file(cut, "info m.twr --json").json(0)["complete"], false);
+}
+
+#[test]
+fn a_missing_build_blames_nobody_and_can_be_given() {
+    let (file, result) = short_match(&[7; 32]);
+    let file = sealed(&file, &result);
+    let missing = with_file(&file, "verify m.twr --json");
+    missing.assert_fails(3, "no build of test@1");
+    assert_eq!(column(&missing.json(3), "place"), json!([null, null]));
+    assert_eq!(with_file(&file, "verify m.twr --game game.wasm --json").json(0), result);
+    with_file(&file, "verify m.twr --game m.twr").assert_fails(2, "not a WebAssembly module");
+}
+
+#[test]
+fn a_name_in_a_replay_cannot_steer_the_terminal() {
+    let shown = with_file(&short_match(&[]).0, "info m.twr").stdout;
+    assert!(shown.contains("\\u{1b}[2J") && !shown.contains('\x1b'), "{shown}");
+}

@@ -1,0 +1,94 @@
+//! The API as a matchmaker in any language sees it.
+
+use serde_json::{Value, json};
+use ureq::http::Request;
+
+use crate::*;
+
+fn call(site: &Site, method: &str, path: &str, key: &str, body: &str) -> (u16, Value) {
+    let agent: ureq::Agent =
+        ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
+    let request = Request::builder().method(method).uri(format!("{}{path}", site.system.url()));
+    let mut response = agent
+        .run(request.header("authorization", format!("Bearer {key}")).body(body).unwrap())
+        .unwrap();
+    let status = response.status().as_u16();
+    if status >= 400 {
+        assert_eq!(response.headers()["content-type"], "application/problem+json");
+    }
+    (
+        status,
+        serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap_or_default(),
+    )
+}
+
+#[test]
+fn a_put_can_be_repeated_even_at_once_and_only_it_shows_tickets() {
+    let site = Site::start(1.0);
+    let api = |method, path, body: &str| call(&site, method, path, site.api_key.expose(), body);
+    let body = duel(json!({"metadata": {"note": "<b>\"é\"\n"}}));
+    let answers = thread::scope(|scope| {
+        let puts = [body.to_string(), format!("{body:#}")]
+            .map(|b| scope.spawn(move || api("PUT", "/v1/matches/m", &b)));
+        puts.map(|put| put.join().unwrap())
+    });
+    assert_eq!(answers[0], answers[1]);
+    let (status, created) = &answers[0];
+    assert_eq!(
+        (*status, &created["state"], &created["game"]),
+        (200, &json!("loading"), &json!(GAME))
+    );
+    assert_ne!(created["seats"][0]["ticket"], created["seats"][1]["ticket"]);
+
+    let (_, shown) = api("GET", "/v1/matches/m", "");
+    assert_eq!(shown["seats"][1], json!({"seat": 1, "player": "b", "team": 1}));
+    assert_eq!(shown["metadata"], body["metadata"]);
+    assert_eq!(api("PUT", "/v1/matches/m", &duel(json!({})).to_string()).0, 409);
+    assert_eq!(api("GET", "/v1/matches/m/replay", "").0, 409);
+}
+
+#[test]
+fn each_key_opens_only_its_own_routes() {
+    let site = Site::start(1.0);
+    let (api, cluster) = (site.api_key.expose(), site.cluster_key.expose());
+    assert_eq!(call(&site, "GET", "/healthz", "", "").0, 200);
+    for key in ["", "wrong", &api[1..], cluster] {
+        for (method, path) in
+            [("PUT", "/v1/matches/m"), ("GET", "/v1/matches/m"), ("GET", "/v1/matches/m/replay")]
+        {
+            assert_eq!(call(&site, method, path, key, "").0, 401, "{method} {path}");
+        }
+    }
+    for route in ["offers", "batch", "jobs/take", "jobs/log", "jobs/renew", "jobs/finish"] {
+        let path = format!("/cluster/v1/{route}");
+        assert_eq!(call(&site, "POST", &path, api, "").0, 401, "{path}");
+        assert_eq!(call(&site, "POST", &path, cluster, "rubbish").0, 400, "{path}");
+    }
+}
+
+#[test]
+fn a_bad_request_names_its_cause_and_creates_nothing() {
+    let site = Site::start(1.0);
+    let api =
+        |method, path: &str, body: &str| call(&site, method, path, site.api_key.expose(), body);
+    let one_team = json!({"seats": [{"player": "a", "team": 0}]});
+    let cases = [
+        ("m", "{".into(), 400, "line 1"),
+        ("m", duel(json!({"game": "chess"})).to_string(), 400, "there is no game chess"),
+        ("m", duel(json!({"game": "skirmish@9"})).to_string(), 400, GAME),
+        ("m", duel(json!({"frame_rate": 500})).to_string(), 400, "frame_rate"),
+        ("m", duel(one_team).to_string(), 400, "two teams"),
+        ("m", duel(json!({"region": "mars"})).to_string(), 503, "region mars"),
+        ("m", " ".repeat(256 * 1024 + 1), 413, "larger than"),
+        ("..%2Fm", duel(json!({})).to_string(), 400, "id"),
+        ("%FF", duel(json!({})).to_string(), 400, "id"),
+    ];
+    for (id, body, wanted, cause) in cases {
+        let (status, problem) = api("PUT", &format!("/v1/matches/{id}"), &body);
+        assert_eq!((status, &problem["status"]), (wanted, &json!(wanted)), "{problem}");
+        assert!(problem["detail"].as_str().unwrap().contains(cause), "{problem}");
+        assert_eq!(api("GET", "/v1/matches/m", "").0, 404);
+    }
+    assert_eq!((api("DELETE", "/v1/matches/m", "").0, api("GET", "/nowhere", "").0), (405, 404));
+    assert_eq!(api("PUT", "/v1/matches/m", &duel(json!({})).to_string()).0, 200);
+}

@@ -21,6 +21,12 @@ pub(crate) struct Host {
     pub(crate) ended: Vec<ConnectionId>,
 }
 
+/// Who sent an authentic packet.
+pub(crate) struct Sender {
+    /// The seat that it holds, unless it has been dismissed.
+    pub(crate) seat: Option<Seat>,
+}
+
 struct Link {
     seat: Seat,
     connection: Connection,
@@ -85,20 +91,20 @@ impl Host {
         self.handle(now, Input::Connected(seat));
     }
 
-    /// Takes a sealed packet. Returns whether it was authentic.
+    /// Takes a sealed packet. Returns nothing if it was not authentic.
     pub(crate) fn receive(
         &mut self,
         now: Time,
         from: Peer,
         packet: &mut [u8],
         network: &mut impl Network,
-    ) -> bool {
+    ) -> Option<Sender> {
         let id = ConnectionId::of(packet);
-        let Some(at) = self.connections().position(|other| Some(other) == id) else { return false };
+        let at = self.connections().position(|other| Some(other) == id)?;
         let link = &mut self.links[at];
         let (seat, has_seat) = (link.seat, link.dismissed_until.is_none());
         let (read, goodbye) = match link.connection.receive(now, packet) {
-            Err(Rejected::Unauthentic | Rejected::Replayed) => return false,
+            Err(Rejected::Unauthentic | Rejected::Replayed) => return None,
             Err(Rejected::Malformed) => (Err(Malformed::new("a packet is malformed")), false),
             Ok(received) => {
                 let mut probe = Vec::new();
@@ -114,7 +120,7 @@ impl Host {
             self.dismiss(now, seat, Reason::Malformed, detail);
             self.handle(now, Input::Disconnected(seat));
         }
-        true
+        Some(Sender { seat: has_seat.then_some(seat) })
     }
 
     fn read_inputs(&mut self, now: Time, seat: Seat) -> Result<(), Malformed> {
@@ -142,6 +148,12 @@ impl Host {
         network: &mut impl Network,
     ) -> Option<Time> {
         self.advance_room(now);
+        // A client that was only frozen finds this when it wakes, and reconnects at once.
+        for link in self.links.iter_mut().filter(|link| link.ends_at() <= now) {
+            if link.dismissed_until.is_none() && link.connection.goodbye(packet) {
+                network.send(link.path.address(), packet);
+            }
+        }
         self.end_links(now, |link| link.ends_at() <= now);
         let log = self.room.log();
         let deadlines = self.links.iter_mut().map(|link| {

@@ -6,7 +6,7 @@ use std::fmt;
 use std::net::SocketAddr;
 
 use tickwarden_link::{Admission, ConnectionId, Gate, Knock, Time};
-use tickwarden_proto::{Epoch, Header, Malformed, RoomId, Secret, StateHash, wire};
+use tickwarden_proto::{Epoch, Header, Malformed, Message, RoomId, Seat, Secret, StateHash, wire};
 
 use crate::block_log::Pool;
 use crate::host::Host;
@@ -34,8 +34,8 @@ pub(crate) trait Network {
 /// What a packet turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Heard {
-    /// Proof that a seat's holder is at this address.
-    Authentic,
+    /// It came from the holder of this seat.
+    Holder(RoomId, Seat),
     /// A handshake for no seat of this shard.
     UnknownTicket,
     /// Anything else.
@@ -114,10 +114,10 @@ impl Shard {
         }
         if let Some(&id) = ConnectionId::of(packet).and_then(|id| self.connections.get(&id))
             && let Some((host, _)) = self.hosts.get_mut(&id)
-            && host.receive(now, from, packet, network)
+            && let Some(sender) = host.receive(now, from, packet, network)
         {
             self.service(now, id, network);
-            return Heard::Authentic;
+            return sender.seat.map_or(Heard::Nothing, |seat| Heard::Holder(id, seat));
         }
         Heard::Nothing
     }
@@ -139,7 +139,7 @@ impl Shard {
                 self.connections.insert(opened.connection.id(), knock.room);
                 host.attach(now, knock.seat, *opened);
                 self.service(now, knock.room, network);
-                return Heard::Authentic;
+                return Heard::Holder(knock.room, knock.seat);
             }
         }
         Heard::Nothing
@@ -189,7 +189,7 @@ impl Shard {
                 break;
             }
             if let Some((report, more)) = host.room.take_report() {
-                budget = budget.saturating_sub(report.chunk.len());
+                budget = budget.saturating_sub(report.encoded_len());
                 news.more |= more;
                 news.reports.push(wire::RoomReport { room_id: id.0.into(), ..report });
             }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tickwarden_api::{CenterClient, ClientError};
 use tickwarden_proto::limits::{BATCH_INTERVAL, BATCH_TARGET_BYTES};
-use tickwarden_proto::{RoomId, wire};
+use tickwarden_proto::{Message, RoomId, wire};
 
 use crate::net::ShardHandle;
 
@@ -80,7 +80,8 @@ impl Uplink {
         let batch = wire::Batch { server_id, region, ..Default::default() };
         let mut parcel = Parcel { batch, counts: Vec::new(), more: false };
         for shard in &self.shards {
-            let news = shard.take_news(BATCH_TARGET_BYTES / self.shards.len()).unwrap_or_default();
+            let budget = BATCH_TARGET_BYTES.saturating_sub(parcel.batch.encoded_len());
+            let news = shard.take_news(budget).unwrap_or_default();
             parcel.batch.capacity += news.capacity;
             parcel.batch.open_rooms += news.open_rooms;
             parcel.counts.push(news.reports.len());

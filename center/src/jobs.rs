@@ -62,7 +62,11 @@ pub(crate) fn log(store: &Transaction<'_>, lease: &wire::Lease) -> Result<Vec<u8
 pub(crate) fn finish(store: &Store, lease: &wire::Lease, verdict: &wire::Verdict) -> Result<()> {
     // The replay is on disk before any record points to it, and is written outside the writers' turn.
     let is_final = held(&store.read(), lease)?.1.purpose == Purpose::Final;
-    let finished = is_final.then(|| seal(store, &lease.match_id, verdict)).transpose()?;
+    let finished = is_final.then(|| seal(store, &lease.match_id, verdict)).transpose();
+    if let Err(Error::Store(StoreError::Io(_))) = finished {
+        store.write(|store| forgive_attempts(store, lease))?;
+    }
+    let finished = finished?;
     store.write(|store| {
         let (mut record, job) = held(store, lease)?;
         if let Some(finished) = finished {
@@ -79,6 +83,12 @@ pub(crate) fn finish(store: &Store, lease: &wire::Lease, verdict: &wire::Verdict
         }
         Ok(store.save(&record)?)
     })
+}
+
+/// The referee did its part and the disk did not, so the match must not be given up.
+fn forgive_attempts(store: &mut Transaction<'_>, lease: &wire::Lease) -> Result<()> {
+    let (record, job) = held(store, lease)?;
+    Ok(store.save(&Match { job: Some(Job { attempts: 0, ..job }), ..record })?)
 }
 
 fn after_vetting(store: &mut Transaction<'_>, id: &str, verdict: &wire::Verdict) -> Result<Stage> {

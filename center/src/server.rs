@@ -3,7 +3,6 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
 use tickwarden_api::Key;
 use tokio::net::TcpListener;
@@ -12,9 +11,9 @@ use tokio_util::sync::CancellationToken;
 use crate::record::UnixMs;
 use crate::service::Service;
 use crate::store::Store;
-use crate::{StoreError, http, sweep};
+use crate::sweep::{self, Sweeper};
+use crate::{StoreError, http};
 
-const SWEEP_INTERVAL: Duration = Duration::from_secs(2);
 /// Writers take turns, so more threads than this would only queue.
 const STORE_THREADS: usize = 8;
 
@@ -87,8 +86,9 @@ impl Center {
         let listener = runtime.block_on(TcpListener::bind(service.config.listen))?;
         let (address, stopping) = (listener.local_addr()?, service.stopping.clone());
         let run = move || {
-            runtime.spawn(keep_sweeping(Arc::clone(&service)));
-            runtime.block_on(http::serve(listener, service));
+            let sweeping = runtime.spawn(keep_sweeping(Arc::clone(&service)));
+            let _ =
+                runtime.block_on(async { tokio::join!(http::serve(listener, service), sweeping) });
         };
         Ok(Self {
             address,
@@ -113,8 +113,11 @@ impl Drop for Center {
 }
 
 async fn keep_sweeping(service: Arc<Service>) {
-    while service.stopping.run_until_cancelled(tokio::time::sleep(SWEEP_INTERVAL)).await.is_some() {
-        if let Err(error) = service.run(|s, now| sweep::run(&s.store, now, s.listening_since)).await
+    let mut sweeper = Sweeper::new(service.listening_since);
+    while service.stopping.run_until_cancelled(tokio::time::sleep(sweep::INTERVAL)).await.is_some()
+    {
+        if let Err(error) =
+            tokio::task::block_in_place(|| sweeper.run(&service.store, UnixMs::now()))
         {
             tracing::error!(%error, "the sweep failed");
         }

@@ -1,5 +1,7 @@
 //! Ends what would otherwise wait for ever.
 
+use std::time::Duration;
+
 use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_JOB_ATTEMPTS, SERVER_LOST};
 use tickwarden_proto::wire;
 use tickwarden_proto::wire::obstacle::Kind;
@@ -10,8 +12,30 @@ use crate::record::{Match, Stage, UnixMs};
 use crate::store::{Store, Transaction};
 use crate::{jobs, rooms};
 
-/// `listening_since` is when this center began to take heartbeats: silence before it means nothing.
-pub(crate) fn run(store: &Store, now: UnixMs, listening_since: UnixMs) -> Result<()> {
+pub(crate) const INTERVAL: Duration = Duration::from_secs(2);
+/// A longer time between sweeps means that this center was suspended, or its clock was set.
+const LONGEST_GAP: Duration = Duration::from_secs(20);
+
+pub(crate) struct Sweeper {
+    /// Since when this center has taken heartbeats without a break. Silence before it means nothing.
+    listening_since: UnixMs,
+    last_run: UnixMs,
+}
+
+impl Sweeper {
+    pub(crate) fn new(now: UnixMs) -> Self {
+        Self { listening_since: now, last_run: now }
+    }
+
+    pub(crate) fn run(&mut self, store: &Store, now: UnixMs) -> Result<()> {
+        if std::mem::replace(&mut self.last_run, now) + LONGEST_GAP < now {
+            self.listening_since = now;
+        }
+        sweep(store, now, self.listening_since)
+    }
+}
+
+fn sweep(store: &Store, now: UnixMs, listening_since: UnixMs) -> Result<()> {
     let hopeless = store.write(|store| -> Result<_> {
         let open: Vec<_> = store.open_matches().collect::<std::result::Result<_, _>>()?;
         let hopeless: Vec<_> = open.iter().filter_map(|record| hopeless_job(record, now)).collect();

@@ -20,7 +20,7 @@ const BUILD: [u8; 32] = [5; 32];
 struct Desk {
     store: Store,
     now: UnixMs,
-    since: UnixMs,
+    sweeper: sweep::Sweeper,
     tokens: u64,
     _folder: tempfile::TempDir,
 }
@@ -34,7 +34,13 @@ impl Desk {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
-        Self { store, now: UnixMs(1_000_000), since: UnixMs(0), tokens: 0, _folder: folder }
+        Self {
+            store,
+            now: UnixMs(1_000_000),
+            sweeper: sweep::Sweeper::new(UnixMs(1_000_000)),
+            tokens: 0,
+            _folder: folder,
+        }
     }
 
     /// A desk with match "m" loading on server "a".
@@ -49,8 +55,11 @@ impl Desk {
     }
 
     fn wait(&mut self, time: Duration) {
-        self.now = self.now + time;
-        sweep::run(&self.store, self.now, self.since).unwrap();
+        let end = self.now + time;
+        while self.now < end {
+            self.now = end.min(self.now + sweep::INTERVAL);
+            self.sweeper.run(&self.store, self.now).unwrap();
+        }
     }
 
     fn heartbeat(
@@ -85,7 +94,7 @@ impl Desk {
 
     fn advance(&self, created: &Match) -> Option<Stage> {
         let done =
-            self.store.write(|store| placement::advance(store, self.now, self.since, created));
+            self.store.write(|store| placement::advance(store, self.now, UnixMs(0), created));
         done.unwrap().map(|record| record.stage)
     }
 
@@ -260,14 +269,31 @@ fn a_job_moves_on_when_its_lease_runs_out_and_is_given_up_in_the_end() {
 }
 
 #[test]
+fn a_result_waits_for_as_long_as_its_replay_cannot_be_written() {
+    let mut desk = Desk::placed();
+    desk.report("a", 0, 0, true);
+    let replays = desk.store.replays.path("");
+    std::fs::remove_dir(&replays).unwrap();
+    for _ in 0..2 * MAX_JOB_ATTEMPTS {
+        let lease = desk.take().unwrap();
+        assert!(matches!(jobs::finish(&desk.store, &lease, &ending()), Err(Error::Store(_))));
+        desk.wait(JOB_LEASE);
+    }
+    std::fs::create_dir(&replays).unwrap();
+    let lease = desk.take().unwrap();
+    jobs::finish(&desk.store, &lease, &ending()).unwrap();
+    assert_eq!(desk.view().result.unwrap().winning_team, Some(1));
+}
+
+#[test]
 fn a_lost_server_ends_its_matches_but_an_outage_of_the_center_does_not() {
     let (mut loading, mut running) = (Desk::placed(), Desk::placed());
     loading.wait(SERVER_LOST);
     assert_eq!(loading.view().reason, Some(CancelReason::ServerLost));
 
     running.report("a", 0, 0, false);
-    running.since = running.now + 10 * SERVER_LOST;
-    running.wait(10 * SERVER_LOST);
+    running.now = running.now + 10 * SERVER_LOST;
+    running.wait(SERVER_LOST / 2);
     assert_eq!(running.view().state, MatchState::Running);
     running.wait(SERVER_LOST);
     assert_eq!(running.view().state, MatchState::Checking);

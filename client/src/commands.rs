@@ -41,6 +41,8 @@ pub enum RefusalReason {
 #[derive(Default)]
 pub(crate) struct Commands {
     next_number: u32,
+    /// Refusals below this number are old news, or an earlier client's. Unset until the first command.
+    refusals_from: Option<u32>,
     pub(crate) unconfirmed: VecDeque<wire::Command>,
     pub(crate) refusals: VecDeque<Refusal>,
 }
@@ -56,6 +58,7 @@ impl Commands {
             return Err(SendError::Backlog);
         }
         let number = self.next_number;
+        self.refusals_from.get_or_insert(number);
         self.next_number = number.checked_add(1).ok_or(SendError::Backlog)?;
         Ok(self.unconfirmed.push_back_mut(wire::Command { number, payload: payload.into() }))
     }
@@ -67,6 +70,10 @@ impl Commands {
     }
 
     pub(crate) fn refuse(&mut self, notice: wire::Refused) {
+        if self.refusals_from.is_none_or(|from| notice.last < from) {
+            return;
+        }
+        self.refusals_from = Some(notice.last.saturating_add(1));
         self.unconfirmed.retain(|command| !(notice.first..=notice.last).contains(&command.number));
         let reason = match notice.reason() {
             Reason::OverBudget => RefusalReason::OverBudget,
@@ -80,5 +87,24 @@ impl Commands {
             commands: CommandNo(notice.first)..=CommandNo(notice.last),
             reason,
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_is_passed_on_once_and_only_for_this_clients_own_commands() {
+        let refusal = |number| wire::Refused { first: number, last: number, ..Default::default() };
+        let mut commands = Commands::default();
+        commands.confirm_below(5);
+        commands.refuse(refusal(4));
+        assert_eq!(commands.add(b"buy").unwrap().number, 5);
+        commands.confirm_below(6);
+        [4, 5, 4, 5].into_iter().for_each(|number| commands.refuse(refusal(number)));
+        let refused: Vec<_> =
+            commands.refusals.into_iter().map(|refusal| refusal.commands).collect();
+        assert_eq!(refused, [CommandNo(5)..=CommandNo(5)]);
     }
 }

@@ -1,4 +1,4 @@
-//! Every bound in the system, with its reason.
+//! The system's limits, each with its reason. Sizes that only tune one file stand in that file.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -49,7 +49,7 @@ pub const KEEP_ALIVE: Duration = Duration::from_millis(250);
 pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 /// A first connection that gets no answer for this long has the wrong ticket or no path.
 pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// How long a client tries to get back in: the default time that a seat may stay away.
+/// A client tries to get back in for this long, or for as long as its seat may stay away.
 pub const RECONNECT_TIMEOUT: Duration = Duration::from_secs(120);
 /// How long a client stays, once its game or its room has ended, to hear that this was stored.
 pub const STORED_WAIT: Duration = Duration::from_secs(15);
@@ -76,6 +76,11 @@ pub const MAX_REPEATED_SPLITS: u32 = 1024;
 pub const MAX_CLAIMS_PER_SEAT: u8 = 4;
 /// Of the summary in a claim; the game interface sets it.
 pub const MAX_SUMMARY_BYTES: usize = tickwarden_sim_core::Outcome::MAX_SUMMARY_BYTES;
+/// Refusals that a seat is told of again on a new connection, in case the old one lost them.
+pub const MAX_REPEATED_REFUSALS: usize = 32;
+/// With no human opponent to claim the ending, the referee looks for one after this many seconds of
+/// play, and again each time that the match has doubled in length. That at most triples its work.
+pub const FIRST_REVIEW_SECONDS: u32 = 60;
 /// How long the other seats have to confirm an ending before the room stops waiting for them.
 pub const CLAIM_GRACE: Duration = Duration::from_secs(2);
 /// Seats that went silent this close together forfeit in one frame, so that none wins by luck.
@@ -89,8 +94,9 @@ pub const ROOM_LINGER: Duration = Duration::from_secs(15);
 pub const SPEEDS: RangeInclusive<f64> = 0.1..=200.0;
 /// Open rooms on one core: 4,000 players in rooms of four.
 pub const ROOMS_PER_SHARD: u32 = 1000;
-/// TCP streams on one core: four seats in each room, with a spare for a reconnect.
-pub const MAX_STREAMS_PER_SHARD: usize = 8000;
+/// TCP streams on one core that hold no seat. Past this the oldest is closed, so that strangers
+/// can use up neither the process's file handles nor the players' way in.
+pub const MAX_PENDING_STREAMS: usize = 256;
 /// Packets queued for one TCP stream. Past it they are dropped, and the link sends them again.
 pub const STREAM_QUEUE_PACKETS: usize = 64;
 /// Free log blocks that a shard keeps for its next rooms (4 MiB). The rest go back to the system.

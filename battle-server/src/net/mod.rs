@@ -1,13 +1,15 @@
 //! Gives a shard its thread, its sockets and its clock.
 
 mod sockets;
-mod stream;
+mod streams;
+mod tcp;
 
 use std::io;
 use std::net::SocketAddr;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use bytes::BytesMut;
 use tickwarden_link::{REJECTION, Time};
 use tickwarden_proto::limits::MAX_PACKET_BYTES;
 use tickwarden_proto::{Malformed, RoomId, random_bytes, wire};
@@ -81,7 +83,7 @@ impl ShardHandle {
 async fn drive(mut shard: Shard, mut sockets: Sockets, mut requests: mpsc::Receiver<Request>) {
     let origin = Instant::now();
     let now = || Time(origin.elapsed());
-    let (from_streams, mut stream_packets) = mpsc::channel(READS_PER_TURN);
+    let (from_streams, mut stream_packets) = mpsc::channel::<(u64, BytesMut)>(READS_PER_TURN);
     let mut sweep = tokio::time::interval(SWEEP);
     sweep.set_missed_tick_behavior(MissedTickBehavior::Delay);
     // One byte more than any legal packet, so that an oversized one shows as such.
@@ -100,23 +102,27 @@ async fn drive(mut shard: Shard, mut sockets: Sockets, mut requests: mpsc::Recei
                 tokio::task::consume_budget().await;
             }
             Some((id, mut packet)) = stream_packets.recv() => {
-                let packet: &mut bytes::BytesMut = &mut packet;
-                match shard.receive(now(), Peer::Stream(id), packet, &mut sockets) {
-                    Heard::Authentic => sockets.keep_stream(id),
+                match shard.receive(now(), Peer::Stream(id), &mut packet, &mut sockets) {
+                    Heard::Holder(room, seat) => sockets.streams.seat(now(), id, room, seat),
                     Heard::UnknownTicket => {
                         sockets.send(Peer::Stream(id), REJECTION);
-                        sockets.close_stream(id);
+                        sockets.streams.close(id);
                     }
                     Heard::Nothing => {}
                 }
             }
             accepted = sockets.tcp.accept(), if accepting => match accepted {
-                Ok((stream, _)) => sockets.add_stream(stream, from_streams.clone()),
+                Ok((socket, _)) => {
+                    let (id, outgoing) = sockets.streams.add(now());
+                    tokio::spawn(tcp::carry(id, socket, from_streams.clone(), outgoing));
+                    // Lets a stream that this one pushed out give back its file handle.
+                    tokio::task::yield_now().await;
+                }
                 // Most likely out of file handles. Trying again at once would only spin.
                 Err(_) => accepting = false,
             },
             _ = sweep.tick() => {
-                sockets.close_idle_streams();
+                sockets.streams.close_idle(now());
                 accepting = true;
             }
             request = requests.recv() => match request {

@@ -2,7 +2,8 @@
 
 use tickwarden_link::Time;
 use tickwarden_proto::limits::{
-    CLAIM_GRACE, MAX_CLAIMS_PER_SEAT, MAX_SEATS, MAX_SUMMARY_BYTES, ROOM_LINGER,
+    CLAIM_GRACE, FIRST_REVIEW_SECONDS, MAX_CLAIMS_PER_SEAT, MAX_SEATS, MAX_SUMMARY_BYTES,
+    ROOM_LINGER,
 };
 use tickwarden_proto::replay::Claim;
 use tickwarden_proto::wire::Receipt;
@@ -68,6 +69,19 @@ impl Room {
         self.dispute_at = None;
         self.disputed_frame =
             self.claims().map(|claim| claim.frame).fold(self.disputed_frame, Ord::max);
+    }
+
+    /// A winner claims, so an ending is normally noticed. But if the winners are bots, nobody has
+    /// a reason to, and the referee must be asked now and then.
+    pub(super) fn review_if_unopposed(&mut self) {
+        let first = FIRST_REVIEW_SECONDS * self.header.setup.frame_rate;
+        let frame = self.log.last_frame();
+        if frame.0.is_multiple_of(first)
+            && (frame.0 / first).is_power_of_two()
+            && self.header.roster.teams_among(self.playing()) < 2
+        {
+            self.disputed_frame = frame;
+        }
     }
 
     pub(super) fn close(&mut self, cause: Cause, out: &mut Vec<Output>) {

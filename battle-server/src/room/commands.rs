@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use tickwarden_proto::limits::{
     COMMAND_OVERHEAD_BYTES, FRAME_BUDGET_BYTES, MAX_BACKLOG_BYTES, MAX_COMMAND_BYTES,
-    MINUTE_BUDGET_BYTES,
+    MAX_REPEATED_REFUSALS, MINUTE_BUDGET_BYTES,
 };
 use tickwarden_proto::wire::refused::Reason;
 use tickwarden_proto::wire::{Command, Refused};
@@ -20,6 +20,7 @@ pub(super) struct CommandQueue {
     /// Once one command is refused, so are the rest until the frame closes. A flood thus costs one
     /// notice per frame.
     refused: Option<Refused>,
+    past_refusals: VecDeque<Refused>,
 }
 
 fn cost(command: &Command) -> usize {
@@ -70,6 +71,15 @@ impl CommandQueue {
     }
 
     pub(super) fn take_refusal(&mut self) -> Option<Refused> {
-        self.refused.take()
+        let refusal = self.refused.take()?;
+        if self.past_refusals.len() == MAX_REPEATED_REFUSALS {
+            self.past_refusals.pop_front();
+        }
+        self.past_refusals.push_back(refusal);
+        Some(refusal)
+    }
+
+    pub(super) fn past_refusals(&self) -> impl Iterator<Item = Refused> {
+        self.past_refusals.iter().copied()
     }
 }

@@ -63,6 +63,7 @@ impl Room {
         if !forfeits.is_empty() {
             self.review_claims(out);
         }
+        self.review_if_unopposed();
     }
 
     /// At most one such event per seat and second, so that a flapping link cannot swell the log.

@@ -40,8 +40,11 @@ impl Room {
             frame_period_us: (1e6 / self.pace) as u32,
             next_command: self.seats[seat.index()].commands.next_number(),
             hashed_through: self.hashes.reported_through(seat).0,
+            abandon_after_s: self.header.rules.abandon_after_s,
         };
         out.push(Output::Notice(seat, Kind::Welcome(welcome)));
+        let refusals = self.seats[seat.index()].commands.past_refusals();
+        out.extend(refusals.map(|refusal| Output::Notice(seat, Kind::Refused(refusal))));
         out.extend(self.closed_notice().map(|notice| Output::Notice(seat, notice)));
     }
 

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use tickwarden_link::{Connection, Dialer, Lane, Queue};
+use tickwarden_proto::Ticket;
 use tickwarden_proto::limits::ROOM_LINGER;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::{notice, report};
-use tickwarden_proto::{Message, Seat, Ticket};
 
 use super::*;
 
@@ -117,8 +117,9 @@ fn what_is_not_authentic_gets_silence() {
         assert_eq!(bench.deliver(peer, &hello), Heard::UnknownTicket);
     }
     for len in [0, 1, 9, 75, 1200, 1201] {
-        (0..=5)
-            .for_each(|kind| assert_ne!(bench.deliver(peer, &vec![kind; len]), Heard::Authentic));
+        (0..=5).for_each(|kind| {
+            assert!(!matches!(bench.deliver(peer, &vec![kind; len]), Heard::Holder(..)))
+        });
     }
     assert_eq!((bench.sent.len(), bench.shard.connections.len()), (0, 0));
 }
@@ -153,6 +154,17 @@ fn a_replaced_or_malformed_connection_is_told_why_and_other_rooms_play_on() {
         [Some(Reason::Replaced), Some(Reason::Malformed)]
     );
     assert_eq!((bystander.frames, bench.shard.connections.len()), (30, 1));
+}
+
+#[test]
+fn a_silent_connection_is_told_goodbye() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    let mut player = bench.join(1, 1);
+    bench.shard.advance(player.connection.expires_at(), &mut bench.sent);
+    let (_, mut last) = bench.sent.pop().unwrap();
+    assert!(player.connection.receive(bench.now, &mut last).unwrap().goodbye);
+    assert!(bench.shard.connections.is_empty());
 }
 
 #[test]

@@ -20,10 +20,13 @@ pub(crate) struct Args {
     /// The folder for matches, replays and keys; it is made if need be
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
-    /// Where to serve HTTP. The battle server binds to the same IP address
+    /// Where to serve HTTP
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700", value_parser = address)]
     listen: SocketAddr,
-    /// The name or address at which players reach this machine; by default that of --listen
+    /// The address that the battle server binds to; by default that of --listen
+    #[arg(long, value_name = "IP")]
+    battle_ip: Option<IpAddr>,
+    /// The name or address at which players reach the battle server; by default the one it binds to
     #[arg(long, value_name = "HOST", value_parser = host)]
     public_host: Option<String>,
     /// The first of the battle server's ports, one per core, UDP and TCP; by default free ones
@@ -65,7 +68,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let mut config = SystemConfig::new(&args.data);
     (config.center.listen, config.center.api_key, config.center.cluster_key) =
         (args.listen, api_key, cluster_key);
-    let (battle, ip) = (&mut config.battle, args.listen.ip());
+    let (battle, ip) = (&mut config.battle, args.battle_ip.unwrap_or(args.listen.ip()));
     (battle.ip, battle.speed) = (ip, args.speed);
     battle.first_port = args.battle_port.unwrap_or(0);
     battle.region = args.region.unwrap_or_default();
@@ -77,6 +80,10 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         None => battle.public_host = host(&ip.to_string())?,
     }
 
+    // Each player on TCP takes a file handle, and the usual soft limit is only 1,024.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        note(&format!("note: the limit on open files could not be raised: {error}"));
+    }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let stop = runtime.block_on(async { stop_signal() })?;
     let system = System::start(config)?;

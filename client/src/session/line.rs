@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickwarden_link::{Connection, Dialer, Lane, Queue, Rejected, Time};
-use tickwarden_proto::limits::{CONNECT_TIMEOUT, RECONNECT_TIMEOUT, SILENCE_TIMEOUT};
+use tickwarden_proto::limits::{CONNECT_TIMEOUT, SILENCE_TIMEOUT};
 use tickwarden_proto::{Ticket, wire};
 
 use crate::Error;
@@ -29,7 +29,8 @@ pub(crate) struct Line {
     dial_at: Time,
     /// Since when it has not been up, and how often it has been dialled since.
     outage: Option<(Time, u32)>,
-    has_been_up: bool,
+    /// How long to keep trying, once a server has said how long a seat may stay away.
+    pub(super) patience: Option<Duration>,
 }
 
 #[derive(Default)]
@@ -64,7 +65,7 @@ impl Line {
     }
 
     pub(crate) fn need(&self, now: Time) -> Need {
-        let limit = if self.has_been_up { RECONNECT_TIMEOUT } else { CONNECT_TIMEOUT };
+        let limit = self.patience.unwrap_or(CONNECT_TIMEOUT);
         if self.outage.is_some_and(|(since, dials)| now - since >= limit && dials >= MIN_DIALS) {
             Need::GiveUp
         } else if now >= self.up().map_or(self.dial_at, |up| up.connection.expires_at()) {
@@ -98,15 +99,17 @@ impl Line {
                         commands: Queue::default(),
                         step: Step::Open,
                     }));
-                    (self.outage, self.has_been_up) = (None, true);
+                    self.outage = None;
                 }
             }
-            State::Up(up) => {
-                if up.connection.receive(now, packet).err() == Some(Rejected::Malformed) {
+            State::Up(up) => match up.connection.receive(now, packet) {
+                Ok(received) if received.goodbye => (self.state, self.dial_at) = (State::Down, now),
+                Ok(_) => up.commands.release(up.connection.play_acked()),
+                Err(Rejected::Malformed) => {
                     return Err(Error::protocol("the server sent a malformed packet"));
                 }
-                up.commands.release(up.connection.play_acked());
-            }
+                Err(Rejected::Unauthentic | Rejected::Replayed) => {}
+            },
         }
         Ok(())
     }

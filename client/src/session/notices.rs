@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tickwarden_link::{Lane, Time};
+use tickwarden_proto::limits::RECONNECT_TIMEOUT;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Message, SeatSet, log, wire};
@@ -73,6 +74,8 @@ impl<S: Simulation> Session<S> {
         self.hash_every = welcome.hash_every;
         self.hashed_through = FrameNo(welcome.hashed_through);
         self.frame_period = Some(Duration::from_micros(welcome.frame_period_us.into()));
+        self.line.patience =
+            Some(RECONNECT_TIMEOUT.max(Duration::from_secs(welcome.abandon_after_s.into())));
         self.commands.confirm_below(welcome.next_command);
         self.line.set_step(Step::Welcomed);
         self.report_loading();

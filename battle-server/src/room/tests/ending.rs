@@ -52,6 +52,18 @@ fn a_player_alone_against_bots_cannot_close_the_room_with_a_claim() {
 }
 
 #[test]
+fn a_player_who_loses_to_bots_and_keeps_quiet_cannot_put_the_referee_off() {
+    let mut table = Table::new(&[0, 1], |_, setup| setup.seats[1].bot = true).with_all_joined();
+    let mut opposed = Table::started(&[0, 1]);
+    for (frame, asked) in [(899, 0), (1000, 900), (3000, 1800), (3600, 3600)] {
+        for (table, asked) in [(&mut table, asked), (&mut opposed, 0)] {
+            table.run_to(frame);
+            assert_eq!((table.closed_by(), table.disputed_frame), (None, asked));
+        }
+    }
+}
+
+#[test]
 fn a_seat_has_only_a_few_claims_and_none_for_the_future() {
     let mut table = Table::started(&[0, 1]);
     table.run_to(100);

@@ -64,6 +64,8 @@ fn the_largest_command_and_a_burst_go_through_in_order() {
     table.run_to(10);
     assert_eq!(table.commands(), (0..8).map(|n| (n + 1, 0, n)).collect::<Vec<_>>());
     assert_eq!(refusals(&table, 1), [(refused::Reason::TooLarge, 0, 0)]);
+    table.join(1);
+    assert_eq!(refusals(&table, 1).len(), 2, "a new connection is told again");
 }
 
 #[test]

@@ -43,6 +43,11 @@ impl CenterClient {
     pub fn new(url: &str, key: Key) -> Result<Self, Invalid> {
         let url = url.trim().trim_end_matches('/');
         let uri = url.parse::<Uri>().unwrap_or_default();
+        if uri.scheme_str() == Some("https") {
+            return Err(Invalid::whole(
+                "HTTPS is not supported; use the center's own http:// address",
+            ));
+        }
         if uri.scheme_str() != Some("http") || uri.query().is_some() {
             return Err(Invalid::whole(format!("{url:?} is not a URL like http://127.0.0.1:7700")));
         }

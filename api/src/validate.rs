@@ -30,18 +30,37 @@ fn in_range(field: &str, value: Option<u32>, range: RangeInclusive<u32>) -> Resu
     }
 }
 
-fn in_size(field: &str, value: Option<&Value>, limit: usize) -> Result<(), Invalid> {
-    match json_text(value).len() {
-        len if len > limit => {
-            Err(Invalid::at(field, format!("is {len} bytes of JSON, over {limit}")))
+/// Checks a field that may hold any JSON.
+fn free_json(field: &str, value: Option<&Value>, limit: usize) -> Result<(), Invalid> {
+    let len = json_text(value).len();
+    if len > limit {
+        return Err(Invalid::at(field, format!("is {len} bytes of JSON, over {limit}")));
+    }
+    match value.and_then(not_kept_exactly) {
+        Some(what) => Err(Invalid::at(field, format!("holds {what}; write it as a string"))),
+        None => Ok(()),
+    }
+}
+
+/// Names a part of `value` that would come back changed.
+fn not_kept_exactly(value: &Value) -> Option<&'static str> {
+    match value {
+        Value::Number(number) if number.is_f64() && number.as_f64()?.abs() >= i64::MAX as f64 => {
+            Some("a number beyond 64 bits")
         }
-        _ => Ok(()),
+        Value::Array(items) => items.iter().find_map(not_kept_exactly),
+        // This is how the toml crate hands a date to a type that has none.
+        Value::Object(fields) if fields.contains_key("$__toml_private_datetime") => Some("a date"),
+        Value::Object(fields) => fields.values().find_map(not_kept_exactly),
+        _ => None,
     }
 }
 
 impl MatchRequest {
     pub(crate) fn validated(self) -> Result<Self, Invalid> {
-        self.game.splitn(2, '@').try_for_each(|part| validate_id("game", part))?;
+        if self.game.splitn(2, '@').any(|part| validate_id("game", part).is_err()) {
+            return Err(Invalid::at("game", "must be a name or name@version, such as skirmish@1"));
+        }
         self.region.iter().try_for_each(|region| validate_id("region", region))?;
         self.validate_seats()?;
         in_range("frame_rate", self.frame_rate, FRAME_RATES)?;
@@ -50,8 +69,8 @@ impl MatchRequest {
         in_range("load_timeout_s", self.load_timeout_s, TIMEOUT_SECONDS)?;
         in_range("abandon_after_s", self.abandon_after_s, TIMEOUT_SECONDS)?;
         in_range("spectator_delay_s", self.spectator_delay_s, 0..=MAX_MATCH_SECONDS)?;
-        in_size("config", self.config.as_ref(), MAX_CONFIG_BYTES)?;
-        in_size("metadata", self.metadata.as_ref(), MAX_METADATA_BYTES)?;
+        free_json("config", self.config.as_ref(), MAX_CONFIG_BYTES)?;
+        free_json("metadata", self.metadata.as_ref(), MAX_METADATA_BYTES)?;
         Ok(self)
     }
 
@@ -88,7 +107,7 @@ impl MatchRequest {
                     format!("teams count from 0 with no gaps, and team {empty} is empty"),
                 );
             }
-            in_size(&format!("seats[{at}].data"), seat.data.as_ref(), MAX_SEAT_DATA_BYTES)?;
+            free_json(&format!("seats[{at}].data"), seat.data.as_ref(), MAX_SEAT_DATA_BYTES)?;
         }
         Ok(())
     }

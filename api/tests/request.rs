@@ -48,6 +48,7 @@ fn a_bad_field_is_named() {
         ("hash_every", json!(0), "hash_every"),
         ("load_timeout_s", json!(3601), "load_timeout_s"),
         ("metadata", json!("x".repeat(5000)), "metadata"),
+        ("config", json!({"ids": [1.8e20]}), "config"),
         ("framerate", json!(15), "framerate"),
     ];
     for (key, value, field) in cases {
@@ -61,7 +62,9 @@ fn a_bad_field_is_named() {
 #[test]
 fn a_file_that_does_not_parse_gives_the_line_or_the_cause() {
     let deep = format!(r#"{{"config": {}"#, "[".repeat(100_000));
-    let cases: [(&[u8], &str); 6] = [
+    let dated = format!("metadata = {{ at = 2026-01-01 }}\n{TOML}");
+    let cases: [(&[u8], &str); 7] = [
+        (dated.as_bytes(), "metadata: holds a date"),
         (b"game = 'skirmish'\nsets = 1\n", "line 2"),
         (b"game = 'skirmish'\n\nseats = [", "line 3"),
         (b"{\"game\": \"skirmish\",\n}", "line 2"),

@@ -68,8 +68,12 @@ impl BattleServer {
         let mut ports = config.first_port..=u16::MAX;
         for _ in 0..config.shards.get() {
             let port = if config.first_port == 0 { Some(0) } else { ports.next() };
-            let port =
-                port.ok_or_else(|| io::Error::other("there is not a port for every shard"))?;
+            let port = port.ok_or_else(|| {
+                io::Error::other(format!(
+                    "the battle server needs {} ports from {} on",
+                    config.shards, config.first_port
+                ))
+            })?;
             let address = SocketAddr::new(config.ip, port);
             let (shard, thread) =
                 ShardHandle::spawn(address, config.speed, config.rooms_per_shard)?;

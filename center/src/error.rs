@@ -7,7 +7,7 @@ use crate::StoreError;
 pub(crate) enum Error {
     #[error(transparent)]
     Invalid(#[from] Invalid),
-    #[error("this route needs the header `Authorization: Bearer KEY` with the {0}")]
+    #[error("the {0} is wrong or missing; send it as `Authorization: Bearer KEY`")]
     Unauthorized(&'static str),
     #[error("{0}")]
     NotFound(String),

@@ -85,7 +85,7 @@ fn explain(record: &Match, rejection: &Rejection, game: &str) -> Error {
         }
         (Rejection::NoServer, None) => Error::Unavailable("no battle server has room".into()),
         (Rejection::NoServer, Some(region)) => {
-            Error::Unavailable(format!("no battle server in region {region} has room"))
+            Error::Unavailable(format!("region {region} has no battle server, or none with room"))
         }
     }
 }

@@ -42,16 +42,21 @@ impl CheckServer {
     pub fn begin_stop(&self) {
         self.stopping.store(true, Ordering::Relaxed);
     }
-}
 
-impl Drop for CheckServer {
-    fn drop(&mut self) {
+    /// Stops the workers, and waits until none has a poll open that could be given a job.
+    pub fn stop(&mut self) {
         self.begin_stop();
         for worker in self.workers.drain(..) {
             if worker.join().is_err() {
                 tracing::error!("a referee thread panicked");
             }
         }
+    }
+}
+
+impl Drop for CheckServer {
+    fn drop(&mut self) {
+        self.stop();
     }
 }
 

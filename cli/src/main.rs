@@ -5,6 +5,7 @@ mod files;
 mod flags;
 mod output;
 mod result_text;
+mod signals;
 
 use std::process::ExitCode;
 
@@ -41,7 +42,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { command } = Cli::parse();
+    let Cli { command } = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            let text = error.to_string();
+            Output::from_raw_arguments()
+                .fail_in_json(text.trim_start_matches("error: ").trim_end());
+        }
+        error.exit()
+    });
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     let (output, result) = match command {
         Command::Demo(args) => (args.output, demo::run(args)),
@@ -52,7 +60,7 @@ fn main() -> ExitCode {
         Command::Replay(replay::Command::Info(args)) => (args.output, replay::info(&args)),
     };
     let exit = result.unwrap_or_else(|error| {
-        output.fail(&error);
+        output.fail(&format!("{error:#}"));
         Exit::BadInput
     });
     ExitCode::from(exit as u8)

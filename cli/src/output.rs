@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -23,32 +24,42 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// Prints a command's answer: `value` for a program, or `lines` for a person.
-    pub(crate) fn answer(self, value: &impl Serialize, lines: impl FnOnce() -> Vec<String>) {
-        if self.json {
-            write_line(
-                io::stdout(),
-                &serde_json::to_string(value).expect("answers are plain data"),
-            );
-        } else {
-            lines().iter().for_each(|line| say(line));
-        }
+    /// For a command line that did not parse.
+    pub(crate) fn from_raw_arguments() -> Self {
+        Self { json: std::env::args_os().any(|argument| argument == "--json") }
     }
 
-    pub(crate) fn fail(self, error: &anyhow::Error) {
-        note(&format!("error: {error:#}"));
-        self.answer(&serde_json::json!({ "error": format!("{error:#}") }), Vec::new);
+    /// Prints a command's answer: `value` for a program, or `lines` for a person.
+    pub(crate) fn answer(
+        self,
+        value: &impl Serialize,
+        lines: impl FnOnce() -> Vec<String>,
+    ) -> Result<()> {
+        if self.json {
+            return write_out(&serde_json::to_string(value)?);
+        }
+        lines().iter().try_for_each(|line| say(line))
+    }
+
+    pub(crate) fn fail(self, message: &str) {
+        note(&format!("error: {message}"));
+        self.fail_in_json(message);
+    }
+
+    /// The message has gone to stderr already, so nothing is lost if stdout fails too.
+    pub(crate) fn fail_in_json(self, message: &str) {
+        let _ = self.answer(&serde_json::json!({ "error": message }), Vec::new);
     }
 }
 
 /// Prints a line on stdout.
-pub(crate) fn say(line: &str) {
-    write_line(io::stdout(), &printable(line));
+pub(crate) fn say(line: &str) -> Result<()> {
+    write_out(&printable(line))
 }
 
-/// Prints a line on stderr.
+/// Prints a line on stderr, if that works: there is nowhere to report that it does not.
 pub(crate) fn note(line: &str) {
-    write_line(io::stderr(), &printable(line));
+    let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 /// Names come from files and servers, and must not be able to steer the terminal.
@@ -59,8 +70,11 @@ fn printable(line: &str) -> String {
 }
 
 /// A reader that has gone away, such as `head`, is no reason to fail.
-fn write_line(mut to: impl Write, line: &str) {
-    let _ = writeln!(to, "{line}");
+fn write_out(line: &str) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to stdout"),
+    }
 }
 
 /// Shows progress on stderr: one live line on a terminal, and elsewhere a line now and then.

@@ -58,16 +58,16 @@ pub struct Finished {
     pub replay: Vec<u8>,
 }
 
-/// Plays the script, telling `show` of its progress many times a second.
+/// Plays the script, telling `show` of its progress many times a second. `show` can break off play.
 ///
 /// # Errors
-/// The script names a seat that is not there, or a part of the system failed.
-pub fn run(script: &Script, mut show: impl FnMut(Stage)) -> Result<Finished> {
+/// The script names a seat that is not there, a part of the system failed, or `show` broke off.
+pub fn run(script: &Script, mut show: impl FnMut(Stage) -> ControlFlow<()>) -> Result<Finished> {
     let seats = script.seats_per_team * 2;
     for (seat, _) in script.cheats.iter().chain(&script.drops) {
         ensure!(seat.0 < seats, "there is no seat {seat}: this match has seats 0 to {}", seats - 1);
     }
-    show(Stage::Starting);
+    go_on(show(Stage::Starting))?;
     let data = tempfile::tempdir().context("cannot make a temporary folder")?;
     let mut config = SystemConfig::new(data.path());
     config.battle.speed = script.speed;
@@ -89,9 +89,13 @@ pub fn run(script: &Script, mut show: impl FnMut(Stage)) -> Result<Finished> {
     let created = system.api().put_match(MATCH_ID, &request)?;
     let tickets: Vec<_> = created.seats.into_iter().filter_map(|seat| seat.ticket).collect();
     play(script, &tickets, &mut show)?;
-    show(Stage::Checking);
+    go_on(show(Stage::Checking))?;
     let result = wait_for_result(system.api(), MATCH_ID)?;
     Ok(Finished { result, replay: system.api().get_replay(MATCH_ID)? })
+}
+
+fn go_on(flow: ControlFlow<()>) -> Result<()> {
+    flow.continue_value().context("the demo was interrupted")
 }
 
 /// Waits a bounded time for a match whose play has ended to be judged.
@@ -115,11 +119,15 @@ pub fn wait_for_result(center: &CenterClient, id: &str) -> Result<MatchResult> {
 #[derive(Default)]
 struct Shared {
     furthest: AtomicU32,
-    /// One bot has failed, so the others need not play on.
+    /// The demo has failed, so no bot need play on.
     failed: AtomicBool,
 }
 
-fn play(script: &Script, tickets: &[String], show: &mut impl FnMut(Stage)) -> Result<()> {
+fn play(
+    script: &Script,
+    tickets: &[String],
+    show: &mut impl FnMut(Stage) -> ControlFlow<()>,
+) -> Result<()> {
     let shared = &Shared::default();
     thread::scope(|scope| {
         let seats = (0..).map(Seat).zip(tickets);
@@ -127,7 +135,9 @@ fn play(script: &Script, tickets: &[String], show: &mut impl FnMut(Stage)) -> Re
             .map(|(seat, ticket)| scope.spawn(move || play_seat(script, seat, ticket, shared)))
             .collect();
         while !bots.iter().all(|bot| bot.is_finished()) {
-            show(Stage::Playing(FrameNo(shared.furthest.load(Ordering::Relaxed))));
+            let frame = FrameNo(shared.furthest.load(Ordering::Relaxed));
+            go_on(show(Stage::Playing(frame)))
+                .inspect_err(|_| shared.failed.store(true, Ordering::Relaxed))?;
             thread::sleep(TICK);
         }
         bots.into_iter().try_for_each(|bot| bot.join().map_err(|_| anyhow!("a bot panicked"))?)

@@ -70,6 +70,12 @@ impl System {
         })
     }
 
+    /// Stops as dropping does, but for a store that will be opened again: the referees go first, so
+    /// that no room's last job is left leased to one of them. That takes up to two seconds more.
+    pub fn shut_down(mut self) {
+        self.check.stop();
+    }
+
     /// The center's URL, as seen from this machine.
     pub fn url(&self) -> &str {
         &self.url

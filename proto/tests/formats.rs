@@ -86,6 +86,7 @@ fn any_flipped_bit_in_a_replay_is_an_error() {
 fn a_missing_chunk_and_a_newer_format_are_named() {
     let error = Replay::read(&records(&[chunk(0), chunk(2)]).concat()).unwrap_err();
     assert!(error.to_string().contains("missing or out of order"), "{error}");
+    assert!(Replay::read(&[records(&[]).concat(), vec![0]].concat()).is_err(), "a stray byte");
     assert_eq!(Replay::read(b"TWRPL\n\x02\x00").unwrap_err(), ReplayError::UnknownVersion(2));
 }
 

@@ -58,6 +58,6 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
                 format!("Its game placed the teams {:?}, with hash {}.", ending.outcome.places, ending.hash)
             }),
         ]
-    });
+    })?;
     Ok(Exit::Done)
 }

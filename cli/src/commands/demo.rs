@@ -1,4 +1,5 @@
 use std::fs::{self, File};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,7 +10,7 @@ use tickwarden_judge::Outcome;
 use tickwarden_proto::{FrameNo, Seat};
 
 use crate::output::{Exit, Output, Progress, note};
-use crate::{flags, result_text};
+use crate::{flags, result_text, signals};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -75,13 +76,18 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         cheats: args.cheat,
         drops: args.drop,
     };
-    let mut progress = Progress::new();
-    let finished = demo::run(&script, move |stage| match stage {
-        Stage::Starting => {
-            progress.show("start", "Starting a center, a battle server and a check server".into())
+    // Stopping in good order removes the temporary store.
+    let (stop, mut progress) = (signals::on_stop()?, Progress::new());
+    let finished = demo::run(&script, move |stage| {
+        match stage {
+            Stage::Starting => progress
+                .show("start", "Starting a center, a battle server and a check server".into()),
+            Stage::Playing(frame) => progress.show_frame(frame.0),
+            Stage::Checking => {
+                progress.show("check", "The referee is running the match again".into())
+            }
         }
-        Stage::Playing(frame) => progress.show_frame(frame.0),
-        Stage::Checking => progress.show("check", "The referee is running the match again".into()),
+        if stop.try_recv().is_ok() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     fs::write(&args.out, &finished.replay).with_context(cannot_save)?;
 
@@ -94,7 +100,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let saved =
         format!("Saved the replay as {} ({} bytes).", args.out.display(), finished.replay.len());
     args.output
-        .answer(&result, || [result_text::lines(&result), vec![String::new(), saved]].concat());
+        .answer(&result, || [result_text::lines(&result), vec![String::new(), saved]].concat())?;
     Ok(if result.outcome == Outcome::Inconclusive { Exit::CannotJudge } else { Exit::Done })
 }
 

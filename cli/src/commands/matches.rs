@@ -46,11 +46,13 @@ pub(crate) fn create(args: &CreateArgs) -> Result<Exit> {
         for seat in &view.seats {
             lines.extend([
                 String::new(),
-                format!("Seat {}, team {}: {}", seat.seat, seat.team, seat.player),
+                format!("Seat {}, team {}  {}", seat.seat, seat.team, seat.player)
+                    .trim_end()
+                    .into(),
             ]);
             lines.push(seat.ticket.clone().unwrap_or("The game plays this seat.".into()));
         }
         lines
-    });
+    })?;
     Ok(Exit::Done)
 }

@@ -8,9 +8,9 @@ use tempfile::NamedTempFile;
 use tickwarden_api::{Key, validate_id};
 use tickwarden_harness::{System, SystemConfig};
 
-use crate::files;
 use crate::flags::{self, API_KEY, CLUSTER_KEY, key_from_env};
 use crate::output::{Exit, note, say};
+use crate::{files, signals};
 
 const MAX_KEY_FILE_BYTES: usize = 1024;
 const MAX_HOST_BYTES: usize = 253;
@@ -65,6 +65,11 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let (api_key, api_key_source) = key(API_KEY, &args.data.join("api-key"))?;
     let (cluster_key, _) = key(CLUSTER_KEY, &args.data.join("cluster-key"))?;
 
+    ensure!(
+        !api_key.matches(cluster_key.expose().as_bytes()),
+        "the API key and the cluster key must differ"
+    );
+
     let mut config = SystemConfig::new(&args.data);
     (config.center.listen, config.center.api_key, config.center.cluster_key) =
         (args.listen, api_key, cluster_key);
@@ -84,15 +89,15 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         note(&format!("note: the limit on open files could not be raised: {error}"));
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let stop = runtime.block_on(async { stop_signal() })?;
+    let stop = signals::on_stop()?;
     let system = System::start(config)?;
     let ports: Vec<_> = system.battle_ports().iter().map(u16::to_string).collect();
-    say(&format!("Listening on http://{}", system.address()));
-    say(&format!("The battle server has UDP and TCP ports {}.", ports.join(", ")));
-    say(&format!("The API key is in {api_key_source}."));
-    runtime.block_on(stop);
+    say(&format!("Listening on http://{}", system.address()))?;
+    say(&format!("The battle server has UDP and TCP ports {}.", ports.join(", ")))?;
+    say(&format!("The API key is in {api_key_source}."))?;
+    stop.recv()?;
     note("Stopping. Matches still running are judged as far as they got.");
+    system.shut_down();
     Ok(Exit::Done)
 }
 
@@ -124,23 +129,4 @@ fn write_new_key(path: &Path) -> Result<()> {
     file.as_file().sync_all()?;
     file.persist_noclobber(path)?;
     Ok(())
-}
-
-/// Listens from now on, so that a signal during the start is not lost.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -60,7 +60,24 @@ fn bad_flags_are_refused_before_anything_is_played() {
         ("--out missing/demo.twr", "cannot save"),
     ];
     for (flags, cause) in cases {
-        run(folder.path(), &format!("demo {flags}")).assert_fails(2, cause);
+        let refused = run(folder.path(), &format!("demo {flags} --json"));
+        refused.assert_fails(2, cause);
+        assert!(refused.json(2)["error"].as_str().unwrap().contains(cause));
     }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_demo_leaves_nothing_behind() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut demo = command(folder.path(), "demo --speed 1");
+    let mut demo =
+        demo.env("TMPDIR", folder.path()).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(demo.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("Playing")));
+    assert_eq!(terminate(&mut demo), Some(2));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }

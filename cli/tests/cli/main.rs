@@ -54,3 +54,11 @@ impl Run {
 fn column(result: &Value, key: &str) -> Value {
     result["seats"].as_array().unwrap().iter().map(|seat| seat[key].clone()).collect()
 }
+
+/// Sends SIGTERM, and returns the exit status.
+#[cfg(unix)]
+fn terminate(process: &mut std::process::Child) -> Option<i32> {
+    let signal = Command::new("sh").args(["-c", &format!("kill -TERM {}", process.id())]).status();
+    assert!(signal.unwrap().success());
+    process.wait().unwrap().code()
+}

@@ -82,3 +82,13 @@ fn a_name_in_a_replay_cannot_steer_the_terminal() {
     let shown = with_file(&short_match(&[]).0, "info m.twr").stdout;
     assert!(shown.contains("\\u{1b}[2J") && !shown.contains('\x1b'), "{shown}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_answer_that_cannot_be_written_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("m.twr"), short_match(&[]).0).unwrap();
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    let info = command(folder.path(), "replay info m.twr --json").stdout(full).output().unwrap();
+    Run::from(info).assert_fails(2, "cannot write to stdout");
+}

@@ -97,9 +97,7 @@ fn a_match_cut_short_by_a_stop_keeps_its_log_and_blames_nobody() {
     while server.api().get_match("m").unwrap().state == MatchState::Loading {
         sleep(Duration::from_millis(50));
     }
-    let signal =
-        Command::new("sh").args(["-c", &format!("kill -TERM {}", server.process.id())]).status();
-    assert!(signal.unwrap().success() && server.process.wait().unwrap().success());
+    assert_eq!(terminate(&mut server.process), Some(0));
     wait(bots).iter().for_each(|bot| bot.assert_fails(2, "the server stopped"));
 
     let result = json!(wait_for_result(&Server::start(folder.path()).api(), "m").unwrap());

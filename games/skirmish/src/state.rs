@@ -62,14 +62,14 @@ impl Game for Skirmish {
         let (teams, seats) = (setup.team_count(), setup.seats.len());
         if teams != TEAMS.len() || seats > MAX_SEATS {
             return Err(Refusal::new(format!(
-                "Skirmish needs two teams and at most {MAX_SEATS} seats, not {teams} and {seats}"
+                "it takes two teams and up to {MAX_SEATS} seats (teams: {teams}, seats: {seats})"
             )));
         }
         if !(1..=1000).contains(&setup.frame_rate) {
-            return Err(Refusal::new("Skirmish needs a frame rate from 1 to 1,000"));
+            return Err(Refusal::new("it takes a frame rate from 1 to 1,000"));
         }
         if !matches!(&setup.config[..], b"" | b"{}") {
-            return Err(Refusal::new("Skirmish has no settings; leave `config` out"));
+            return Err(Refusal::new("it has no settings; leave `config` out"));
         }
         let players = setup.seats.iter().map(|seat| Player {
             team: seat.team,

@@ -42,6 +42,9 @@ impl Replay {
             let at = damaged(rest);
             match record::take(&mut rest).map_err(at)? {
                 Some(record) => reader.add(record).map_err(at)?,
+                None if reader.replay.result.is_some() && !rest.is_empty() => {
+                    return Err(at(Malformed::new("stray bytes follow the result")));
+                }
                 None => return Ok(reader.replay),
             }
         }

@@ -60,7 +60,7 @@ pub(crate) fn info(args: &Args) -> Result<Exit> {
         seats: seats(&replay),
         result,
     };
-    args.output.answer(&info, || lines(&info));
+    args.output.answer(&info, || lines(&info))?;
     Ok(Exit::Done)
 }
 

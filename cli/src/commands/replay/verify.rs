@@ -27,14 +27,13 @@ pub(crate) fn verify(args: &Args) -> Result<Exit> {
     let (replay, recorded) = super::open(&args.file)?;
     let version = replay.header.wire.judging_version;
     if version > tickwarden_judge::VERSION {
-        args.output.fail(&anyhow::anyhow!(
-            "this match was judged by version {version} of the rules; upgrade"
-        ));
+        args.output
+            .fail(&format!("this match was judged by version {version} of the rules; upgrade"));
         return Ok(Exit::CannotJudge);
     }
     let verdict = referee(build(args, &replay)?.as_ref(), &replay);
     let result = tickwarden_judge::decide(&replay, &verdict);
-    args.output.answer(&result, || result_text::lines(&result));
+    args.output.answer(&result, || result_text::lines(&result))?;
 
     let (exit, remark) = match (&verdict.stop, recorded) {
         (Some(Stop::Obstacle(obstacle)), _) => {

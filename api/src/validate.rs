@@ -8,7 +8,8 @@ use tickwarden_proto::limits::*;
 use crate::request::json_text;
 use crate::{Invalid, MatchRequest};
 
-/// Checks a match id, a region or a game's name. These stand in URLs, logs and store keys as they are.
+/// Checks a match id, a region or a game's name. These stand in URLs, logs and store keys as they
+/// are.
 ///
 /// # Errors
 /// Says which characters are allowed.

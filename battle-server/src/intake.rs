@@ -39,7 +39,8 @@ impl Intake {
         let match_id =
             offer.header.as_ref().map(|header| header.match_id.clone()).unwrap_or_default();
         let room_id = offer.room_id.clone();
-        // Room ids are random, so this spreads the load, and an offer that comes twice finds its room.
+        // Room ids are random, so this spreads the load, and an offer that comes twice finds its
+        // room.
         let draw = room_id.first_chunk().map_or(0, |&bytes| u16::from_le_bytes(bytes));
         let shard = &self.shards[usize::from(draw) % self.shards.len()];
         let address = match shard.open(offer) {

@@ -1,4 +1,5 @@
-//! One core's rooms. It routes packets to them and wakes each when it is due, with no I/O of its own.
+//! One core's rooms. It routes packets to them and wakes each when it is due, with no I/O of its
+//! own.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};

@@ -60,7 +60,8 @@ pub(crate) fn log(store: &Transaction<'_>, lease: &wire::Lease) -> Result<Vec<u8
 
 /// Acts on a verdict, once: the job ends with it.
 pub(crate) fn finish(store: &Store, lease: &wire::Lease, verdict: &wire::Verdict) -> Result<()> {
-    // The replay is on disk before any record points to it, and is written outside the writers' turn.
+    // The replay is on disk before any record points to it, and is written outside the writers'
+    // turn.
     let is_final = held(&store.read(), lease)?.1.purpose == Purpose::Final;
     let finished = is_final.then(|| seal(store, &lease.match_id, verdict)).transpose();
     if let Err(Error::Store(StoreError::Io(_))) = finished {

@@ -31,7 +31,8 @@ impl Service {
         done.map_err(|panic| StoreError::Io(panic.into()))?
     }
 
-    /// Repeats `attempt` as the store changes, until it gives a value, `limit` passes or the center stops.
+    /// Repeats `attempt` as the store changes, until it gives a value, `limit` passes or the center
+    /// stops.
     pub(crate) async fn wait_for<T: Send + 'static>(
         self: &Arc<Self>,
         limit: Duration,

@@ -17,7 +17,8 @@ pub(crate) const INTERVAL: Duration = Duration::from_secs(2);
 const LONGEST_GAP: Duration = Duration::from_secs(20);
 
 pub(crate) struct Sweeper {
-    /// Since when this center has taken heartbeats without a break. Silence before it means nothing.
+    /// Since when this center has taken heartbeats without a break. Silence before it means
+    /// nothing.
     listening_since: UnixMs,
     last_run: UnixMs,
 }

@@ -2,7 +2,8 @@ use std::io;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-/// Gives a message at the first SIGINT or SIGTERM from now on, which then no longer ends the process.
+/// Gives a message at the first SIGINT or SIGTERM from now on, which then no longer ends the
+/// process.
 pub(crate) fn on_stop() -> io::Result<Receiver<()>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let signal = runtime.block_on(async { stop_signal() })?;

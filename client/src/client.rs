@@ -19,7 +19,8 @@ const READS_PER_POLL: usize = 256;
 pub struct Options {
     /// How packets reach the server. The default is UDP.
     pub transport: Transport,
-    /// The most frames that one poll runs, which bounds its time while catching up. The default is 64.
+    /// The most frames that one poll runs, which bounds its time while catching up. The default is
+    /// 64.
     pub frames_per_poll: u32,
 }
 

@@ -41,7 +41,8 @@ pub enum RefusalReason {
 #[derive(Default)]
 pub(crate) struct Commands {
     next_number: u32,
-    /// Refusals below this number are old news, or an earlier client's. Unset until the first command.
+    /// Refusals below this number are old news, or an earlier client's. Unset until the first
+    /// command.
     refusals_from: Option<u32>,
     pub(crate) unconfirmed: VecDeque<wire::Command>,
     pub(crate) refusals: VecDeque<Refusal>,

@@ -13,7 +13,7 @@ use tickwarden_sim_core::{FrameNo, Seat};
 
 use crate::{System, SystemConfig, bot};
 
-/// Ten minutes of play at 15 Hz. Bots finish well before.
+/// Ten minutes of play at 15 Hz. Skirmish always ends before.
 const MAX_FRAMES: u32 = 9000;
 const MATCH_ID: &str = "demo";
 const TICK: Duration = Duration::from_millis(50);

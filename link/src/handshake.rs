@@ -17,7 +17,8 @@ const CHALLENGE: u8 = 2;
 const PROOF: u8 = 3;
 const RETRY: Duration = Duration::from_millis(100);
 
-/// The one packet that a server sends on a stream, and never by UDP, when it does not know a ticket.
+/// The one packet that a server sends on a stream, and never by UDP, when it does not know a
+/// ticket.
 pub const REJECTION: &[u8] = &[5];
 
 /// A handshake packet. Nothing in it is believed until its MAC has been checked.

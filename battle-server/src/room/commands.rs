@@ -58,7 +58,8 @@ impl CommandQueue {
         self.refused = Some(Refused { reason: reason.into(), first: number, last: number });
     }
 
-    /// Writes as many commands as one frame allows, and gives that frame's share of the minute back.
+    /// Writes as many commands as one frame allows, and gives that frame's share of the minute
+    /// back.
     pub(super) fn fill_frame(&mut self, seat: Seat, frame_rate: u32, entries: &mut Vec<u8>) {
         let mut room = FRAME_BUDGET_BYTES;
         while let Some(command) = self.waiting.pop_front_if(|command| cost(command) <= room) {

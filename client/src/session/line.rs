@@ -158,7 +158,8 @@ impl Line {
         }
     }
 
-    /// Sends a command if the server would take it. All that are unconfirmed are sent when it starts to.
+    /// Sends a command if the server would take it. All that are unconfirmed are sent when it
+    /// starts to.
     pub(super) fn send_command(&mut self, command: &wire::Command) {
         if let Some(up) = self.up_mut().filter(|up| up.step == Step::Started) {
             up.commands.push(command);

@@ -41,6 +41,16 @@ fn bots_end_their_matches_by_taking_a_base_and_both_sides_win() {
 }
 
 #[test]
+fn a_match_in_which_nothing_reaches_a_base_still_ends() {
+    let mut game = duel();
+    let outcome = (0..15 * 490).find_map(|_| {
+        game.units.retain(|_, unit| !matches!(unit.kind, Kind::Soldier | Kind::Archer));
+        step(&mut game, &[])
+    });
+    assert!(outcome.is_some() && game.frame > FrameNo(15 * 240));
+}
+
+#[test]
 fn a_hero_walks_where_it_is_sent_and_stops() {
     let (mut game, goal) = (duel(), Vec2::int(-40, 12));
     command(&mut game, 0, &Order::Move(goal).encode());

@@ -5,7 +5,7 @@ use tickwarden_sim_core::{EntityId, FrameNo};
 use crate::{Kind, Skirmish, Unit};
 
 const RESPAWN_MS: u32 = 10_000;
-/// Buildings take another whole share of damage for each such stretch played, which ends stalemates.
+/// Buildings take another whole share of damage for each such stretch played.
 const CRUMBLE_SECONDS: u32 = 60;
 
 struct Blow {

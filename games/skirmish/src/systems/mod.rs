@@ -5,6 +5,7 @@ mod ending;
 pub(crate) mod heroes;
 mod movement;
 mod orders;
+mod sudden_death;
 mod targeting;
 mod waves;
 
@@ -22,6 +23,7 @@ pub(crate) fn run(game: &mut Skirmish, frame: Frame<'_>) -> Option<Outcome> {
     targeting::choose(game);
     movement::walk(game);
     movement::separate(game);
+    sudden_death::wear_bases(game);
     combat::fight(game);
     ending::decide(game, frame)
 }

@@ -4,7 +4,8 @@ use crate::state::TEAMS;
 use crate::{Kind, Order, Skirmish, Unit, map};
 
 const INTERVAL_MS: u32 = 15_000;
-/// Each wave draws some extra soldiers, more as the match goes on, so that the lane starts to swing.
+/// Each wave draws some extra soldiers, more as the match goes on, so that the lane starts to
+/// swing.
 const SECONDS_PER_RECRUIT: u32 = 10;
 const MAX_RECRUITS: u32 = 20;
 const WAVE: [(Kind, Vec2); 5] = [

@@ -9,6 +9,7 @@ pub struct EntityId {
 
 impl EntityId {
     /// The entity's slot, for keeping components in plain arrays beside the store.
+    #[inline]
     pub const fn index(self) -> usize {
         self.index as usize
     }
@@ -97,6 +98,11 @@ impl<T> Entities<T> {
     pub fn get_mut(&mut self, id: EntityId) -> Option<&mut T> {
         let slot = self.slots.get_mut(id.index())?;
         slot.value.as_mut().filter(|_| slot.generation == id.generation)
+    }
+
+    /// How many slots there are, free ones included: the length of each of its components.
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
     }
 
     /// Every entity, in slot order.

@@ -19,6 +19,14 @@ pub trait Game: Serialize + DeserializeOwned {
     /// It must not panic, whatever bytes the commands hold, and it must return an outcome for a
     /// frame that holds [`Entry::End`](crate::Entry::End).
     fn step(&mut self, frame: Frame<'_>) -> Option<Outcome>;
+
+    /// Looks over a state that has just been read from a snapshot, and rebuilds any caches.
+    ///
+    /// # Errors
+    /// Refuses a state that no match could have reached, if stepping it might panic.
+    fn loaded(&mut self) -> Result<(), Refusal> {
+        Ok(())
+    }
 }
 
 /// A game's reason for not playing a setup. It reaches whoever created the match.
@@ -95,11 +103,13 @@ impl<G: Game> Simulation for Native<G> {
     }
 
     fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
-        match postcard::take_from_bytes(snapshot) {
-            Ok((game, [])) => self.game = Some(game),
+        let mut game: G = match postcard::take_from_bytes(snapshot) {
+            Ok((game, [])) => game,
             Ok(_) => return Err(Fault::Refused("the snapshot has bytes left over".into())),
             Err(error) => return Err(Fault::Refused(format!("the snapshot is damaged: {error}"))),
-        }
+        };
+        game.loaded().map_err(|why| Fault::Refused(format!("the snapshot is damaged: {why}")))?;
+        self.game = Some(game);
         Ok(())
     }
 

@@ -2,7 +2,8 @@
 //!
 //! A game is one serde value that implements [`Game`]. Given the same [`Setup`] and the same
 //! [`Frame`]s it must reach the same state on every machine, so it computes with [`Fx`], [`Vec2`]
-//! and [`Angle`], draws from [`Rng`] and keeps its things in [`Entities`].
+//! and [`Angle`], draws from [`Rng`], keeps its things in [`Entities`] and [`Components`] and finds
+//! them with a [`Grid`]. [`check`] tests that it does.
 //!
 //! Clients and the referee drive every game through [`Simulation`]: [`Native`] runs a linked game,
 //! and [`export_game!`] with [`abi`] runs one that was built to WebAssembly.
@@ -47,10 +48,14 @@
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
 pub mod abi;
+pub mod check;
+mod components;
+mod difference;
 mod entities;
 mod flat;
 mod frame;
 mod game;
+mod grid;
 mod ids;
 mod maths;
 mod outcome;
@@ -58,9 +63,12 @@ mod rng;
 mod setup;
 mod simulation;
 
+pub use components::Components;
+pub use difference::Difference;
 pub use entities::{Entities, EntityId};
 pub use frame::{EndCause, Entry, ForfeitCause, Frame, FrameBuf};
 pub use game::{Game, Native, Refusal};
+pub use grid::Grid;
 pub use ids::{FrameNo, Seat, StateHash, Team};
 pub use maths::{Angle, Fx, Squared, Vec2};
 pub use outcome::Outcome;

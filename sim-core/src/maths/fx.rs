@@ -29,6 +29,7 @@ impl Fx {
     /// The smallest value, which is `-Fx::MAX`.
     pub const MIN: Self = Self(I16F16::from_bits(-i32::MAX));
 
+    #[inline]
     pub(super) const fn from_wide(bits: i64) -> Self {
         if bits > i32::MAX as i64 {
             Self::MAX
@@ -39,10 +40,12 @@ impl Fx {
         }
     }
 
+    #[inline]
     pub(super) const fn wide(self) -> i64 {
         self.to_bits() as i64
     }
 
+    #[inline]
     const fn quotient(dividend: i64, divisor: i64) -> Self {
         match dividend.checked_div(divisor) {
             Some(bits) => Self::from_wide(bits),
@@ -51,26 +54,31 @@ impl Fx {
     }
 
     /// The number that is `bits` / 65,536.
+    #[inline]
     pub const fn from_bits(bits: i32) -> Self {
         Self::from_wide(bits as i64)
     }
 
     /// This number times 65,536.
+    #[inline]
     pub const fn to_bits(self) -> i32 {
         self.0.to_bits()
     }
 
     /// A whole number.
+    #[inline]
     pub const fn int(value: i32) -> Self {
         Self::from_wide(value as i64 * ONE_BITS)
     }
 
     /// `numerator` / `denominator`.
+    #[inline]
     pub const fn ratio(numerator: i32, denominator: i32) -> Self {
         Self::quotient(numerator as i64 * ONE_BITS, denominator as i64)
     }
 
     /// The whole number at or below this one.
+    #[inline]
     pub const fn floor(self) -> i32 {
         self.to_bits() >> 16
     }
@@ -82,6 +90,7 @@ impl Fx {
 
     /// This number without its sign.
     #[must_use]
+    #[inline]
     pub const fn abs(self) -> Self {
         Self(self.0.abs())
     }
@@ -124,6 +133,7 @@ operator!(Div::div, DivAssign::div_assign, |a, b: i32| Fx::quotient(a.wide(), b.
 impl Neg for Fx {
     type Output = Self;
 
+    #[inline]
     fn neg(self) -> Self {
         Self(-self.0)
     }

@@ -19,6 +19,7 @@ pub struct Squared(u64);
 
 impl Squared {
     /// The square of `length`.
+    #[inline]
     pub const fn of(length: Fx) -> Self {
         Self(length.wide().unsigned_abs().pow(2))
     }
@@ -33,11 +34,13 @@ impl Vec2 {
     pub const ZERO: Self = Self::new(Fx::ZERO, Fx::ZERO);
 
     /// The vector (`x`, `y`).
+    #[inline]
     pub const fn new(x: Fx, y: Fx) -> Self {
         Self { x, y }
     }
 
     /// A vector of whole numbers.
+    #[inline]
     pub const fn int(x: i32, y: i32) -> Self {
         Self::new(Fx::int(x), Fx::int(y))
     }
@@ -49,6 +52,7 @@ impl Vec2 {
     }
 
     /// The squared length.
+    #[inline]
     pub const fn length_squared(self) -> Squared {
         Squared(Squared::of(self.x).0 + Squared::of(self.y).0)
     }
@@ -59,11 +63,13 @@ impl Vec2 {
     }
 
     /// The squared distance to `other`: exact while neither axis differs by more than [`Fx::MAX`].
+    #[inline]
     pub fn distance_squared(self, other: Self) -> Squared {
         (other - self).length_squared()
     }
 
     /// Whether `other` is no further away than `reach`.
+    #[inline]
     pub fn is_within(self, reach: Fx, other: Self) -> bool {
         reach >= Fx::ZERO && self.distance_squared(other) <= Squared::of(reach)
     }
@@ -90,6 +96,7 @@ impl Vec2 {
 impl Add for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -98,18 +105,21 @@ impl Add for Vec2 {
 impl Sub for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
 }
 
 impl AddAssign for Vec2 {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
 impl SubAssign for Vec2 {
+    #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
@@ -118,6 +128,7 @@ impl SubAssign for Vec2 {
 impl Neg for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
     }
@@ -126,6 +137,7 @@ impl Neg for Vec2 {
 impl Mul<Fx> for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: Fx) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }

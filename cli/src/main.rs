@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{bot, demo, matches, replay, serve};
+use commands::{bot, demo, game, matches, replay, serve};
 use output::{Exit, Output};
 
 /// A battle service for deterministic lockstep games
@@ -39,6 +39,9 @@ enum Command {
     /// Work with a replay file, with no server
     #[command(subcommand)]
     Replay(replay::Command),
+    /// Work with a game, with no server
+    #[command(subcommand)]
+    Game(game::Command),
 }
 
 fn main() -> ExitCode {
@@ -58,6 +61,8 @@ fn main() -> ExitCode {
         Command::Match(matches::Command::Create(args)) => (args.output, matches::create(&args)),
         Command::Replay(replay::Command::Verify(args)) => (args.output, replay::verify(&args)),
         Command::Replay(replay::Command::Info(args)) => (args.output, replay::info(&args)),
+        Command::Game(game::Command::Check(args)) => (args.output, game::check(&args)),
+        Command::Game(game::Command::Map(args)) => (args.output, game::map(&args)),
     };
     let exit = result.unwrap_or_else(|error| {
         output.fail(&format!("{error:#}"));

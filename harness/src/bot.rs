@@ -86,10 +86,10 @@ pub fn play(
                     .clamp(SHORTEST_NAP, LONGEST_NAP),
             );
         } else if client.frames_behind() <= CAUGHT_UP_FRAMES
-            && let Some(order) =
+            && let Some(command) =
                 client.simulation().native.game().and_then(|game| bot::decide(game, seat, &mut rng))
         {
-            progress.commands += u32::from(client.send(&order.encode()).is_ok());
+            progress.commands += u32::from(client.send(&command.encode()).is_ok());
         }
     }
 }

@@ -1,7 +1,7 @@
 use tickwarden_sim_core::{
     Fault, Frame, FrameNo, Native, Outcome, Seat, Setup, Simulation, StateHash,
 };
-use tickwarden_skirmish::{Kind, Skirmish};
+use tickwarden_skirmish::Skirmish;
 
 /// Enough that the cheat's own game tends to end differently, and not only hash differently.
 const EXTRA_HEALTH: i32 = 5000;
@@ -15,16 +15,10 @@ pub(crate) struct Tampered {
 }
 
 fn tamper(game: &mut Skirmish, seat: Seat) {
-    let Some(player) = game.players.get_mut(seat.index()) else { return };
-    match game
-        .units
-        .iter_mut()
-        .find(|(_, unit)| unit.kind == Kind::Base && unit.team == player.team)
-    {
-        Some((_, base)) => base.health = base.health.saturating_add(EXTRA_HEALTH),
-        // The base fell on this very frame, and the state must still be wrong.
-        None => player.kills += 1,
-    }
+    let Some(player) = game.players.get(seat.index()) else { return };
+    // A base that fell on this very frame still has its slot, so the state is wrong all the same.
+    let health = &mut game.units.health[game.bases[player.team.index()]];
+    *health = health.saturating_add(EXTRA_HEALTH);
 }
 
 impl Simulation for Tampered {

@@ -13,8 +13,8 @@ use tickwarden_sim_core::{FrameNo, Seat};
 
 use crate::{System, SystemConfig, bot};
 
-/// Ten minutes of play at 15 Hz. Skirmish always ends before.
-const MAX_FRAMES: u32 = 9000;
+/// Twenty minutes of play at 15 Hz. Skirmish always ends before.
+const MAX_FRAMES: u32 = 18_000;
 const MATCH_ID: &str = "demo";
 const TICK: Duration = Duration::from_millis(50);
 const RESULT_TIMEOUT: Duration = Duration::from_secs(60);

@@ -7,7 +7,10 @@ pub mod bot;
 mod cheat;
 pub mod demo;
 mod games;
+pub mod picture;
+mod samples;
 mod system;
 
 pub use games::{bundled_build, bundled_games};
+pub use samples::sample_commands;
 pub use system::{System, SystemConfig};

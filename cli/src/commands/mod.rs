@@ -2,6 +2,7 @@
 
 pub(crate) mod bot;
 pub(crate) mod demo;
+pub(crate) mod game;
 pub(crate) mod matches;
 pub(crate) mod replay;
 pub(crate) mod serve;

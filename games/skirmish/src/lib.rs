@@ -1,7 +1,10 @@
 //! Skirmish, the RTS/MOBA bundled with Tickwarden.
 //!
-//! Two teams fight along one lane. Each seat commands a hero, creeps march from both bases, towers
-//! guard the way, and the team whose base falls loses.
+//! Each seat commands a hero and the troops from its barracks. Creeps march down three lanes,
+//! towers guard the way, and the team whose base falls loses. `docs/skirmish.md` has the rules.
+//!
+//! To read it, start with [`Skirmish`], which is the whole state, and go on to `systems/mod.rs`,
+//! which lists all that happens to that state in a frame. The numbers are in `rules.json`.
 //!
 //! It is built from `tickwarden-sim-core` alone, as any studio's game would be, and knows nothing
 //! of the network. It is an example, not a stable Rust API.
@@ -11,17 +14,29 @@
 pub mod bot;
 #[cfg(not(target_arch = "wasm32"))]
 mod builds;
-mod map;
-mod order;
+mod clock;
+mod command;
+mod kind;
+pub mod map;
+mod paths;
+mod player;
+mod projectile;
+pub mod rules;
+mod snapshot;
+mod start;
 mod state;
 mod systems;
-mod unit;
+mod units;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use builds::BUILDS;
-pub use order::Order;
-pub use state::{Player, Skirmish};
-pub use unit::{Kind, Unit};
+pub use clock::{Clock, Millis};
+pub use command::{Command, Point, Selection};
+pub use kind::{Ability, Hero, Kind, Troop};
+pub use player::{Barracks, Control, Player, Tally};
+pub use projectile::{Flight, Projectile};
+pub use state::{Camp, Skirmish, TEAMS, WILD};
+pub use units::{Buff, Destination, Order, Units};
 
 /// The name and version of the rules in this crate.
 pub const GAME: &str = "skirmish@1";

@@ -1,19 +1,36 @@
+//! Who has won.
+
 use std::cmp::Ordering;
 
-use serde_json::json;
+use serde::Serialize;
 use tickwarden_sim_core::{Entry, Frame, Outcome, Team};
 
-use crate::state::TEAMS;
-use crate::{Kind, Skirmish};
+use crate::{Control, Hero, Kind, Player, Skirmish, TEAMS};
 
-/// A team whose base falls loses. When the server ends the match, a team that has forfeited
-/// loses, and otherwise the one with less health left in its buildings. Equal standing is a draw.
+/// Written from a struct, whose keys keep their order whatever features `serde_json` is built with.
+#[derive(Serialize)]
+struct Summary {
+    seats: Vec<SeatSummary>,
+}
+
+#[derive(Serialize)]
+struct SeatSummary {
+    hero: Hero,
+    level: i32,
+    kills: i32,
+    deaths: i32,
+    gold: i32,
+    damage: i32,
+}
+
+/// A team whose base falls loses. When the server ends the match, a team that has forfeited loses,
+/// and otherwise the one with less health left in its base and towers. Equal standing is a draw.
 pub(super) fn decide(game: &Skirmish, frame: Frame<'_>) -> Option<Outcome> {
-    let bases = TEAMS.map(|team| has_base(game, team));
+    let bases = game.bases.map(|base| game.units.contains(base));
     let standing = if bases.contains(&false) {
         bases[0].cmp(&bases[1])
     } else if frame.entries().any(|entry| matches!(entry, Entry::End { .. })) {
-        let scores = TEAMS.map(|team| still_plays(game, team).then(|| building_health(game, team)));
+        let scores = TEAMS.map(|team| still_plays(game, team).then(|| defences(game, team)));
         scores[0].cmp(&scores[1])
     } else {
         return None;
@@ -23,19 +40,21 @@ pub(super) fn decide(game: &Skirmish, frame: Frame<'_>) -> Option<Outcome> {
         Ordering::Less => Outcome::win(TEAMS[1], TEAMS.len()),
         Ordering::Equal => Outcome::draw(TEAMS.len()),
     };
-    let seats = game.players.iter().map(|p| json!({ "deaths": p.deaths, "kills": p.kills }));
-    Some(outcome.with_summary(json!({ "seats": seats.collect::<Vec<_>>() }).to_string()))
-}
-
-fn has_base(game: &Skirmish, team: Team) -> bool {
-    game.units.iter().any(|(_, unit)| unit.kind == Kind::Base && unit.team == team)
+    let summary = Summary { seats: game.players.iter().map(summarise).collect() };
+    Some(outcome.with_summary(serde_json::to_string(&summary).unwrap_or_default()))
 }
 
 fn still_plays(game: &Skirmish, team: Team) -> bool {
-    game.players.iter().any(|player| player.team == team && !player.forfeited)
+    game.players.iter().any(|player| player.team == team && player.control != Control::Forfeited)
 }
 
-fn building_health(game: &Skirmish, team: Team) -> i32 {
-    let buildings = game.units.iter().filter(|(_, u)| u.team == team && u.kind.is_building());
-    buildings.map(|(_, building)| building.health).sum()
+fn defences(Skirmish { units, .. }: &Skirmish, team: Team) -> i64 {
+    let own = units.iter().filter(|&(id, _)| units.team[id] == team);
+    let defences = own.filter(|(_, kind)| matches!(kind, Kind::Base | Kind::Tower));
+    defences.map(|(id, _)| i64::from(units.health[id])).sum()
+}
+
+fn summarise(&Player { hero, level, tally, .. }: &Player) -> SeatSummary {
+    let (kills, deaths, gold, damage) = (tally.kills, tally.deaths, tally.gold, tally.damage);
+    SeatSummary { hero, level, kills, deaths, gold, damage }
 }

@@ -1,29 +1,64 @@
-//! The rules, one system to a file.
+//! All that happens in a frame, in order. Each system is a function of the state alone, and goes
+//! through units in slot order.
 
-mod combat;
+mod attacks;
+mod building;
+pub(crate) mod camps;
+mod casting;
+mod commands;
+mod damage;
+mod deaths;
 mod ending;
-pub(crate) mod heroes;
+pub(crate) mod fog;
 mod movement;
 mod orders;
+mod projectiles;
+mod recovery;
+pub(crate) mod respawn;
+mod separation;
 mod sudden_death;
 mod targeting;
+mod training;
 mod waves;
 
 use tickwarden_sim_core::{Frame, Outcome};
 
-use crate::Skirmish;
+pub(crate) use building::can_build;
+pub(crate) use casting::can_cast;
+pub(crate) use training::can_train;
 
-/// Runs every system once. Their order is part of the rules.
+use crate::Skirmish;
+use crate::units::Body;
+
 pub(crate) fn run(game: &mut Skirmish, frame: Frame<'_>) -> Option<Outcome> {
-    orders::apply_frame(game, frame);
-    orders::play_bot_seats(game);
-    waves::send(game);
-    heroes::respawn(game);
-    heroes::heal(game);
-    targeting::choose(game);
-    movement::walk(game);
-    movement::separate(game);
-    sudden_death::wear_bases(game);
-    combat::fight(game);
+    commands::from_clients(game, frame);
+    commands::from_bots(game);
+    for _ in 0..game.clock.ticks_per_frame() {
+        game.clock.tick();
+
+        waves::run(game);
+        camps::run(game);
+        training::run(game);
+        respawn::run(game);
+        recovery::run(game);
+
+        movement::run(game);
+        index(game);
+        separation::run(game);
+        fog::run(game);
+
+        // Nobody is hurt until everybody has struck, so no unit gains from coming first.
+        targeting::run(game);
+        attacks::run(game);
+        projectiles::run(game);
+        damage::run(game);
+        sudden_death::run(game);
+        deaths::run(game);
+    }
     ending::decide(game, frame)
+}
+
+fn index(Skirmish { units, index, .. }: &mut Skirmish) {
+    let body = |(id, kind)| (units.position[id], Body { id, kind, team: units.team[id] });
+    index.fill(units.iter().map(body));
 }

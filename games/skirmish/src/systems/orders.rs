@@ -1,46 +1,66 @@
-use tickwarden_sim_core::{Entry, Frame, Seat};
+//! Orders for groups of units.
 
-use crate::{Order, Skirmish, bot, map};
+use tickwarden_sim_core::{EntityId, Fx, Seat, Vec2};
 
-pub(super) fn apply_frame(game: &mut Skirmish, frame: Frame<'_>) {
-    for entry in frame.entries() {
-        match entry {
-            Entry::Command { seat, bytes } => {
-                if let Some(order) = Order::decode(bytes) {
-                    give(game, seat, order);
-                }
-            }
-            Entry::Forfeited { seat, .. } => {
-                if let Some(player) = game.players.get_mut(seat.index()) {
-                    player.forfeited = true;
-                }
-            }
-            _ => {}
-        }
+use crate::map::Cell;
+use crate::{Destination, Order, Selection, Skirmish};
+
+/// A group at rest covers a disc of about this radius, times the root of its number.
+const SPREAD: Fx = Fx::ratio(55, 100);
+
+pub(super) fn send(
+    game: &mut Skirmish,
+    seat: Seat,
+    selection: &Selection,
+    to: Vec2,
+    order: fn(Destination) -> Order,
+) {
+    if !game.map.contains(Cell::of(to)) {
+        return;
     }
-}
-
-pub(super) fn play_bot_seats(game: &mut Skirmish) {
-    let mut rng = game.rng.clone();
-    for seat in (0..).map(Seat).take(game.players.len()) {
-        if game.players[seat.index()].bot
-            && let Some(order) = bot::decide(game, seat, &mut rng)
-        {
-            give(game, seat, order);
-        }
-    }
-    game.rng = rng;
-}
-
-/// Gives an order to a seat's hero. An order that cannot be obeyed changes nothing.
-fn give(game: &mut Skirmish, seat: Seat, order: Order) -> Option<()> {
-    let player = game.players.get(seat.index())?;
-    let order = match order {
-        Order::Stop => order,
-        Order::Move(goal) => Order::Move(map::clamp(goal)),
-        Order::AttackMove(goal) => Order::AttackMove(map::clamp(goal)),
-        Order::Attack(target) => (game.units.get(target)?.team != player.team).then_some(order)?,
+    let group = select(game, seat, selection);
+    // Barracks send one troop after another, so their point needs room for a whole army.
+    let crowd = match group.iter().any(|&id| is_building(game, id)) {
+        true => game.rules.barracks.max_troops,
+        false => group.len() as i32,
     };
-    game.units.get_mut(player.hero?)?.order = order;
-    Some(())
+    let to = if game.map.is_ground(Cell::of(to)) { to } else { game.map.nearest_open(to) };
+    let order = order(Destination { to, spread: SPREAD * (Fx::int(crowd).sqrt() + Fx::ONE) });
+    group.into_iter().for_each(|id| game.units.give(id, order));
+}
+
+pub(super) fn attack(game: &mut Skirmish, seat: Seat, selection: &Selection, target: EntityId) {
+    let team = game.players[seat.index()].team;
+    if game.sees(team, target) && game.units.team[target] != team {
+        for id in select(game, seat, selection) {
+            if !is_building(game, id) {
+                game.units.give(id, Order::Attack(target));
+            }
+        }
+    }
+}
+
+pub(super) fn halt(game: &mut Skirmish, seat: Seat, selection: &Selection, order: Order) {
+    select(game, seat, selection).into_iter().for_each(|id| game.units.give(id, order));
+}
+
+/// The living units of `seat` that are meant, each once.
+fn select(game: &Skirmish, seat: Seat, selection: &Selection) -> Vec<EntityId> {
+    let (player, units) = (&game.players[seat.index()], &game.units);
+    match selection {
+        Selection::Hero => player.body.into_iter().collect(),
+        Selection::Army => units.army(seat).collect(),
+        Selection::Barracks => player.barracks.iter().map(|barracks| barracks.unit).collect(),
+        Selection::Units(ids) => {
+            let mut own = ids.clone();
+            own.retain(|&id| units.contains(id) && units.owner[id] == Some(seat));
+            own.sort();
+            own.dedup();
+            own
+        }
+    }
+}
+
+fn is_building(game: &Skirmish, id: EntityId) -> bool {
+    game.units.kind.get(id).is_some_and(|kind| kind.is_building())
 }

@@ -1,24 +1,16 @@
-use std::ops::RangeInclusive;
+//! Late in a match both bases waste away, so that every match ends.
 
-use crate::state::TEAMS;
-use crate::{Kind, Skirmish, map};
+use crate::{Millis, Skirmish};
 
-const FROM_SECOND: u32 = 240;
-const DAMAGE_PER_SECOND: RangeInclusive<i32> = 10..=30;
-
-/// Late in a match both bases waste away, faster for each tower lost, so that every match ends.
-pub(super) fn wear_bases(game: &mut Skirmish) {
-    if game.seconds_played() < FROM_SECOND || !game.frame.0.is_multiple_of(game.frame_rate) {
+pub(super) fn run(game: &mut Skirmish) {
+    let rules = game.rules.siege;
+    if game.clock.now() <= rules.sudden_death_ms || !game.clock.every(Millis::SECOND) {
         return;
     }
-    for team in TEAMS {
-        let towers = game.units.iter().filter(|(_, u)| u.team == team && u.kind == Kind::Tower);
-        let lost = map::towers(team).len().saturating_sub(towers.count());
-        let damage = game.rng.range(DAMAGE_PER_SECOND) * (1 + lost as i32);
-        for (_, unit) in game.units.iter_mut() {
-            if unit.team == team && unit.kind == Kind::Base {
-                unit.health -= damage;
-            }
+    for (base, towers_lost) in game.bases.into_iter().zip(game.towers_lost) {
+        if game.units.contains(base) {
+            let decay = rules.decay_per_second * (1 + i32::from(towers_lost));
+            game.units.health[base] = game.units.health[base].saturating_sub(decay);
         }
     }
 }

@@ -1,33 +1,38 @@
-use tickwarden_sim_core::Vec2;
+//! Each base sends creeps down the three lanes.
 
-use crate::state::TEAMS;
-use crate::{Kind, Order, Skirmish, Unit, map};
+use std::iter::repeat_n;
 
-const INTERVAL_MS: u32 = 15_000;
-/// Each wave draws some extra soldiers, more as the match goes on, so that the lane starts to
-/// swing.
-const SECONDS_PER_RECRUIT: u32 = 10;
-const MAX_RECRUITS: u32 = 20;
-const WAVE: [(Kind, Vec2); 5] = [
-    (Kind::Soldier, Vec2::int(2, -2)),
-    (Kind::Soldier, Vec2::int(2, 0)),
-    (Kind::Soldier, Vec2::int(2, 2)),
-    (Kind::Archer, Vec2::int(0, -1)),
-    (Kind::Archer, Vec2::int(0, 1)),
-];
+use tickwarden_sim_core::{Fx, Team};
 
-/// Sends a wave of creeps from each gate, on the first frame and at intervals after it.
-pub(super) fn send(game: &mut Skirmish) {
-    if game.frame.0 % game.frames(INTERVAL_MS) != 1 {
-        return;
+use crate::{Kind, Order, Skirmish, TEAMS};
+
+const LANES: u8 = 3;
+/// How far from the middle of the base creeps appear: soldiers ahead, slingers behind.
+const FRONT: Fx = Fx::int(6);
+const BACK: Fx = Fx::int(4);
+
+pub(super) fn run(game: &mut Skirmish) {
+    if game.clock.now() >= game.next_wave_at {
+        game.next_wave_at = game.next_wave_at + game.rules.waves.period_ms;
+        TEAMS.into_iter().for_each(|team| send(game, team));
     }
-    let most_recruits = (game.seconds_played() / SECONDS_PER_RECRUIT).min(MAX_RECRUITS);
-    for team in TEAMS {
-        let recruits = (0..game.rng.below(most_recruits + 1).cast_signed())
-            .map(|n| (Kind::Soldier, Vec2::int(4 + n / 4, n % 4 * 2 - 3)));
-        for (kind, offset) in WAVE.into_iter().chain(recruits) {
-            let march = Order::AttackMove(map::base(map::enemy_of(team)));
-            game.units.insert(Unit::new(kind, team, map::gate(team, offset), march));
-        }
+}
+
+fn send(game: &mut Skirmish, team: Team) {
+    let (rules, units) = (game.rules.waves, &game.units);
+    let alive =
+        units.iter().filter(|&(id, kind)| kind.is_creep() && units.team[id] == team).count();
+    let extra = rules.extra_per_tower * i32::from(game.towers_lost[1 - team.index()]);
+    let creeps = repeat_n(Kind::Slinger, rules.slingers as usize * usize::from(LANES))
+        .chain(repeat_n(Kind::Soldier, (rules.soldiers * i32::from(LANES) + extra) as usize))
+        .take((rules.max_creeps as usize).saturating_sub(alive));
+
+    let base = game.map.base(team).centre();
+    // Creeps are dealt out to the lanes in turn, from the middle one.
+    for (kind, lane) in creeps.zip((0..LANES).cycle().skip(1)) {
+        let ahead = game.map.waypoint(team, lane.into(), 2).map_or(base, |cell| cell.centre());
+        let gate = base.step_toward(ahead, if kind == Kind::Soldier { FRONT } else { BACK });
+        let creep = game.spawn(kind, team, None, gate);
+        game.units.give(creep, Order::March { lane, waypoint: 2 });
     }
 }

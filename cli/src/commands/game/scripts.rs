@@ -1,0 +1,69 @@
+//! The matches that `game check` plays.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use tickwarden_api::MatchRequest;
+use tickwarden_proto::Header;
+use tickwarden_proto::limits::{MAX_REPLAY_BYTES, MAX_REQUEST_BYTES};
+use tickwarden_proto::replay::Replay;
+use tickwarden_sim_core::check::Script;
+use tickwarden_sim_core::{Entry, FrameBuf, FrameNo, SeatSetup, Setup, Team};
+
+use crate::files;
+
+/// Rosters to try on a game of which nothing is known: each seat's team, and which seats are bots.
+const ROSTERS: [(&[u8], &[usize]); 6] = [
+    (&[0, 1], &[]),
+    (&[0, 0, 1, 1], &[3]),
+    (&[0, 0, 0, 0, 0, 1, 1, 1, 1, 1], &[]),
+    (&[0, 1, 2, 3], &[]),
+    (&[0, 1, 2, 3, 4, 5, 6, 7], &[]),
+    (&[0], &[]),
+];
+const FRAME_RATE: u32 = 15;
+
+pub(super) fn common_setups(seed: u64) -> Vec<Setup> {
+    let setup = |(teams, bots): (&[u8], &[usize])| {
+        let seats = teams.iter().enumerate().map(|(seat, &team)| match bots.contains(&seat) {
+            true => SeatSetup::bot(Team(team)),
+            false => SeatSetup::human(Team(team)),
+        });
+        Setup::new(seed, FRAME_RATE, seats.collect())
+    };
+    ROSTERS.map(setup).into()
+}
+
+/// The setup of a match file, which has `seed` unless it gives its own.
+pub(super) fn setup_from(path: &Path, seed: u64) -> Result<Setup> {
+    let name = || path.display().to_string();
+    let request = MatchRequest::from_file(&files::read(path, MAX_REQUEST_BYTES)?);
+    let header = Header::try_from(request.with_context(name)?.to_header(seed));
+    Ok(header.with_context(name)?.setup)
+}
+
+pub(super) fn recorded(path: &Path) -> Result<Script> {
+    let replay = Replay::read(&files::read(path, MAX_REPLAY_BYTES)?);
+    let replay = replay.with_context(|| path.display().to_string())?;
+    let (mut next, mut frame) = (replay.player(), FrameBuf::new(FrameNo::START));
+    let frames = std::iter::from_fn(|| next(&mut frame).then(|| frame.clone())).collect();
+    Ok(Script::new(replay.header.setup.clone(), frames))
+}
+
+pub(super) fn commands_in(script: &Script) -> Vec<Vec<u8>> {
+    let entries = script.frames().iter().flat_map(|frame| frame.as_frame().entries());
+    let commands = entries.filter_map(|entry| match entry {
+        Entry::Command { bytes, .. } => Some(bytes.to_vec()),
+        _ => None,
+    });
+    commands.collect()
+}
+
+/// Such as `2v2`.
+pub(super) fn roster_name(setup: &Setup) -> String {
+    let size = |team: usize| setup.seats.iter().filter(|seat| seat.team.index() == team).count();
+    match setup.team_count() {
+        1 => format!("{}-seat team", size(0)),
+        teams => (0..teams).map(|team| size(team).to_string()).collect::<Vec<_>>().join("v"),
+    }
+}

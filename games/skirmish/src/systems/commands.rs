@@ -1,0 +1,58 @@
+//! Takes in the frame's commands and events, and lets the bot play the seats that have no client.
+
+use tickwarden_sim_core::{Entry, Frame, Seat};
+
+use super::{building, casting, orders, training};
+use crate::{Command, Control, Order, Skirmish, bot};
+
+pub(super) fn from_clients(game: &mut Skirmish, frame: Frame<'_>) {
+    for entry in frame.entries() {
+        match entry {
+            Entry::Command { seat, bytes } if has_client(game, seat) => {
+                Command::decode(bytes).into_iter().for_each(|command| obey(game, seat, &command));
+            }
+            Entry::Disconnected { seat } => hand_over(game, seat, Control::Away),
+            Entry::Reconnected { seat } => hand_over(game, seat, Control::Human),
+            Entry::Forfeited { seat, .. } => hand_over(game, seat, Control::Forfeited),
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn from_bots(game: &mut Skirmish) {
+    let mut rng = game.rng.clone();
+    let bots = game.seats().filter(|seat| game.players[seat.index()].control != Control::Human);
+    // All decide before any is obeyed, as clients do.
+    let commands: Vec<(Seat, Command)> =
+        bots.filter_map(|seat| Some((seat, bot::decide(game, seat, &mut rng)?))).collect();
+    game.rng = rng;
+    for (seat, command) in commands {
+        obey(game, seat, &command);
+    }
+}
+
+fn has_client(game: &Skirmish, seat: Seat) -> bool {
+    let control = game.players.get(seat.index()).map(|player| player.control);
+    matches!(control, Some(Control::Human | Control::Away))
+}
+
+fn hand_over(game: &mut Skirmish, seat: Seat, control: Control) {
+    if has_client(game, seat) {
+        game.players[seat.index()].control = control;
+    }
+}
+
+fn obey(game: &mut Skirmish, seat: Seat, command: &Command) {
+    match *command {
+        Command::Move(ref units, to) => orders::send(game, seat, units, to.into(), Order::Move),
+        Command::AttackMove(ref units, to) => {
+            orders::send(game, seat, units, to.into(), Order::AttackMove);
+        }
+        Command::Attack(ref units, target) => orders::attack(game, seat, units, target),
+        Command::Stop(ref units) => orders::halt(game, seat, units, Order::Idle),
+        Command::Hold(ref units) => orders::halt(game, seat, units, Order::Hold),
+        Command::Cast(slot, at) => casting::cast(game, seat, slot.into(), at.into()),
+        Command::Build(at) => building::build(game, seat, at.into()),
+        Command::Train(troop) => training::enlist(game, seat, troop),
+    }
+}

@@ -1,0 +1,96 @@
+use std::collections::BTreeSet;
+
+use crate::*;
+
+/// Sudden death begins after this, and would end any match. Bots must finish by themselves.
+const TIME_LIMIT: u32 = 12 * 60 * RATE;
+
+fn play(seed: u64) -> Option<Outcome> {
+    let config = json!({"map": {"style": Style::ALL[seed as usize % 3]}});
+    let mut table = Table::new(&with_bots(setup(seed, 1 + seed as usize % 2, config)));
+    while table.outcome.is_none() && table.frame < TIME_LIMIT {
+        table.step(&[]);
+    }
+    table.outcome
+}
+
+#[test]
+fn of_200_bot_matches_nearly_all_end_and_neither_side_is_favoured() {
+    let outcomes: Vec<Outcome> = (0..200).filter_map(play).collect();
+    let wins =
+        TEAMS.map(|t| outcomes.iter().filter(|o| o.places == Outcome::win(t, 2).places).count());
+    println!("ended: {}, wins: {wins:?}", outcomes.len());
+    assert!(outcomes.len() >= 190);
+    assert!(wins.iter().all(|wins| (80..=120).contains(wins)));
+}
+
+#[test]
+fn the_bot_uses_every_mechanic() {
+    let mut used = BTreeSet::new();
+    for seed in 0..3 {
+        let (mut table, mut rng) = (Table::new(&setup(seed, 3, json!({}))), Rng::new(seed));
+        while table.outcome.is_none() {
+            let game = &table.game;
+            let commands = game.seats().filter_map(|s| Some((s, bot::decide(game, s, &mut rng)?)));
+            let mut sent = Vec::new();
+            for (seat, command) in commands {
+                used.insert(match command {
+                    Command::Cast(slot, _) => {
+                        format!("{:?}", table.player(seat).hero.abilities()[usize::from(slot)])
+                    }
+                    Command::Train(troop) => format!("{troop:?}"),
+                    Command::Attack(_, prey) if game.units.team[prey] == WILD => "Hunt".into(),
+                    _ => format!("{command:?}").split('(').next().unwrap().into(),
+                });
+                sent.push((seat, command.encode()));
+            }
+            let entries = sent.iter().map(|(seat, bytes)| Entry::Command { seat: *seat, bytes });
+            table.step(&entries.collect::<Vec<_>>());
+        }
+    }
+    let expected = "Archer Attack AttackMove Build Bulwark Fireball FrostRing Hold Hunt LongShot \
+                    Mend Move Pursuit Rider ShieldThrow Slam Spearman Stop Volley";
+    assert_eq!(used.into_iter().collect::<Vec<_>>().join(" "), expected);
+}
+
+#[test]
+fn the_bot_stands_in_for_a_seat_until_its_player_returns() {
+    let mut table = Table::quiet(json!({"gold": {"starting": 9000}}));
+    table.wait(10);
+    assert_eq!(table.player(BLUE).gold, 9000);
+    table.step(&[Entry::Disconnected { seat: BLUE }]);
+    table.until(10, |table| !table.player(BLUE).barracks.is_empty());
+    table.step(&[Entry::Reconnected { seat: BLUE }]);
+    let gold = table.player(BLUE).gold;
+    table.wait(30);
+    assert_eq!([BLUE, RED].map(|seat| table.player(seat).gold), [gold, 9000]);
+}
+
+#[test]
+fn the_bot_beats_a_player_who_does_nothing() {
+    for seed in 0..6 {
+        let mut setup = setup(seed, 1, json!({"map": {"style": Style::ALL[seed as usize % 3]}}));
+        setup.seats[seed as usize % 2].bot = true;
+        let mut table = Table::new(&setup);
+        table.until(10 * 60, |table| table.outcome.is_some());
+        assert_eq!(table.outcome.unwrap().places[seed as usize % 2], 1, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_bot_does_not_see_through_the_fog() {
+    let table = Table::new(&setup(1, 1, json!({"gold": {"starting": 9000}})));
+    let mut other = table.clone();
+    (0..20).for_each(|_| _ = other.add_dummy(RED, Kind::Rider, table.yard(RED)));
+    let [plain, hidden] = [table, other].map(|mut table| {
+        let mut rng = Rng::new(1);
+        let think = |_| {
+            let command = bot::decide(&table.game, BLUE, &mut rng)?;
+            table.send(BLUE, command.clone());
+            Some(command)
+        };
+        (0..200).filter_map(think).collect::<Vec<_>>()
+    });
+    assert!(plain.iter().any(|command| matches!(command, Command::Train(_))));
+    assert_eq!(plain, hidden);
+}

@@ -1,0 +1,173 @@
+//! The determinism check against games that are broken on purpose.
+
+use std::cell::Cell;
+
+use serde::{Deserialize, Serialize};
+use tickwarden_sim_core::check::{self, Finding, Flaw, Passed, Script, Trial};
+use tickwarden_sim_core::*;
+
+const SOUND: u8 = 0;
+const FORGETS_A_FIELD: u8 = 1;
+const READS_A_GLOBAL: u8 = 2;
+const PANICS_ON_ODD_BYTES: u8 = 3;
+const PANICS_ON_NEW_EVENTS: u8 = 4;
+const IGNORES_THE_END: u8 = 5;
+const IGNORES_COMMANDS: u8 = 6;
+
+thread_local!(static GLOBAL: Cell<u32> = const { Cell::new(0) });
+
+/// Each seat scores the length of its commands, and from frame 100 the first gets a bonus.
+#[derive(Serialize, Deserialize)]
+struct Counter<const BUG: u8> {
+    scores: Vec<u32>,
+    bonus: u32,
+    #[serde(skip)]
+    unsaved_bonus: u32,
+}
+
+impl<const BUG: u8> Game for Counter<BUG> {
+    fn start(setup: &Setup) -> Result<Self, Refusal> {
+        match setup.seats.len() {
+            2 => Ok(Self { scores: vec![0; 2], bonus: 5, unsaved_bonus: 5 }),
+            _ => Err(Refusal::new("it takes two")),
+        }
+    }
+
+    fn step(&mut self, frame: Frame<'_>) -> Option<Outcome> {
+        if frame.number() >= FrameNo(100) {
+            self.scores[0] += match BUG {
+                FORGETS_A_FIELD => self.unsaved_bonus,
+                READS_A_GLOBAL => GLOBAL.replace(GLOBAL.get() + 1),
+                _ => self.bonus,
+            };
+        }
+        for entry in frame.entries() {
+            match (entry, BUG) {
+                (Entry::Command { bytes: [0xff, ..], .. }, PANICS_ON_ODD_BYTES) => {
+                    panic!("no such order")
+                }
+                (Entry::Unknown { .. }, PANICS_ON_NEW_EVENTS) => panic!("no such event"),
+                (Entry::End { .. }, IGNORES_THE_END)
+                | (Entry::Command { .. }, IGNORES_COMMANDS) => {}
+                (Entry::Command { seat, bytes }, _) => {
+                    self.scores[seat.index()] += bytes.len() as u32
+                }
+                (Entry::End { .. }, _) => return Some(Outcome::draw(2)),
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+/// A host round a sound game, with bugs of its own.
+#[derive(Default)]
+struct Host {
+    game: Native<Counter<SOUND>>,
+    matches: u32,
+    keeps_count: bool,
+    hashing_scores: bool,
+}
+
+impl Simulation for Host {
+    fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
+        self.game.start(setup)?;
+        self.game.game_mut().into_iter().for_each(|game| game.bonus += self.matches);
+        self.matches += u32::from(self.keeps_count);
+        Ok(())
+    }
+
+    fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
+        self.game.step(frame)
+    }
+
+    fn hash(&mut self) -> Result<StateHash, Fault> {
+        self.game
+            .game_mut()
+            .into_iter()
+            .for_each(|game| game.scores[1] += u32::from(self.hashing_scores));
+        self.game.hash()
+    }
+}
+
+fn script(seats: u8) -> Script {
+    let seats = (0..seats).map(|team| SeatSetup::human(Team(team)));
+    Script::random(Setup::new(1, 15, seats.collect()), 1000, &[])
+}
+
+fn run<const BUG: u8>() -> Result<Passed, Box<Finding>> {
+    check::run(|| Ok(Native::<Counter<BUG>>::new()), &script(2))
+}
+
+fn facts(finding: &Finding) -> (Flaw, Trial, u32, Vec<&str>) {
+    let fields = finding.differences.iter().map(|difference| difference.field.as_str());
+    (finding.flaw, finding.trial, finding.frame.0, fields.collect())
+}
+
+#[test]
+fn a_sound_game_passes_and_the_check_says_what_it_tried() {
+    let passed = run::<SOUND>().unwrap();
+    assert!(passed.commands > 200 && passed.reloads > 5 && passed.commands_mattered);
+    assert_eq!(passed.outcome, Some(Outcome::draw(2)));
+    assert!(!run::<IGNORES_COMMANDS>().unwrap().commands_mattered);
+    assert_eq!(check::run(|| Ok(Host::default()), &script(2)).unwrap().reloads, 0);
+}
+
+#[test]
+fn state_left_out_of_the_snapshot_is_caught_where_it_first_matters() {
+    let finding = run::<FORGETS_A_FIELD>().unwrap_err();
+    assert_eq!(facts(&finding), (Flaw::Diverged, Trial::Reloaded, 100, vec!["scores[0]"]));
+}
+
+#[test]
+fn a_global_is_caught() {
+    let finding = run::<READS_A_GLOBAL>().unwrap_err();
+    assert_eq!(facts(&finding), (Flaw::Diverged, Trial::Again, 100, vec!["scores[0]"]));
+}
+
+#[test]
+fn state_kept_between_matches_is_caught() {
+    let host = || Ok(Host { keeps_count: true, ..Host::default() });
+    let finding = check::run(host, &script(2)).unwrap_err();
+    assert_eq!(facts(&finding), (Flaw::Diverged, Trial::Reused, 0, vec![]));
+    assert!(finding.detail.contains("does not describe its state"), "{finding}");
+}
+
+#[test]
+fn a_hash_that_changes_the_state_is_caught() {
+    let host = || Ok(Host { hashing_scores: true, ..Host::default() });
+    assert_eq!(check::run(host, &script(2)).unwrap_err().flaw, Flaw::Diverged);
+}
+
+#[test]
+fn a_panic_is_caught_with_the_entry_that_caused_it() {
+    let finding = run::<PANICS_ON_ODD_BYTES>().unwrap_err();
+    assert_eq!((finding.flaw, finding.trial), (Flaw::Crashed, Trial::First));
+    assert!(finding.detail.starts_with("on the command ff"), "{finding}");
+    assert!(finding.detail.ends_with("it panicked: no such order"), "{finding}");
+    let finding = run::<PANICS_ON_NEW_EVENTS>().unwrap_err();
+    assert!(finding.detail.starts_with("on an event of the unknown kind"), "{finding}");
+}
+
+#[test]
+fn a_missing_outcome_and_a_refused_setup_are_told_apart() {
+    assert_eq!(run::<IGNORES_THE_END>().unwrap_err().flaw, Flaw::BadOutcome);
+    let refused = check::run(|| Ok(Native::<Counter<SOUND>>::new()), &script(3)).unwrap_err();
+    assert_eq!((refused.flaw, refused.detail.as_str()), (Flaw::SetupRefused, "it takes two"));
+}
+
+#[test]
+fn differences_are_named_by_path_and_bounded() {
+    let left = r#"{"a": [1, {"b": 2}], "gone": 1, "same": 3, "x\n": 0}"#;
+    let right = format!(r#"{{"a": [1, {{"b": 5}}, 7], "same": 3, "x\n": "{}"}}"#, "é".repeat(500));
+    let found = Difference::between(left, &right, 9).unwrap();
+    let rows: Vec<_> =
+        found.iter().map(|d| (&d.field[..], d.left.as_deref(), d.right.as_deref())).collect();
+    assert_eq!(
+        rows[..3],
+        [("a[1].b", Some("2"), Some("5")), ("a[2]", None, Some("7")), ("gone", Some("1"), None)]
+    );
+    assert_eq!((rows[3].0, rows[3].2.map(|text| text.chars().count())), (r"x\n", Some(121)));
+    assert_eq!(Difference::between(left, &right, 2).unwrap(), found[..2]);
+    assert!(Difference::between(left, "{", 9).is_err());
+}

@@ -1,9 +1,10 @@
 //! The committed wasm build of Skirmish against the native crate.
 
 use tickwarden_check_server::Build;
+use tickwarden_proto::limits::{COMMAND_OVERHEAD_BYTES, FRAME_BUDGET_BYTES};
 use tickwarden_proto::sha256;
 use tickwarden_sim_core::*;
-use tickwarden_skirmish::{BUILDS, GAME, Skirmish, bot};
+use tickwarden_skirmish::{BUILDS, Command, GAME, Point, Selection, Skirmish, bot};
 
 const STALE: &str = "the build and the crate differ; run `cargo xtask build-game`";
 
@@ -63,4 +64,38 @@ fn the_newest_build_matches_the_native_crate_on_every_frame() {
         });
         assert!(ending.is_some());
     }
+}
+
+/// Sends every seat's units, one by one, to different far places: each needs a path of its own.
+fn flood(game: &Skirmish, rng: &mut Rng, frame: &mut FrameBuf) {
+    let reach = game.map.size() * 50;
+    for seat in game.seats() {
+        let mut budget = FRAME_BUDGET_BYTES;
+        for unit in game.units.army(seat) {
+            let [x, y] = [(); 2].map(|()| rng.range(-reach..=reach) as i16);
+            let bytes = Command::AttackMove(Selection::Units(vec![unit]), Point(x, y)).encode();
+            let Some(left) = budget.checked_sub(bytes.len() + COMMAND_OVERHEAD_BYTES) else {
+                break;
+            };
+            frame.push(Entry::Command { seat, bytes: &bytes });
+            budget = left;
+        }
+    }
+}
+
+#[test]
+fn ten_seats_that_flood_the_largest_map_cannot_run_the_referee_out_of_fuel() {
+    // One frame a second is fifteen ticks in one call.
+    let mut setup = Setup::new(1, 1, (0..10).map(|n| SeatSetup::human(Team(n % 2))).collect());
+    setup.config = br#"{"map": {"size": 192}, "troops": {"rider": {"starting": 28}}}"#.into();
+    let build = Build::compile(BUILDS.last().unwrap().1).unwrap();
+    let (mut wasm, mut native) = (build.instantiate().unwrap(), Native::<Skirmish>::new());
+    assert_eq!((wasm.start(&setup), native.start(&setup)), (Ok(()), Ok(())));
+    let mut rng = Rng::new(1);
+    for number in 1..=5 {
+        let mut frame = FrameBuf::new(FrameNo(number));
+        flood(native.game().unwrap(), &mut rng, &mut frame);
+        assert_eq!(wasm.step(frame.as_frame()), native.step(frame.as_frame()));
+    }
+    assert_eq!(wasm.hash(), native.hash());
 }

@@ -106,8 +106,13 @@ impl Skirmish {
         percent_of(health, self.power_percent(id))
     }
 
-    /// A living unit's strength, where 100 is what the rules give. Only heroes grow.
+    /// A living unit's strength, where 100 is what the rules give. Heroes grow with their level,
+    /// and creeps with the enemy's fallen towers.
     pub(crate) fn power_percent(&self, id: EntityId) -> i32 {
+        if self.units.kind.get(id).is_some_and(|kind| kind.is_creep()) {
+            let fallen = self.towers_lost[usize::from(self.units.team[id] == TEAMS[0])];
+            return 100 + i32::from(fallen) * self.rules.waves.growth_percent;
+        }
         let player = self.units.owner[id].map(|seat| &self.players[seat.index()]);
         let levels = player.filter(|player| player.body == Some(id)).map_or(0, |p| p.level - 1);
         100 + levels * self.rules.heroes.growth_percent
@@ -134,7 +139,7 @@ impl Skirmish {
     /// Adds an idle, unhurt unit on the open ground nearest to `near`.
     pub fn spawn(&mut self, kind: Kind, team: Team, owner: Option<Seat>, near: Vec2) -> EntityId {
         let id = self.units.add(kind, team, owner, self.map.nearest_open(near));
-        self.units.health[id] = self.rules.units[kind].health;
+        self.units.health[id] = self.max_health(id);
         id
     }
 

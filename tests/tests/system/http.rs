@@ -72,12 +72,14 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
     let api =
         |method, path: &str, body: &str| call(&site, method, path, site.api_key.expose(), body);
     let one_team = json!({"seats": [{"player": "a", "team": 0}]});
+    let bad_config = json!({"config": {"units": {"archer": {"health": 0}}}});
     let cases = [
         ("m", "{".into(), 400, "line 1"),
         ("m", duel(json!({"game": "chess"})).to_string(), 400, "there is no game chess"),
         ("m", duel(json!({"game": "skirmish@9"})).to_string(), 400, GAME),
         ("m", duel(json!({"frame_rate": 500})).to_string(), 400, "frame_rate"),
         ("m", duel(one_team).to_string(), 400, "two teams"),
+        ("m", duel(bad_config).to_string(), 400, "config.units.archer.health: expected"),
         ("m", duel(json!({"region": "mars"})).to_string(), 503, "region mars"),
         ("m", " ".repeat(256 * 1024 + 1), 413, "larger than"),
         ("..%2Fm", duel(json!({})).to_string(), 400, "id"),

@@ -96,7 +96,7 @@ impl Map {
     pub fn generate(style: Style, size: i32, seed: u64) -> Result<(Self, Sites), Refusal> {
         Self::check_size(size)?;
         let mut rng = Rng::new(seed);
-        let (ground, halves) = match style {
+        let (mut ground, halves) = match style {
             Style::Lanes => lanes::generate(size, &mut rng),
             Style::Caves => caves::generate(size, &mut rng),
             Style::Rooms => rooms::generate(size, &mut rng),
@@ -108,9 +108,8 @@ impl Map {
             let onward = waypoints(&halves[2 - lane]).into_iter().rev().map(Cell::mirrored);
             waypoints(&halves[lane]).into_iter().chain(onward).collect()
         };
-        let map = Self { open: ground.clone(), ground, lanes: std::array::from_fn(lane) };
-        let sites = Sites::choose(&map, &halves);
-        Ok((map, sites))
+        let sites = Sites::clear(&mut ground, &halves);
+        Ok((Self { open: ground.clone(), ground, lanes: std::array::from_fn(lane) }, sites))
     }
 
     /// The length of its side.

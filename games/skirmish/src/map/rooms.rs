@@ -5,6 +5,7 @@ use tickwarden_sim_core::Rng;
 
 use super::terrain::{self, MIDDLE};
 use super::{Cell, CellSet, HalfLanes, delaunay, home, left_flank};
+use crate::paths::FlowField;
 
 /// Each character is two cells by two: `.` is floor, `#` a pillar, and a space is left as it is.
 #[rustfmt::skip]
@@ -122,8 +123,21 @@ pub(super) fn generate(size: i32, rng: &mut Rng) -> (CellSet, HalfLanes) {
         terrain::fill(&mut ground, room.cells(b'#'));
     }
     terrain::connect(&mut ground);
-    let lanes = terrain::find_lanes(&ground, left_flank(size));
+    let lanes = terrain::find_lanes(&ground, flank(&ground));
     (ground, lanes)
+}
+
+/// A place that is as long a walk from one base as from the other, far out to the left, and not
+/// much of a detour.
+fn flank(ground: &CellSet) -> Cell {
+    let mut field = FlowField::new(ground, home(ground.size()));
+    let mut walk = |cell: Cell| i32::from(field.cost(ground, ground, cell));
+    let roomy = ground.iter().filter(|cell| cell.square(1).all(|near| ground.contains(near)));
+    let best = roomy.max_by_key(|&cell| {
+        let (ours, theirs) = (walk(cell), walk(cell.mirrored()));
+        3 * (cell.y - cell.x) - (ours + theirs) - 2 * (ours - theirs).abs()
+    });
+    best.unwrap_or(MIDDLE)
 }
 
 /// The middle room, and then one of each pair: the base, a flank, and as many more as fit.

@@ -14,10 +14,20 @@ const MIDDLE_CLEARING: i32 = 3;
 /// A cut-off pocket with fewer cells than this is not worth a tunnel.
 const SMALLEST_POCKET: usize = 40;
 
+/// Whether `cell` is within the border, where it can be dug.
+pub(super) fn is_inside(size: i32, cell: Cell) -> bool {
+    let inside = size / 2 - BORDER;
+    [cell.x, cell.y].iter().all(|at| (-inside..inside).contains(at))
+}
+
+/// What is open on every map: the ground round a base, and the middle.
+pub(super) fn clearings(size: i32) -> impl Iterator<Item = Cell> {
+    home(size).disc(BASE_CLEARING).chain(MIDDLE.disc(MIDDLE_CLEARING))
+}
+
 pub(super) fn dig(ground: &mut CellSet, cells: impl IntoIterator<Item = Cell>) {
-    let inside = ground.size() / 2 - BORDER;
-    let is_inside = |cell: &Cell| [cell.x, cell.y].iter().all(|at| (-inside..inside).contains(at));
-    for cell in cells.into_iter().filter(is_inside) {
+    let size = ground.size();
+    for cell in cells.into_iter().filter(|&cell| is_inside(size, cell)) {
         ground.set(cell, true);
         ground.set(cell.mirrored(), true);
     }
@@ -33,7 +43,7 @@ pub(super) fn fill(ground: &mut CellSet, cells: impl IntoIterator<Item = Cell>) 
 /// Clears the bases and the middle, and leaves no ground that cannot be reached from them.
 pub(super) fn connect(ground: &mut CellSet) {
     let home = home(ground.size());
-    dig(ground, home.disc(BASE_CLEARING).chain(MIDDLE.disc(MIDDLE_CLEARING)));
+    dig(ground, clearings(ground.size()));
     loop {
         let reached = flood(ground, home);
         let Some(stray) = ground.iter().find(|&cell| !reached.contains(cell)) else { return };

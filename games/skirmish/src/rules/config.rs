@@ -12,12 +12,11 @@ const DEFAULTS: &str = include_str!("../../rules.json");
 
 /// What a number may be, by the end of its path. The first match counts. The limits keep all sums
 /// in range, every step shorter than a cell, and the work of a frame within a referee's budget.
-const LIMITS: [(&str, RangeInclusive<i32>); 19] = [
+const LIMITS: [(&str, RangeInclusive<i32>); 18] = [
     ("gold.starting", 0..=1_000_000),
     (".starting", 0..=200),
     (".soldiers", 0..=100),
     (".slingers", 0..=100),
-    (".extra_per_tower", 0..=20),
     (".beasts", 0..=10),
     (".max_creeps", 0..=1000),
     (".max_troops", 0..=600),

@@ -76,8 +76,8 @@ pub struct WaveRules {
     pub soldiers: i32,
     /// Slingers in a wave.
     pub slingers: i32,
-    /// Further soldiers in each round of waves, for every enemy tower that has fallen.
-    pub extra_per_tower: i32,
+    /// Every enemy tower that has fallen adds this to a team's creeps' health and damage.
+    pub growth_percent: i32,
     /// No creep leaves while its team has this many.
     pub max_creeps: i32,
 }

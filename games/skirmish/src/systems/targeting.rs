@@ -52,9 +52,14 @@ fn choose(game: &Skirmish, id: EntityId, kind: Kind) -> Option<EntityId> {
     best.map(|(.., id)| id)
 }
 
-/// Buildings come last. Buildings themselves shoot heroes last, so creeps give cover.
+/// Buildings come last, but creeps go for a base before all else. Buildings shoot heroes last, so
+/// creeps give cover.
 fn reluctance(kind: Kind, other: Kind) -> u8 {
-    if other.is_building() { 2 } else { u8::from(kind.is_building() && other.is_hero()) }
+    match other {
+        Kind::Base if kind.is_creep() => 0,
+        _ if other.is_building() => 3,
+        _ => 1 + u8::from(kind.is_building() && other.is_hero()),
+    }
 }
 
 /// Beasts fight only the seats' units, near an angry camp, and nobody picks a fight with a calm one.

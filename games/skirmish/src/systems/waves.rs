@@ -22,9 +22,8 @@ fn send(game: &mut Skirmish, team: Team) {
     let (rules, units) = (game.rules.waves, &game.units);
     let alive =
         units.iter().filter(|&(id, kind)| kind.is_creep() && units.team[id] == team).count();
-    let extra = rules.extra_per_tower * i32::from(game.towers_lost[1 - team.index()]);
     let creeps = repeat_n(Kind::Slinger, rules.slingers as usize * usize::from(LANES))
-        .chain(repeat_n(Kind::Soldier, (rules.soldiers * i32::from(LANES) + extra) as usize))
+        .chain(repeat_n(Kind::Soldier, rules.soldiers as usize * usize::from(LANES)))
         .take((rules.max_creeps as usize).saturating_sub(alive));
 
     let base = game.map.base(team).centre();

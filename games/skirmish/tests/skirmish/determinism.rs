@@ -6,8 +6,8 @@ use crate::*;
 
 #[test]
 fn the_near_target_is_chosen_over_one_in_the_far_corner_of_the_largest_map() {
-    let archer = json!({"sight_cm": 3000, "range_cm": 3000});
-    let mut table = Table::quiet(json!({"map": {"size": 192}, "units": {"archer": archer}}));
+    let units = json!({"archer": {"sight_cm": 3000, "range_cm": 3000}, "knight": {"damage": 0}});
+    let mut table = Table::quiet(json!({"map": {"size": 192}, "units": units}));
     let (far, corner) = (table.add_dummy(RED, Kind::Rider, at(95, 95)), at(-96, -96));
     let archer = table.add(BLUE, Kind::Archer, corner);
     let middling = table.add_dummy(RED, Kind::Rider, at(-80, -80));
@@ -50,7 +50,7 @@ fn saving_and_loading_while_obstacles_change_gives_the_hashes_of_the_unbroken_ru
             "map": {"style": style, "size": 64},
             "gold": {"per_second": 100},
             "barracks": {"max_per_seat": 6, "build_ms": 0},
-            "units": {"barracks": {"health": 20}, "tower": {"health": 200}, "base": {"health": 99_000}},
+            "units": {"barracks": {"health": 20}, "tower": {"health": 40}, "base": {"health": 99_000}},
         });
         let setup = with_bots(setup(3, 2, config));
         let mut warm = Table::new(&setup);

@@ -112,3 +112,27 @@ fn a_camp_is_calm_until_it_is_hurt_and_pays_and_fills_again() {
     let empty = table.until(90, |table| table.all(Kind::Beast, WILD).len() == camps);
     assert_eq!(empty, rules.camps.respawn_ms.0 / 1000 * RATE);
 }
+
+#[test]
+fn creeps_grow_with_each_enemy_tower_that_falls() {
+    let mut table = Table::quiet(json!({}));
+    for tower in &table.all(Kind::Tower, Team(1))[..2] {
+        table.game.units.health[*tower] = 0;
+    }
+    table.step(&[]);
+    let creeps = [(BLUE, 0), (RED, 1)].map(|(seat, x)| table.add(seat, Kind::Soldier, at(x, 0)));
+    assert_eq!(creeps.map(|id| table.game.units.health[id]), [352, 220]);
+    table.until(1, |table| creeps.iter().all(|&id| table.wounds(id) > 0));
+    assert_eq!(creeps.map(|id| table.wounds(id)), [16, 25]);
+}
+
+#[test]
+fn a_creep_goes_for_the_base_and_a_troop_for_its_defender() {
+    let mut table = Table::quiet(json!({"units": {"knight": {"damage": 0}}}));
+    let base = table.game.bases[1];
+    let defender = table.place_hero(RED, table.position(base) + at(-6, 0));
+    let near = table.position(base) + at(-5, 1);
+    let attackers = [Kind::Soldier, Kind::Rider].map(|kind| table.add(BLUE, kind, near));
+    table.wait(1);
+    assert_eq!(attackers.map(|id| table.game.units.target[id]), [Some(base), Some(defender)]);
+}

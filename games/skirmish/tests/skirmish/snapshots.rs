@@ -32,21 +32,9 @@ fn altering_any_field_changes_the_hash_on_that_frame() {
     let text = serde_json::to_string(&table.game).unwrap();
     let (state, mut paths) = (serde_json::from_str(&text).unwrap(), Vec::new());
     leaves(&state, String::new(), &mut paths);
-    // The generator's state is past 2^53, and every enum has one of these among its variants.
-    let words = [
-        "caves",
-        "human",
-        "mage",
-        "knight",
-        "rider",
-        "archer",
-        "idle",
-        "hold",
-        "straight",
-        "unplanned",
-        "mend",
-        "slam",
-    ];
+    // Another value for every fixed-point number and every enum is among these.
+    let words =
+        "0.5 1.5 caves human mage knight rider archer idle hold straight unplanned mend slam";
     let mut fields = BTreeSet::new();
     for path in paths {
         let old = state.pointer(&path).unwrap();
@@ -55,7 +43,7 @@ fn altering_any_field_changes_the_hash_on_that_frame() {
             continue;
         }
         let number = old.as_u64().map(|n| json!(n ^ 2)).or(old.as_i64().map(|n| json!(n ^ 2)));
-        let altered = number.into_iter().chain(words.map(Value::from)).find_map(|new| {
+        let altered = number.into_iter().chain(words.split(' ').map(Value::from)).find_map(|new| {
             let mut state = state.clone();
             *state.pointer_mut(&path).filter(|_| new != *old)? = new.clone();
             serde_json::from_value(state).ok()

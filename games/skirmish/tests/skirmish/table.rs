@@ -28,7 +28,7 @@ pub(crate) fn quiet(extra: Value) -> Value {
     let none = json!({"starting": 0});
     let mut config = json!({
         "gold": {"per_second": 0},
-        "waves": {"soldiers": 0, "slingers": 0, "extra_per_tower": 0},
+        "waves": {"soldiers": 0, "slingers": 0},
         "camps": {"beasts": 0},
         "heroes": {"mana_per_second": 0, "health_per_second": 0},
         "troops": {"spearman": none, "archer": none, "rider": none},

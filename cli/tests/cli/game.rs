@@ -1,0 +1,134 @@
+use std::fs;
+
+use serde_json::json;
+use tempfile::{TempDir, tempdir};
+
+use crate::*;
+
+/// A sound game. Its state is a score and a bonus, which each frame adds to the score, and it ends
+/// in a draw on frame 50. The marked lines are there to be broken.
+const GAME: &str = r#"(module
+    (memory (export "memory") 2)
+    (data (i32.const 20) "\10")                            ;; 16: a hash, which is the state
+    (data (i32.const 68) "\0a\00\00\00\02\00\00\00\01\01") ;; 64: a draw
+    (data (i32.const 132) "\0b\00\00\00{\"score\":0}")     ;; 128: a description
+    (global $end (mut i32) (i32.const 0))
+    (func (export "tw_abi_version") (result i32) i32.const 1)
+    (func (export "tw_input") (param $length i32) (result i32)
+        (global.set $end (i32.add (i32.const 1024) (local.get $length)))
+        i32.const 1024)
+    (func $score (result i32) (i32.load8_u (i32.const 24)))
+    (func $bonus (result i32) (i32.load8_u (i32.const 25)))
+    (func (export "tw_call") (param $call i32) (result i32)
+        (block $describe (block $load (block $state (block $step (block $start
+            (br_table $start $start $step $state $state $load $describe (local.get $call)))
+            (i32.store8 (i32.const 24) (i32.const 0)) ;; reset
+            (i32.store8 (i32.const 25) (i32.const 1))
+            (return (i32.const 0)))
+            ;; step
+            (i32.store8 (i32.const 24) (i32.rem_u (i32.add (call $score) (call $bonus)) (i32.const 7)))
+            (return (i32.mul (i32.const 64) (i32.eq (i32.load (i32.const 1024)) (i32.const 50)))))
+            (return (i32.const 16)))
+            (i32.store16 (i32.const 24) (i32.load16_u (i32.const 1024)))
+            (return (i32.const 0)))
+        (i32.store8 (i32.const 145) (i32.add (call $score) (i32.const 48)))
+        i32.const 128))"#;
+
+/// Checks the game with each `(old, new)` replaced in its text.
+fn check(changes: &[(&str, &str)], flags: &str) -> Run {
+    let text = changes.iter().fold(GAME.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old), "{old}");
+        text.replace(old, new)
+    });
+    let folder = with_match(json!({}));
+    fs::write(folder.path().join("game.wasm"), wat::parse_str(text).unwrap()).unwrap();
+    run(folder.path(), &format!("game check game.wasm --match match.json{flags}"))
+}
+
+fn with_match(config: Value) -> TempDir {
+    let seats = json!([{"player": "a", "team": 0}, {"player": "b", "team": 1}]);
+    let (folder, body) =
+        (tempdir().unwrap(), json!({"game": "g", "seats": seats, "config": config}));
+    fs::write(folder.path().join("match.json"), body.to_string()).unwrap();
+    folder
+}
+
+#[test]
+fn check_passes_skirmish() {
+    let folder = tempdir().unwrap();
+    let report = run(folder.path(), "game check skirmish --matches 3 --frames 500 --json").json(0);
+    assert_eq!([&report["passed"], &report["commands_mattered"]], [true, true]);
+    assert!(report["matches"] == 3 && report["reloads"].as_u64().unwrap() > 10, "{report}");
+}
+
+#[test]
+fn check_passes_a_sound_game_and_says_what_went_untried() {
+    let run = check(&[], "");
+    run.assert_fails(0, "no command changed the state");
+    assert!(run.stdout.starts_with("PASSED"), "{}", run.stdout);
+}
+
+#[test]
+fn check_catches_state_left_out_of_the_snapshot() {
+    // The bonus moves out of the bytes that are hashed and saved.
+    let failure = &check(&[("(i32.const 25)", "(i32.const 99)")], " --json").json(1)["failure"];
+    assert!(failure["trial"] == "reloaded" && failure["flaw"] == "diverged", "{failure}");
+    assert!(failure["frame"].as_u64().unwrap() > 0, "{failure}");
+    assert_eq!(failure["differences"][0]["field"], "score");
+}
+
+#[test]
+fn check_catches_state_kept_between_matches() {
+    let run = check(&[("(i32.store8 (i32.const 24) (i32.const 0)) ;; reset", "")], "");
+    let expected = "FAILED: game.wasm, 1v1 with seed 1
+frame 0, after another match: the state differs
+  score: 0 in the first run, 1 after another match
+Hint: state is kept between matches: starting must reset all of it.
+";
+    assert_eq!((run.code, run.stdout.as_str()), (1, expected));
+}
+
+#[test]
+fn check_catches_a_panic_on_odd_bytes_and_names_the_command() {
+    let last_byte = "(i32.load8_u (i32.sub (global.get $end) (i32.const 1)))";
+    let panic = format!("(if (i32.eq {last_byte} (i32.const 0xfe)) (then unreachable))");
+    let failure = &check(&[(";; step", &panic)], " --json").json(1)["failure"];
+    assert_eq!([&failure["flaw"], &failure["trial"]], ["crashed", "first"]);
+    let detail = failure["detail"].as_str().unwrap();
+    assert!(detail.contains("fe (hex) from seat") && detail.contains("panicked"), "{detail}");
+}
+
+#[test]
+fn check_names_what_is_wrong_with_its_input() {
+    let folder = with_match(json!({"units": {"archer": {"helth": 1}}}));
+    let cases = [
+        ("chess", "chess is neither `skirmish` nor the path"),
+        ("match.json", "not a WebAssembly module"),
+        ("skirmish --match match.json", "config.units.archer.helth: unknown"),
+        ("skirmish --replay match.json", "not a Tickwarden replay"),
+    ];
+    for (args, cause) in cases {
+        run(folder.path(), &format!("game check {args}")).assert_fails(2, cause);
+    }
+}
+
+#[test]
+fn the_maps_in_the_docs_are_what_map_draws() {
+    let pixels = |path: &Path| {
+        let file = std::io::Cursor::new(fs::read(path).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        pixels
+    };
+    let (folder, docs) =
+        (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs"));
+    for style in ["lanes", "caves", "rooms"] {
+        let answer =
+            run(folder.path(), &format!("game map --style {style} --seed 5 --json")).json(0);
+        let drawn = pixels(&folder.path().join(answer["file"].as_str().unwrap()));
+        assert!(drawn == pixels(&docs.join(format!("maps/{style}.png"))), "redraw {style}.png");
+    }
+    run(folder.path(), "game map --size 100").assert_fails(2, "a multiple of 8");
+    run(folder.path(), "game map --out none/map.png").assert_fails(2, "none/map.png");
+}

@@ -1,0 +1,80 @@
+//! Every build of Skirmish, on every machine, must get the recorded hashes.
+
+#![allow(clippy::unwrap_used)]
+
+mod child;
+
+use std::{env, fs};
+
+use tickwarden_check_server::{Build, referee};
+use tickwarden_harness::bundled_build;
+use tickwarden_judge::{MatchResult, Outcome, decide};
+use tickwarden_replays::{GOLDENS, path, read, trace};
+use tickwarden_sim_core::abi::Remote;
+use tickwarden_sim_core::{FrameBuf, FrameNo, Game, Native, Simulation};
+use tickwarden_skirmish::Skirmish;
+
+fn assert_golden(name: &str, game: &mut impl Simulation) {
+    let found = trace(game, &read(name).unwrap()).unwrap();
+    let expected = fs::read_to_string(path(name, "hashes")).unwrap();
+    for (found, expected) in found.lines().zip(expected.lines()) {
+        assert_eq!(found, expected, "{name}: if the rules changed, run `cargo xtask build-game`");
+    }
+    assert_eq!(found.lines().count(), expected.lines().count(), "{name}");
+}
+
+#[test]
+fn the_native_crate_gets_the_golden_hashes() {
+    GOLDENS.iter().for_each(|name| assert_golden(name, &mut Native::<Skirmish>::new()));
+}
+
+#[test]
+fn the_bundled_build_gets_the_golden_hashes_and_the_recorded_results() {
+    for name in GOLDENS {
+        let replay = read(name).unwrap();
+        let build = bundled_build(&replay.header.wire.build_sha256).unwrap().unwrap();
+        assert_golden(name, &mut build.instantiate().unwrap());
+        let recorded: MatchResult =
+            serde_json::from_slice(replay.result.as_ref().unwrap()).unwrap();
+        assert_eq!(decide(&replay, &referee(Some(&build), &replay)), recorded, "{name}");
+        assert_eq!(recorded.outcome, if name == "ties" { Outcome::Draw } else { Outcome::Win });
+    }
+}
+
+/// `GOLDEN_GAME` is a wasm build, or a program and its arguments, one to a line.
+#[test]
+#[ignore = "`cargo xtask goldens` runs it once for each target and profile"]
+fn another_build_gets_the_golden_hashes() {
+    let game = env::var("GOLDEN_GAME").unwrap();
+    let wasm = game.ends_with(".wasm").then(|| Build::compile(&fs::read(&game).unwrap()).unwrap());
+    for name in GOLDENS {
+        match &wasm {
+            Some(build) => assert_golden(name, &mut build.instantiate().unwrap()),
+            None => assert_golden(name, &mut Remote::new(child::Child::spawn(game.lines()))),
+        }
+    }
+}
+
+#[test]
+fn the_ties_replay_is_full_of_ties() {
+    let replay = read("ties").unwrap();
+    let mut game = Skirmish::start(&replay.header.setup).unwrap();
+    let (mut next, mut frame) = (replay.player(), FrameBuf::new(FrameNo::START));
+    let (mut tied_choices, mut deaths_together) = (0, 0);
+    while next(&mut frame) {
+        let before = game.units.clone();
+        game.step(frame.as_frame());
+        let units = &game.units;
+        let dead = before.iter().filter(|&(id, kind)| !kind.is_building() && !units.contains(id));
+        deaths_together += Some(dead.count()).filter(|&dead| dead > 1).unwrap_or(0);
+        for (id, _) in units.iter().filter(|&(id, _)| before.target[id].is_none()) {
+            let Some(target) = units.target[id] else { continue };
+            let distance = |other| units.position[id].distance_squared(units.position[other]);
+            let enemies = units.iter().filter(|&(other, _)| units.team[other] != units.team[id]);
+            let as_near = enemies.filter(|&(other, _)| distance(other) == distance(target));
+            tied_choices += usize::from(as_near.count() > 1);
+        }
+    }
+    assert!(tied_choices >= 50 && deaths_together >= 4, "{tied_choices}, {deaths_together}");
+    assert!(game.bases.iter().all(|&base| !game.units.contains(base)));
+}

@@ -1,0 +1,62 @@
+//! Finds a cargo for another target: the user's own if rustup has added the target, and otherwise
+//! conda-forge's, installed under the target folder.
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+pub(crate) struct Target {
+    pub(crate) triple: &'static str,
+    /// A version for which conda-forge has this target.
+    fallback_rust: &'static str,
+    folder: &'static str,
+}
+
+pub(crate) const WASM: Target =
+    Target { triple: "wasm32-unknown-unknown", fallback_rust: "1.96.0", folder: "wasm-toolchain" };
+/// The fallback is older than the workspace needs, but new enough for the game's crates.
+pub(crate) const AARCH64: Target = Target {
+    triple: "aarch64-unknown-linux-gnu",
+    fallback_rust: "1.94.0",
+    folder: "aarch64-toolchain",
+};
+
+impl Target {
+    pub(crate) fn cargo(&self, target_dir: &Path) -> Result<Command> {
+        let Self { triple, fallback_rust, folder } = *self;
+        let libdir =
+            Command::new("rustc").args(["--print=target-libdir", "--target", triple]).output();
+        if Path::new(String::from_utf8(libdir?.stdout)?.trim()).is_dir() {
+            return Ok(Command::new("cargo"));
+        }
+        let prefix = target_dir.join(folder);
+        let bin = prefix.join("bin");
+        if !bin.join("cargo").exists() {
+            let status = Command::new("micromamba")
+                .args(["create", "--yes", "--quiet", "--channel=conda-forge", "--prefix"])
+                .arg(&prefix)
+                .args([
+                    format!("rust={fallback_rust}"),
+                    format!("rust-std-{triple}={fallback_rust}"),
+                ])
+                .status()
+                .with_context(|| {
+                    format!("run `rustup target add {triple}`, or install micromamba")
+                })?;
+            ensure!(status.success(), "micromamba could not install a toolchain for {triple}");
+        }
+        let mut cargo = Command::new(bin.join("cargo"));
+        let path = env::var_os("PATH").unwrap_or_default();
+        cargo.env("PATH", env::join_paths([bin].into_iter().chain(env::split_paths(&path)))?);
+        Ok(cargo)
+    }
+}
+
+/// Runs `command`, which does `what`, and fails if it does.
+pub(crate) fn run(command: &mut Command, what: &str) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot start {what}"))?;
+    ensure!(status.success(), "{what} failed");
+    Ok(())
+}

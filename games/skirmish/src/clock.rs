@@ -63,10 +63,15 @@ impl Clock {
         self.now.0 / period.0 != self.before.0 / period.0
     }
 
+    /// This tick's place in a round of so many.
+    pub(crate) fn turn_in(self, round: u32) -> u32 {
+        self.ticks % round
+    }
+
     /// Tells whose turn it is to look round. Taking turns spreads that cost evenly over the ticks.
     pub(crate) fn turns(self) -> impl Fn(EntityId) -> bool {
         let round = self.ticks_per_second().div_ceil(TURNS_PER_SECOND);
-        let turn = self.ticks % round;
+        let turn = self.turn_in(round);
         move |id| id.index() as u32 % round == turn
     }
 

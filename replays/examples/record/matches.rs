@@ -31,32 +31,38 @@ fn clients() -> impl FnMut(&Skirmish, &mut FrameBuf) {
 }
 
 /// Archers take up the squares of a chessboard, so that each has several enemies as near as any.
-/// They look for new targets again and again, and die in heaps. Then both bases fall on one frame.
+/// They look for new targets again and again, until both heroes kill them all on one frame. Then
+/// both bases fall on one frame.
 pub(crate) fn ties() -> Result<()> {
     const SIDE: i32 = 4;
     const IN_PLACE: u32 = 150;
+    const SLAM: (u32, u8) = (300, 1);
     let none = json!({"starting": 0});
     let config = json!({
         "map": {"size": 64},
         "waves": {"first_ms": 600_000},
         "siege": {"sudden_death_ms": 30_000, "decay_per_second": 900},
         "troops": {"archer": {"starting": SIDE * SIDE / 2}, "spearman": none, "rider": none},
+        "abilities": {"slam": {"radius_cm": 3000, "effect": {"blast": {"damage": 1000}}}},
         "units": {
-            "archer": {"speed_cm": 600, "sight_cm": 220, "range_cm": 220, "health": 400},
+            "archer": {"speed_cm": 600, "sight_cm": 220, "range_cm": 220, "attack_ms": 330, "health": 1000},
             "tower": {"damage": 0},
         },
     });
     Recorder::new("ties", request(1, 1, config))?.record(|game, frame| {
         let number = frame.as_frame().number().0;
         for seat in game.seats() {
-            if number == 1 {
+            // The order is repeated, for those that were jostled or stopped short.
+            if number < IN_PLACE && number % 10 == 1 {
                 let squares = (0..SIDE * SIDE).map(|square| (square % SIDE, square / SIDE));
                 let own = squares.filter(|(x, y)| (x + y) % 2 == i32::from(seat.0));
                 for (archer, (x, y)) in game.units.army(seat).zip(own) {
                     let square = Vec2::int(2 * x + 1 - SIDE, 2 * y + 1 - SIDE).into();
                     send(frame, seat, &Command::Move(Selection::Units(vec![archer]), square));
                 }
-            } else if number >= IN_PLACE && number.is_multiple_of(15) {
+            } else if number == SLAM.0 {
+                send(frame, seat, &Command::Cast(SLAM.1, Vec2::ZERO.into()));
+            } else if number >= IN_PLACE && number.is_multiple_of(5) {
                 send(frame, seat, &Command::Hold(Selection::Army));
             }
         }

@@ -75,6 +75,6 @@ fn the_ties_replay_is_full_of_ties() {
             tied_choices += usize::from(as_near.count() > 1);
         }
     }
-    assert!(tied_choices >= 50 && deaths_together >= 4, "{tied_choices}, {deaths_together}");
+    assert!(tied_choices >= 100 && deaths_together >= 10, "{tied_choices}, {deaths_together}");
     assert!(game.bases.iter().all(|&base| !game.units.contains(base)));
 }

@@ -11,7 +11,7 @@ use crate::map::{Map, Style};
 const DEFAULTS: &str = include_str!("../../rules.json");
 
 /// What a number may be, by the end of its path. The first match counts. The limits keep all sums
-/// in range, every step shorter than a cell, and the work of a frame within a referee's budget.
+/// in range, every step shorter than a cell, and the number of units bounded.
 const LIMITS: [(&str, RangeInclusive<i32>); 18] = [
     ("gold.starting", 0..=1_000_000),
     (".starting", 0..=200),

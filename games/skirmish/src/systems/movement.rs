@@ -18,15 +18,31 @@ const CAMP_REACH: Fx = Fx::ratio(3, 2);
 /// the work that a seat can cause. It counts look-ups, not cache misses, which differ between
 /// machines.
 const GOALS_PER_SEAT: usize = 2;
+/// How often in one frame a seat's turn to look up goals may come, all seats together. Only a slow
+/// frame of many ticks has more, and then the seats take turns, or one frame could outlast a referee.
+const TURNS_PER_FRAME: u32 = 30;
 
-/// The goals that have been looked up in this tick, and for whom.
-struct Lookups(Vec<(Seat, Cell)>);
+struct Lookups {
+    /// Every seat gets one turn in this many ticks.
+    round: u32,
+    turn: u32,
+    /// The goals that have been looked up in this tick, and for whom.
+    done: Vec<(Seat, Cell)>,
+}
 
 impl Lookups {
+    fn new(Skirmish { clock, players, .. }: &Skirmish) -> Self {
+        let wanted = clock.ticks_per_frame() * players.len() as u32;
+        let round = wanted.div_ceil(TURNS_PER_FRAME).max(1);
+        Self { round, turn: clock.turn_in(round), done: Vec::new() }
+    }
+
     fn allow(&mut self, owner: Option<Seat>, goal: Cell) -> bool {
-        let Some(seat) = owner.filter(|&seat| !self.0.contains(&(seat, goal))) else { return true };
-        let is_allowed = self.0.iter().filter(|(other, _)| *other == seat).count() < GOALS_PER_SEAT;
-        self.0.extend(is_allowed.then_some((seat, goal)));
+        let done = &mut self.done;
+        let Some(seat) = owner.filter(|&seat| !done.contains(&(seat, goal))) else { return true };
+        let is_allowed = u32::from(seat.0) % self.round == self.turn
+            && done.iter().filter(|(other, _)| *other == seat).count() < GOALS_PER_SEAT;
+        done.extend(is_allowed.then_some((seat, goal)));
         is_allowed
     }
 }
@@ -36,7 +52,7 @@ pub(super) fn run(game: &mut Skirmish) {
     walkers.retain(|&(id, kind)| !kind.is_building() && !game.is_stunned(id));
     // All choose before any moves, so that none sees where an earlier one has got to.
     let goals: Vec<_> = walkers.iter().map(|&(id, kind)| goal(game, id, kind)).collect();
-    let mut lookups = Lookups(Vec::new());
+    let mut lookups = Lookups::new(game);
     for ((id, kind), goal) in walkers.into_iter().zip(goals) {
         if let Some(goal) = goal {
             walk(game, id, kind, goal, &mut lookups);

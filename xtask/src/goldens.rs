@@ -15,6 +15,8 @@ const BUILD_STDIO: [&str; 4] =
 /// From Debian's `gcc-aarch64-linux-gnu`, `libc6-dev-arm64-cross` and `qemu-user`.
 const LINKER: &str = "aarch64-linux-gnu-gcc";
 const EMULATOR: &str = "qemu-aarch64\n-L\n/usr/aarch64-linux-gnu";
+/// Unoptimised and emulated, the whole set takes minutes.
+const SHORT_SET: &str = "ties noise";
 
 pub(crate) fn run() -> Result<()> {
     let workspace = MetadataCommand::new().exec()?;
@@ -24,10 +26,10 @@ pub(crate) fn run() -> Result<()> {
 
         let mut cargo = Command::new("cargo");
         toolchain::run(cargo.args(BUILD_STDIO).args(["--profile", profile]), "the native build")?;
-        play(&format!("native, {profile}"), text(&target_dir.join(&stdio))?)?;
+        play(&format!("native, {profile}"), text(&target_dir.join(&stdio))?, None)?;
 
         let wasm = build_game::compile(&workspace, profile)?;
-        play(&format!("wasm32 in wasmtime, {profile}"), text(&wasm)?)?;
+        play(&format!("wasm32 in wasmtime, {profile}"), text(&wasm)?, None)?;
 
         let mut cargo = AARCH64.cargo(target_dir)?;
         cargo
@@ -36,15 +38,18 @@ pub(crate) fn run() -> Result<()> {
             .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", LINKER);
         toolchain::run(&mut cargo, "the aarch64 build")?;
         let program = target_dir.join(AARCH64.triple).join(&stdio);
-        play(&format!("aarch64 in qemu, {profile}"), &format!("{EMULATOR}\n{}", text(&program)?))?;
+        let emulated = format!("{EMULATOR}\n{}", text(&program)?);
+        let only = (profile == PROFILES[0]).then_some(SHORT_SET);
+        play(&format!("aarch64 in qemu, {profile}"), &emulated, only)?;
     }
     Ok(())
 }
 
-fn play(name: &str, game: &str) -> Result<()> {
+fn play(name: &str, game: &str, only: Option<&str>) -> Result<()> {
     println!("Golden replays: {name}");
     let mut cargo = Command::new("cargo");
     cargo.args(["test", "--quiet", "--workspace", "--test=goldens", "--", "--ignored"]);
+    cargo.env_remove("GOLDEN_ONLY").envs(only.map(|names| ("GOLDEN_ONLY", names)));
     toolchain::run(cargo.env("GOLDEN_GAME", game), &format!("the golden replays ({name})"))
 }
 

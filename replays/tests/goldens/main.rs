@@ -42,12 +42,14 @@ fn the_bundled_build_gets_the_golden_hashes_and_the_recorded_results() {
 }
 
 /// `GOLDEN_GAME` is a wasm build, or a program and its arguments, one to a line.
+/// `GOLDEN_ONLY`, if set, names the replays to run.
 #[test]
 #[ignore = "`cargo xtask goldens` runs it once for each target and profile"]
 fn another_build_gets_the_golden_hashes() {
     let game = env::var("GOLDEN_GAME").unwrap();
     let wasm = game.ends_with(".wasm").then(|| Build::compile(&fs::read(&game).unwrap()).unwrap());
-    for name in GOLDENS {
+    let names = env::var("GOLDEN_ONLY").unwrap_or(GOLDENS.join(" "));
+    for name in names.split(' ') {
         match &wasm {
             Some(build) => assert_golden(name, &mut build.instantiate().unwrap()),
             None => assert_golden(name, &mut Remote::new(child::Child::spawn(game.lines()))),

@@ -5,21 +5,23 @@ use crate::*;
 /// Sudden death begins after this, and would end any match. Bots must finish by themselves.
 const TIME_LIMIT: u32 = 12 * 60 * RATE;
 
-fn play(seed: u64) -> Option<Outcome> {
+/// How the match ended, and after how many seconds.
+fn play(seed: u64) -> Option<(Outcome, u32)> {
     let config = json!({"map": {"style": Style::ALL[seed as usize % 3]}});
     let mut table = Table::new(&with_bots(setup(seed, 1 + seed as usize % 2, config)));
     while table.outcome.is_none() && table.frame < TIME_LIMIT {
         table.step(&[]);
     }
-    table.outcome
+    Some((table.outcome?, table.frame / RATE))
 }
 
 #[test]
 fn of_200_bot_matches_nearly_all_end_and_neither_side_is_favoured() {
-    let outcomes: Vec<Outcome> = (0..200).filter_map(play).collect();
+    let (outcomes, mut seconds): (Vec<_>, Vec<_>) = (0..200).filter_map(play).unzip();
+    seconds.sort();
     let wins =
         TEAMS.map(|t| outcomes.iter().filter(|o| o.places == Outcome::win(t, 2).places).count());
-    println!("ended: {}, wins: {wins:?}", outcomes.len());
+    println!("ended: {}, wins: {wins:?}, median: {} s", outcomes.len(), seconds[seconds.len() / 2]);
     assert!(outcomes.len() >= 190);
     assert!(wins.iter().all(|wins| (80..=120).contains(wins)));
 }

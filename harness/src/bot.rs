@@ -41,6 +41,8 @@ pub struct Progress {
     pub frame: FrameNo,
     /// How many commands it has sent.
     pub commands: u32,
+    /// On how many frames it was too far behind the server to give any.
+    pub frames_missed: u32,
     /// How its own game ended.
     pub ending: Option<Ending>,
 }
@@ -69,6 +71,7 @@ pub fn play(
         status: client.status(),
         frame: client.frame(),
         commands: 0,
+        frames_missed: 0,
         ending: None,
     };
     loop {
@@ -85,9 +88,10 @@ pub fn play(
                     .map_or(LONGEST_NAP, |period| period / 2)
                     .clamp(SHORTEST_NAP, LONGEST_NAP),
             );
-        } else if client.frames_behind() <= CAUGHT_UP_FRAMES
-            && let Some(command) =
-                client.simulation().native.game().and_then(|game| bot::decide(game, seat, &mut rng))
+        } else if client.frames_behind() > CAUGHT_UP_FRAMES {
+            progress.frames_missed += 1;
+        } else if let Some(command) =
+            client.simulation().native.game().and_then(|game| bot::decide(game, seat, &mut rng))
         {
             progress.commands += u32::from(client.send(&command.encode()).is_ok());
         }

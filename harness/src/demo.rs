@@ -56,6 +56,8 @@ pub struct Finished {
     pub result: MatchResult,
     /// The sealed replay.
     pub replay: Vec<u8>,
+    /// Whether a bot could not keep up, and so gave no orders for most of the match.
+    pub fell_behind: bool,
 }
 
 /// Plays the script, telling `show` of its progress many times a second. `show` can break off play.
@@ -88,10 +90,10 @@ pub fn run(script: &Script, mut show: impl FnMut(Stage) -> ControlFlow<()>) -> R
     };
     let created = system.api().put_match(MATCH_ID, &request)?;
     let tickets: Vec<_> = created.seats.into_iter().filter_map(|seat| seat.ticket).collect();
-    play(script, &tickets, &mut show)?;
+    let fell_behind = play(script, &tickets, &mut show)?;
     go_on(show(Stage::Checking))?;
     let result = wait_for_result(system.api(), MATCH_ID)?;
-    Ok(Finished { result, replay: system.api().get_replay(MATCH_ID)? })
+    Ok(Finished { result, replay: system.api().get_replay(MATCH_ID)?, fell_behind })
 }
 
 fn go_on(flow: ControlFlow<()>) -> Result<()> {
@@ -121,13 +123,15 @@ struct Shared {
     furthest: AtomicU32,
     /// The demo has failed, so no bot need play on.
     failed: AtomicBool,
+    fell_behind: AtomicBool,
 }
 
+/// Returns whether a bot fell behind.
 fn play(
     script: &Script,
     tickets: &[String],
     show: &mut impl FnMut(Stage) -> ControlFlow<()>,
-) -> Result<()> {
+) -> Result<bool> {
     let shared = &Shared::default();
     thread::scope(|scope| {
         let seats = (0..).map(Seat).zip(tickets);
@@ -141,7 +145,8 @@ fn play(
             thread::sleep(TICK);
         }
         bots.into_iter().try_for_each(|bot| bot.join().map_err(|_| anyhow!("a bot panicked"))?)
-    })
+    })?;
+    Ok(shared.fell_behind.load(Ordering::Relaxed))
 }
 
 /// Plays one seat with one client after another: a new one after each drop.
@@ -166,7 +171,10 @@ fn play_seat(script: &Script, seat: Seat, ticket: &str, shared: &Shared) -> Resu
             if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         let played = played.inspect_err(|_| shared.failed.store(true, Ordering::Relaxed));
-        dropped_at = played.with_context(|| format!("seat {seat}"))?.frame;
+        let played = played.with_context(|| format!("seat {seat}"))?;
+        let missed = played.frames_missed.saturating_sub(dropped_at.0);
+        shared.fell_behind.fetch_or(missed > played.frame.0 / 2, Ordering::Relaxed);
+        dropped_at = played.frame;
         if Some(dropped_at) != drop_at {
             return Ok(());
         }

@@ -13,12 +13,14 @@ const PANICS_ON_ODD_BYTES: u8 = 3;
 const PANICS_ON_NEW_EVENTS: u8 = 4;
 const IGNORES_THE_END: u8 = 5;
 const IGNORES_COMMANDS: u8 = 6;
+const PANICS_ON_LARGE_SEEDS: u8 = 7;
 
 thread_local!(static GLOBAL: Cell<u32> = const { Cell::new(0) });
 
 /// Each seat scores the length of its commands, and from frame 100 the first gets a bonus.
 #[derive(Serialize, Deserialize)]
 struct Counter<const BUG: u8> {
+    seed: u64,
     scores: Vec<u32>,
     bonus: u32,
     #[serde(skip)]
@@ -28,12 +30,13 @@ struct Counter<const BUG: u8> {
 impl<const BUG: u8> Game for Counter<BUG> {
     fn start(setup: &Setup) -> Result<Self, Refusal> {
         match setup.seats.len() {
-            2 => Ok(Self { scores: vec![0; 2], bonus: 5, unsaved_bonus: 5 }),
+            2 => Ok(Self { seed: setup.seed, scores: vec![0; 2], bonus: 5, unsaved_bonus: 5 }),
             _ => Err(Refusal::new("it takes two")),
         }
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Option<Outcome> {
+        assert!(BUG != PANICS_ON_LARGE_SEEDS || self.seed < 1000);
         if frame.number() >= FrameNo(100) {
             self.scores[0] += match BUG {
                 FORGETS_A_FIELD => self.unsaved_bonus,
@@ -73,12 +76,13 @@ impl Simulation for Host {
     fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
         self.game.start(setup)?;
         self.game.game_mut().into_iter().for_each(|game| game.bonus += self.matches);
-        self.matches += u32::from(self.keeps_count);
         Ok(())
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
-        self.game.step(frame)
+        let outcome = self.game.step(frame)?;
+        self.matches += u32::from(self.keeps_count && outcome.is_some());
+        Ok(outcome)
     }
 
     fn hash(&mut self) -> Result<StateHash, Fault> {
@@ -126,7 +130,7 @@ fn a_global_is_caught() {
 }
 
 #[test]
-fn state_kept_between_matches_is_caught() {
+fn state_kept_from_the_end_of_a_match_is_caught() {
     let host = || Ok(Host { keeps_count: true, ..Host::default() });
     let finding = check::run(host, &script(2)).unwrap_err();
     assert_eq!(facts(&finding), (Flaw::Diverged, Trial::Reused, 0, vec![]));
@@ -136,7 +140,8 @@ fn state_kept_between_matches_is_caught() {
 #[test]
 fn a_hash_that_changes_the_state_is_caught() {
     let host = || Ok(Host { hashing_scores: true, ..Host::default() });
-    assert_eq!(check::run(host, &script(2)).unwrap_err().flaw, Flaw::Diverged);
+    let finding = check::run(host, &script(2)).unwrap_err();
+    assert_eq!(finding.advice(), "hashing must not change the state");
 }
 
 #[test]
@@ -147,6 +152,12 @@ fn a_panic_is_caught_with_the_entry_that_caused_it() {
     assert!(finding.detail.ends_with("it panicked: no such order"), "{finding}");
     let finding = run::<PANICS_ON_NEW_EVENTS>().unwrap_err();
     assert!(finding.detail.starts_with("on an event of the unknown kind"), "{finding}");
+}
+
+#[test]
+fn a_panic_in_the_other_match_is_not_dropped() {
+    let finding = run::<PANICS_ON_LARGE_SEEDS>().unwrap_err();
+    assert!(finding.detail.starts_with(&format!("with the seed {}", !1_u64)), "{finding}");
 }
 
 #[test]

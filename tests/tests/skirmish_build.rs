@@ -1,10 +1,9 @@
 //! The committed wasm build of Skirmish against the native crate.
 
 use tickwarden_check_server::Build;
-use tickwarden_proto::limits::{COMMAND_OVERHEAD_BYTES, FRAME_BUDGET_BYTES};
 use tickwarden_proto::sha256;
 use tickwarden_sim_core::*;
-use tickwarden_skirmish::{BUILDS, Command, GAME, Point, Selection, Skirmish, bot};
+use tickwarden_skirmish::{BUILDS, Command, GAME, Selection, Skirmish, bot};
 
 const STALE: &str = "the build and the crate differ; run `cargo xtask build-game`";
 
@@ -66,36 +65,39 @@ fn the_newest_build_matches_the_native_crate_on_every_frame() {
     }
 }
 
-/// Sends every seat's units, one by one, to different far places: each needs a path of its own.
+/// Sends every seat's units, one by one, to different cells in the far corner: each needs a flow
+/// field of its own over the whole map.
 fn flood(game: &Skirmish, rng: &mut Rng, frame: &mut FrameBuf) {
-    let reach = game.map.size() * 50;
+    let open = game.map.cells().filter(|&cell| game.map.is_open(cell));
+    let mut far: Vec<_> = open.collect();
+    far.sort_by_key(|cell| -(cell.x + cell.y));
+    far.truncate(200);
     for seat in game.seats() {
-        let mut budget = FRAME_BUDGET_BYTES;
-        for unit in game.units.army(seat) {
-            let [x, y] = [(); 2].map(|()| rng.range(-reach..=reach) as i16);
-            let bytes = Command::AttackMove(Selection::Units(vec![unit]), Point(x, y)).encode();
-            let Some(left) = budget.checked_sub(bytes.len() + COMMAND_OVERHEAD_BYTES) else {
-                break;
-            };
+        rng.shuffle(&mut far);
+        for (unit, cell) in game.units.army(seat).zip(&far) {
+            let to = cell.on_side_of(game.players[seat.index()].team).centre().into();
+            let bytes = Command::Move(Selection::Units(vec![unit]), to).encode();
             frame.push(Entry::Command { seat, bytes: &bytes });
-            budget = left;
         }
     }
 }
 
 #[test]
-fn ten_seats_that_flood_the_largest_map_cannot_run_the_referee_out_of_fuel() {
-    // One frame a second is fifteen ticks in one call.
-    let mut setup = Setup::new(1, 1, (0..10).map(|n| SeatSetup::human(Team(n % 2))).collect());
-    setup.config = br#"{"map": {"size": 192}, "troops": {"rider": {"starting": 28}}}"#.into();
+fn seats_that_flood_the_largest_map_with_orders_cannot_run_the_referee_out_of_fuel() {
     let build = Build::compile(BUILDS.last().unwrap().1).unwrap();
-    let (mut wasm, mut native) = (build.instantiate().unwrap(), Native::<Skirmish>::new());
-    assert_eq!((wasm.start(&setup), native.start(&setup)), (Ok(()), Ok(())));
-    let mut rng = Rng::new(1);
-    for number in 1..=5 {
-        let mut frame = FrameBuf::new(FrameNo(number));
-        flood(native.game().unwrap(), &mut rng, &mut frame);
-        assert_eq!(wasm.step(frame.as_frame()), native.step(frame.as_frame()));
+    for seats in [2, 10] {
+        // One frame a second is fifteen ticks in one call.
+        let roster = (0..seats).map(|seat| SeatSetup::human(Team(seat % 2)));
+        let mut setup = Setup::new(9, 1, roster.collect());
+        setup.config = br#"{"map": {"size": 192}, "troops": {"rider": {"starting": 28}}}"#.into();
+        let (mut wasm, mut native) = (build.instantiate().unwrap(), Native::<Skirmish>::new());
+        assert_eq!((wasm.start(&setup), native.start(&setup)), (Ok(()), Ok(())));
+        let mut rng = Rng::new(1);
+        for number in 1..=8 {
+            let mut frame = FrameBuf::new(FrameNo(number));
+            flood(native.game().unwrap(), &mut rng, &mut frame);
+            assert_eq!(wasm.step(frame.as_frame()), native.step(frame.as_frame()));
+        }
+        assert_eq!(wasm.hash(), native.hash());
     }
-    assert_eq!(wasm.hash(), native.hash());
 }

@@ -91,6 +91,9 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     })?;
     fs::write(&args.out, &finished.replay).with_context(cannot_save)?;
 
+    if finished.fell_behind {
+        note("note: the bots could not keep up, and gave few orders; try a lower --speed");
+    }
     let result = finished.result;
     for (seat, frame) in
         script.cheats.iter().chain(&script.drops).filter(|(_, frame)| frame.0 > result.frames)

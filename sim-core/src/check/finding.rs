@@ -62,6 +62,9 @@ impl Finding {
         match (self.flaw, self.trial) {
             (Flaw::SetupRefused, _) => "give it a roster and config that it plays",
             (Flaw::BadOutcome, _) => "on the End event, return a place for every team",
+            (Flaw::Crashed, Trial::First) if self.frame == FrameNo::START => {
+                "a game must start with any setup, or else refuse it"
+            }
             (Flaw::Crashed, Trial::First) => "a game must survive any command and any event",
             (_, Trial::First | Trial::Again) => {
                 "look for globals, hash maps, clocks, addresses and unseeded randomness"

@@ -3,10 +3,10 @@
 use super::finding::spell_out;
 use super::instance::{Checked, Instance, Maker};
 use super::{Finding, Flaw, Passed, Script, Trial};
-use crate::{Entry, Frame, FrameBuf, FrameNo, Rng, Simulation, StateHash};
+use crate::{EndCause, Entry, Frame, FrameBuf, FrameNo, Rng, Simulation, StateHash};
 
 /// How much of another match a used instance has played.
-const OTHER_MATCH_FRAMES: u32 = 200;
+const OTHER_MATCH_FRAMES: usize = 200;
 /// The average number of frames between reloads, and between hashes of the unwatched instance.
 const GAP: u32 = 25;
 
@@ -31,13 +31,15 @@ pub(super) fn play<'a, S: Simulation>(
     script: &'a Script,
 ) -> Checked<Passed> {
     let setup = &script.setup;
+    // It waits until the end, since the first instance may meet it too, where it can be explained.
+    let mut other_crash = None;
     let mut table = Table {
         first: Instance::started(make, Trial::First, setup)?,
         again: Instance::started(make, Trial::Again, setup)?,
-        reused: used(make, Trial::Reused, script)?,
+        reused: used(make, Trial::Reused, script, &mut other_crash)?,
         unwatched: Instance::started(make, Trial::Unwatched, setup)?,
         reloaded: Instance::started(make, Trial::Reloaded, setup)?,
-        spare: used(make, Trial::Reloaded, script)?,
+        spare: used(make, Trial::Reloaded, script, &mut other_crash)?,
         deaf: Some(Instance::started(make, Trial::First, setup)?),
         rng: Rng::new(setup.seed),
         passed: Passed::default(),
@@ -45,6 +47,9 @@ pub(super) fn play<'a, S: Simulation>(
         script,
     };
     table.reused.start(setup)?;
+    if table.unwatched.hash()? != table.unwatched.hash()? {
+        return Err(table.unwatched.finding(Flaw::Diverged, "hashing twice gives two hashes"));
+    }
     table.compare()?;
     for frame in &script.frames {
         table.step(frame.as_frame())?;
@@ -52,22 +57,29 @@ pub(super) fn play<'a, S: Simulation>(
             break;
         }
     }
-    Ok(table.passed)
+    other_crash.map_or(Ok(table.passed), Err)
 }
 
-/// An instance in the middle of another match.
+/// An instance that has played some of another match: the script's, with another seed. A reused one
+/// has also seen it end. If it crashes, that goes into `crash`, and a fresh one takes its place.
 fn used<S: Simulation>(
     make: &mut Maker<'_, S>,
     trial: Trial,
     script: &Script,
+    crash: &mut Option<Box<Finding>>,
 ) -> Checked<Instance<S>> {
     let mut setup = script.setup.clone();
     setup.seed = !setup.seed;
+    let played = &script.frames[..script.frames.len().min(OTHER_MATCH_FRAMES)];
+    let mut end = FrameBuf::new(FrameNo(played.len() as u32 + 1));
+    end.push(Entry::End { cause: EndCause::TimeUp });
+
     let mut instance = Instance::started(make, trial, &setup)?;
-    let frames = script.frames.iter().take(OTHER_MATCH_FRAMES as usize);
-    for frame in frames {
-        // A crash here is left for the first instance to meet, where it can be explained.
-        if instance.step(frame.as_frame()).is_err() {
+    for frame in played.iter().chain((trial == Trial::Reused).then_some(&end)) {
+        if let Err(mut finding) = instance.step(frame.as_frame()) {
+            finding.trial = Trial::First;
+            finding.detail = format!("with the seed {} instead, {}", setup.seed, finding.detail);
+            crash.get_or_insert(finding);
             return Instance::started(make, trial, &setup);
         }
         if instance.outcome.is_some() {

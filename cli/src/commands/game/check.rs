@@ -29,9 +29,9 @@ pub(crate) struct Args {
     /// How many frames each may last
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..=100_000))]
     frames: u32,
-    /// The seed of the first; the others count up from it
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// The seed of the first, by default the file's or else 1; the others count up from it
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     #[command(flatten)]
     pub(crate) output: Output,
 }
@@ -64,14 +64,17 @@ pub(crate) fn check(args: &Args) -> Result<Exit> {
     let recorded = args.replay.as_deref().map(scripts::recorded).transpose()?;
     let setups = match (&recorded, &args.match_file) {
         (Some(script), _) => vec![script.setup().clone()],
-        (None, Some(path)) => vec![scripts::setup_from(path, args.seed)?],
-        (None, None) => scripts::common_setups(args.seed),
+        (None, Some(path)) => vec![scripts::setup_from(path)?],
+        (None, None) => scripts::common_setups(),
     };
     let setups = playable(&build, setups)?;
     let samples = recorded.as_ref().map(scripts::commands_in);
-    let random = (0..args.matches).zip(setups.iter().cycle()).map(|(number, setup)| {
-        let mut setup = setup.clone();
-        setup.seed = args.seed.wrapping_add(number.into());
+    let first_seed = args.seed.unwrap_or(setups[0].seed);
+    let random = (0..args.matches).map(|number| {
+        // The seed alone picks the roster, so that a failure can be played again by itself.
+        let seed = first_seed.wrapping_add(number.into());
+        let mut setup = setups[(seed.wrapping_sub(1) % setups.len() as u64) as usize].clone();
+        setup.seed = seed;
         let own = is_skirmish.then(|| sample_commands(&setup)).transpose()?;
         let samples = samples.as_deref().or(own.as_deref()).unwrap_or_default();
         anyhow::Ok(Script::random(setup, args.frames, samples))
@@ -81,7 +84,10 @@ pub(crate) fn check(args: &Args) -> Result<Exit> {
     let mut progress = Progress::new();
     for script in recorded.map(Ok).into_iter().chain(random) {
         let script = script?;
-        let (roster, seed) = (scripts::roster_name(script.setup()), script.setup().seed);
+        let (mut roster, seed) = (scripts::roster_name(script.setup()), script.setup().seed);
+        if args.replay.is_some() && report.matches == 0 {
+            roster = format!("the replay's {roster}");
+        }
         let step = format!("Match {}: {roster}, seed {seed}", report.matches + 1);
         progress.show(&step, step.clone());
         let instantiate = || build.instantiate().map_err(|error| Fault::Failed(error.to_string()));

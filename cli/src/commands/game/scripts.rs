@@ -11,6 +11,7 @@ use tickwarden_sim_core::check::Script;
 use tickwarden_sim_core::{Entry, FrameBuf, FrameNo, SeatSetup, Setup, Team};
 
 use crate::files;
+use crate::output::note;
 
 /// Rosters to try on a game of which nothing is known: each seat's team, and which seats are bots.
 const ROSTERS: [(&[u8], &[usize]); 6] = [
@@ -22,29 +23,33 @@ const ROSTERS: [(&[u8], &[usize]); 6] = [
     (&[0], &[]),
 ];
 const FRAME_RATE: u32 = 15;
+const SEED: u64 = 1;
 
-pub(super) fn common_setups(seed: u64) -> Vec<Setup> {
+pub(super) fn common_setups() -> Vec<Setup> {
     let setup = |(teams, bots): (&[u8], &[usize])| {
         let seats = teams.iter().enumerate().map(|(seat, &team)| match bots.contains(&seat) {
             true => SeatSetup::bot(Team(team)),
             false => SeatSetup::human(Team(team)),
         });
-        Setup::new(seed, FRAME_RATE, seats.collect())
+        Setup::new(SEED, FRAME_RATE, seats.collect())
     };
     ROSTERS.map(setup).into()
 }
 
-/// The setup of a match file, which has `seed` unless it gives its own.
-pub(super) fn setup_from(path: &Path, seed: u64) -> Result<Setup> {
+/// The setup of a match file.
+pub(super) fn setup_from(path: &Path) -> Result<Setup> {
     let name = || path.display().to_string();
     let request = MatchRequest::from_file(&files::read(path, MAX_REQUEST_BYTES)?);
-    let header = Header::try_from(request.with_context(name)?.to_header(seed));
+    let header = Header::try_from(request.with_context(name)?.to_header(SEED));
     Ok(header.with_context(name)?.setup)
 }
 
 pub(super) fn recorded(path: &Path) -> Result<Script> {
     let replay = Replay::read(&files::read(path, MAX_REPLAY_BYTES)?);
     let replay = replay.with_context(|| path.display().to_string())?;
+    if replay.result.is_none() {
+        note(&format!("note: the replay is incomplete: it has {} frames", replay.last_frame));
+    }
     let (mut next, mut frame) = (replay.player(), FrameBuf::new(FrameNo::START));
     let frames = std::iter::from_fn(|| next(&mut frame).then(|| frame.clone())).collect();
     Ok(Script::new(replay.header.setup.clone(), frames))

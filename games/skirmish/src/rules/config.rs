@@ -12,7 +12,7 @@ const DEFAULTS: &str = include_str!("../../rules.json");
 
 /// What a number may be, by the end of its path. The first match counts. The limits keep all sums
 /// in range, every step shorter than a cell, and the number of units bounded.
-const LIMITS: [(&str, RangeInclusive<i32>); 18] = [
+const LIMITS: [(&str, RangeInclusive<i32>); 20] = [
     ("gold.starting", 0..=1_000_000),
     (".starting", 0..=200),
     (".soldiers", 0..=100),
@@ -26,12 +26,16 @@ const LIMITS: [(&str, RangeInclusive<i32>); 18] = [
     (".health", 1..=1_000_000),
     (".period_ms", 1000..=3_600_000),
     (".attack_ms", 200..=60_000),
+    (".delay_ms", 0..=10_000),
+    (MISSILE_SPEED, 800..=3000),
     (".shot.speed_cm", 100..=3000),
     (".speed_cm", 0..=1200),
     ("_cm", 0..=3000),
     ("_ms", 0..=86_400_000),
     ("_percent", 0..=1000),
 ];
+/// It may also be 0. Slow missiles, like long delays, would pile up in the air.
+const MISSILE_SPEED: &str = ".missile_speed_cm";
 const OTHERWISE: RangeInclusive<i32> = 0..=100_000;
 
 impl Rules {
@@ -85,9 +89,13 @@ fn check(path: &str, value: &Value) -> Result<(), Refusal> {
         _ => {
             let found = LIMITS.into_iter().find(|(ending, _)| path.ends_with(ending));
             let (low, high) = found.map_or(OTHERWISE, |(_, limits)| limits).into_inner();
+            let zero = if path.ends_with(MISSILE_SPEED) { "0, or " } else { "" };
             match number {
+                Some(0) if !zero.is_empty() => Ok(()),
                 Some(number) if (low..=high).contains(&number) => Ok(()),
-                _ => Err(Refusal::new(format!("expected a whole number from {low} to {high}"))),
+                _ => {
+                    Err(Refusal::new(format!("expected {zero}a whole number from {low} to {high}")))
+                }
             }
         }
     }

@@ -18,9 +18,9 @@ const CAMP_REACH: Fx = Fx::ratio(3, 2);
 /// the work that a seat can cause. It counts look-ups, not cache misses, which differ between
 /// machines.
 const GOALS_PER_SEAT: usize = 2;
-/// How often in one frame a seat's turn to look up goals may come, all seats together. Only a slow
-/// frame of many ticks has more, and then the seats take turns, or one frame could outlast a referee.
-const TURNS_PER_FRAME: u32 = 30;
+/// How many such turns one frame has for all seats together. In a slow frame of many ticks the seats
+/// share them, or it could outlast a referee: a goal across the largest map takes 1.5% of its fuel.
+const TURNS_PER_FRAME: u32 = 10;
 
 struct Lookups {
     /// Every seat gets one turn in this many ticks.
@@ -85,7 +85,9 @@ fn goal(game: &mut Skirmish, id: EntityId, kind: Kind) -> Option<Vec2> {
                     game.units.give(id, Order::March { lane, waypoint: following });
                     Some(next)
                 }
-                _ => Some(here),
+                Some(_) => Some(here),
+                // The lane may end out of sight of the enemy's base.
+                None => Some(-game.map.base(units.team[id]).centre()),
             }
         }
     }

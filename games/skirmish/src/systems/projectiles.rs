@@ -9,8 +9,6 @@ use crate::{Buff, Flight, Kind, Millis, Projectile, Skirmish};
 
 /// A shot moves in hops no longer than this, so that it passes through nobody.
 const HOP: Fx = Fx::ratio(1, 2);
-/// Whatever the config says, so that missiles cannot pile up in the air.
-const SLOWEST_MISSILE: Fx = Fx::int(8);
 
 pub(super) fn run(game: &mut Skirmish) {
     let mut projectiles = std::mem::take(&mut game.projectiles);
@@ -36,9 +34,7 @@ fn missile(
     if !game.units.contains(target) {
         return false;
     }
-
-    let stride =
-        game.clock.stride(game.rules.units[shooter].missile_speed_cm.metres().max(SLOWEST_MISSILE));
+    let stride = game.clock.stride(game.rules.units[shooter].missile_speed_cm.metres());
     let to = game.units.position[target];
     missile.position = missile.position.step_toward(to, stride);
     if missile.position == to {

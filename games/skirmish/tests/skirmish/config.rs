@@ -47,6 +47,10 @@ fn a_bad_config_is_refused_naming_the_field() {
             json!({"units": {"archer": {"health": 0}}}),
             "config.units.archer.health: expected a whole number from 1 to",
         ),
+        (
+            json!({"units": {"archer": {"missile_speed_cm": 5}}}),
+            "config.units.archer.missile_speed_cm: expected 0, or a whole number from 800",
+        ),
         (json!({"units": {"archer": 5}}), "config.units.archer: expected an object"),
         (json!({"map": {"style": "swamp"}}), "config.map.style: expected lanes, caves or rooms"),
         (json!({"map": {"size": 100}}), "config.map.size: expected a multiple of 8"),

@@ -16,6 +16,13 @@ fn the_near_target_is_chosen_over_one_in_the_far_corner_of_the_largest_map() {
     assert!((table.position(far) - table.position(archer)).length() > Fx::int(250));
     table.until(2, |table| table.wounds(near) > 0);
     assert_eq!([table.wounds(middling), table.wounds(far)], [0, 0]);
+
+    // Were the square to wrap, the far base would seem in range.
+    let (base, from) = (table.game.bases[1], table.position(archer));
+    assert!((table.position(base) - from).length() > Fx::int(182));
+    table.send(BLUE, Command::Attack(Selection::Army, base));
+    table.wait(3);
+    assert!(!table.position(archer).is_within(Fx::ONE, from) && table.game.projectiles.is_empty());
 }
 
 #[test]
@@ -124,6 +131,7 @@ fn an_illegal_order_changes_nothing() {
     table.assert_ignores(BLUE, Command::Move(Selection::Hero, Point(i16::MIN, i16::MAX)));
     table.assert_ignores(Seat(9), Command::Hold(Selection::Hero));
 
+    assert_eq!(Command::Move(Selection::Hero, Point(1, -1)).encode(), [0, 0, 2, 1]);
     let legal = Command::Hold(Selection::Hero).encode();
     assert!(table.heeds(BLUE, &legal) && !table.heeds(BLUE, &[&legal[..], &[0]].concat()));
     assert!(!table.heeds(BLUE, &legal[..1]) && !table.heeds(BLUE, &[]));

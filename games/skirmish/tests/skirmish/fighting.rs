@@ -97,6 +97,19 @@ fn in_every_style_unopposed_creeps_find_the_way_down_each_lane() {
 }
 
 #[test]
+fn a_creep_that_cannot_see_the_base_from_the_end_of_its_lane_goes_on_to_it() {
+    let units = json!({"soldier": {"sight_cm": 450}, "knight": {"damage": 0}});
+    let mut table = Table::quiet(json!({"map": {"size": 128}, "units": units}));
+    let creep = table.add_dummy(BLUE, Kind::Soldier, at(0, 0));
+    table.game.units.order[creep] = Order::March { lane: 1, waypoint: 8 };
+    table.place_hero(RED, at(-50, 50));
+    for tower in table.all(Kind::Tower, Team(1)) {
+        table.game.units.health[tower] = 0;
+    }
+    table.until(60, |table| table.game.units.target[creep] == Some(table.game.bases[1]));
+}
+
+#[test]
 fn a_camp_is_calm_until_it_is_hurt_and_pays_and_fills_again() {
     let mut table = Table::quiet(json!({"camps": {"beasts": 1}}));
     let (beast, camps) = (table.all(Kind::Beast, WILD)[0], table.game.camps.len());

@@ -54,6 +54,30 @@ fn altering_any_field_changes_the_hash_on_that_frame() {
     assert!(fields.len() > 250, "{}", fields.len());
 }
 
+/// `Debug` shows every field, and serde only those that are hashed.
+#[test]
+fn only_the_caches_are_left_out_of_the_hash() {
+    let json = serde_json::to_string(&battle().game).unwrap();
+    let debug = format!("{:#?}", serde_json::from_str::<Skirmish>(&json).unwrap());
+    let mut unhashed = BTreeSet::new();
+    let mut inside = usize::MAX;
+    for line in debug.lines() {
+        let depth = line.len() - line.trim_start().len();
+        let Some((name, _)) = line.trim().split_once(": ").filter(|_| depth <= inside) else {
+            continue;
+        };
+        let is_field = name.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+        inside = usize::MAX;
+        if is_field && !json.contains(&format!("\"{name}\":")) {
+            unhashed.insert(name);
+            inside = depth;
+        }
+    }
+    // The entity store's slots are hashed, though under no name.
+    let (store, grid) = (["slots", "search_from"], ["items", "squares", "starts", "unsorted"]);
+    assert_eq!(unhashed, ["flow_fields", "hits"].into_iter().chain(store).chain(grid).collect());
+}
+
 #[test]
 fn a_damaged_snapshot_is_refused_or_plays_on_without_a_panic() {
     let table = battle();

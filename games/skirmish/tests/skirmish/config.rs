@@ -8,7 +8,9 @@ fn refusal(setup: &Setup) -> String {
 fn numbers(value: &Value, path: Vec<String>, found: &mut Vec<Vec<String>>) {
     match value {
         Value::Object(fields) => {
-            fields.iter().for_each(|(k, v)| numbers(v, [&path[..], &[k.clone()]].concat(), found));
+            fields.iter().for_each(|(k, v)| {
+                numbers(v, [&path[..], std::slice::from_ref(k)].concat(), found)
+            });
         }
         Value::Number(_) => found.push(path),
         _ => {}

@@ -1,9 +1,13 @@
 use serde::de::DeserializeOwned;
-use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_CLUSTER_BODY_BYTES, MAX_REPLAY_BYTES};
+use tickwarden_proto::limits::{
+    HTTP_TIMEOUT, MAX_BUILD_BYTES, MAX_CLUSTER_BODY_BYTES, MAX_REPLAY_BYTES,
+};
 use tickwarden_proto::{Message, wire};
 use ureq::http::{Method, Request, Uri, header};
 
-use crate::{Invalid, Key, MatchRequest, MatchView, Problem, cluster, validate_id};
+use crate::{
+    GameView, Invalid, Key, Keys, MatchRequest, MatchView, Problem, Report, cluster, validate_id,
+};
 
 /// Calls one center with one key. Calls block, so it needs no async runtime; each has a time limit.
 #[derive(Clone, Debug)]
@@ -73,6 +77,46 @@ impl CenterClient {
         self.call(Method::GET, &(match_path(id)? + "/replay"), &[], MAX_REPLAY_BYTES)
     }
 
+    /// `GET /v1/matches/{id}/report`
+    pub fn get_report(&self, id: &str) -> Result<Report, ClientError> {
+        json(&self.call(
+            Method::GET,
+            &(match_path(id)? + "/report"),
+            &[],
+            MAX_CLUSTER_BODY_BYTES,
+        )?)
+    }
+
+    /// `POST /v1/matches/{id}/recheck`
+    pub fn recheck(&self, id: &str) -> Result<MatchView, ClientError> {
+        json(&self.call(
+            Method::POST,
+            &(match_path(id)? + "/recheck"),
+            &[],
+            MAX_CLUSTER_BODY_BYTES,
+        )?)
+    }
+
+    /// `PUT /v1/games/{name}/{version}`, for `game` as `name@version`.
+    pub fn put_game(&self, game: &str, build: &[u8]) -> Result<GameView, ClientError> {
+        json(&self.call(Method::PUT, &game_path(game)?, build, MAX_CLUSTER_BODY_BYTES)?)
+    }
+
+    /// `GET /v1/games/{name}/{version}`, for `game` as `name@version`.
+    pub fn get_game(&self, game: &str) -> Result<Vec<u8>, ClientError> {
+        self.call(Method::GET, &game_path(game)?, &[], MAX_BUILD_BYTES)
+    }
+
+    /// `GET /v1/keys`
+    pub fn get_keys(&self) -> Result<Keys, ClientError> {
+        json(&self.call(Method::GET, "/v1/keys", &[], MAX_CLUSTER_BODY_BYTES)?)
+    }
+
+    /// `POST /v1/keys/rotate`
+    pub fn rotate_key(&self) -> Result<Keys, ClientError> {
+        json(&self.call(Method::POST, "/v1/keys/rotate", &[], MAX_CLUSTER_BODY_BYTES)?)
+    }
+
     /// Answers earlier offers, and waits a short while for new ones.
     pub fn poll_offers(&self, poll: &wire::OfferPoll) -> Result<wire::Offers, ClientError> {
         self.exchange(cluster::OFFERS, poll)
@@ -91,6 +135,17 @@ impl CenterClient {
     /// The replay so far of a leased job's match.
     pub fn job_log(&self, lease: &wire::Lease) -> Result<Vec<u8>, ClientError> {
         self.call(Method::POST, cluster::JOB_LOG, &lease.encode_to_vec(), MAX_REPLAY_BYTES)
+    }
+
+    /// One of the states that a leased job is to explain.
+    pub fn job_upload(&self, query: &wire::UploadQuery) -> Result<wire::Upload, ClientError> {
+        self.exchange(cluster::JOB_UPLOAD, query)
+    }
+
+    /// The build with this SHA-256.
+    pub fn build(&self, sha256: [u8; 32]) -> Result<Vec<u8>, ClientError> {
+        let query = wire::BuildQuery { sha256: sha256.into() };
+        self.call(Method::POST, cluster::BUILD, &query.encode_to_vec(), MAX_BUILD_BYTES)
     }
 
     /// Keeps a job from going to another check server.
@@ -123,8 +178,11 @@ impl CenterClient {
             url: self.url.clone(),
             cause: error.to_string(),
         };
-        let content_type =
-            if method == Method::POST { "application/x-protobuf" } else { "application/json" };
+        let content_type = match path {
+            _ if path.starts_with("/cluster/") => "application/x-protobuf",
+            _ if path.starts_with("/v1/games/") => "application/wasm",
+            _ => "application/json",
+        };
         let request = Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.url))
@@ -133,7 +191,7 @@ impl CenterClient {
             .body(body)
             .map_err(|error| unreachable(error.into()))?;
         let mut response = self.agent.run(request).map_err(unreachable)?;
-        let body = response.body_mut().with_config().limit(limit as u64).read_to_vec();
+        let body = response.body_mut().with_config().limit(limit as u64 + 1).read_to_vec();
         let (status, body) = (response.status(), body.map_err(unreachable)?);
         if status.is_success() {
             return Ok(body);
@@ -152,6 +210,14 @@ impl ClientError {
 
 fn match_path(id: &str) -> Result<String, Invalid> {
     validate_id("id", id).map(|()| format!("/v1/matches/{id}"))
+}
+
+fn game_path(game: &str) -> Result<String, Invalid> {
+    let (name, version) = (game.split_once('@')).ok_or_else(|| {
+        Invalid::whole(format!("{game:?} is not a name and version, such as my-game@1"))
+    })?;
+    validate_id("name", name).and(validate_id("version", version))?;
+    Ok(format!("/v1/games/{name}/{version}"))
 }
 
 fn json<T: DeserializeOwned>(body: &[u8]) -> Result<T, ClientError> {

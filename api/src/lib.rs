@@ -16,7 +16,10 @@ pub use key::Key;
 pub use problem::{Invalid, Problem};
 pub use request::{MatchRequest, OnMissing, SeatRequest, Verify};
 pub use validate::validate_id;
-pub use view::{CancelReason, MatchState, MatchView, SeatView};
+pub use view::{
+    CancelReason, GameView, Games, KeyView, Keys, MatchState, MatchView, ProofView, Report,
+    RevisionView, Revisions, SeatView,
+};
 
 /// The routes between servers. They take the cluster key and the messages of `cluster.proto`.
 pub mod cluster {
@@ -28,6 +31,10 @@ pub mod cluster {
     pub const TAKE_JOB: &str = "/cluster/v1/jobs/take";
     /// `Lease` to the match's replay so far.
     pub const JOB_LOG: &str = "/cluster/v1/jobs/log";
+    /// `UploadQuery` to `Upload`.
+    pub const JOB_UPLOAD: &str = "/cluster/v1/jobs/upload";
+    /// `BuildQuery` to the build's bytes.
+    pub const BUILD: &str = "/cluster/v1/build";
     /// `Lease` to nothing.
     pub const RENEW_JOB: &str = "/cluster/v1/jobs/renew";
     /// `JobReport` to nothing.

@@ -1,11 +1,12 @@
-//! Reads a match as programs send it and as people save it.
+//! Reads bodies as programs send them and as people save them.
 
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
+use serde::de::DeserializeOwned;
 use serde_path_to_error::Path;
 
-use crate::{Invalid, MatchRequest};
+use crate::{Invalid, Keys, MatchRequest};
 
 impl MatchRequest {
     /// Reads and validates a JSON body.
@@ -13,7 +14,7 @@ impl MatchRequest {
     /// # Errors
     /// Names the field and, for a fault of syntax or type, the line.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Invalid> {
-        parse_json(&decode_text(bytes)?)?.validated()
+        parse_json::<Self>(&decode_text(bytes)?)?.validated()
     }
 
     /// Reads and validates a file: JSON if it starts with a brace, and otherwise TOML.
@@ -24,9 +25,19 @@ impl MatchRequest {
         let text = decode_text(bytes)?;
         match text.trim_start().chars().next() {
             None => Err(Invalid::whole("it is empty; a match needs `game` and `seats`")),
-            Some('{') => parse_json(&text)?.validated(),
+            Some('{') => parse_json::<Self>(&text)?.validated(),
             Some(_) => parse_toml(&text)?.validated(),
         }
+    }
+}
+
+impl Keys {
+    /// Reads a saved answer of `GET /v1/keys`.
+    ///
+    /// # Errors
+    /// As [`MatchRequest::from_json`].
+    pub fn from_file(bytes: &[u8]) -> Result<Self, Invalid> {
+        parse_json(&decode_text(bytes)?)
     }
 }
 
@@ -38,12 +49,12 @@ fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Invalid> {
         .ok_or_else(|| Invalid::whole("it is not UTF-8 text; save it as UTF-8"))
 }
 
-fn parse_json(text: &str) -> Result<MatchRequest, Invalid> {
+fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     let mut json = serde_json::Deserializer::from_str(text);
-    let request = serde_path_to_error::deserialize(&mut json)
+    let value = serde_path_to_error::deserialize(&mut json)
         .map_err(|error| invalid(error.path(), error.inner().to_string()))?;
     json.end().map_err(|error| Invalid::whole(error.to_string()))?;
-    Ok(request)
+    Ok(value)
 }
 
 fn parse_toml(text: &str) -> Result<MatchRequest, Invalid> {

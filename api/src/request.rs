@@ -54,6 +54,10 @@ pub enum Verify {
     /// The referee runs every match again.
     #[default]
     Always,
+    /// The referee runs only what the seats' claims do not settle.
+    Disputes,
+    /// Claims alone.
+    Never,
 }
 
 /// What happens when seats are missing at the loading deadline.
@@ -97,6 +101,8 @@ impl MatchRequest {
         });
         let policy = match self.verify.unwrap_or_default() {
             Verify::Always => wire::Policy::Always,
+            Verify::Disputes => wire::Policy::Disputes,
+            Verify::Never => wire::Policy::Never,
         };
         wire::Header {
             setup: Some(wire::Setup {

@@ -1,5 +1,9 @@
 use serde::{Deserialize, Serialize};
 use tickwarden_judge::MatchResult;
+use tickwarden_judge::report::SeatReport;
+use tickwarden_proto::Proof;
+
+use crate::Verify;
 
 /// A match, as `PUT` and `GET /v1/matches/{id}` return it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +22,12 @@ pub struct MatchView {
     /// The result, once it is finished.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<MatchResult>,
+    /// The result's signature.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<ProofView>,
+    /// Whether another revision of the result is on its way.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rechecking: bool,
     /// Why it was cancelled.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<CancelReason>,
@@ -67,4 +77,119 @@ pub enum CancelReason {
     NotLoaded,
     /// Its battle server stopped or was lost.
     ServerLost,
+}
+
+/// A signature on a result, with all that it covers. Hashes, key and signature are in hex.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProofView {
+    /// Which of the match's results this is, from 1.
+    pub revision: u32,
+    /// The result's JSON, byte for byte as it was signed.
+    pub result_json: String,
+    /// How many bytes of the replay come before the signature.
+    pub replay_bytes: u64,
+    /// Of those bytes.
+    pub replay_sha256: String,
+    /// All zeros for a game with no build.
+    pub build_sha256: String,
+    /// Who signed.
+    pub public_key: String,
+    /// Ed25519.
+    pub signature: String,
+}
+
+impl ProofView {
+    /// The view of a proof, and of the result that it is for.
+    pub fn new(proof: &Proof, result_json: String) -> Self {
+        Self {
+            revision: proof.revision,
+            result_json,
+            replay_bytes: proof.replay_bytes as u64,
+            replay_sha256: hex::encode(proof.replay_sha256),
+            build_sha256: hex::encode(proof.build_sha256),
+            public_key: proof.public_key.to_string(),
+            signature: hex::encode(proof.signature),
+        }
+    }
+}
+
+/// `GET /v1/matches/{id}/revisions`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Revisions {
+    /// Oldest first.
+    pub revisions: Vec<RevisionView>,
+}
+
+/// One of a match's results.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RevisionView {
+    /// When it was reached.
+    pub judged_unix_ms: u64,
+    /// The result.
+    pub result: MatchResult,
+    /// Its signature.
+    pub proof: ProofView,
+}
+
+/// `GET /v1/matches/{id}/report`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The match.
+    pub id: String,
+    /// How far it has got.
+    pub state: MatchState,
+    /// Its game, as `name@version`.
+    pub game: String,
+    /// Its policy.
+    pub verify: Verify,
+    /// Frames per second.
+    pub frame_rate: u32,
+    /// How many frames have been stored.
+    pub logged_frames: u32,
+    /// How often the referee has been set to run any of them.
+    pub check_jobs: u32,
+    /// The latest result, once it is finished.
+    pub result: Option<MatchResult>,
+    /// One per seat.
+    pub seats: Vec<SeatReport>,
+}
+
+/// `GET /v1/games`
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Games {
+    /// By name, and then oldest first.
+    pub games: Vec<GameView>,
+}
+
+/// One version of a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameView {
+    /// The game.
+    pub name: String,
+    /// The version.
+    pub version: String,
+    /// Of its build, in hex.
+    pub sha256: String,
+    /// The size of its build.
+    pub bytes: u64,
+    /// Nothing for a game that comes with the center.
+    pub published_unix_ms: Option<u64>,
+}
+
+/// `GET /v1/keys`
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Keys {
+    /// Oldest first. The last signs new results.
+    pub keys: Vec<KeyView>,
+}
+
+/// A key that signs, or has signed, results.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KeyView {
+    /// Ed25519, in hex.
+    pub public_key: String,
+    /// When it began to sign.
+    pub created_unix_ms: u64,
+    /// When it stopped.
+    pub retired_unix_ms: Option<u64>,
 }

@@ -2,6 +2,7 @@
 
 use tickwarden_link::{Connection, ConnectionId, Lane, Opened, Path, Rejected, Time};
 use tickwarden_proto::limits::{MAX_QUEUED_BYTES, SILENCE_TIMEOUT};
+use tickwarden_proto::state_parts;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Malformed, Message, Seat, Secret, wire};
@@ -33,6 +34,7 @@ struct Link {
     path: Path<Peer>,
     /// Where in the log its play lane starts, once it has loaded.
     log_start: Option<u32>,
+    snapshot: Option<state_parts::Sender>,
     /// Set once it has lost its seat: when to stop telling it so.
     dismissed_until: Option<Time>,
 }
@@ -53,6 +55,16 @@ impl Link {
 
     fn notify(&mut self, kind: Kind) {
         self.connection.send_control(&wire::Notice { kind: Some(kind) });
+    }
+
+    /// Queues as much of a snapshot as the lane has room for.
+    fn feed_snapshot(&mut self) {
+        while let Some(sender) = &mut self.snapshot
+            && let Some(part) = sender.next(self.connection.control_held())
+        {
+            self.snapshot.take_if(|_| part.is_last);
+            self.notify(Kind::Snapshot(part));
+        }
     }
 
     /// Reports come first, so that "loaded" is heard before the commands that follow it.
@@ -87,7 +99,14 @@ impl Host {
         self.dismiss(now, seat, Reason::Replaced, "another connection has taken this seat".into());
         let Opened { connection, path, serial } = opened;
         self.doors[seat.index()].1 = serial;
-        self.links.push(Link { seat, connection, path, log_start: None, dismissed_until: None });
+        self.links.push(Link {
+            seat,
+            connection,
+            path,
+            log_start: None,
+            snapshot: None,
+            dismissed_until: None,
+        });
         self.handle(now, Input::Connected(seat));
     }
 
@@ -110,6 +129,9 @@ impl Host {
                 let mut probe = Vec::new();
                 if link.path.observe(from, received, &mut link.connection, &mut probe) {
                     network.send(from, &probe);
+                }
+                if let Some(round_trip) = link.connection.round_trip().filter(|_| has_seat) {
+                    self.room.note_round_trip(seat, round_trip);
                 }
                 (if has_seat { self.read_inputs(now, seat) } else { Ok(()) }, received.goodbye)
             }
@@ -157,6 +179,7 @@ impl Host {
         self.end_links(now, |link| link.ends_at() <= now);
         let log = self.room.log();
         let deadlines = self.links.iter_mut().map(|link| {
+            link.feed_snapshot();
             let frames = Cursor { log, start: link.log_start };
             while link.connection.transmit(now, &frames, packet) {
                 network.send(link.path.address(), packet);
@@ -176,12 +199,19 @@ impl Host {
             match output {
                 Output::Notice(seat, kind) => {
                     if let Some(link) = self.holder(seat) {
+                        // A new order ends any snapshot that was on its way for the last.
+                        link.snapshot.take_if(|_| matches!(kind, Kind::Repair(_)));
                         link.notify(kind);
                     }
                 }
                 Output::StreamLog(seat, offset) => {
                     if let Some(link) = self.holder(seat) {
                         link.log_start = Some(offset);
+                    }
+                }
+                Output::StreamSnapshot(seat, snapshot) => {
+                    if let Some(link) = self.holder(seat) {
+                        link.snapshot = Some(snapshot);
                     }
                 }
                 Output::Dismiss(seat, notice) => {
@@ -197,7 +227,7 @@ impl Host {
         self.ended.extend(earlier.map(|link| link.connection.id()));
         if let Some(link) = self.holder(seat) {
             link.notify(Kind::Dismissed(wire::Dismissed { reason: reason.into(), detail }));
-            link.dismissed_until = Some(now + SILENCE_TIMEOUT);
+            (link.snapshot, link.dismissed_until) = (None, Some(now + SILENCE_TIMEOUT));
         }
     }
 

@@ -1,4 +1,5 @@
-//! Asks the center for rooms, opens them, and answers each offer with the next poll.
+//! Asks the center for rooms and rulings, passes them to the shards, and answers each with the next
+//! poll.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,12 +23,14 @@ pub(crate) struct Intake {
 
 impl Intake {
     pub(crate) fn run(self) {
-        let mut poll = wire::OfferPoll { server_id: self.server_id.clone(), answers: Vec::new() };
+        let mut poll = wire::OfferPoll { server_id: self.server_id.clone(), ..Default::default() };
         while !self.stopping.load(Ordering::Relaxed) {
             match self.center.poll_offers(&poll) {
                 Ok(reply) => {
                     poll.answers =
-                        reply.offers.into_iter().map(|offer| self.answer(offer)).collect()
+                        reply.offers.into_iter().map(|offer| self.answer(offer)).collect();
+                    poll.heard =
+                        reply.rulings.into_iter().map(|ruling| self.hear(ruling)).collect();
                 }
                 // The uplink meets the same trouble, and is the one to report it.
                 Err(_) => thread::sleep(RETRY),
@@ -35,14 +38,24 @@ impl Intake {
         }
     }
 
+    /// Room ids are random, so this spreads the load, and whatever comes for a room finds it.
+    fn shard_of(&self, room_id: &[u8]) -> &ShardHandle {
+        let draw = room_id.first_chunk().map_or(0, |&bytes| u16::from_le_bytes(bytes));
+        &self.shards[usize::from(draw) % self.shards.len()]
+    }
+
+    fn hear(&self, ruling: wire::Ruling) -> wire::RulingHeard {
+        let heard =
+            wire::RulingHeard { match_id: ruling.match_id.clone(), question: ruling.question };
+        self.shard_of(&ruling.room_id).rule(ruling);
+        heard
+    }
+
     fn answer(&self, offer: wire::Offer) -> wire::OfferAnswer {
         let match_id =
             offer.header.as_ref().map(|header| header.match_id.clone()).unwrap_or_default();
         let room_id = offer.room_id.clone();
-        // Room ids are random, so this spreads the load, and an offer that comes twice finds its
-        // room.
-        let draw = room_id.first_chunk().map_or(0, |&bytes| u16::from_le_bytes(bytes));
-        let shard = &self.shards[usize::from(draw) % self.shards.len()];
+        let shard = self.shard_of(&room_id);
         let address = match shard.open(offer) {
             Ok(()) => format!("{}:{}", self.public_host, shard.port),
             Err(reason) => {

@@ -18,3 +18,8 @@ mod shard;
 mod uplink;
 
 pub use server::{BattleServer, Config};
+
+/// A battle server's logic without its sockets and clock, to run matches in memory.
+pub mod logic {
+    pub use crate::shard::{Heard, Network, News, Peer, Shard};
+}

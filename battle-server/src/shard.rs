@@ -15,7 +15,8 @@ use crate::room::{Input, Plan, Room};
 
 /// Where a packet came from or goes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Peer {
+pub enum Peer {
+    /// A UDP address.
     Datagram(SocketAddr),
     /// A TCP stream, by a number that is never used again.
     Stream(u64),
@@ -28,13 +29,14 @@ impl fmt::Display for Peer {
 }
 
 /// Takes a shard's packets. It never blocks: what it cannot send it drops, and the link recovers.
-pub(crate) trait Network {
+pub trait Network {
+    /// Sends one packet.
     fn send(&mut self, to: Peer, packet: &[u8]);
 }
 
 /// What a packet turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Heard {
+pub enum Heard {
     /// It came from the holder of this seat.
     Holder(RoomId, Seat),
     /// A handshake for no seat of this shard.
@@ -45,15 +47,19 @@ pub(crate) enum Heard {
 
 /// The news of a shard's rooms.
 #[derive(Default)]
-pub(crate) struct News {
-    pub(crate) reports: Vec<wire::RoomReport>,
-    pub(crate) open_rooms: u32,
-    pub(crate) capacity: u32,
+pub struct News {
+    /// One for each room that has news.
+    pub reports: Vec<wire::RoomReport>,
+    /// How many rooms are not closed.
+    pub open_rooms: u32,
+    /// How many may be.
+    pub capacity: u32,
     /// Whether some did not fit.
-    pub(crate) more: bool,
+    pub more: bool,
 }
 
-pub(crate) struct Shard {
+/// One core's rooms.
+pub struct Shard {
     gate: Gate,
     speed: f64,
     capacity: u32,
@@ -66,7 +72,8 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    pub(crate) fn new(random: [u8; 32], speed: f64, capacity: u32) -> Self {
+    /// A shard for up to `capacity` rooms, whose clocks run at `speed` times real time.
+    pub fn new(random: [u8; 32], speed: f64, capacity: u32) -> Self {
         let (pool, hosts, connections, timers, packet) = Default::default();
         Self { gate: Gate::new(random), speed, capacity, pool, hosts, connections, timers, packet }
     }
@@ -76,7 +83,7 @@ impl Shard {
     }
 
     /// Opens the offered room, unless it is open already.
-    pub(crate) fn open(
+    pub fn open(
         &mut self,
         now: Time,
         offer: wire::Offer,
@@ -103,7 +110,7 @@ impl Shard {
     }
 
     /// Takes a packet, which is overwritten. One that is not authentic changes and causes nothing.
-    pub(crate) fn receive(
+    pub fn receive(
         &mut self,
         now: Time,
         from: Peer,
@@ -146,12 +153,13 @@ impl Shard {
         Heard::Nothing
     }
 
-    pub(crate) fn next_deadline(&self) -> Option<Time> {
+    /// When [`Shard::advance`] will next have something to do.
+    pub fn next_deadline(&self) -> Option<Time> {
         self.timers.peek().map(|&Reverse((at, _))| at)
     }
 
     /// Wakes every room that is due.
-    pub(crate) fn advance(&mut self, now: Time, network: &mut impl Network) {
+    pub fn advance(&mut self, now: Time, network: &mut impl Network) {
         while let Some(&Reverse((at, id))) = self.timers.peek().filter(|timer| timer.0.0 <= now) {
             self.timers.pop();
             if let Some((_, wake_at)) =
@@ -181,7 +189,7 @@ impl Shard {
     }
 
     /// Cuts a chunk in every room that has news, until they add up to `budget` bytes.
-    pub(crate) fn take_news(&mut self, mut budget: usize) -> News {
+    pub fn take_news(&mut self, mut budget: usize) -> News {
         let mut news =
             News { open_rooms: self.open_rooms(), capacity: self.capacity, ..News::default() };
         for (id, (host, _)) in &mut self.hosts {
@@ -198,13 +206,25 @@ impl Shard {
         news
     }
 
-    pub(crate) fn handle(
+    /// Takes the center's answer to a room's last report.
+    pub fn take_receipt(
         &mut self,
         now: Time,
         id: RoomId,
-        input: Input,
+        receipt: wire::Receipt,
         network: &mut impl Network,
     ) {
+        self.handle(now, id, Input::Receipt(receipt), network);
+    }
+
+    /// Takes the center's answer to a room's questions.
+    pub fn take_ruling(&mut self, now: Time, ruling: wire::Ruling, network: &mut impl Network) {
+        if let Some(id) = RoomId::from_slice(&ruling.room_id) {
+            self.handle(now, id, Input::Ruling(ruling), network);
+        }
+    }
+
+    fn handle(&mut self, now: Time, id: RoomId, input: Input, network: &mut impl Network) {
         if let Some((host, _)) = self.hosts.get_mut(&id) {
             host.handle(now, input);
             self.service(now, id, network);
@@ -212,7 +232,7 @@ impl Shard {
     }
 
     /// Closes every room and takes no more.
-    pub(crate) fn interrupt(&mut self, now: Time, network: &mut impl Network) {
+    pub fn interrupt(&mut self, now: Time, network: &mut impl Network) {
         self.capacity = 0;
         for id in self.hosts.keys().copied().collect::<Vec<_>>() {
             self.handle(now, id, Input::Interrupt, network);

@@ -1,39 +1,43 @@
 //! The check queue: jobs go out under a lease, and verdicts come back.
 
 use tickwarden_proto::limits::{JOB_LEASE, MAX_JOB_ATTEMPTS};
-use tickwarden_proto::replay::{self, Replay};
 use tickwarden_proto::wire;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
 
-use crate::StoreError;
 use crate::error::{Error, Result};
 use crate::record::{Job, Lease, Match, Purpose, Rejection, Stage, UnixMs};
 use crate::store::{Store, Transaction};
+use crate::{StoreError, results, rulings};
 
-/// Leases out the most urgent job that one of these builds can run. `token` must be fresh.
+/// Leases out the most urgent job that this worker takes. `token` must be fresh.
 pub(crate) fn take(
     store: &mut Transaction<'_>,
     now: UnixMs,
     poll: &wire::JobPoll,
     token: u64,
 ) -> Result<Option<wire::Job>> {
-    let builds: Vec<_> = poll.build_sha256.iter().map(hex::encode).collect();
-    let is_free = |job: &Job| !job.is_leased(now) && job.attempts < MAX_JOB_ATTEMPTS;
     let suits = |record: &Match| {
-        builds.contains(&record.build_sha256) && record.job.as_ref().is_some_and(is_free)
+        record.job.as_ref().is_some_and(|job| {
+            !job.is_leased(now)
+                && job.attempts < MAX_JOB_ATTEMPTS
+                && (poll.takes_live || job.purpose != Purpose::Live)
+        })
     };
     let found = store.with_jobs().find(|record| record.as_ref().map_or(true, suits));
     let Some(mut record) = found.transpose()? else { return Ok(None) };
-    if let Some(job) = &mut record.job {
-        job.attempts += 1;
-        job.lease = Some(Lease { token, until: now + JOB_LEASE });
-    }
+    let Some(job) = &mut record.job else { return Ok(None) };
+    job.attempts += 1;
+    (job.lease, job.questions) = (Some(Lease { token, until: now + JOB_LEASE }), record.asked);
+    let is_live = job.purpose == Purpose::Live;
     store.save(&record)?;
     Ok(Some(wire::Job {
-        lease: Some(wire::Lease { match_id: record.id, token }),
         lease_ms: JOB_LEASE.as_millis() as u32,
         until_frame: record.head.last_frame,
+        is_live,
+        resume: store.snapshot(&record.id)?.filter(|_| is_live),
+        upload_frames: if is_live { Vec::new() } else { record.upload_frames },
+        lease: Some(wire::Lease { match_id: record.id, token }),
     }))
 }
 
@@ -53,37 +57,72 @@ pub(crate) fn renew(store: &mut Transaction<'_>, now: UnixMs, lease: &wire::Leas
     Ok(store.save(&Match { job: Some(Job { lease, ..job }), ..record })?)
 }
 
-pub(crate) fn log(store: &Transaction<'_>, lease: &wire::Lease) -> Result<Vec<u8>> {
-    held(store, lease)?;
-    Ok(store.replay_so_far(&lease.match_id)?)
+pub(crate) fn log(store: &Store, lease: &wire::Lease) -> Result<Vec<u8>> {
+    results::log(store, &held(&store.read(), lease)?.0)
 }
 
-/// Acts on a verdict, once: the job ends with it.
-pub(crate) fn finish(store: &Store, lease: &wire::Lease, verdict: &wire::Verdict) -> Result<()> {
-    // The replay is on disk before any record points to it, and is written outside the writers'
-    // turn.
-    let is_final = held(&store.read(), lease)?.1.purpose == Purpose::Final;
-    let finished = is_final.then(|| seal(store, &lease.match_id, verdict)).transpose();
-    if let Err(Error::Store(StoreError::Io(_))) = finished {
-        store.write(|store| forgive_attempts(store, lease))?;
-    }
-    let finished = finished?;
-    store.write(|store| {
-        let (mut record, job) = held(store, lease)?;
-        if let Some(finished) = finished {
-            record.stage = finished;
-            store.remove_chunks(&record);
-        } else if job.purpose == Purpose::Vet {
+pub(crate) fn upload(store: &Transaction<'_>, query: &wire::UploadQuery) -> Result<wire::Upload> {
+    let (record, _) = held(store, &query.lease.clone().unwrap_or_default())?;
+    let upload = store.upload(&record.id, query.index as usize)?;
+    upload.ok_or_else(|| Error::NotFound("this job has no such upload".into()))
+}
+
+/// Acts on a verdict, once: the job ends with it. Logs are read, and replays written, outside the
+/// writers' turn.
+pub(crate) fn finish(
+    store: &Store,
+    now: UnixMs,
+    lease: &wire::Lease,
+    verdict: &wire::Verdict,
+) -> Result<()> {
+    let (record, job) = held(&store.read(), lease)?;
+    match job.purpose {
+        Purpose::Vet => end_job(store, lease, |store, record| {
             record.stage = after_vetting(store, &record.id, verdict)?;
-        } else {
-            record.settled = tickwarden_judge::verdict_closes_room(verdict);
-            // A dispute that the referee could not run waits for the final check.
-            let gave_up = matches!(verdict.stop, Some(Stop::Obstacle(_)));
-            record.reviewed_through =
-                if gave_up { record.head.last_frame } else { verdict.last_frame };
+            Ok(())
+        }),
+        Purpose::Live => {
+            let ruling = rulings::work_out(store, &record, job.questions, verdict)?;
+            end_job(store, lease, |store, record| {
+                rulings::post(store, now, record, &ruling, verdict);
+                Ok(())
+            })
         }
+        // A referee that could not run must not replace a result that one did reach.
+        Purpose::Recheck if is_referees_fault(verdict) => {
+            tracing::warn!(match_id = record.id, "a recheck failed, and the result stands");
+            end_job(store, lease, |_, _| Ok(()))
+        }
+        Purpose::Final | Purpose::Recheck => {
+            let revision = results::by_verdict(store, now, &record, verdict);
+            if let Err(Error::Store(StoreError::Io(_))) = revision {
+                store.write(|store| forgive_attempts(store, lease))?;
+            }
+            let revision = revision?;
+            end_job(store, lease, |store, record| {
+                results::keep_explanations(store, record, verdict);
+                results::add(store, record, revision);
+                Ok(())
+            })
+        }
+    }
+}
+
+fn end_job(
+    store: &Store,
+    lease: &wire::Lease,
+    change: impl FnOnce(&mut Transaction<'_>, &mut Match) -> Result<()>,
+) -> Result<()> {
+    store.write(|store| {
+        let (mut record, _) = held(store, lease)?;
+        change(store, &mut record)?;
         Ok(store.save(&record)?)
     })
+}
+
+fn is_referees_fault(verdict: &wire::Verdict) -> bool {
+    matches!(&verdict.stop, Some(Stop::Obstacle(obstacle))
+        if matches!(obstacle.kind(), Kind::RefereeFailed | Kind::MissingBuild))
 }
 
 /// The referee did its part and the disk did not, so the match must not be given up.
@@ -101,17 +140,4 @@ fn after_vetting(store: &mut Transaction<'_>, id: &str, verdict: &wire::Verdict)
     let start_hash = verdict.hashes.first().map(|start| start.hash.clone()).unwrap_or_default();
     store.save_offer(id, &wire::Offer { start_hash, ..store.offer(id)? });
     Ok(Stage::Unplaced)
-}
-
-fn seal(store: &Store, id: &str, verdict: &wire::Verdict) -> Result<Stage> {
-    let mut file = store.read().replay_so_far(id)?;
-    let log =
-        Replay::read(&file).map_err(|error| StoreError::Damaged(format!("match {id}: {error}")))?;
-    if let Some(Stop::Obstacle(obstacle)) = &verdict.stop {
-        tracing::warn!(match_id = id, detail = obstacle.detail, "a match cannot be judged");
-    }
-    let result = tickwarden_judge::decide(&log, verdict);
-    let result = serde_json::to_string(&result).expect("a result is plain data");
-    file.extend(replay::result_record(result.as_bytes()));
-    Ok(Stage::Finished { result, replay: store.replays.seal(&file).map_err(StoreError::from)? })
 }

@@ -2,16 +2,16 @@
 
 use std::cmp::Reverse;
 
-use tickwarden_api::{Invalid, MatchRequest};
+use tickwarden_api::{MatchRequest, Verify};
 use tickwarden_proto::limits::{
     MAX_OFFERS_PER_POLL, OFFER_TIMEOUT, PLACEMENT_TIMEOUT, SERVER_STALE, VETTING_TIMEOUT,
 };
 use tickwarden_proto::wire;
 
-use crate::Game;
 use crate::error::{Error, Result};
 use crate::record::{Head, Match, Purpose, Rejection, Server, Stage, UnixMs};
 use crate::store::Transaction;
+use crate::{Game, games};
 
 /// Records a new match. Asked again for the same, it changes nothing. `random` gives fresh bytes.
 pub(crate) fn create(
@@ -19,7 +19,7 @@ pub(crate) fn create(
     now: UnixMs,
     id: &str,
     request: &MatchRequest,
-    games: &[Game],
+    bundled: &[Game],
     mut random: impl FnMut() -> [u8; 32],
 ) -> Result<Match> {
     let request_digest = hex::encode(request.digest());
@@ -32,12 +32,19 @@ pub(crate) fn create(
         }
         None => {}
     }
-    let game = resolve(games, &request.game)?;
+    let verify = request.verify.unwrap_or_default();
+    let (game, build) = match games::resolve(store, bundled, &request.game) {
+        Ok(found) => (format!("{}@{}", found.name, found.version), Some(games::sha256_of(&found)?)),
+        Err(Error::Invalid(_)) if verify == Verify::Never && request.game.contains('@') => {
+            (request.game.clone(), None)
+        }
+        Err(error) => return Err(error),
+    };
     let (room_id, seed) = (random()[..16].to_vec(), random());
     let header = wire::Header {
         match_id: id.into(),
-        game: game.id.clone(),
-        build_sha256: game.build_sha256.into(),
+        game,
+        build_sha256: build.map(Vec::from).unwrap_or_default(),
         judging_version: tickwarden_judge::VERSION,
         created_unix_ms: now.0,
         ..request.to_header(u64::from_le_bytes(std::array::from_fn(|at| seed[at])))
@@ -46,19 +53,25 @@ pub(crate) fn create(
         id: id.into(),
         room_id: hex::encode(&room_id),
         request_digest,
-        build_sha256: hex::encode(game.build_sha256),
+        verify,
+        has_build: build.is_some(),
         region: request.region.clone(),
         created_at: now,
-        stage: Stage::Vetting,
+        stage: if build.is_some() { Stage::Vetting } else { Stage::Unplaced },
         server_id: String::new(),
         address: String::new(),
         declined_by: Vec::new(),
         head: Head::default(),
-        reviewed_through: 0,
-        settled: false,
+        asked: 0,
+        answered: 0,
+        upload_frames: Vec::new(),
         job: None,
+        check_jobs: 0,
+        revisions: Vec::new(),
     };
-    record.queue(Purpose::Vet, now);
+    if record.has_build {
+        record.queue(Purpose::Vet, now);
+    }
     let secrets = request.seats.iter().map(|_| random().into()).collect();
     store.save_offer(
         id,
@@ -66,17 +79,6 @@ pub(crate) fn create(
     );
     store.save(&record)?;
     Ok(record)
-}
-
-/// A bare name means the newest version, which is the last one listed.
-fn resolve<'a>(games: &'a [Game], wanted: &str) -> Result<&'a Game> {
-    let found =
-        games.iter().rfind(|game| game.id == wanted || game.id.split('@').next() == Some(wanted));
-    found.ok_or_else(|| {
-        let known: Vec<_> = games.iter().map(|game| game.id.as_str()).collect();
-        Invalid::at("game", format!("there is no game {wanted}; there is {}", known.join(", ")))
-            .into()
-    })
 }
 
 /// Takes a new match one step further if it can, and returns it once it is placed or rejected.

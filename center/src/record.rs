@@ -4,7 +4,7 @@ use std::ops::Add;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use tickwarden_api::CancelReason;
+use tickwarden_api::{CancelReason, KeyView, ProofView, Verify};
 use tickwarden_proto::limits::PLACEMENT_TIMEOUT;
 
 /// Milliseconds since 1970. Stored deadlines must mean the same after a restart.
@@ -29,10 +29,11 @@ impl Add<Duration> for UnixMs {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Match {
     pub(crate) id: String,
-    /// In hex, as are the next two.
+    /// In hex, as is the next.
     pub(crate) room_id: String,
     pub(crate) request_digest: String,
-    pub(crate) build_sha256: String,
+    pub(crate) verify: Verify,
+    pub(crate) has_build: bool,
     pub(crate) region: Option<String>,
     pub(crate) created_at: UnixMs,
     pub(crate) stage: Stage,
@@ -43,11 +44,24 @@ pub(crate) struct Match {
     /// The servers that refused it or did not answer.
     pub(crate) declined_by: Vec<String>,
     pub(crate) head: Head,
-    /// The referee has run this far without finding an ending.
-    pub(crate) reviewed_through: u32,
-    /// The referee has seen the match end, so its room may close.
-    pub(crate) settled: bool,
+    /// How often its room has asked for the referee, and how many of those have been answered.
+    pub(crate) asked: u32,
+    pub(crate) answered: u32,
+    /// The frame of each uploaded state that has yet to be explained.
+    pub(crate) upload_frames: Vec<u32>,
     pub(crate) job: Option<Job>,
+    /// How many jobs it has had, besides that which tried its setup.
+    pub(crate) check_jobs: u32,
+    /// Its results, oldest first.
+    pub(crate) revisions: Vec<Revision>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Revision {
+    pub(crate) judged_at: UnixMs,
+    /// The SHA-256 of the whole sealed file, in hex.
+    pub(crate) replay: String,
+    pub(crate) proof: ProofView,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,11 +77,10 @@ pub(crate) enum Stage {
     Rejected(Rejection),
     Loading,
     Running,
+    /// Its room has closed, and its claims may settle it.
+    Counting,
     Checking,
-    Finished {
-        result: String,
-        replay: String,
-    },
+    Finished,
     Cancelled {
         reason: CancelReason,
         missing_seats: u32,
@@ -96,6 +109,8 @@ pub(crate) struct Job {
     pub(crate) queued_at: UnixMs,
     pub(crate) attempts: u32,
     pub(crate) lease: Option<Lease>,
+    /// How often the room had asked when the job was last given out.
+    pub(crate) questions: u32,
 }
 
 /// Jobs are taken in this order: first those that somebody is waiting on.
@@ -104,10 +119,12 @@ pub(crate) struct Job {
 pub(crate) enum Purpose {
     /// Whether the game takes the setup, and the hash of its starting state.
     Vet,
-    /// Whether a running match has ended, as some seat claims.
-    Dispute,
+    /// Whether a running match has ended, and who in it has diverged.
+    Live,
     /// The result.
     Final,
+    /// Another revision of it.
+    Recheck,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -119,7 +136,15 @@ pub(crate) struct Lease {
 impl Match {
     /// Replaces any job that it has, which takes that job's lease away.
     pub(crate) fn queue(&mut self, purpose: Purpose, now: UnixMs) {
-        self.job = Some(Job { purpose, queued_at: now, attempts: 0, lease: None });
+        self.job = Some(Job { purpose, queued_at: now, attempts: 0, lease: None, questions: 0 });
+        self.check_jobs += u32::from(purpose != Purpose::Vet);
+    }
+
+    /// Queues a live job if the room has a question open and no job is on it.
+    pub(crate) fn queue_if_asked(&mut self, now: UnixMs) {
+        if self.stage == Stage::Running && self.asked > self.answered && self.job.is_none() {
+            self.queue(Purpose::Live, now);
+        }
     }
 
     /// The server that it was offered to will not have it, and is not asked again.
@@ -165,4 +190,14 @@ pub(crate) struct Server {
     pub(crate) rooms: u32,
     pub(crate) capacity: u32,
     pub(crate) heard_at: UnixMs,
+}
+
+/// A key that signs results, or did.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct KeyRecord {
+    /// Keys count from 0.
+    pub(crate) number: usize,
+    pub(crate) view: KeyView,
+    /// Only the newest has one.
+    pub(crate) seed: Option<[u8; 32]>,
 }

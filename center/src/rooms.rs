@@ -1,6 +1,6 @@
 //! What battle servers report about their rooms.
 
-use tickwarden_api::CancelReason;
+use tickwarden_api::{CancelReason, Verify};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::{self, Receipt};
 use tickwarden_proto::{SeatSet, replay};
@@ -36,10 +36,9 @@ fn take_report(
     let Ok(chunk) = replay::read_chunk_record(&report.chunk) else {
         return disown(store, now, record);
     };
-    let receipt = if record.settled { Receipt::Settled } else { Receipt::Stored };
     let head = record.head;
     if chunk.epoch == head.epoch && chunk.index < head.chunks {
-        return Ok(receipt);
+        return Ok(Receipt::Stored);
     }
     let is_live = matches!(record.stage, Stage::Loading | Stage::Running);
     if !is_live || (chunk.epoch, chunk.index) != (head.epoch, head.chunks) {
@@ -51,17 +50,19 @@ fn take_report(
     if chunk.last_frame > 0 {
         record.stage = Stage::Running;
     }
+    if let Some(upload) = report.upload {
+        let frame = upload.state.as_ref().map_or(0, |state| state.frame);
+        store.add_upload(&record.id, record.upload_frames.len(), &upload);
+        record.upload_frames.push(frame);
+    }
     if let Some(closing) = chunk.closing {
         let not_loaded = closing.cause() == Cause::NotLoaded;
         end_play(store, now, &mut record, not_loaded.then_some(SeatSet(closing.missing_seats)));
-    } else if report.disputed_frame > record.reviewed_through
-        && record.job.is_none()
-        && !record.settled
-    {
-        record.queue(Purpose::Dispute, now);
     }
+    record.asked = report.questions;
+    record.queue_if_asked(now);
     store.save(&record)?;
-    Ok(receipt)
+    Ok(Receipt::Stored)
 }
 
 /// The server will drop this room, so the match must not go on waiting for it.
@@ -82,9 +83,12 @@ pub(crate) fn end_play(
     record: &mut Match,
     missing: Option<SeatSet>,
 ) {
-    if record.stage == Stage::Running {
+    store.remove_live_state(record);
+    if record.stage == Stage::Running && record.verify == Verify::Always {
         record.stage = Stage::Checking;
         record.queue(Purpose::Final, now);
+    } else if record.stage == Stage::Running {
+        (record.stage, record.job) = (Stage::Counting, None);
     } else {
         let reason = missing.map_or(CancelReason::ServerLost, |_| CancelReason::NotLoaded);
         record.stage = Stage::Cancelled { reason, missing_seats: missing.unwrap_or_default().0 };

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use tickwarden_api::Key;
+use tickwarden_proto::random_bytes;
 use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use crate::record::UnixMs;
 use crate::service::Service;
 use crate::store::Store;
 use crate::sweep::{self, Sweeper};
-use crate::{StoreError, http};
+use crate::{StoreError, http, keys, results};
 
 /// Writers take turns, so more threads than this would only queue.
 const STORE_THREADS: usize = 8;
@@ -28,16 +30,20 @@ pub struct Config {
     pub api_key: Key,
     /// Opens the routes for battle and check servers.
     pub cluster_key: Key,
-    /// The games that check servers can run, oldest version first.
+    /// The games that need no publishing, oldest version first.
     pub games: Vec<Game>,
+    /// Says why a check server could not run a build. The center itself hosts no game.
+    pub inspect_build: fn(&[u8]) -> Result<(), String>,
 }
 
-/// One version of a game.
+/// One version of a game that comes with the center.
 #[derive(Clone, Debug)]
 pub struct Game {
     /// `name@version`.
     pub id: String,
-    /// The identity of its build.
+    /// Its build.
+    pub build: &'static [u8],
+    /// The identity of that.
     pub build_sha256: [u8; 32],
 }
 
@@ -65,14 +71,15 @@ impl Center {
     /// # Errors
     /// See [`StartError`].
     pub fn start(config: Config) -> Result<Self, StartError> {
-        let store = Store::open(&config.data)
-            .map_err(|error| StartError::Store(config.data.clone(), error))?;
+        let store =
+            open_store(&config).map_err(|error| StartError::Store(config.data.clone(), error))?;
         let listen = config.listen;
         let service = Service {
             config,
             store,
             listening_since: UnixMs::now(),
             stopping: CancellationToken::new(),
+            inspections: Semaphore::new(1).into(),
         };
         Self::spawn(Arc::new(service)).map_err(|error| StartError::Listen(listen, error))
     }
@@ -87,8 +94,9 @@ impl Center {
         let (address, stopping) = (listener.local_addr()?, service.stopping.clone());
         let run = move || {
             let sweeping = runtime.spawn(keep_sweeping(Arc::clone(&service)));
-            let _ =
-                runtime.block_on(async { tokio::join!(http::serve(listener, service), sweeping) });
+            let counting = runtime.spawn(keep_counting(Arc::clone(&service)));
+            let serving = http::serve(listener, service);
+            let _ = runtime.block_on(async { tokio::join!(serving, sweeping, counting) });
         };
         Ok(Self {
             address,
@@ -108,6 +116,31 @@ impl Drop for Center {
         self.stopping.cancel();
         if let Some(Err(_)) = self.thread.take().map(JoinHandle::join) {
             tracing::error!("the center's thread panicked");
+        }
+    }
+}
+
+fn open_store(config: &Config) -> Result<Store, StoreError> {
+    let store = Store::open(&config.data)?;
+    store.write(|store| keys::make_first(store, UnixMs::now(), random_bytes()))?;
+    // Once stored, a build outlasts the release that brought it.
+    for game in &config.games {
+        if !store.builds.path(&hex::encode(game.build_sha256)).exists() {
+            store.builds.add(game.build)?;
+        }
+    }
+    Ok(store)
+}
+
+/// Counts the claims of each match as soon as its room has closed.
+async fn keep_counting(service: Arc<Service>) {
+    while !service.stopping.is_cancelled() {
+        let round = service.wait_for(sweep::INTERVAL, |service, now| {
+            results::count_claims(&service.store, now).map(|()| None::<()>)
+        });
+        if let Err(error) = round.await {
+            tracing::error!(%error, "claims could not be counted");
+            service.stopping.run_until_cancelled(tokio::time::sleep(sweep::INTERVAL)).await;
         }
     }
 }

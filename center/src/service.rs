@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
@@ -19,6 +20,8 @@ pub(crate) struct Service {
     pub(crate) store: Store,
     pub(crate) listening_since: UnixMs,
     pub(crate) stopping: CancellationToken,
+    /// Builds are inspected one at a time, since each takes a core and much memory.
+    pub(crate) inspections: Arc<Semaphore>,
 }
 
 impl Service {

@@ -48,7 +48,7 @@ fn sweep(store: &Store, now: UnixMs, listening_since: UnixMs) -> Result<()> {
     let verdict = wire::Verdict { stop: Some(stop), ..Default::default() };
     // Each is tried, so that one that fails holds up no other.
     let results: Vec<_> =
-        hopeless.iter().map(|lease| jobs::finish(store, lease, &verdict)).collect();
+        hopeless.iter().map(|lease| jobs::finish(store, now, lease, &verdict)).collect();
     results.into_iter().collect()
 }
 

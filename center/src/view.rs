@@ -1,11 +1,11 @@
 //! A match as the API shows it.
 
-use tickwarden_api::{Invalid, MatchState, MatchView, SeatView};
+use tickwarden_api::{Invalid, MatchState, MatchView, RevisionView, Revisions, SeatView};
 use tickwarden_proto::{RoomId, Seat, SeatSet, Secret, Ticket, wire};
 
 use crate::StoreError;
 use crate::error::{Error, Result};
-use crate::record::{Match, Rejection, Stage};
+use crate::record::{Match, Rejection, Revision, Stage};
 use crate::store::Transaction;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +42,8 @@ pub(crate) fn of(store: &Transaction<'_>, record: &Match, tickets: Tickets) -> R
         seats: seats.collect(),
         metadata: serde_json::from_str(&header.metadata).ok(),
         result: None,
+        proof: None,
+        rechecking: false,
         reason: None,
         missing_seats: Vec::new(),
     };
@@ -51,10 +53,11 @@ pub(crate) fn of(store: &Transaction<'_>, record: &Match, tickets: Tickets) -> R
             MatchState::Loading
         }
         Stage::Running => MatchState::Running,
-        Stage::Checking => MatchState::Checking,
-        Stage::Finished { result, .. } => {
-            view.result =
-                serde_json::from_str(result).map_err(|e| StoreError::Damaged(e.to_string()))?;
+        Stage::Counting | Stage::Checking => MatchState::Checking,
+        Stage::Finished => {
+            let latest = record.revisions.last().map(revision).transpose()?;
+            (view.result, view.proof) = latest.map(|latest| (latest.result, latest.proof)).unzip();
+            view.rechecking = record.job.is_some();
             MatchState::Finished
         }
         &Stage::Cancelled { reason, missing_seats } => {
@@ -64,6 +67,15 @@ pub(crate) fn of(store: &Transaction<'_>, record: &Match, tickets: Tickets) -> R
         }
     };
     Ok(view)
+}
+
+pub(crate) fn revisions(record: &Match) -> Result<Revisions> {
+    Ok(Revisions { revisions: record.revisions.iter().map(revision).collect::<Result<_>>()? })
+}
+
+fn revision(Revision { judged_at, proof, .. }: &Revision) -> Result<RevisionView> {
+    let result = serde_json::from_str(&proof.result_json).map_err(StoreError::damaged)?;
+    Ok(RevisionView { judged_unix_ms: judged_at.0, result, proof: proof.clone() })
 }
 
 fn ticket(record: &Match, offer: &wire::Offer, game: &str, seat: Seat) -> Option<String> {

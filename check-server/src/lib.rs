@@ -1,13 +1,18 @@
 //! The check server: it takes jobs from the center, runs the recorded frames again, and reports
-//! what it saw. [`referee`] is that one operation, and `replay verify` uses it with no server.
+//! what it saw. [`run`] is that one operation, and `replay verify` uses it with no server.
 //!
-//! It keeps no state, decides no result and links no game: games come as WebAssembly [`Build`]s.
-//! This crate is internal, and its API may change at any time.
+//! It keeps no state, decides no result and links no game: games come from the center as WebAssembly
+//! [`Build`]s. This crate is internal, and its API may change at any time.
 
+mod builds;
+mod explain;
+mod playhead;
 mod referee;
 mod wasm;
 mod worker;
 
-pub use referee::{referee, referee_while};
+pub use explain::{differences, explain};
+pub use playhead::Playhead;
+pub use referee::{referee, run};
 pub use wasm::{Build, BuildError, Instance};
 pub use worker::CheckServer;

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use tickwarden_api::{CenterClient, ClientError};
 use tickwarden_proto::replay::Replay;
-use tickwarden_proto::{FrameNo, wire};
+use tickwarden_proto::wire;
 
-use crate::{Build, referee_while};
+use crate::builds::Builds;
+use crate::{Build, explain, referee};
 
 const RETRY: Duration = Duration::from_millis(250);
 /// A lease is renewed this many times within its length, so that one lost call does not lose it.
@@ -22,15 +23,25 @@ pub struct CheckServer {
 }
 
 impl CheckServer {
-    /// Starts `workers` threads that take the jobs which `builds` can run.
+    /// Starts `workers` threads, which need not fetch the builds in `compiled`. Half of them take
+    /// jobs for running matches too, so that disputes cannot hold up results; a lone one takes all.
     ///
     /// # Errors
     /// A thread could not be started.
-    pub fn start(center: &CenterClient, builds: &[Build], workers: usize) -> std::io::Result<Self> {
+    pub fn start(
+        center: &CenterClient,
+        compiled: &[Build],
+        workers: usize,
+    ) -> std::io::Result<Self> {
         let mut server = Self { stopping: Arc::default(), workers: Vec::new() };
-        for _ in 0..workers {
-            let stopping = Arc::clone(&server.stopping);
-            let worker = Worker { center: center.clone(), builds: builds.to_vec(), stopping };
+        let builds = Arc::new(Builds::new(compiled));
+        for number in 0..workers {
+            let worker = Worker {
+                center: center.clone(),
+                builds: Arc::clone(&builds),
+                takes_live: number < (workers / 2).max(1),
+                stopping: Arc::clone(&server.stopping),
+            };
             server
                 .workers
                 .push(thread::Builder::new().name("referee".into()).spawn(move || worker.run())?);
@@ -62,7 +73,8 @@ impl Drop for CheckServer {
 
 struct Worker {
     center: CenterClient,
-    builds: Vec<Build>,
+    builds: Arc<Builds>,
+    takes_live: bool,
     stopping: Arc<AtomicBool>,
 }
 
@@ -72,14 +84,13 @@ impl Worker {
     }
 
     fn run(self) {
-        let build_sha256 = self.builds.iter().map(|build| build.sha256().into()).collect();
-        let poll = wire::JobPoll { build_sha256 };
+        let poll = wire::JobPoll { takes_live: self.takes_live };
         let mut failing = false;
         while !self.is_stopping() {
             let result = self
                 .center
                 .take_job(&poll)
-                .and_then(|job| job.map_or(Ok(()), |job| self.work(job)));
+                .and_then(|job| job.map_or(Ok(()), |job| self.work(&job)));
             match &result {
                 // A lease is taken away when its job is no longer wanted.
                 Ok(()) | Err(ClientError::Refused(tickwarden_api::Problem { status: 409, .. })) => {
@@ -96,41 +107,85 @@ impl Worker {
         }
     }
 
-    fn work(&self, job: wire::Job) -> Result<(), ClientError> {
-        let (lease, lease_time) =
-            (job.lease.unwrap_or_default(), Duration::from_millis(job.lease_ms.into()));
-        let log = self.persist(lease_time, || self.center.job_log(&lease))?;
+    fn work(&self, job: &wire::Job) -> Result<(), ClientError> {
+        let mut shift = Shift { worker: self, job, renewed: Instant::now() };
+        let Some(verdict) = shift.verdict()? else { return Ok(()) };
+        let report = wire::JobReport { lease: job.lease.clone(), verdict: Some(verdict) };
+        shift.persist(|center| center.finish_job(&report))
+    }
+}
+
+/// A worker's time on one job.
+struct Shift<'a> {
+    worker: &'a Worker,
+    job: &'a wire::Job,
+    renewed: Instant,
+}
+
+impl Shift<'_> {
+    fn lease(&self) -> wire::Lease {
+        self.job.lease.clone().unwrap_or_default()
+    }
+
+    fn lease_time(&self) -> Duration {
+        Duration::from_millis(self.job.lease_ms.into())
+    }
+
+    /// Nothing if the job has been taken away, or the server is stopping.
+    fn verdict(&mut self) -> Result<Option<wire::Verdict>, ClientError> {
+        let log = self.persist(|center| center.job_log(&self.lease()))?;
         let replay = Replay::read(&log).map_err(|error| ClientError::Strange(error.to_string()))?;
         drop(log);
-        let wanted = &replay.header.wire.build_sha256;
-        let build = self.builds.iter().find(|build| build.sha256()[..] == wanted[..]);
+        let fetch = |sha256| self.persist(|center| self.worker.builds.get(center, sha256));
+        let Some(build) = replay.header.build_sha256().map(fetch).transpose()?.flatten() else {
+            return Ok(Some(referee::without_build(&replay)));
+        };
+        let Some(mut verdict) =
+            referee::run(|| build.instantiate(), &replay, self.job, || self.go_on())
+        else {
+            return Ok(None);
+        };
+        if !self.job.upload_frames.is_empty() {
+            verdict.explanations =
+                self.explain(&build, &replay).map(|items| wire::Explanations { items });
+        }
+        Ok(Some(verdict))
+    }
 
-        let mut renewed = Instant::now();
-        let go_on = || {
-            if renewed.elapsed() < lease_time / RENEWALS_PER_LEASE {
-                return !self.is_stopping();
-            }
-            renewed = Instant::now();
-            self.center.renew_job(&lease).err().is_none_or(|error| error.is_temporary())
-        };
-        let Some(verdict) = referee_while(build, &replay, FrameNo(job.until_frame), go_on) else {
-            return Ok(());
-        };
-        let report = wire::JobReport { lease: Some(lease), verdict: Some(verdict) };
-        self.persist(lease_time, || self.center.finish_job(&report))
+    /// Uploads are fetched one at a time. If that fails they are left for a recheck, since a result
+    /// must not depend on them.
+    fn explain(&mut self, build: &Build, replay: &Replay) -> Option<Vec<wire::Explanation>> {
+        let mut order: Vec<(u32, u32)> = self.job.upload_frames.iter().copied().zip(0..).collect();
+        order.sort_unstable();
+        let (center, lease, wanted) = (&self.worker.center, self.job.lease.clone(), order.len());
+        let fetch =
+            |(_, index)| center.job_upload(&wire::UploadQuery { lease: lease.clone(), index }).ok();
+        let uploads = order.into_iter().map_while(fetch);
+        explain(|| build.instantiate(), replay, uploads, || self.go_on())
+            .filter(|explained| explained.len() == wanted)
+    }
+
+    /// Renews the lease when that is due, and says whether the job is still this worker's to do.
+    fn go_on(&mut self) -> bool {
+        if self.renewed.elapsed() < self.lease_time() / RENEWALS_PER_LEASE {
+            return !self.worker.is_stopping();
+        }
+        self.renewed = Instant::now();
+        self.worker.center.renew_job(&self.lease()).err().is_none_or(|error| error.is_temporary())
     }
 
     /// Repeats a call through a short outage, for as long as a lease could still be good.
     fn persist<T>(
         &self,
-        limit: Duration,
-        call: impl Fn() -> Result<T, ClientError>,
+        call: impl Fn(&CenterClient) -> Result<T, ClientError>,
     ) -> Result<T, ClientError> {
-        let began = Instant::now();
+        let (began, limit) = (Instant::now(), self.lease_time());
         loop {
-            match call() {
+            match call(&self.worker.center) {
                 Err(error)
-                    if error.is_temporary() && began.elapsed() < limit && !self.is_stopping() =>
+                    if error.is_temporary()
+                        && began.elapsed() < limit
+                        && !self.worker.is_stopping() =>
                 {
                     thread::sleep(RETRY);
                 }

@@ -1,10 +1,11 @@
 //! Builds that break the rules are refused or stopped, with the cause.
 
-use tickwarden_check_server::{Build, referee};
-use tickwarden_proto::replay::{self, Replay};
+use tickwarden_check_server::{Build, referee, run};
+use tickwarden_proto::replay::{self, HashReport, Replay};
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
 use tickwarden_proto::wire::{self, Obstacle};
+use tickwarden_proto::{FrameNo, SeatSet, StateHash};
 
 /// A game that answers every call well, except that its step is `step`. At address 0 stands an
 /// empty reply, at 16 a hash, and at 64 an outcome that places only one team.
@@ -84,4 +85,35 @@ fn a_missing_build_is_named() {
     let obstacle = obstacle(None);
     assert_eq!(obstacle.kind(), Kind::MissingBuild);
     assert!(obstacle.detail.contains("test@1"));
+}
+
+#[test]
+fn a_snapshot_that_misleads_the_game_can_neither_end_a_match_nor_blame_its_build() {
+    for step in ["unreachable", "(i32.store (i32.const 24) (i32.const 7))"] {
+        // Loading sets a flag that starting does not.
+        let text = game(&format!("(if (i32.load (i32.const 200)) (then {step})) i32.const 0")).replace(
+            "(select",
+            "(if (i32.eq (local.get 0) (i32.const 5)) (then (i32.store (i32.const 200) (i32.const 1)))) (select",
+        );
+        let (build, mut replay) = (compile(&text).unwrap(), three_frames());
+        replay.hashes.push(HashReport {
+            frame: FrameNo(3),
+            hash: StateHash([0; 16]),
+            seats: SeatSet(1),
+        });
+        let resume = Some(wire::Snapshot { frame: 1, bytes: vec![] });
+        let job = wire::Job { until_frame: 3, resume, ..Default::default() };
+        let verdict = run(|| build.instantiate(), &replay, &job, || true).unwrap();
+        assert_eq!(verdict, referee(Some(&build), &replay), "{step}");
+    }
+}
+
+#[test]
+fn a_sound_snapshot_spares_the_frames_before_it() {
+    let build = compile(&game("i32.const 0")).unwrap();
+    let resume = Some(wire::Snapshot { frame: 2, bytes: vec![] });
+    let job = wire::Job { until_frame: 3, resume, is_live: true, ..Default::default() };
+    let verdict = run(|| build.instantiate(), &three_frames(), &job, || true).unwrap();
+    assert_eq!(verdict.hashes.iter().map(|hash| hash.frame).collect::<Vec<_>>(), [2, 3]);
+    assert_eq!(verdict.snapshot.map(|snapshot| snapshot.frame), Some(3));
 }

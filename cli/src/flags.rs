@@ -4,12 +4,32 @@ use std::env;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use tickwarden_api::Key;
+use tickwarden_api::{CenterClient, Key};
 use tickwarden_proto::FrameNo;
 use tickwarden_proto::limits::SPEEDS;
 
 pub(crate) const API_KEY: &str = "TICKWARDEN_API_KEY";
 pub(crate) const CLUSTER_KEY: &str = "TICKWARDEN_CLUSTER_KEY";
+
+#[derive(clap::Args)]
+pub(crate) struct Center {
+    /// The center, such as http://127.0.0.1:7700. Its key comes from TICKWARDEN_API_KEY
+    #[arg(long = "center", value_name = "URL")]
+    url: String,
+}
+
+impl Center {
+    pub(crate) fn client(&self) -> Result<CenterClient> {
+        center_client(&self.url)
+    }
+}
+
+pub(crate) fn center_client(url: &str) -> Result<CenterClient> {
+    let key = key_from_env(API_KEY)?.with_context(|| {
+        format!("set {API_KEY}; `serve` keeps the key that it made in DIR/api-key")
+    })?;
+    CenterClient::new(url, key).context("--center")
+}
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Transport {

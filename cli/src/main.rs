@@ -4,6 +4,7 @@ mod commands;
 mod files;
 mod flags;
 mod output;
+mod report_text;
 mod result_text;
 mod signals;
 
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{bot, demo, game, matches, replay, serve};
+use commands::{bot, demo, game, keys, matches, replay, serve};
 use output::{Exit, Output};
 
 /// A battle service for deterministic lockstep games
@@ -36,12 +37,15 @@ enum Command {
     /// Work with a center's matches
     #[command(subcommand)]
     Match(matches::Command),
-    /// Work with a replay file, with no server
+    /// Work with replay files
     #[command(subcommand)]
     Replay(replay::Command),
-    /// Work with a game, with no server
+    /// Check or publish a game
     #[command(subcommand)]
     Game(game::Command),
+    /// Work with the keys with which a center signs results
+    #[command(subcommand)]
+    Key(keys::Command),
 }
 
 fn main() -> ExitCode {
@@ -58,11 +62,10 @@ fn main() -> ExitCode {
         Command::Demo(args) => (args.output, demo::run(args)),
         Command::Serve(args) => (Output::default(), serve::run(args)),
         Command::Bot(args) => (args.output, bot::run(args)),
-        Command::Match(matches::Command::Create(args)) => (args.output, matches::create(&args)),
-        Command::Replay(replay::Command::Verify(args)) => (args.output, replay::verify(&args)),
-        Command::Replay(replay::Command::Info(args)) => (args.output, replay::info(&args)),
-        Command::Game(game::Command::Check(args)) => (args.output, game::check(&args)),
-        Command::Game(game::Command::Map(args)) => (args.output, game::map(&args)),
+        Command::Match(command) => command.run(),
+        Command::Replay(command) => command.run(),
+        Command::Game(command) => command.run(),
+        Command::Key(command) => command.run(),
     };
     let exit = result.unwrap_or_else(|error| {
         output.fail(&format!("{error:#}"));

@@ -20,7 +20,7 @@ pub(crate) enum Exit {
 pub(crate) struct Output {
     /// Print one JSON value on stdout, and nothing else
     #[arg(long)]
-    json: bool,
+    pub(crate) json: bool,
 }
 
 impl Output {
@@ -69,9 +69,14 @@ fn printable(line: &str) -> String {
         .collect()
 }
 
+/// Prints text as it is. It must be JSON, or have been made printable.
+pub(crate) fn write_out(line: &str) -> Result<()> {
+    forgive_broken_pipe(writeln!(io::stdout(), "{line}"))
+}
+
 /// A reader that has gone away, such as `head`, is no reason to fail.
-fn write_out(line: &str) -> Result<()> {
-    match writeln!(io::stdout(), "{line}") {
+pub(crate) fn forgive_broken_pipe(written: io::Result<()>) -> Result<()> {
+    match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to stdout"),
     }
@@ -100,6 +105,12 @@ impl Progress {
             self.step = Some(step.into());
             note(&message);
         }
+    }
+
+    /// A bar for `total` things, which shows only on a terminal.
+    pub(crate) fn bar(total: usize) -> ProgressBar {
+        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} [{elapsed}, {eta} left]");
+        ProgressBar::new(total as u64).with_style(style.expect("a valid template"))
     }
 
     pub(crate) fn show_frame(&mut self, frame: u32) {

@@ -58,6 +58,7 @@ fn explain(reason: Reason) -> &'static str {
         }
         Reason::MissingBuild => "the game's build is missing",
         Reason::GameFailed => "the game failed in the referee",
+        Reason::Unsettled => "the claims do not settle it, and the policy asks no referee",
         Reason::RefereeFailed => "no check server finished the job",
     }
 }

@@ -22,11 +22,15 @@ pub struct Options {
     /// The most frames that one poll runs, which bounds its time while catching up. The default is
     /// 64.
     pub frames_per_poll: u32,
+    /// Memory for the saved states of the last seconds. If this client diverges it uploads the first
+    /// wrong one, from which the match's report names the fields. The default is 8 MiB. With 0 it
+    /// saves nothing, and uploads the state that it has by then.
+    pub history_bytes: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { transport: Transport::default(), frames_per_poll: 64 }
+        Self { transport: Transport::default(), frames_per_poll: 64, history_bytes: 8 << 20 }
     }
 }
 
@@ -40,6 +44,9 @@ pub enum Status {
     Loading,
     /// Frames are coming in.
     Playing,
+    /// Its state was found wrong, and is being put right. [`Client::frame`] may jump either way,
+    /// and an [`Ending`] is taken back. Commands still go through.
+    Repairing,
     /// The connection is lost. Commands are kept, and sent when it is back.
     Reconnecting,
     /// There is nothing left to play, and it stays until the center has stored the ending.
@@ -85,7 +92,7 @@ impl<S: Simulation> Client<S> {
         let addresses = addresses
             .map_err(|error| Error::Unreachable(format!("{} ({error})", ticket.server)))?;
         Ok(Self {
-            session: Session::new(ticket, game, simulation),
+            session: Session::new(ticket, game, simulation, &options),
             options,
             addresses: addresses.collect(),
             socket: None,
@@ -154,7 +161,7 @@ impl<S: Simulation> Client<S> {
 
     /// The game.
     pub fn simulation(&self) -> &S {
-        &self.session.playback.simulation
+        self.session.game().0
     }
 
     /// Every seat's loading progress before the start; 100 means loaded.
@@ -170,7 +177,7 @@ impl<S: Simulation> Client<S> {
     /// How many frames are known to exist beyond [`Client::frame`]. It is large while catching up.
     pub fn frames_behind(&self) -> u32 {
         let newest = self.session.playback.held.max(self.session.started_at.unwrap_or_default());
-        if self.ending().is_some() { 0 } else { newest.0 - self.frame().0 }
+        if self.ending().is_some() { 0 } else { newest.0.saturating_sub(self.frame().0) }
     }
 
     /// The real time between frames, once the server has said.
@@ -181,6 +188,11 @@ impl<S: Simulation> Client<S> {
     /// The round-trip time to the server, once it has been measured.
     pub fn round_trip(&self) -> Option<Duration> {
         self.session.line.round_trip()
+    }
+
+    /// How often this client has diverged and been repaired.
+    pub fn repairs(&self) -> u32 {
+        self.session.repairs_done
     }
 
     /// How this client's game ended. A client that diverged can finish without one.
@@ -206,7 +218,7 @@ impl<S: Simulation> Client<S> {
             self.session.receive(self.now(), &mut self.packet)?;
         }
         self.session.advance(self.now(), self.options.frames_per_poll.max(1))?;
-        match self.session.line.need(self.now()) {
+        match self.session.need(self.now()) {
             Need::Nothing => {}
             Need::Dial => self.dial(),
             Need::GiveUp => {
@@ -218,7 +230,7 @@ impl<S: Simulation> Client<S> {
                 return Err(Error::Unreachable(self.session.ticket.server.clone() + &cause));
             }
         }
-        while self.session.line.transmit(self.now(), &mut self.packet) {
+        while self.session.transmit(self.now(), &mut self.packet) {
             self.with_socket(|socket, packet| socket.send(packet));
         }
         self.with_socket(|socket, _| socket.flush());
@@ -226,7 +238,7 @@ impl<S: Simulation> Client<S> {
     }
 
     fn dial(&mut self) {
-        self.session.line.dial(self.now(), &self.session.ticket, random_bytes());
+        self.session.dial(self.now(), random_bytes());
         let Some(&address) = self.addresses.first() else { return };
         self.addresses.rotate_left(1);
         match Socket::open(self.options.transport, address) {

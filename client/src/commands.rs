@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use tickwarden_proto::limits::{COMMAND_OVERHEAD_BYTES, MAX_COMMAND_BYTES, MAX_QUEUED_BYTES};
-use tickwarden_proto::wire;
 use tickwarden_proto::wire::refused::Reason;
+use tickwarden_proto::{FrameNo, wire};
 
 use crate::SendError;
 
@@ -49,19 +49,24 @@ pub(crate) struct Commands {
 }
 
 impl Commands {
-    pub(crate) fn add(&mut self, payload: &[u8]) -> Result<&wire::Command, SendError> {
+    pub(crate) fn add(
+        &mut self,
+        payload: &[u8],
+        held: FrameNo,
+    ) -> Result<&wire::Command, SendError> {
         if payload.len() > MAX_COMMAND_BYTES {
             return Err(SendError::TooLarge);
         }
-        let held =
+        let waiting =
             self.unconfirmed.iter().map(|command| command.payload.len() + COMMAND_OVERHEAD_BYTES);
-        if held.sum::<usize>() > MAX_QUEUED_BYTES {
+        if waiting.sum::<usize>() > MAX_QUEUED_BYTES {
             return Err(SendError::Backlog);
         }
         let number = self.next_number;
         self.refusals_from.get_or_insert(number);
         self.next_number = number.checked_add(1).ok_or(SendError::Backlog)?;
-        Ok(self.unconfirmed.push_back_mut(wire::Command { number, payload: payload.into() }))
+        let command = wire::Command { number, payload: payload.into(), frames_held: held.0 };
+        Ok(self.unconfirmed.push_back_mut(command))
     }
 
     /// The server has dealt with every command below `number`, from this client or an earlier one.
@@ -101,7 +106,7 @@ mod tests {
         let mut commands = Commands::default();
         commands.confirm_below(5);
         commands.refuse(refusal(4));
-        assert_eq!(commands.add(b"buy").unwrap().number, 5);
+        assert_eq!(commands.add(b"buy", FrameNo::START).unwrap().number, 5);
         commands.confirm_below(6);
         [4, 5, 4, 5].into_iter().for_each(|number| commands.refuse(refusal(number)));
         let refused: Vec<_> =

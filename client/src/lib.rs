@@ -1,6 +1,6 @@
 //! The Tickwarden client SDK: takes a seat with a ticket, sends commands, and steps the game by the
-//! frames that come back. It reports hashes, claims the ending and reconnects by itself. A client
-//! started afresh with the same ticket replays the log and plays on.
+//! frames that come back. It reports hashes, claims the ending, reconnects and repairs a diverged
+//! state by itself. A client started afresh with the same ticket replays the log and plays on.
 //!
 //! It needs no async runtime and starts no thread: call [`Client::poll`] from the game's own loop.
 //!
@@ -22,6 +22,7 @@
 mod client;
 mod commands;
 mod error;
+mod history;
 mod playback;
 mod session;
 mod socket;
@@ -31,3 +32,10 @@ pub use commands::{CommandNo, Refusal, RefusalReason};
 pub use error::{Error, SendError};
 pub use playback::Ending;
 pub use socket::Transport;
+
+/// A client's logic without its socket and clock, for Tickwarden's own tests. It is no part of the
+/// API, and may change at any time.
+#[doc(hidden)]
+pub mod logic {
+    pub use crate::session::{Need, Session};
+}

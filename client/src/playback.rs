@@ -1,4 +1,4 @@
-//! The game, and the frames that have arrived and wait to be run.
+//! The game, and every frame that has arrived. Old frames are kept, for a repair to run again.
 
 use tickwarden_proto::limits::MAX_LOG_BYTES;
 use tickwarden_proto::{log, wire};
@@ -36,25 +36,17 @@ pub(crate) struct Playback<S> {
     pub(crate) frame: FrameNo,
     pub(crate) held: FrameNo,
     pub(crate) ending: Option<Ending>,
-    /// Frames in the log encoding; those from `read` on have not been run.
-    waiting: Vec<u8>,
-    read: usize,
+    /// Frames in the log encoding.
+    log: Vec<u8>,
+    /// How far the log has been read, in bytes and in frames. A snapshot can put the game past it.
+    read: (usize, FrameNo),
     scratch: FrameBuf,
 }
 
 impl<S: Simulation> Playback<S> {
     pub(crate) fn new(simulation: S) -> Self {
-        let (frame, held, start, ending, waiting, read) = Default::default();
-        Self {
-            simulation,
-            start,
-            frame,
-            held,
-            ending,
-            waiting,
-            read,
-            scratch: FrameBuf::new(frame),
-        }
+        let (frame, held, start, ending, log, read) = Default::default();
+        Self { simulation, start, frame, held, ending, log, read, scratch: FrameBuf::new(frame) }
     }
 
     pub(crate) fn begin(&mut self, setup: Setup) -> Result<(), Fault> {
@@ -69,15 +61,21 @@ impl<S: Simulation> Playback<S> {
 
     pub(crate) fn hold(&mut self, frame: &[u8]) -> Result<(), Error> {
         self.held = self.held.next();
-        if self.read * 2 >= self.waiting.len() {
-            self.waiting.drain(..std::mem::take(&mut self.read));
-        }
-        if self.ending.is_none() {
-            log::put_delimited(&mut self.waiting, frame);
-        }
-        if self.waiting.len() > MAX_LOG_BYTES {
+        log::put_delimited(&mut self.log, frame);
+        if self.log.len() > MAX_LOG_BYTES {
             return Err(Error::protocol("the log is longer than any match's"));
         }
+        Ok(())
+    }
+
+    /// Replaces the state with this snapshot or, failing that, with the starting state.
+    pub(crate) fn rewind(&mut self, snapshot: Option<&wire::Snapshot>) -> Result<(), Fault> {
+        let loaded = snapshot.filter(|snapshot| self.simulation.load(&snapshot.bytes).is_ok());
+        if let (None, Some((setup, _))) = (loaded, &self.start) {
+            self.simulation.start(setup)?;
+        }
+        self.frame = loaded.map_or(FrameNo::START, |snapshot| FrameNo(snapshot.frame));
+        (self.read, self.ending) = Default::default();
         Ok(())
     }
 
@@ -87,10 +85,12 @@ impl<S: Simulation> Playback<S> {
 
     /// Runs the next frame, which must have arrived.
     pub(crate) fn step(&mut self) -> Result<(), Error> {
-        let mut rest = &self.waiting[self.read..];
-        let frame = log::take_delimited(&mut rest).map_err(Error::protocol)?.unwrap_or_default();
-        self.read = self.waiting.len() - rest.len();
         self.frame = self.frame.next();
+        let (mut rest, mut frame) = (&self.log[self.read.0..], &[][..]);
+        for _ in self.read.1.0..self.frame.0 {
+            frame = log::take_delimited(&mut rest).map_err(Error::protocol)?.unwrap_or_default();
+        }
+        self.read = (self.log.len() - rest.len(), self.frame);
         log::decode_frame(self.frame, frame, self.seats(), &mut self.scratch)
             .map_err(Error::protocol)?;
         if let Some(outcome) = self.simulation.step(self.scratch.as_frame())? {

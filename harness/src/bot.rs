@@ -17,6 +17,9 @@ const LONGEST_NAP: Duration = Duration::from_millis(10);
 /// Further behind than this, what the bot sees is history, and it gives no orders.
 const CAUGHT_UP_FRAMES: u32 = 30;
 
+/// A sped-up match goes through the default in less time than it takes to be told of a divergence.
+const HISTORY_BYTES: usize = 64 << 20;
+
 /// How a bot plays.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -43,6 +46,8 @@ pub struct Progress {
     pub commands: u32,
     /// On how many frames it was too far behind the server to give any.
     pub frames_missed: u32,
+    /// How often it has been repaired.
+    pub repairs: u32,
     /// How its own game ended.
     pub ending: Option<Ending>,
 }
@@ -60,6 +65,7 @@ pub fn play(
         ticket.parse::<Ticket>().map_err(|error| Error::BadTicket(error.to_string()))?;
     let mut options = Options::default();
     (options.transport, options.frames_per_poll) = (plan.transport, 1);
+    options.history_bytes = HISTORY_BYTES;
     let game = Tampered { native: Native::new(), seat, frames: plan.cheats.clone() };
     let mut client = Client::connect(ticket, GAME, game, options)?;
     client.ready();
@@ -72,12 +78,14 @@ pub fn play(
         frame: client.frame(),
         commands: 0,
         frames_missed: 0,
+        repairs: 0,
         ending: None,
     };
     loop {
         progress.status = client.poll()?;
         let has_stepped = client.frame() > progress.frame;
         (progress.frame, progress.ending) = (client.frame(), client.ending().cloned());
+        progress.repairs = client.repairs();
         if watch(&progress).is_break() || progress.status == Status::Finished {
             return Ok(progress);
         }
@@ -88,6 +96,8 @@ pub fn play(
                     .map_or(LONGEST_NAP, |period| period / 2)
                     .clamp(SHORTEST_NAP, LONGEST_NAP),
             );
+        } else if progress.status == Status::Repairing {
+            continue;
         } else if client.frames_behind() > CAUGHT_UP_FRAMES {
             progress.frames_missed += 1;
         } else if let Some(command) =

@@ -28,8 +28,9 @@ impl Simulation for Tampered {
 
     fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
         let outcome = self.native.step(frame)?;
-        if let Some(game) = self.native.game_mut().filter(|_| self.frames.contains(&frame.number()))
-        {
+        // Once only: a repair may run this frame again.
+        let is_due = self.frames.extract_if(.., |due| *due == frame.number()).count() > 0;
+        if let Some(game) = self.native.game_mut().filter(|_| is_due) {
             tamper(game, self.seat);
         }
         Ok(outcome)
@@ -37,5 +38,13 @@ impl Simulation for Tampered {
 
     fn hash(&mut self) -> Result<StateHash, Fault> {
         self.native.hash()
+    }
+
+    fn save(&mut self) -> Result<Vec<u8>, Fault> {
+        self.native.save()
+    }
+
+    fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
+        self.native.load(snapshot)
     }
 }

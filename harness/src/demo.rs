@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use tickwarden_api::{CenterClient, MatchRequest, MatchState, SeatRequest, Verify};
+use tickwarden_api::{CenterClient, MatchRequest, MatchState, Report, SeatRequest, Verify};
 use tickwarden_client::Transport;
 use tickwarden_judge::MatchResult;
 use tickwarden_sim_core::{FrameNo, Seat};
@@ -45,7 +45,7 @@ pub enum Stage {
     Starting,
     /// The furthest bot has run this frame.
     Playing(FrameNo),
-    /// The referee is running the match again.
+    /// The result is being worked out.
     Checking,
 }
 
@@ -54,6 +54,8 @@ pub enum Stage {
 pub struct Finished {
     /// The center's result.
     pub result: MatchResult,
+    /// The center's report.
+    pub report: Report,
     /// The sealed replay.
     pub replay: Vec<u8>,
     /// Whether a bot could not keep up, and so gave no orders for most of the match.
@@ -93,14 +95,15 @@ pub fn run(script: &Script, mut show: impl FnMut(Stage) -> ControlFlow<()>) -> R
     let fell_behind = play(script, &tickets, &mut show)?;
     go_on(show(Stage::Checking))?;
     let result = wait_for_result(system.api(), MATCH_ID)?;
-    Ok(Finished { result, replay: system.api().get_replay(MATCH_ID)?, fell_behind })
+    let (report, replay) = (system.api().get_report(MATCH_ID)?, system.api().get_replay(MATCH_ID)?);
+    Ok(Finished { result, report, replay, fell_behind })
 }
 
 fn go_on(flow: ControlFlow<()>) -> Result<()> {
     flow.continue_value().context("the demo was interrupted")
 }
 
-/// Waits a bounded time for a match whose play has ended to be judged.
+/// Waits a bounded time for a match whose play has ended to be judged, or judged again.
 ///
 /// # Errors
 /// It was cancelled, or no result came.
@@ -109,11 +112,11 @@ pub fn wait_for_result(center: &CenterClient, id: &str) -> Result<MatchResult> {
     loop {
         let view = center.get_match(id)?;
         match view.result {
-            Some(result) => return Ok(result),
-            None if view.state == MatchState::Cancelled || began.elapsed() > RESULT_TIMEOUT => {
-                bail!("match {id} has no result: it is {:?}", view.state)
+            Some(result) if !view.rechecking => return Ok(result),
+            _ if view.state == MatchState::Cancelled || began.elapsed() > RESULT_TIMEOUT => {
+                bail!("match {id} has no new result: it is {:?}", view.state)
             }
-            None => thread::sleep(TICK),
+            _ => thread::sleep(TICK),
         }
     }
 }
@@ -165,18 +168,20 @@ fn play_seat(script: &Script, seat: Seat, ticket: &str, shared: &Shared) -> Resu
             cheats: own_after(&script.cheats, dropped_at),
         };
         let drop_at = own_after(&script.drops, dropped_at).into_iter().min();
+        // A repair can jump past the frame.
+        let is_due = |frame| drop_at.is_some_and(|due| frame >= due);
         let played = bot::play(ticket, &plan, |progress| {
             shared.furthest.fetch_max(progress.frame.0, Ordering::Relaxed);
-            let stop = Some(progress.frame) == drop_at || shared.failed.load(Ordering::Relaxed);
+            let stop = is_due(progress.frame) || shared.failed.load(Ordering::Relaxed);
             if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         let played = played.inspect_err(|_| shared.failed.store(true, Ordering::Relaxed));
         let played = played.with_context(|| format!("seat {seat}"))?;
         let missed = played.frames_missed.saturating_sub(dropped_at.0);
         shared.fell_behind.fetch_or(missed > played.frame.0 / 2, Ordering::Relaxed);
-        dropped_at = played.frame;
-        if Some(dropped_at) != drop_at {
-            return Ok(());
+        match drop_at.filter(|_| is_due(played.frame)) {
+            Some(due) => dropped_at = due,
+            None => return Ok(()),
         }
     }
 }

@@ -10,7 +10,9 @@ use tickwarden_skirmish::BUILDS;
 
 /// Every bundled version, oldest first.
 pub fn bundled_games() -> Vec<Game> {
-    BUILDS.iter().map(|&(id, wasm)| Game { id: id.into(), build_sha256: sha256(wasm) }).collect()
+    let game =
+        |&(id, build): &(&str, _)| Game { id: id.into(), build, build_sha256: sha256(build) };
+    BUILDS.iter().map(game).collect()
 }
 
 /// The bundled build with this SHA-256, if there is one. Each is compiled once per process.

@@ -5,7 +5,7 @@ use anyhow::Result;
 use tickwarden_api::{CenterClient, Key};
 use tickwarden_battle_server::BattleServer;
 use tickwarden_center::Center;
-use tickwarden_check_server::CheckServer;
+use tickwarden_check_server::{Build, CheckServer};
 
 use crate::{bundled_build, bundled_games};
 
@@ -30,6 +30,7 @@ impl SystemConfig {
             api_key: Key::generate(),
             cluster_key: Key::generate(),
             games: bundled_games(),
+            inspect_build: |wasm| Build::compile(wasm).map(drop).map_err(|error| error.to_string()),
         };
         Self { center, battle: Default::default() }
     }

@@ -1,15 +1,25 @@
 //! The only place that decides a result: pure functions from a replay and a verdict.
 //!
+//! [`settle`] judges by the seats' claims, where the policy allows that, and [`decide`] by the
+//! referee's verdict. [`live`] has the same rules for a match that is still running, and [`report`]
+//! lays the evidence out for support staff. `docs/judging.md` has the rules in words.
+//!
 //! It runs no game and does no I/O, so the center and `replay verify` reach the same result from
 //! the same file. This crate is internal, and its API may change at any time.
 
 mod decide;
+mod draft;
+pub mod live;
+pub mod report;
 mod result;
+mod settle;
 mod sync;
 mod timeline;
+mod votes;
 
-pub use decide::{claims_close_room, decide, verdict_closes_room};
+pub use decide::decide;
 pub use result::{Basis, EndedBy, MatchResult, Outcome, Reason, SeatResult, SyncState};
+pub use settle::settle;
 
 /// The version of these rules. Each replay names the version that judged it.
 pub const VERSION: u32 = 1;

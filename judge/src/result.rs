@@ -9,7 +9,7 @@ pub struct MatchResult {
     pub game: String,
     /// The frame of the ending, or else the last frame that the referee ran.
     pub frames: u32,
-    /// The referee's hash after that frame, in hex.
+    /// The hash after that frame, in hex.
     pub final_hash: Option<String>,
     /// Whether somebody won.
     pub outcome: Outcome,
@@ -39,7 +39,7 @@ pub struct SeatResult {
     pub team: u8,
     /// Its team's place, from 1.
     pub place: Option<u8>,
-    /// Whether its client's state was the referee's.
+    /// Whether its client's state was right.
     pub sync: SyncState,
     /// The first frame at which the evidence shows it wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -81,6 +81,8 @@ pub enum Reason {
     GameFailed,
     /// No check server got to the end of the job.
     RefereeFailed,
+    /// The claims do not settle it, and the policy asks no referee.
+    Unsettled,
 }
 
 /// What brought an ending about.
@@ -103,11 +105,15 @@ pub enum EndedBy {
 pub enum Basis {
     /// The referee ran the log again.
     Resimulation,
+    /// Every seat that has a say made the same claim.
+    Unanimous,
+    /// More than half of the seats did, from both teams.
+    Majority,
     /// Nothing: the result is inconclusive.
     None,
 }
 
-/// Whether a client's state was the referee's.
+/// Whether a client's state was the referee's, or without a referee that of the majority.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SyncState {

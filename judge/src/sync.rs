@@ -3,10 +3,15 @@
 use std::collections::BTreeMap;
 
 use tickwarden_proto::replay::Replay;
+use tickwarden_proto::wire::verdict::Stop;
 use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash, wire};
 
 use crate::SyncState;
 use crate::timeline::Timeline;
+
+pub(crate) fn ending_of(verdict: &wire::Verdict) -> Option<&wire::Outcome> {
+    if let Some(Stop::Ending(ending)) = &verdict.stop { Some(ending) } else { None }
+}
 
 pub(crate) struct Comparison {
     /// The referee's hash of the last frame that it ran.
@@ -19,12 +24,8 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    pub(crate) fn new(
-        replay: &Replay,
-        verdict: &wire::Verdict,
-        ending: Option<&wire::Outcome>,
-    ) -> Self {
-        let last = FrameNo(verdict.last_frame);
+    pub(crate) fn new(replay: &Replay, verdict: &wire::Verdict) -> Self {
+        let (last, ending) = (FrameNo(verdict.last_frame), ending_of(verdict));
         let truth: BTreeMap<_, _> = (verdict.hashes.iter())
             .filter_map(|at| Some((FrameNo(at.frame), StateHash::from_slice(&at.hash)?)))
             .collect();
@@ -66,11 +67,16 @@ impl Comparison {
         })
     }
 
-    /// A seat's state, and the frame at which it diverged.
-    pub(crate) fn of(&self, seat: Seat) -> (SyncState, Option<FrameNo>) {
+    /// Every frame about which `seat` was wrong.
+    pub(crate) fn wrong_frames(&self, seat: Seat) -> impl Iterator<Item = FrameNo> {
         let hashes = self.wrong_hashes.iter().map(|(&(frame, _), &seats)| (frame, seats));
         let wrong = hashes.chain(self.wrong_endings.iter().copied());
-        match wrong.filter(|(_, seats)| seats.contains(seat)).map(|(frame, _)| frame).min() {
+        wrong.filter(move |(_, seats)| seats.contains(seat)).map(|(frame, _)| frame)
+    }
+
+    /// A seat's state, and the frame at which it diverged.
+    pub(crate) fn of(&self, seat: Seat) -> (SyncState, Option<FrameNo>) {
+        match self.wrong_frames(seat).min() {
             Some(frame) => (SyncState::Diverged, Some(frame)),
             None if self.right_at_the_end.contains(seat) => (SyncState::Ok, None),
             None => (SyncState::Unknown, None),

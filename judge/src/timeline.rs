@@ -5,11 +5,12 @@ use tickwarden_proto::{EndCause, Entry, FrameNo, Seat, SeatSet};
 pub(crate) struct Timeline {
     forfeits: Vec<(Seat, FrameNo)>,
     pub(crate) end: Option<EndCause>,
+    pub(crate) last: FrameNo,
 }
 
 impl Timeline {
     pub(crate) fn through(replay: &Replay, last: FrameNo) -> Self {
-        let mut timeline = Self { forfeits: Vec::new(), end: None };
+        let mut timeline = Self { forfeits: Vec::new(), end: None, last };
         for (frame, logged) in replay.entries().take_while(|&(frame, _)| frame <= last) {
             match logged.entry {
                 Entry::Forfeited { seat, .. } if timeline.forfeited_at(seat).is_none() => {

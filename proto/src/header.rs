@@ -35,7 +35,17 @@ impl TryFrom<wire::Header> for Header {
         {
             return Err(Malformed::new("the header's rules are out of range"));
         }
+        if ![0, 32].contains(&wire.build_sha256.len()) {
+            return Err(Malformed::new("the header's build has no SHA-256"));
+        }
         Ok(Self { roster: Roster::of(&setup), wire, setup, rules })
+    }
+}
+
+impl Header {
+    /// The identity of the build that judges this match, unless its game has none.
+    pub fn build_sha256(&self) -> Option<[u8; 32]> {
+        self.wire.build_sha256[..].try_into().ok()
     }
 }
 

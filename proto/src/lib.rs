@@ -10,6 +10,8 @@ pub mod log;
 pub mod replay;
 mod sample;
 mod seat_set;
+mod signing;
+pub mod state_parts;
 mod ticket;
 
 /// The messages in `schema/`.
@@ -22,6 +24,7 @@ pub use header::{Header, Roster};
 pub use ids::{Epoch, RoomId, Secret, random_bytes, sha256};
 pub use prost::Message;
 pub use seat_set::SeatSet;
+pub use signing::{Proof, PublicKey, SigningKey};
 pub use ticket::{Ticket, TicketError};
 pub use tickwarden_sim_core::{EndCause, Entry, ForfeitCause, FrameNo, Seat, StateHash, Team};
 

@@ -83,6 +83,18 @@ pub const MAX_REPEATED_REFUSALS: usize = 32;
 pub const FIRST_REVIEW_SECONDS: u32 = 60;
 /// How long the other seats have to confirm an ending before the room stops waiting for them.
 pub const CLAIM_GRACE: Duration = Duration::from_secs(2);
+/// How long a split waits for a majority to form, where one would spare the referee.
+pub const VOTE_WAIT: Duration = Duration::from_secs(2);
+/// Per seat. One that diverges again and again has a fault that no snapshot mends, or is lying, and
+/// each time costs a check job.
+pub const MAX_REPAIRS: u32 = 3;
+/// Of a state that travels to or from a client: under two seconds on the link. With a larger one, a
+/// client repairs itself from the log.
+pub const MAX_SNAPSHOT_BYTES: usize = MIB;
+/// A command that takes longer than this from the player to the log is reported as late.
+pub const LATE_COMMAND: Duration = Duration::from_millis(400);
+/// Seconds of play between samples of a link: about 10 KB in twenty minutes of 2v2.
+pub const SAMPLE_SECONDS: u32 = 5;
 /// Seats that went silent this close together forfeit in one frame, so that none wins by luck.
 pub const SILENT_TOGETHER: Duration = Duration::from_secs(1);
 /// A closed room stays this long to give late clients their last frames and its fate.
@@ -103,8 +115,8 @@ pub const STREAM_QUEUE_PACKETS: usize = 64;
 pub const MAX_POOLED_BLOCKS: usize = 1024;
 /// The time between batches, which is the most play that a lost server takes with it.
 pub const BATCH_INTERVAL: Duration = Duration::from_secs(1);
-/// Of frames in one chunk, and again of hashes and of claims. The rest waits for the next.
-pub const CHUNK_SHARE_BYTES: usize = 128 * KIB;
+/// Of frames in one chunk, and again of each kind of evidence. The rest waits for the next.
+pub const CHUNK_SHARE_BYTES: usize = 80 * KIB;
 /// A batch stops growing here. Rooms left out go in the next, which is sent at once.
 pub const BATCH_TARGET_BYTES: usize = 4 * MIB;
 
@@ -141,6 +153,12 @@ pub const SERVER_STALE: Duration = Duration::from_secs(5);
 pub const SERVER_LOST: Duration = Duration::from_secs(60);
 /// A check job whose lease is not renewed within this goes to another check server.
 pub const JOB_LEASE: Duration = Duration::from_secs(15);
+/// Results of one match, the first included. Each keeps a replay of its own.
+pub const MAX_REVISIONS: usize = 16;
+/// All stay listed. This is a rotation a week for twenty years.
+pub const MAX_SIGNING_KEYS: usize = 1024;
+/// Published versions, of all games together. Each new match looks through those of its game.
+pub const MAX_GAME_VERSIONS: usize = 10_000;
 /// A job that has outlived this many check servers would only take down more.
 pub const MAX_JOB_ATTEMPTS: u32 = 3;
 
@@ -152,6 +170,12 @@ pub const FUEL_PER_CALL: u64 = 2_000_000_000;
 pub const MAX_GAME_MEMORY_BYTES: usize = 256 * MIB;
 /// Function pointers in a module; each costs host memory.
 pub const MAX_GAME_TABLE_ELEMENTS: usize = 100_000;
+/// Of a state as JSON. Comparing two takes many times their size.
+pub const MAX_DESCRIPTION_BYTES: usize = 16 * MIB;
+/// Fields listed for one divergence: enough to see what kind of thing differs.
+pub const MAX_DIFFERENCES: usize = 20;
+/// Compiled builds that a check server keeps.
+pub const MAX_CACHED_BUILDS: usize = 8;
 /// Compiling takes time and memory in proportion.
 pub const MAX_BUILD_BYTES: usize = 32 * MIB;
 
@@ -159,6 +183,7 @@ const _: () = {
     assert!(MAX_COMMAND_BYTES + COMMAND_OVERHEAD_BYTES <= FRAME_BUDGET_BYTES);
     assert!(MAX_SEATS * (FRAME_BUDGET_BYTES + 16) < MAX_MESSAGE_BYTES);
     assert!(MAX_CONFIG_BYTES + MAX_SEATS * (MAX_SEAT_DATA_BYTES + 16) < MAX_MESSAGE_BYTES);
+    assert!(MAX_MESSAGE_BYTES < CHUNK_SHARE_BYTES && 6 * CHUNK_SHARE_BYTES < MAX_RECORD_BYTES);
     let per_second = MAX_SEATS * (MINUTE_BUDGET_BYTES / 60 + 16) + 3 * 120;
     assert!(MAX_MATCH_SECONDS as usize * per_second < MAX_LOG_BYTES);
 };

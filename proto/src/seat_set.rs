@@ -31,6 +31,11 @@ impl SeatSet {
         self.0 == 0
     }
 
+    /// How many there are.
+    pub fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
     /// The seats, in order.
     pub fn iter(self) -> impl Iterator<Item = Seat> {
         let end = MAX_SEATS as u8 - self.0.leading_zeros() as u8;

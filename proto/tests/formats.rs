@@ -1,5 +1,7 @@
 //! Tickets, the log encoding and replay files, whole and broken.
 
+#![allow(clippy::unwrap_used)]
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tickwarden_proto::replay::{self, Replay, ReplayError};
@@ -19,10 +21,22 @@ fn chunk(index: u32) -> wire::Chunk {
     wire::Chunk { index, last_frame: index + 1, frames, ..Default::default() }
 }
 
+fn key() -> SigningKey {
+    SigningKey::from_seed(&[7; 32])
+}
+
+fn header() -> Header {
+    wire::Header { build_sha256: vec![5; 32], ..wire::Header::sample(&[0, 1]) }.try_into().unwrap()
+}
+
+/// The last is the signature and the result together.
 fn records(chunks: &[wire::Chunk]) -> Vec<Vec<u8>> {
-    let opening = replay::opening(&wire::Header::sample(&[0, 1]));
-    let chunks = chunks.iter().map(replay::chunk_record);
-    [opening].into_iter().chain(chunks).chain([replay::result_record(b"{}")]).collect()
+    let mut records = vec![replay::opening(&header().wire)];
+    records.extend(chunks.iter().map(replay::chunk_record));
+    let mut file = records.concat();
+    let proof = replay::seal(&mut file, &header(), 1, b"{}", &key());
+    records.push(file.split_off(proof.replay_bytes));
+    records
 }
 
 #[test]
@@ -80,6 +94,52 @@ fn any_flipped_bit_in_a_replay_is_an_error() {
         damaged[bit / 8] ^= 1 << (bit % 8);
         assert!(Replay::read(&damaged).is_err(), "bit {bit}");
     }
+}
+
+#[test]
+fn the_signature_covers_the_log_the_build_the_revision_and_the_result() {
+    let records = records(&[chunk(0)]);
+    let proof = Replay::read(&records.concat()).unwrap().proof.unwrap();
+    let signed = [
+        &b"tickwarden result 1\n"[..],
+        &sha256(&records[..2].concat()),
+        &[5; 32],
+        &[1, 0, 0, 0],
+        b"{}",
+    ];
+    let public =
+        ring::signature::UnparsedPublicKey::new(&ring::signature::ED25519, key().public().0);
+    assert!(public.verify(&signed.concat(), &proof.signature).is_ok());
+    assert!(proof.holds_for(b"{}") && !proof.holds_for(b"{ }"));
+    assert!(!Proof { revision: 2, ..proof }.holds_for(b"{}"));
+
+    // Every checksum is right in this one.
+    let other = replay::chunk_record(&wire::Chunk { frames: vec![0], ..chunk(0) });
+    let altered = Replay::read(&[&records[0][..], &other, &records[2]].concat()).unwrap();
+    assert!(!altered.proof.unwrap().holds_for(b"{}"));
+    assert!(Replay::read(&[records.concat(), other].concat()).is_err(), "nothing may follow");
+}
+
+#[test]
+fn a_state_arrives_whole_in_pieces_and_no_larger_than_the_limit() {
+    let carry = |len: usize| {
+        let state =
+            wire::Snapshot { frame: 9, bytes: (0..len).map(|at| (at % 251) as u8).collect() };
+        let (mut sender, mut receiver) =
+            (state_parts::Sender::new(state.clone()), state_parts::Receiver::default());
+        assert_eq!(sender.next(limits::SEND_WINDOW_BYTES as usize), None, "the lane is full");
+        let stray = wire::StatePart { offset: 7, bytes: vec![1], is_last: true, frame: 1 };
+        assert_eq!(receiver.add(stray), Ok(None));
+        let arrived =
+            std::iter::from_fn(|| sender.next(0)).find_map(|part| receiver.add(part).transpose());
+        arrived.unwrap().map(|arrived| assert!(arrived == state))
+    };
+    assert!(
+        [0, 1, 16_384, 50_000, limits::MAX_SNAPSHOT_BYTES]
+            .into_iter()
+            .all(|len| carry(len).is_ok())
+    );
+    assert!(carry(limits::MAX_SNAPSHOT_BYTES + 1).is_err());
 }
 
 #[test]

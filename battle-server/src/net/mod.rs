@@ -16,7 +16,6 @@ use tickwarden_proto::{Malformed, RoomId, random_bytes, wire};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, MissedTickBehavior};
 
-use crate::room::Input;
 use crate::shard::{Heard, Network, News, Peer, Shard};
 use sockets::Sockets;
 
@@ -28,6 +27,7 @@ enum Request {
     Open(Box<wire::Offer>, oneshot::Sender<Result<(), Malformed>>),
     News { budget: usize, reply: oneshot::Sender<News> },
     Receipts(Vec<(RoomId, wire::Receipt)>),
+    Ruling(wire::Ruling),
     Interrupt,
 }
 
@@ -73,6 +73,10 @@ impl ShardHandle {
 
     pub(crate) fn deliver(&self, receipts: Vec<(RoomId, wire::Receipt)>) {
         let _ = self.requests.blocking_send(Request::Receipts(receipts));
+    }
+
+    pub(crate) fn rule(&self, ruling: wire::Ruling) {
+        let _ = self.requests.blocking_send(Request::Ruling(ruling));
     }
 
     pub(crate) fn interrupt(&self) {
@@ -139,9 +143,10 @@ fn serve(request: Request, now: Time, shard: &mut Shard, network: &mut impl Netw
         Request::News { budget, reply } => drop(reply.send(shard.take_news(budget))),
         Request::Receipts(receipts) => {
             for (room, receipt) in receipts {
-                shard.handle(now, room, Input::Receipt(receipt), network);
+                shard.take_receipt(now, room, receipt, network);
             }
         }
+        Request::Ruling(ruling) => shard.take_ruling(now, ruling, network),
         Request::Interrupt => shard.interrupt(now, network),
     }
 }

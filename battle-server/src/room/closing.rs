@@ -1,9 +1,9 @@
-//! End claims, disputes, and how a room closes.
+//! End claims, and how a room closes.
 
+use tickwarden_judge::live;
 use tickwarden_link::Time;
 use tickwarden_proto::limits::{
-    CLAIM_GRACE, FIRST_REVIEW_SECONDS, MAX_CLAIMS_PER_SEAT, MAX_SEATS, MAX_SUMMARY_BYTES,
-    ROOM_LINGER,
+    CLAIM_GRACE, MAX_CLAIMS_PER_SEAT, MAX_SEATS, MAX_SUMMARY_BYTES, ROOM_LINGER,
 };
 use tickwarden_proto::replay::Claim;
 use tickwarden_proto::wire::Receipt;
@@ -37,6 +37,7 @@ impl Room {
             && state.claim.as_ref() != Some(&claim)
         {
             state.claims_made += 1;
+            state.claimed_through = state.claimed_through.max(claim.frame);
             state.claim = Some(claim.clone());
             self.recorder.claims.push(claim);
             self.dispute_at.get_or_insert(now + CLAIM_GRACE);
@@ -44,7 +45,7 @@ impl Room {
         }
     }
 
-    fn claims(&self) -> impl Iterator<Item = &Claim> {
+    fn claims(&self) -> impl Iterator<Item = &Claim> + Clone {
         self.seats.iter().filter_map(|seat| seat.claim.as_ref())
     }
 
@@ -53,34 +54,22 @@ impl Room {
         match self.phase {
             Phase::Ending { .. } if claimed.covers(playing) => self.close(Cause::Ended, out),
             Phase::Running { .. } if claimed.covers(playing) => {
-                if tickwarden_judge::claims_close_room(&self.header.roster, playing, self.claims())
-                {
+                if live::all_agree(&self.header.roster, playing, self.claims()) {
                     self.close(Cause::Agreed, out);
                 } else {
-                    self.raise_dispute();
+                    self.dispute_claims(out);
                 }
             }
             _ => {}
         }
     }
 
-    /// Asks for the referee with the next report. Play goes on meanwhile.
-    pub(super) fn raise_dispute(&mut self) {
+    /// The claims so far are all that there will be for now, and not all agree.
+    pub(super) fn dispute_claims(&mut self, out: &mut Vec<Output>) {
         self.dispute_at = None;
-        self.disputed_frame =
-            self.claims().map(|claim| claim.frame).fold(self.disputed_frame, Ord::max);
-    }
-
-    /// A winner claims, so an ending is normally noticed. But if the winners are bots, nobody has
-    /// a reason to, and the referee must be asked now and then.
-    pub(super) fn review_if_unopposed(&mut self) {
-        let first = FIRST_REVIEW_SECONDS * self.header.setup.frame_rate;
-        let frame = self.log.last_frame();
-        if frame.0.is_multiple_of(first)
-            && (frame.0 / first).is_power_of_two()
-            && self.header.roster.teams_among(self.playing()) < 2
-        {
-            self.disputed_frame = frame;
+        match live::closes_without_all(&self.header, self.playing(), self.voters(), self.claims()) {
+            Some(cause) => self.close(cause, out),
+            None => self.ask_referee(),
         }
     }
 
@@ -94,6 +83,7 @@ impl Room {
             SeatSet::EMPTY
         };
         let closing = wire::Closing { cause: cause.into(), missing_seats: missing.0 };
+        self.sample();
         self.hashes.flush(&mut self.recorder.hashes);
         self.recorder.finish(closing);
         self.phase = Phase::Closed { closing, stored: false, leave_at: None };
@@ -101,13 +91,9 @@ impl Room {
     }
 
     pub(super) fn take_receipt(&mut self, now: Time, receipt: Receipt, out: &mut Vec<Output>) {
-        match receipt {
-            Receipt::Stored => {}
-            Receipt::Settled => self.close(Cause::Referee, out),
-            Receipt::Disowned => {
-                self.close(Cause::Interrupted, out);
-                self.recorder.abandon();
-            }
+        if receipt == Receipt::Disowned {
+            self.close(Cause::Interrupted, out);
+            self.recorder.abandon();
         }
         if let Phase::Closed { stored, leave_at: leave_at @ None, .. } = &mut self.phase
             && self.recorder.is_done()

@@ -7,6 +7,7 @@ use tickwarden_proto::limits::{CLAIM_GRACE, SILENT_TOGETHER};
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet, log, wire};
 
+use super::commands::FrameClock;
 use super::{Output, Phase, Presence, Room};
 
 impl Room {
@@ -39,11 +40,11 @@ impl Room {
         entries.clear();
         encoded.clear();
         let frame = self.log.last_frame().next();
+        let clock = FrameClock { frame, frame_rate: self.header.setup.frame_rate, pace: self.pace };
 
         for seat in self.playing().iter() {
             self.write_presence(frame, seat, &mut entries);
-            let frame_rate = self.header.setup.frame_rate;
-            self.seats[seat.index()].commands.fill_frame(seat, frame_rate, &mut entries);
+            self.seats[seat.index()].commands.fill_frame(seat, clock, &mut entries);
             self.send_refusal(seat, out);
         }
         let forfeits = self.due_to_forfeit(now);
@@ -60,10 +61,12 @@ impl Room {
         log::put_delimited(&mut encoded, &entries);
         self.log.append(&encoded);
         self.scratch = [entries, encoded];
+        self.sample_if_due();
+        self.review_split(now);
+        self.review_if_unopposed();
         if !forfeits.is_empty() {
             self.review_claims(out);
         }
-        self.review_if_unopposed();
     }
 
     /// At most one such event per seat and second, so that a flapping link cannot swell the log.

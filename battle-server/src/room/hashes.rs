@@ -84,6 +84,8 @@ impl HashComparison {
 
     /// Takes a hash for a frame that has closed. A seat's frames only ever go forward, so it can
     /// neither take a hash back nor add evidence without end.
+    ///
+    /// If a split begins on that frame, this gives its sides so far.
     pub(super) fn add(
         &mut self,
         seat: Seat,
@@ -91,16 +93,16 @@ impl HashComparison {
         hash: StateHash,
         playing: SeatSet,
         evidence: &mut Vec<HashReport>,
-    ) {
+    ) -> Option<Vec<SeatSet>> {
         if frame <= self.reported_through(seat) || !frame.0.is_multiple_of(self.hash_every) {
-            return;
+            return None;
         }
         self.seats[seat.index()].reported_through = frame;
         if frame < self.first {
             // Too late to compare with the others, but the referee can still check it.
             let seats = SeatSet::of(seat);
             evidence.extend(self.is_checkpoint(frame).then_some(HashReport { frame, hash, seats }));
-            return;
+            return None;
         }
         let span = (HASH_WINDOW_FRAMES as u32 - 1) * self.hash_every;
         self.retire_below(FrameNo(frame.0.saturating_sub(span)), evidence);
@@ -109,11 +111,28 @@ impl HashComparison {
         self.window.resize_with(self.window.len().max(at + 1), Tally::default);
         let (same, different) = self.window[at].add(seat, hash);
         self.window[at].begins_split |= self.note_pairs(seat, frame, same, different);
-        if self.window[at].begins_split {
-            self.window[at].record(frame, evidence);
-        }
+        let tally = &mut self.window[at];
+        let sides = tally.begins_split.then(|| {
+            tally.record(frame, evidence);
+            tally.first.iter().chain(&tally.others).map(|&(_, seats)| seats).collect()
+        });
         if let Some(slowest) = playing.iter().map(|seat| self.reported_through(seat)).min() {
             self.retire_below(FrameNo(slowest.0 + self.hash_every), evidence);
+        }
+        sides
+    }
+
+    /// Whether any two of these seats are split now.
+    pub(super) fn is_split(&self, seats: SeatSet) -> bool {
+        seats.iter().any(|seat| !(self.seats[seat.index()].apart_from & seats).is_empty())
+    }
+
+    /// This seat has a new state, so its next difference from any other is a new split.
+    pub(super) fn forget_splits(&mut self, seat: Seat) {
+        for (other, hashes) in (0..).map(Seat).zip(&mut self.seats) {
+            let kept = if other == seat { SeatSet::EMPTY } else { hashes.ever_apart_from };
+            hashes.ever_apart_from = kept - SeatSet::of(seat);
+            hashes.apart_from = hashes.apart_from & hashes.ever_apart_from;
         }
     }
 

@@ -88,7 +88,10 @@ impl Room {
         match self.phase {
             Phase::Loading { .. } if self.present() == self.playing() => self.start(now, out),
             Phase::Loading { .. } => {}
-            _ => out.push(self.started_notice(seat)),
+            _ => {
+                out.push(self.started_notice(seat));
+                self.send_repair_order(seat, out);
+            }
         }
     }
 

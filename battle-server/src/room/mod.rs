@@ -2,10 +2,13 @@
 
 mod closing;
 mod commands;
+mod disputes;
 mod frames;
 mod hashes;
 mod loading;
 mod recorder;
+mod repair;
+mod samples;
 mod seat;
 #[cfg(test)]
 mod tests;
@@ -13,11 +16,13 @@ mod tests;
 use std::time::Duration;
 
 use tickwarden_link::Time;
+use tickwarden_proto::state_parts::Sender;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::{dismissed, notice, report};
-use tickwarden_proto::{Epoch, FrameNo, Header, Seat, SeatSet, StateHash, wire};
+use tickwarden_proto::{Epoch, Header, Seat, SeatSet, StateHash, wire};
 
 use crate::block_log::{BlockLog, Pool};
+use disputes::Disputes;
 use hashes::HashComparison;
 use recorder::Recorder;
 use seat::{Presence, SeatState};
@@ -30,6 +35,8 @@ pub(crate) enum Input {
     Report(Seat, report::Kind),
     /// The center's answer to the last chunk.
     Receipt(wire::Receipt),
+    /// Its answer to the room's questions.
+    Ruling(wire::Ruling),
     /// The server is stopping.
     Interrupt,
 }
@@ -39,6 +46,8 @@ pub(crate) enum Output {
     Notice(Seat, notice::Kind),
     /// From now on, send this seat the log from this offset.
     StreamLog(Seat, u32),
+    /// Send this seat's connection the referee's snapshot, as fast as it takes it.
+    StreamSnapshot(Seat, Sender),
     /// Tell this seat's connection why, and end it.
     Dismiss(Seat, wire::Dismissed),
 }
@@ -77,7 +86,7 @@ pub(crate) struct Room {
     recorder: Recorder,
     /// When the claims so far become a dispute, unless the other seats confirm them.
     dispute_at: Option<Time>,
-    disputed_frame: FrameNo,
+    disputes: Disputes,
     /// The next frame's entries and its encoding, kept so that a frame allocates nothing.
     scratch: [Vec<u8>; 2],
 }
@@ -104,7 +113,7 @@ impl Room {
             hashes: HashComparison::new(&header),
             recorder: Recorder::default(),
             dispute_at: None,
-            disputed_frame: FrameNo::START,
+            disputes: Disputes::default(),
             scratch: Default::default(),
             header,
             epoch,
@@ -142,7 +151,7 @@ impl Room {
             match self.phase {
                 Phase::Loading { deadline, .. } if due == deadline => self.stop_waiting(due, out),
                 Phase::Loading { .. } => self.broadcast_progress(out),
-                Phase::Running { .. } if Some(due) == self.dispute_at => self.raise_dispute(),
+                Phase::Running { .. } if Some(due) == self.dispute_at => self.dispute_claims(out),
                 Phase::Running { .. } => self.close_frame(due, out),
                 Phase::Ending { .. } => self.close(Cause::Ended, out),
                 Phase::Closed { .. } => break,
@@ -166,6 +175,9 @@ impl Room {
             Input::Report(seat, report::Kind::Claim(claim)) => {
                 self.take_claim(now, seat, claim, out)
             }
+            Input::Report(seat, report::Kind::State(part)) => self.take_state(now, seat, part, out),
+            Input::Report(seat, report::Kind::Repaired(number)) => self.take_repaired(seat, number),
+            Input::Ruling(ruling) => self.take_ruling(ruling, out),
             Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
             Input::Interrupt => self.close(Cause::Interrupted, out),
         }
@@ -174,29 +186,10 @@ impl Room {
     /// The room's news for the center, if it has any, and whether more is waiting behind it.
     /// Each report is answered by an [`Input::Receipt`] before the next is taken.
     pub(crate) fn take_report(&mut self) -> Option<(wire::RoomReport, bool)> {
-        let (chunk, more) = self.recorder.cut(&self.log, self.epoch)?;
-        let match_id = self.header.wire.match_id.clone();
-        let disputed_frame = self.disputed_frame.0;
-        Some((wire::RoomReport { match_id, chunk, disputed_frame, room_id: Vec::new() }, more))
-    }
-
-    fn take_hash(
-        &mut self,
-        now: Time,
-        seat: Seat,
-        report: &wire::FrameHash,
-        out: &mut Vec<Output>,
-    ) {
-        let frame = FrameNo(report.frame);
-        match StateHash::from_slice(&report.hash).filter(|_| frame <= self.log.last_frame()) {
-            Some(_) if !self.is_open() => {}
-            Some(hash) => {
-                self.hashes.add(seat, frame, hash, self.playing(), &mut self.recorder.hashes)
-            }
-            None => {
-                self.dismiss(now, seat, dismissed::Reason::Malformed, "a hash is malformed", out)
-            }
-        }
+        let (report, more) = self.recorder.cut(&self.log, self.epoch)?;
+        let (match_id, questions) =
+            (self.header.wire.match_id.clone(), self.disputes.questions(more));
+        Some((wire::RoomReport { match_id, questions, ..report }, more))
     }
 
     fn seats_where(&self, test: impl Fn(&SeatState) -> bool) -> SeatSet {

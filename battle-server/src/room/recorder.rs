@@ -1,5 +1,7 @@
 //! Cuts the log and the evidence into chunks for the center.
 
+use std::collections::VecDeque;
+
 use tickwarden_link::Source;
 use tickwarden_proto::limits::CHUNK_SHARE_BYTES;
 use tickwarden_proto::replay::{self, Claim, HashReport};
@@ -12,6 +14,10 @@ pub(super) struct Recorder {
     /// Evidence that is in no chunk yet.
     pub(super) hashes: Vec<HashReport>,
     pub(super) claims: Vec<Claim>,
+    pub(super) repairs: Vec<wire::Repair>,
+    pub(super) samples: Vec<wire::LinkSample>,
+    /// These go beside the chunks, one at a time, and into no replay.
+    pub(super) uploads: VecDeque<wire::Upload>,
     next_index: u32,
     /// How far the log has been cut.
     offset: u32,
@@ -42,11 +48,13 @@ impl Recorder {
     }
 
     fn has_data(&self, log: &BlockLog) -> bool {
-        self.offset < log.end() || !self.hashes.is_empty() || !self.claims.is_empty()
+        let Self { hashes, claims, repairs, samples, uploads, .. } = self;
+        self.offset < log.end()
+            || hashes.len() + claims.len() + repairs.len() + samples.len() + uploads.len() > 0
     }
 
-    /// The next chunk record, if there is news, and whether more is waiting.
-    pub(super) fn cut(&mut self, log: &BlockLog, epoch: Epoch) -> Option<(Vec<u8>, bool)> {
+    /// A report with the next chunk, if there is news, and whether more is waiting.
+    pub(super) fn cut(&mut self, log: &BlockLog, epoch: Epoch) -> Option<(wire::RoomReport, bool)> {
         if self.is_done() || (matches!(self.stage, Stage::Open) && !self.has_data(log)) {
             return None;
         }
@@ -57,15 +65,19 @@ impl Recorder {
             last_frame: self.frame.0,
             hashes: take_share(&mut self.hashes),
             claims: take_share(&mut self.claims),
+            repairs: take_share(&mut self.repairs),
+            samples: take_share(&mut self.samples),
             closing: None,
         };
+        let upload = self.uploads.pop_front();
         self.next_index += 1;
         let more = self.has_data(log);
         if let (Stage::Closing(closing), false) = (self.stage, more) {
             chunk.closing = Some(closing);
             self.stage = Stage::Done;
         }
-        Some((replay::chunk_record(&chunk), more))
+        let chunk = replay::chunk_record(&chunk);
+        Some((wire::RoomReport { chunk, upload, ..Default::default() }, more))
     }
 
     fn take_frames(&mut self, log: &BlockLog) -> Vec<u8> {
@@ -88,7 +100,8 @@ impl Recorder {
 fn take_share<T: Clone + Into<W>, W: Message>(waiting: &mut Vec<T>) -> Vec<W> {
     let mut bytes = 0;
     let fits = |item: &W| {
-        bytes += item.encoded_len();
+        // With its tag and length.
+        bytes += item.encoded_len() + 3;
         bytes <= CHUNK_SHARE_BYTES
     };
     let share: Vec<W> = waiting.iter().cloned().map(Into::into).take_while(fits).collect();

@@ -3,6 +3,7 @@ use tickwarden_proto::FrameNo;
 use tickwarden_proto::replay::Claim;
 
 use super::commands::CommandQueue;
+use super::repair::Repairs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -28,6 +29,11 @@ pub(super) struct SeatState {
     pub(super) commands: CommandQueue,
     pub(super) claim: Option<Claim>,
     pub(super) claims_made: u8,
+    /// The latest frame in any of its claims.
+    pub(super) claimed_through: FrameNo,
+    pub(super) repairs: Repairs,
+    /// 0 if it has not been heard from since the last sample.
+    pub(super) round_trip_ms: u32,
 }
 
 impl SeatState {
@@ -41,6 +47,9 @@ impl SeatState {
             commands: CommandQueue::default(),
             claim: None,
             claims_made: 0,
+            claimed_through: FrameNo::START,
+            repairs: Repairs::default(),
+            round_trip_ms: 0,
         }
     }
 

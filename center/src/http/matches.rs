@@ -3,50 +3,33 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{FromRequestParts, Path, State};
-use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
-use axum::http::request::Parts;
-use axum::response::IntoResponse;
-use axum::routing::get;
-use axum::{Json, RequestPartsExt, Router};
-use tickwarden_api::{MatchRequest, MatchView, validate_id};
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Response;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use tickwarden_api::{MatchRequest, MatchView, Report, Revisions};
 use tickwarden_proto::limits::{MAX_REQUEST_BYTES, OFFER_TIMEOUT, PLACEMENT_TIMEOUT};
 use tickwarden_proto::random_bytes;
-use tokio_util::io::ReaderStream;
 
-use super::read_body;
+use super::{Ids, Shared, files, read_body};
 use crate::error::{Error, Result};
-use crate::record::Stage;
 use crate::service::Service;
 use crate::view::{self, Tickets};
-use crate::{StoreError, placement};
+use crate::{placement, report, results};
 
 pub(super) fn routes() -> Router<Arc<Service>> {
     Router::new()
         .route("/v1/matches/{id}", get(show).put(create))
         .route("/v1/matches/{id}/replay", get(replay))
-}
-
-/// The id in the path, validated.
-struct MatchId(String);
-
-impl<S: Sync> FromRequestParts<S> for MatchId {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        // An id that is not even UTF-8 fails the same check as an empty one.
-        let id = parts.extract::<Path<String>>().await.map(|Path(id)| id).unwrap_or_default();
-        validate_id("id", &id)?;
-        Ok(Self(id))
-    }
+        .route("/v1/matches/{id}/report", get(show_report))
+        .route("/v1/matches/{id}/recheck", post(recheck))
+        .route("/v1/matches/{id}/revisions", get(revisions))
+        .route("/v1/matches/{id}/revisions/{revision}/replay", get(replay))
 }
 
 /// Answers once a battle server has the room, so that the tickets work at once.
-async fn create(
-    State(service): State<Arc<Service>>,
-    MatchId(id): MatchId,
-    body: Body,
-) -> Result<Json<MatchView>> {
+async fn create(State(service): Shared, Ids([id]): Ids<1>, body: Body) -> Result<Json<MatchView>> {
     let request = MatchRequest::from_json(&read_body(body, MAX_REQUEST_BYTES).await?)?;
     let created = service.run(move |s, now| {
         s.store.write(|store| {
@@ -65,10 +48,7 @@ async fn create(
         .ok_or_else(|| Error::Unavailable("the center is stopping; try again".into()))
 }
 
-async fn show(
-    State(service): State<Arc<Service>>,
-    MatchId(id): MatchId,
-) -> Result<Json<MatchView>> {
+async fn show(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<MatchView>> {
     let view = service.run(move |s, _| {
         let store = s.store.read();
         view::of(&store, &view::find_placed(&store, &id)?, Tickets::Hidden)
@@ -76,20 +56,36 @@ async fn show(
     view.await.map(Json)
 }
 
-async fn replay(
-    State(service): State<Arc<Service>>,
-    MatchId(id): MatchId,
-) -> Result<impl IntoResponse> {
-    let path = service.run(move |s, _| match view::find_placed(&s.store.read(), &id)?.stage {
-        Stage::Finished { replay, .. } => Ok(s.store.replays.path(&replay)),
-        Stage::Cancelled { .. } => {
-            Err(Error::NotFound(format!("match {id} was cancelled, and has no replay")))
-        }
-        _ => Err(Error::Conflict(format!("match {id} has no replay until it is finished"))),
+/// With no revision in the path, the latest.
+async fn replay(State(service): Shared, Ids([id, revision]): Ids<2>) -> Result<Response> {
+    let path = service.run(move |s, _| {
+        let record = results::find_finished(&s.store.read(), &id)?;
+        let found = record
+            .revisions
+            .iter()
+            .rfind(|found| revision.is_empty() || found.proof.revision.to_string() == revision);
+        let missing = || Error::NotFound(format!("match {id} has no revision {revision}"));
+        Ok(s.store.replays.path(&found.ok_or_else(missing)?.replay))
     });
-    let file = tokio::fs::File::open(path.await?).await.map_err(StoreError::from)?;
-    let len = file.metadata().await.map_err(StoreError::from)?.len();
-    let headers =
-        [(CONTENT_TYPE, "application/octet-stream".to_owned()), (CONTENT_LENGTH, len.to_string())];
-    Ok((headers, Body::from_stream(ReaderStream::new(file))))
+    files::send(&path.await?, files::REPLAY).await
+}
+
+async fn show_report(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Report>> {
+    service.run(move |s, _| report::of(&s.store, &id)).await.map(Json)
+}
+
+async fn recheck(
+    State(service): Shared,
+    Ids([id]): Ids<1>,
+) -> Result<(StatusCode, Json<MatchView>)> {
+    let view = service.run(move |s, now| {
+        let record = s.store.write(|store| results::recheck(store, now, &id))?;
+        view::of(&s.store.read(), &record, Tickets::Hidden)
+    });
+    Ok((StatusCode::ACCEPTED, Json(view.await?)))
+}
+
+async fn revisions(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Revisions>> {
+    let record = service.run(move |s, _| view::find_placed(&s.store.read(), &id));
+    view::revisions(&record.await?).map(Json)
 }

@@ -1,6 +1,6 @@
-//! The embedded store: small records and live chunks in sled, sealed replays as files.
+//! The embedded store: small records and live chunks in sled, sealed replays and builds as files.
 
-mod replays;
+mod files;
 mod transaction;
 
 use std::io;
@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tokio::sync::watch;
 
-pub(crate) use replays::Replays;
+pub(crate) use files::Files;
 pub(crate) use transaction::Transaction;
 
 const FORMAT_KEY: &str = "format";
@@ -37,12 +37,19 @@ pub enum StoreError {
     Damaged(String),
 }
 
+impl StoreError {
+    pub(crate) fn damaged(error: impl ToString) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
 pub(crate) struct Store {
     index: sled::Db,
     /// Writers take turns, which makes every transaction serialisable.
     turn: Mutex<()>,
     changes: watch::Sender<()>,
-    pub(crate) replays: Replays,
+    pub(crate) replays: Files,
+    pub(crate) builds: Files,
 }
 
 impl Store {
@@ -61,8 +68,9 @@ impl Store {
             None => drop(index.insert(FORMAT_KEY, FORMAT)?),
         }
         index.flush()?;
-        let replays = Replays::open(folder.join("replays"))?;
-        Ok(Self { index, turn: Mutex::new(()), changes: watch::Sender::new(()), replays })
+        let replays = Files::open(folder.join("replays"), "twr")?;
+        let builds = Files::open(folder.join("builds"), "wasm")?;
+        Ok(Self { index, turn: Mutex::new(()), changes: watch::Sender::new(()), replays, builds })
     }
 
     /// A view that waits for no writer, and so may see a write land between two reads.

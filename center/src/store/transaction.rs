@@ -2,20 +2,24 @@
 //!
 //! | key | value |
 //! |---|---|
-//! | `match/ID`, `server/ID` | the record, as JSON |
+//! | `match/ID`, `server/ID`, `game/NAME/VERSION`, `key/N` | the record, as JSON |
 //! | `offer/ID` | what was fixed when the match was created, as a protobuf `Offer` |
 //! | `chunk/ID/N` | a chunk record, until the replay is sealed |
-//! | `open/ID`, `offered/SERVER/ID`, `job/ORDER/ID` | the match id; these follow from the record |
+//! | `ruling/SERVER/ID` | a `Ruling`, until that server has heard it |
+//! | `snapshot/ID` | the referee's last `Snapshot`, while the match runs |
+//! | `upload/ID/N`, `explained/ID` | each `Upload` until the referee has seen it, and then `Explanations` |
+//! | `open/ID`, `counting/ID`, `offered/SERVER/ID`, `job/ORDER/ID` | the match id; these follow from the record |
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sled::IVec;
+use tickwarden_api::GameView;
 use tickwarden_proto::{Message, replay, wire};
 
 use super::StoreError;
-use crate::record::{Match, Server, Stage};
+use crate::record::{KeyRecord, Match, Server, Stage};
 
 type Result<T> = std::result::Result<T, StoreError>;
 
@@ -25,12 +29,16 @@ pub(crate) struct Transaction<'a> {
     writes: BTreeMap<String, Option<IVec>>,
 }
 
-fn damaged(error: impl ToString) -> StoreError {
-    StoreError::Damaged(error.to_string())
+fn from_json<T: DeserializeOwned>(bytes: IVec) -> Result<T> {
+    serde_json::from_slice(&bytes).map_err(StoreError::damaged)
 }
 
-fn from_json<T: DeserializeOwned>(bytes: IVec) -> Result<T> {
-    serde_json::from_slice(&bytes).map_err(damaged)
+fn from_wire<T: Message + Default>(bytes: IVec) -> Result<T> {
+    T::decode(&bytes[..]).map_err(StoreError::damaged)
+}
+
+fn ruling_key(server_id: &str, id: &str) -> String {
+    format!("ruling/{server_id}/{id}")
 }
 
 fn chunk_key(id: &str, index: u32) -> String {
@@ -40,14 +48,15 @@ fn chunk_key(id: &str, index: u32) -> String {
 /// The listings that a match belongs in.
 fn listings(record: &Match) -> impl Iterator<Item = String> {
     let id = &record.id;
-    let is_open = !matches!(record.stage, Stage::Finished { .. } | Stage::Cancelled { .. });
+    let is_open = !matches!(record.stage, Stage::Finished | Stage::Cancelled { .. });
     let is_offered = matches!(record.stage, Stage::Offered { .. });
     let job = record
         .job
         .as_ref()
         .map(|job| format!("job/{}{:020}/{id}", job.purpose as u8, job.queued_at.0));
     let offered = is_offered.then(|| format!("offered/{}/{id}", record.server_id));
-    [is_open.then(|| format!("open/{id}")), offered, job].into_iter().flatten()
+    let counting = (record.stage == Stage::Counting).then(|| format!("counting/{id}"));
+    [is_open.then(|| format!("open/{id}")), counting, offered, job].into_iter().flatten()
 }
 
 impl<'a> Transaction<'a> {
@@ -77,8 +86,21 @@ impl<'a> Transaction<'a> {
     }
 
     fn put_json(&mut self, key: String, value: &impl Serialize) -> Result<()> {
-        self.writes.insert(key, Some(serde_json::to_vec(value).map_err(damaged)?.into()));
+        self.writes
+            .insert(key, Some(serde_json::to_vec(value).map_err(StoreError::damaged)?.into()));
         Ok(())
+    }
+
+    fn get_wire<T: Message + Default>(&self, key: &str) -> Result<Option<T>> {
+        self.get(key)?.map(from_wire).transpose()
+    }
+
+    fn put_wire(&mut self, key: String, value: &impl Message) {
+        self.writes.insert(key, Some(value.encode_to_vec().into()));
+    }
+
+    fn all_json<T: DeserializeOwned>(&self, prefix: &str) -> Result<Vec<T>> {
+        self.index.scan_prefix(prefix).values().map(|bytes| from_json(bytes?)).collect()
     }
 
     fn listed(&self, prefix: String) -> impl Iterator<Item = Result<Match>> {
@@ -103,6 +125,11 @@ impl<'a> Transaction<'a> {
         self.listed(format!("offered/{server_id}/"))
     }
 
+    /// The matches whose claims wait to be counted.
+    pub(crate) fn counting(&self) -> impl Iterator<Item = Result<Match>> {
+        self.listed("counting/".into())
+    }
+
     /// The matches that have a job, most urgent first.
     pub(crate) fn with_jobs(&self) -> impl Iterator<Item = Result<Match>> {
         self.listed("job/".into())
@@ -125,13 +152,12 @@ impl<'a> Transaction<'a> {
     }
 
     pub(crate) fn offer(&self, id: &str) -> Result<wire::Offer> {
-        let bytes =
-            self.get(&format!("offer/{id}"))?.ok_or_else(|| damaged("a match lacks its offer"))?;
-        wire::Offer::decode(&bytes[..]).map_err(damaged)
+        let offer = self.get_wire(&format!("offer/{id}"))?;
+        offer.ok_or_else(|| StoreError::damaged("a match lacks its offer"))
     }
 
     pub(crate) fn save_offer(&mut self, id: &str, offer: &wire::Offer) {
-        self.writes.insert(format!("offer/{id}"), Some(offer.encode_to_vec().into()));
+        self.put_wire(format!("offer/{id}"), offer);
     }
 
     pub(crate) fn add_chunk(&mut self, id: &str, index: u32, chunk_record: Vec<u8>) {
@@ -153,7 +179,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub(crate) fn servers(&self) -> Result<Vec<Server>> {
-        self.index.scan_prefix("server/").values().map(|bytes| from_json(bytes?)).collect()
+        self.all_json("server/")
     }
 
     pub(crate) fn save_server(&mut self, server: &Server) -> Result<()> {
@@ -162,5 +188,84 @@ impl<'a> Transaction<'a> {
 
     pub(crate) fn remove_server(&mut self, server: &Server) {
         self.writes.insert(format!("server/{}", server.id), None);
+    }
+
+    pub(crate) fn rulings_for(
+        &self,
+        server_id: &str,
+    ) -> impl Iterator<Item = Result<wire::Ruling>> {
+        self.index.scan_prefix(ruling_key(server_id, "")).values().map(|bytes| from_wire(bytes?))
+    }
+
+    pub(crate) fn ruling(&self, server_id: &str, id: &str) -> Result<Option<wire::Ruling>> {
+        self.get_wire(&ruling_key(server_id, id))
+    }
+
+    /// It replaces any that the server has yet to hear for this match.
+    pub(crate) fn save_ruling(&mut self, server_id: &str, ruling: &wire::Ruling) {
+        self.put_wire(ruling_key(server_id, &ruling.match_id), ruling);
+    }
+
+    pub(crate) fn remove_ruling(&mut self, server_id: &str, id: &str) {
+        self.writes.insert(ruling_key(server_id, id), None);
+    }
+
+    pub(crate) fn snapshot(&self, id: &str) -> Result<Option<wire::Snapshot>> {
+        self.get_wire(&format!("snapshot/{id}"))
+    }
+
+    pub(crate) fn save_snapshot(&mut self, id: &str, snapshot: &wire::Snapshot) {
+        self.put_wire(format!("snapshot/{id}"), snapshot);
+    }
+
+    /// Removes what only a running match needs.
+    pub(crate) fn remove_live_state(&mut self, record: &Match) {
+        self.remove_ruling(&record.server_id, &record.id);
+        self.writes.insert(format!("snapshot/{}", record.id), None);
+    }
+
+    pub(crate) fn upload(&self, id: &str, index: usize) -> Result<Option<wire::Upload>> {
+        self.get_wire(&format!("upload/{id}/{index}"))
+    }
+
+    pub(crate) fn add_upload(&mut self, id: &str, index: usize, upload: &wire::Upload) {
+        self.put_wire(format!("upload/{id}/{index}"), upload);
+    }
+
+    pub(crate) fn explanations(&self, id: &str) -> Result<wire::Explanations> {
+        Ok(self.get_wire(&format!("explained/{id}"))?.unwrap_or_default())
+    }
+
+    /// They take the place of the match's `uploads`.
+    pub(crate) fn save_explanations(
+        &mut self,
+        id: &str,
+        uploads: usize,
+        found: &wire::Explanations,
+    ) {
+        self.writes.extend((0..uploads).map(|index| (format!("upload/{id}/{index}"), None)));
+        self.put_wire(format!("explained/{id}"), found);
+    }
+
+    /// The published versions of one game, or of all.
+    pub(crate) fn games(&self, name: Option<&str>) -> Result<Vec<GameView>> {
+        self.all_json(&name.map_or("game/".into(), |name| format!("game/{name}/")))
+    }
+
+    pub(crate) fn save_game(&mut self, game: &GameView) -> Result<()> {
+        self.put_json(format!("game/{}/{}", game.name, game.version), game)
+    }
+
+    /// Oldest first.
+    pub(crate) fn keys(&self) -> Result<Vec<KeyRecord>> {
+        self.all_json("key/")
+    }
+
+    pub(crate) fn newest_key(&self) -> Result<Option<KeyRecord>> {
+        self.index.scan_prefix("key/").values().next_back().map(|key| from_json(key?)).transpose()
+    }
+
+    pub(crate) fn save_key(&mut self, key: &KeyRecord) -> Result<()> {
+        self.put_json(format!("key/{:06}", key.number), key)
     }
 }

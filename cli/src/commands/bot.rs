@@ -34,6 +34,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         match bot.status {
             Status::Connecting => show("Connecting"),
             Status::Loading => show("Waiting for the other seats to load"),
+            Status::Repairing => show("Its state was found wrong, and is being repaired"),
             Status::Reconnecting => show("Reconnecting"),
             Status::Playing => progress.show_frame(bot.frame.0),
             _ => show("Waiting for the center to store the ending"),
@@ -47,6 +48,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         "seat": played.seat,
         "frames": played.frame,
         "commands": played.commands,
+        "repairs": played.repairs,
         "final_hash": ending.map(|ending| ending.hash.to_string()),
         "places": ending.map(|ending| &ending.outcome.places),
     });

@@ -10,7 +10,7 @@ use tickwarden_judge::Outcome;
 use tickwarden_proto::{FrameNo, Seat};
 
 use crate::output::{Exit, Output, Progress, note};
-use crate::{flags, result_text, signals};
+use crate::{flags, report_text, result_text, signals};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -54,6 +54,10 @@ enum Mode {
 enum Policy {
     /// The referee runs every match again
     Always,
+    /// The referee runs only what the seats' claims do not settle
+    Disputes,
+    /// Claims alone
+    Never,
 }
 
 fn seat_at_frame(text: &str) -> Result<(Seat, FrameNo), String> {
@@ -72,6 +76,8 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         transport: args.transport.into(),
         verify: match args.verify {
             Policy::Always => Verify::Always,
+            Policy::Disputes => Verify::Disputes,
+            Policy::Never => Verify::Never,
         },
         cheats: args.cheat,
         drops: args.drop,
@@ -83,9 +89,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
             Stage::Starting => progress
                 .show("start", "Starting a center, a battle server and a check server".into()),
             Stage::Playing(frame) => progress.show_frame(frame.0),
-            Stage::Checking => {
-                progress.show("check", "The referee is running the match again".into())
-            }
+            Stage::Checking => progress.show("check", "Waiting for the result".into()),
         }
         if stop.try_recv().is_ok() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
@@ -102,8 +106,13 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     }
     let saved =
         format!("Saved the replay as {} ({} bytes).", args.out.display(), finished.replay.len());
-    args.output
-        .answer(&result, || [result_text::lines(&result), vec![String::new(), saved]].concat())?;
+    let findings = report_text::findings(&finished.report);
+    if args.output.json {
+        findings.iter().for_each(|line| note(line));
+    }
+    args.output.answer(&result, || {
+        [result_text::lines(&result), vec![String::new()], findings, vec![saved]].concat()
+    })?;
     Ok(if result.outcome == Outcome::Inconclusive { Exit::CannotJudge } else { Exit::Done })
 }
 

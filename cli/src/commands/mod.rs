@@ -3,6 +3,7 @@
 pub(crate) mod bot;
 pub(crate) mod demo;
 pub(crate) mod game;
+pub(crate) mod keys;
 pub(crate) mod matches;
 pub(crate) mod replay;
 pub(crate) mod serve;

@@ -42,6 +42,42 @@ fn the_cheat_in_seat_1_is_named_with_a_frame_between_checkpoints() {
 }
 
 #[test]
+fn the_changed_field_is_printed_and_the_client_is_repaired() {
+    let played = run(tempfile::tempdir().unwrap().path(), "demo --mode 1v1 --cheat 0@300");
+    let mut lines = played.stdout.lines().skip_while(|line| !line.starts_with("Seat 0 diverged"));
+    let (headline, field) = (lines.next().unwrap(), lines.next().unwrap());
+    assert!(
+        headline.contains("from the referee at frame 300 (0:20). It was back in sync"),
+        "{headline}"
+    );
+    assert_eq!(field, "  units.health[0]: referee 3600, client 8600");
+}
+
+#[test]
+fn under_disputes_a_majority_needs_no_check_job_and_a_1v1_goes_to_the_referee() {
+    let cases = [
+        ("--cheat 3@300", "majority", json!([null, null, null, 300])),
+        ("--mode 1v1 --cheat 1@300", "resimulation", json!([null, 300])),
+    ];
+    for (flags, basis, diverged_at) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        let played = run(folder.path(), &format!("demo --verify disputes {flags} --json"));
+        let result = played.json(0);
+        assert_eq!(
+            (&result["basis"], column(&result, "diverged_at")),
+            (&json!(basis), diverged_at)
+        );
+        assert_eq!(
+            played.stderr.contains("Check jobs: 0."),
+            basis == "majority",
+            "{}",
+            played.stderr
+        );
+        assert_eq!(run(folder.path(), "replay verify demo.twr --json").json(0), result);
+    }
+}
+
+#[test]
 fn a_dropped_client_is_replaced_over_tcp_and_every_seat_ends_ok() {
     let (result, info) = demo("--transport tcp --drop 1@450");
     assert_eq!(column(&result, "sync"), json!(["ok", "ok", "ok", "ok"]));

@@ -34,14 +34,18 @@ const GAME: &str = r#"(module
         (i32.store8 (i32.const 145) (i32.add (call $score) (i32.const 48)))
         i32.const 128))"#;
 
-/// Checks the game with each `(old, new)` replaced in its text.
-fn check(changes: &[(&str, &str)], flags: &str) -> Run {
+/// The game with each `(old, new)` replaced in its text.
+fn build(changes: &[(&str, &str)]) -> Vec<u8> {
     let text = changes.iter().fold(GAME.to_owned(), |text, (old, new)| {
         assert!(text.contains(old), "{old}");
         text.replace(old, new)
     });
+    wat::parse_str(text).unwrap()
+}
+
+fn check(changes: &[(&str, &str)], flags: &str) -> Run {
     let folder = with_match(json!({}));
-    fs::write(folder.path().join("game.wasm"), wat::parse_str(text).unwrap()).unwrap();
+    fs::write(folder.path().join("game.wasm"), build(changes)).unwrap();
     run(folder.path(), &format!("game check game.wasm --match match.json{flags}"))
 }
 
@@ -110,6 +114,32 @@ fn check_names_what_is_wrong_with_its_input() {
     for (args, cause) in cases {
         run(folder.path(), &format!("game check {args}")).assert_fails(2, cause);
     }
+}
+
+#[test]
+fn diff_names_the_first_frame_and_field_in_which_two_builds_differ() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("m.twr"), replay::golden("ties")).unwrap();
+    let builds = [
+        ("a", vec![]),
+        ("b", vec![("(i32.const 7)", "(i32.const 5)")]),
+        ("c", vec![(";; step", "unreachable")]),
+    ];
+    for (name, changes) in builds {
+        fs::write(folder.path().join(name), build(&changes)).unwrap();
+    }
+    let diff = |flags| run(folder.path(), &format!("replay diff m.twr {flags}"));
+    let different = diff("--game a --game b");
+    let expected = "Frame 5: the state differs\n  score: 5 in a, 0 in b\n";
+    assert_eq!((different.code, different.stdout.as_str()), (1, expected));
+    let same = diff("--game a --game a --json").json(0);
+    assert!(same["same"] == true && same["frame"] == 50, "{same}");
+    let crashed = diff("--game a --game c --json").json(1);
+    assert!(
+        crashed["frame"] == 1 && crashed["detail"] == "in c, the game failed: it panicked",
+        "{crashed}"
+    );
+    assert_eq!(diff("--game a --json").json(1)["left"], "skirmish@1");
 }
 
 #[test]

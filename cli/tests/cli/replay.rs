@@ -4,7 +4,7 @@ use serde_json::json;
 use tickwarden_check_server::referee;
 use tickwarden_harness::{bundled_build, bundled_games};
 use tickwarden_proto::replay::{self, Replay};
-use tickwarden_proto::{EndCause, Entry, log, wire};
+use tickwarden_proto::{EndCause, Entry, SigningKey, log, wire};
 
 use crate::*;
 
@@ -23,7 +23,15 @@ fn short_match(build_sha256: &[u8]) -> (Vec<u8>, Value) {
 }
 
 fn sealed(file: &[u8], result: &Value) -> Vec<u8> {
-    [file, &replay::result_record(result.to_string().as_bytes())].concat()
+    let (header, mut file) = (Replay::read(file).unwrap().header, file.to_vec());
+    replay::seal(
+        &mut file,
+        &header,
+        1,
+        result.to_string().as_bytes(),
+        &SigningKey::from_seed(&[1; 32]),
+    );
+    file
 }
 
 fn with_file(bytes: &[u8], args: &str) -> Run {
@@ -75,6 +83,70 @@ fn a_missing_build_blames_nobody_and_can_be_given() {
     assert_eq!(column(&missing.json(3), "place"), json!([null, null]));
     assert_eq!(with_file(&file, "verify m.twr --game game.wasm --json").json(0), result);
     with_file(&file, "verify m.twr --game m.twr").assert_fails(2, "not a WebAssembly module");
+}
+
+#[test]
+fn an_altered_replay_fails_even_if_its_checksums_and_its_result_are_right() {
+    let (file, result) = short_match(&bundled_games()[0].build_sha256);
+    let whole = sealed(&file, &result);
+    let mut header = Replay::read(&file).unwrap().header.wire;
+    let chunks = &whole[replay::opening(&header).len()..];
+    header.metadata = r#""ranked""#.into();
+    let altered = [&replay::opening(&header), chunks].concat();
+    with_file(&altered, "verify m.twr").assert_fails(1, "altered after it was signed");
+    // The signature's record has 110 bytes.
+    let unsigned = [&file, &whole[file.len() + 110..]].concat();
+    with_file(&unsigned, "verify m.twr").assert_fails(1, "signature has been removed");
+
+    let [own, other] = [1, 2].map(|seed| SigningKey::from_seed(&[seed; 32]).public());
+    with_file(&whole, &format!("verify m.twr --key {other}")).assert_fails(1, "none of the keys");
+    with_file(&whole, &format!("verify m.twr --key {other} --key {own}"))
+        .assert_fails(0, "Verified");
+    with_file(&whole, "verify m.twr --key 12").assert_fails(2, "64 hex digits");
+}
+
+#[test]
+fn many_replays_are_verified_at_once_and_the_worst_sets_the_exit_status() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, result) = short_match(&bundled_games()[0].build_sha256);
+    let mut forged = result.clone();
+    forged["frames"] = json!(19);
+    let files = [sealed(&file, &result), file.clone(), b"junk".into(), sealed(&file, &forged)];
+    for (bytes, (name, code)) in files.iter().zip([("a", 0), ("b", 3), ("c", 2), ("d", 1)]) {
+        fs::write(folder.path().join(format!("{name}.twr")), bytes).unwrap();
+        assert_eq!(run(folder.path(), "replay verify .").code, code, "{name}");
+    }
+    let rows = run(folder.path(), "replay verify d.twr a.twr b.twr c.twr --jobs 3 --json").json(1);
+    let statuses: Vec<_> = rows.as_array().unwrap().iter().map(|row| &row["status"]).collect();
+    assert_eq!(statuses, ["failed", "verified", "cannot_judge", "unreadable"]);
+    assert_eq!(rows[1]["result"], result);
+}
+
+pub(crate) fn golden(name: &str) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../replays/{name}.twr"))).unwrap()
+}
+
+#[test]
+fn export_gives_every_command_and_event_on_a_line_of_its_own() {
+    let file = golden("lanes-2v2");
+    let text = with_file(&file, "export m.twr").stdout;
+    let lines: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(with_file(&file, "export m.twr --json").json(0), json!(lines));
+    let replay = Replay::read(&file).unwrap();
+    let commands = lines.iter().filter(|line| line["type"] == "command");
+    assert_eq!(commands.count() + 2, replay.entries().count());
+    assert!(lines.contains(&json!({"type": "disconnected", "frame": 600, "seat": 1})));
+    assert_eq!([&lines[0]["seed"], &lines[lines.len() - 1]["result"]["outcome"]], ["3", "win"]);
+}
+
+#[test]
+fn state_gives_the_state_after_a_frame() {
+    let file = golden("ties");
+    let ticks =
+        |flags| with_file(&file, &format!("state m.twr{flags}")).json(0)["clock"]["ticks"].clone();
+    assert_eq!([" --frame 0", " --frame 77 --json", ""].map(ticks), [0, 77, 510]);
+    with_file(&file, "state m.twr --frame 511").assert_fails(2, "ends on frame 510");
+    with_file(&short_match(&[7; 32]).0, "state m.twr").assert_fails(3, "no build of test@1");
 }
 
 #[test]

@@ -48,10 +48,12 @@ struct Up {
 }
 
 /// What the driver must do about its socket.
-pub(crate) enum Need {
+pub enum Need {
+    /// Nothing.
     Nothing,
-    /// Open a new one, and call [`Line::dial`].
+    /// Open a new one, and call [`Session::dial`](super::Session::dial).
     Dial,
+    /// There is no more hope.
     GiveUp,
 }
 

@@ -2,6 +2,7 @@
 
 mod line;
 mod notices;
+mod repair;
 
 use std::time::Duration;
 
@@ -13,12 +14,15 @@ use tickwarden_proto::{Ticket, wire};
 use tickwarden_sim_core::{FrameNo, Simulation};
 
 use crate::commands::Commands;
+use crate::history::History;
 use crate::playback::Playback;
-use crate::{CommandNo, Error, SendError, Status};
-pub(crate) use line::Need;
+use crate::{CommandNo, Error, Options, SendError, Status};
+pub use line::Need;
 use line::{Line, Step};
+use repair::Repair;
 
-pub(crate) struct Session<S> {
+/// One seat's side of a match.
+pub struct Session<S> {
     pub(crate) ticket: Ticket,
     game: String,
     pub(crate) line: Line,
@@ -34,6 +38,10 @@ pub(crate) struct Session<S> {
     pub(crate) frame_period: Option<Duration>,
     /// The server's last frame when it last let this client in.
     pub(crate) started_at: Option<FrameNo>,
+    history: History,
+    /// The last one that the server ordered.
+    repair: Option<Repair>,
+    pub(crate) repairs_done: u32,
     closed: Option<wire::Closed>,
     /// Set once there is nothing left to play: when to stop waiting for the center.
     leave_at: Option<Time>,
@@ -41,7 +49,8 @@ pub(crate) struct Session<S> {
 }
 
 impl<S: Simulation> Session<S> {
-    pub(crate) fn new(ticket: Ticket, game: &str, simulation: S) -> Self {
+    /// A session that has yet to dial.
+    pub fn new(ticket: Ticket, game: &str, simulation: S, options: &Options) -> Self {
         Self {
             ticket,
             game: game.into(),
@@ -54,16 +63,41 @@ impl<S: Simulation> Session<S> {
             hashed_through: FrameNo::START,
             frame_period: None,
             started_at: None,
+            history: History::new(options.history_bytes),
+            repair: None,
+            repairs_done: 0,
             closed: None,
             leave_at: None,
             is_finished: false,
         }
     }
 
-    pub(crate) fn status(&self) -> Status {
+    /// What the driver must do about its socket.
+    pub fn need(&self, now: Time) -> Need {
+        self.line.need(now)
+    }
+
+    /// Begins a new connection, with fresh `random` bytes.
+    pub fn dial(&mut self, now: Time, random: [u8; 16]) {
+        self.line.dial(now, &self.ticket, random);
+    }
+
+    /// Writes a packet into `packet` and returns true, if one is due.
+    pub fn transmit(&mut self, now: Time, packet: &mut Vec<u8>) -> bool {
+        self.line.transmit(now, packet)
+    }
+
+    /// The game, and the last frame that it has run.
+    pub fn game(&self) -> (&S, FrameNo) {
+        (&self.playback.simulation, self.playback.frame)
+    }
+
+    /// What it is doing.
+    pub fn status(&self) -> Status {
         match self.line.step() {
             _ if self.is_finished => Status::Finished,
             _ if self.leave_at.is_some() => Status::Ending,
+            Some(Step::Started) if self.is_repairing() => Status::Repairing,
             Some(Step::Started) => Status::Playing,
             _ if self.started_at.is_some() => Status::Reconnecting,
             Some(Step::Welcomed | Step::Loaded) => Status::Loading,
@@ -71,7 +105,8 @@ impl<S: Simulation> Session<S> {
         }
     }
 
-    pub(crate) fn set_progress(&mut self, percent: u8) {
+    /// Says how far it has loaded; 100 means ready.
+    pub fn set_progress(&mut self, percent: u8) {
         if percent > self.progress {
             self.progress = percent;
             self.report_loading();
@@ -106,25 +141,28 @@ impl<S: Simulation> Session<S> {
         }
     }
 
-    pub(crate) fn send(&mut self, payload: &[u8]) -> Result<CommandNo, SendError> {
-        if !matches!(self.status(), Status::Playing | Status::Reconnecting) {
+    /// Sends a command.
+    pub fn send(&mut self, payload: &[u8]) -> Result<CommandNo, SendError> {
+        if !matches!(self.status(), Status::Playing | Status::Repairing | Status::Reconnecting) {
             return Err(SendError::NotPlaying);
         }
         if self.line.held() > MAX_QUEUED_BYTES {
             return Err(SendError::Backlog);
         }
-        let command = self.commands.add(payload)?;
+        let command = self.commands.add(payload, self.playback.held)?;
         self.line.send_command(command);
         Ok(CommandNo(command.number))
     }
 
     /// Runs up to `max_frames` of the frames that have arrived, and sees whether the match is over.
-    pub(crate) fn advance(&mut self, now: Time, max_frames: u32) -> Result<(), Error> {
+    pub fn advance(&mut self, now: Time, max_frames: u32) -> Result<(), Error> {
+        self.go_on_repairing();
         for _ in 0..max_frames {
             if !self.playback.has_work() {
                 break;
             }
             self.playback.step()?;
+            self.go_on_repairing();
             self.report_hash()?;
             self.claim();
         }
@@ -135,12 +173,15 @@ impl<S: Simulation> Session<S> {
     fn report_hash(&mut self) -> Result<(), Error> {
         let frame = self.playback.frame;
         if frame > self.hashed_through
+            && !self.is_repairing()
             && frame.0.is_multiple_of(self.hash_every)
             && self.line.step() >= Some(Step::Loaded)
             && self.line.held() < MAX_QUEUED_BYTES / 2
         {
             let hash = self.playback.simulation.hash()?.0.into();
             self.line.report(Kind::Hash(wire::FrameHash { frame: frame.0, hash }));
+            let period = self.frame_period.unwrap_or_default();
+            self.history.remember(&mut self.playback.simulation, frame, period);
         }
         Ok(())
     }

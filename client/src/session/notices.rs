@@ -15,7 +15,7 @@ use crate::Error;
 
 impl<S: Simulation> Session<S> {
     /// Takes a packet, which is overwritten. One that is not authentic changes nothing.
-    pub(crate) fn receive(&mut self, now: Time, packet: &mut [u8]) -> Result<(), Error> {
+    pub fn receive(&mut self, now: Time, packet: &mut [u8]) -> Result<(), Error> {
         self.line.receive(now, packet)?;
         while let Some(bytes) = self.line.next_message(Lane::Control)? {
             if let Some(notice) = wire::Notice::decode(bytes).map_err(Error::protocol)?.kind {
@@ -49,6 +49,8 @@ impl<S: Simulation> Session<S> {
             Kind::Started(_) => {
                 return Err(Error::protocol("the match started before this client loaded"));
             }
+            Kind::Repair(order) => self.take_repair_order(order)?,
+            Kind::Snapshot(part) => self.take_snapshot(part)?,
             Kind::Refused(refused) => self.commands.refuse(refused),
             Kind::Closed(closed) => {
                 let closing = closed.closing.unwrap_or_default();
@@ -77,6 +79,7 @@ impl<S: Simulation> Session<S> {
         self.line.patience =
             Some(RECONNECT_TIMEOUT.max(Duration::from_secs(welcome.abandon_after_s.into())));
         self.commands.confirm_below(welcome.next_command);
+        self.interrupt_upload();
         self.line.set_step(Step::Welcomed);
         self.report_loading();
         Ok(())

@@ -1,14 +1,16 @@
 //! The replay file: a signature and version, then checksummed records. First comes the header,
-//! then the chunks as the battle server made them, and last the result. A match in progress is the
-//! same file without its end, so the referee reads one format.
+//! then the chunks as the battle server made them, and last the result behind its signature. A
+//! match in progress is the same file without its end, so the referee reads one format.
 
 mod reader;
 mod record;
 
-use tickwarden_sim_core::FrameBuf;
+use tickwarden_sim_core::{FrameBuf, Outcome};
 
 use crate::log::{self, Logged};
-use crate::{FrameNo, Header, Malformed, Message, Seat, SeatSet, StateHash, wire};
+use crate::{
+    FrameNo, Header, Malformed, Message, Proof, Seat, SeatSet, SigningKey, StateHash, wire,
+};
 pub use reader::ReplayError;
 use record::Kind;
 
@@ -28,10 +30,16 @@ pub struct Replay {
     pub hashes: Vec<HashReport>,
     /// The endings that seats claimed, oldest first.
     pub claims: Vec<Claim>,
+    /// The divergences that were found in play, each as it last stood, oldest first.
+    pub repairs: Vec<wire::Repair>,
+    /// How the seats' links fared, oldest first.
+    pub samples: Vec<wire::LinkSample>,
     /// Why the room closed; nothing if the log is cut.
     pub closing: Option<wire::Closing>,
     /// The result's JSON, byte for byte as the center stored it; nothing if the file is incomplete.
     pub result: Option<Vec<u8>>,
+    /// The result's signature, with what this file gives for the rest. It has not been checked.
+    pub proof: Option<Proof>,
 }
 
 /// These seats reported this hash for this frame.
@@ -75,7 +83,13 @@ impl Replay {
     /// A function that gives the frames in order, as a game takes them: each call fills the
     /// buffer with the next one, and returns false when there is none.
     pub fn player(&self) -> impl FnMut(&mut FrameBuf) -> bool {
-        let (mut frames, seats) = (self.frames(), self.header.setup.seats.len());
+        self.player_after(FrameNo::START)
+    }
+
+    /// The same for the frames after this one.
+    pub fn player_after(&self, frame: FrameNo) -> impl FnMut(&mut FrameBuf) -> bool {
+        let mut frames = self.frames().skip(frame.0 as usize);
+        let seats = self.header.setup.seats.len();
         move |into| frames.next().is_some_and(|(n, f)| log::decode_frame(n, f, seats, into).is_ok())
     }
 
@@ -101,9 +115,18 @@ pub fn chunk_record(chunk: &wire::Chunk) -> Vec<u8> {
     record::encode(Kind::Chunk, &chunk.encode_to_vec())
 }
 
-/// The record that completes a replay.
-pub fn result_record(json: &[u8]) -> Vec<u8> {
-    record::encode(Kind::Result, json)
+/// Completes `file`, which holds `header` and all its chunks, with a signed result.
+pub fn seal(
+    file: &mut Vec<u8>,
+    header: &Header,
+    revision: u32,
+    result: &[u8],
+    key: &SigningKey,
+) -> Proof {
+    let proof = key.sign(file, header, revision, result);
+    file.extend(record::encode(Kind::Signature, &proof.to_record()));
+    file.extend(record::encode(Kind::Result, result));
+    proof
 }
 
 /// The chunk in `bytes`, which must be exactly one chunk record.
@@ -133,9 +156,26 @@ impl From<Claim> for wire::SeatClaim {
 }
 
 impl Claim {
+    /// Whether `other` says the same, whoever says it.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        (self.frame, self.hash, &self.outcome) == (other.frame, other.hash, &other.outcome)
+    }
+
+    /// Whether a game of this match could have given its outcome.
+    pub fn is_possible(&self, header: &Header) -> bool {
+        Outcome::from(self.outcome.clone()).validate(header.roster.team_count()).is_ok()
+    }
+
     /// The claim that `seat` sent, if it has all its parts.
     pub fn from_wire(seat: Seat, wire: wire::Claim) -> Option<Self> {
         let hash = StateHash::from_slice(&wire.hash)?;
         Some(Self { seat, frame: FrameNo(wire.frame), hash, outcome: wire.outcome? })
+    }
+}
+
+impl wire::Repair {
+    /// Whether it is done, and what its seat says of `frame` came after it.
+    pub fn is_behind(&self, frame: FrameNo) -> bool {
+        self.done_at > 0 && self.stale_through < frame.0
     }
 }

@@ -1,6 +1,6 @@
 use super::record::{self, Kind};
 use super::{Claim, HashReport, MAGIC, Replay, VERSION};
-use crate::{FrameNo, Header, Malformed, Message, Seat, SeatSet, StateHash, log, wire};
+use crate::{FrameNo, Header, Malformed, Message, Proof, Seat, SeatSet, StateHash, log, wire};
 
 /// Why some bytes are not a usable replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,9 +39,9 @@ impl Replay {
         let first = record::take(&mut rest).map_err(at)?.ok_or(ReplayError::NoHeader)?;
         let mut reader = Reader::open(first).map_err(at)?;
         loop {
-            let at = damaged(rest);
+            let (at, before) = (damaged(rest), &file[..file.len() - rest.len()]);
             match record::take(&mut rest).map_err(at)? {
-                Some(record) => reader.add(record).map_err(at)?,
+                Some(record) => reader.add(record, before).map_err(at)?,
                 None if reader.replay.result.is_some() && !rest.is_empty() => {
                     return Err(at(Malformed::new("stray bytes follow the result")));
                 }
@@ -75,21 +75,29 @@ impl Reader {
             last_frame: FrameNo::START,
             hashes: Vec::new(),
             claims: Vec::new(),
+            repairs: Vec::new(),
+            samples: Vec::new(),
             closing: None,
             result: None,
+            proof: None,
         };
         Ok(Self { replay, next_chunk: 0 })
     }
 
-    fn add(&mut self, (kind, body): (Kind, &[u8])) -> Result<(), Malformed> {
-        require(
-            kind == Kind::Other || self.replay.result.is_none(),
-            "a record follows the result",
-        )?;
+    /// `before` is the file up to this record.
+    fn add(&mut self, (kind, body): (Kind, &[u8]), before: &[u8]) -> Result<(), Malformed> {
+        let replay = &mut self.replay;
+        // So that the signature covers every byte of the file.
+        require(replay.result.is_none(), "a record follows the result")?;
+        let is_placed = kind == Kind::Result || replay.proof.is_none();
+        require(is_placed, "a record stands between the signature and the result")?;
         match kind {
             Kind::Header => return Err(Malformed::new("there is a second header")),
             Kind::Chunk => self.add_chunk(Message::decode(body).map_err(Malformed::new)?)?,
-            Kind::Result => self.replay.result = Some(body.to_vec()),
+            Kind::Signature => {
+                replay.proof = Some(Proof::from_record(body, before, &replay.header)?)
+            }
+            Kind::Result => replay.result = Some(body.to_vec()),
             Kind::Other => {}
         }
         Ok(())
@@ -122,7 +130,33 @@ impl Reader {
             replay.claims.push(claim.ok_or_else(|| Malformed::new("a claim is malformed"))?);
         }
         replay.closing = chunk.closing;
+        chunk.repairs.into_iter().try_for_each(|repair| self.add_repair(repair))?;
+        chunk.samples.into_iter().try_for_each(|sample| self.add_sample(sample))
+    }
+
+    fn is_human(&self, seat: u32) -> bool {
+        seat.try_into().is_ok_and(|seat| self.replay.header.roster.humans.contains(Seat(seat)))
+    }
+
+    fn add_repair(&mut self, repair: wire::Repair) -> Result<(), Malformed> {
+        let is_whole = self.is_human(repair.seat) && u8::try_from(repair.number).is_ok();
+        require(is_whole, "a repair is malformed")?;
+        let repairs = &mut self.replay.repairs;
+        match repairs.iter_mut().find(|old| (old.seat, old.number) == (repair.seat, repair.number))
+        {
+            Some(old) => *old = repair,
+            None => repairs.push(repair),
+        }
         Ok(())
+    }
+
+    fn add_sample(&mut self, sample: wire::LinkSample) -> Result<(), Malformed> {
+        require(self.is_human(sample.seat), "a sample is malformed")?;
+        let Replay { header, samples, .. } = &mut self.replay;
+        let seconds = header.rules.max_frames / header.setup.frame_rate + 2;
+        let most = seconds as usize * header.setup.seats.len();
+        samples.push(sample);
+        require(samples.len() <= most, "there is more than a sample a second")
     }
 }
 

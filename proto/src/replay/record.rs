@@ -9,6 +9,7 @@ pub(super) enum Kind {
     Header = 1,
     Chunk = 2,
     Result = 3,
+    Signature = 4,
     /// Any kind that a later release added. Readers skip it.
     Other = 0,
 }
@@ -40,6 +41,8 @@ pub(super) fn take<'a>(bytes: &mut &'a [u8]) -> Result<Option<(Kind, &'a [u8])>,
         return Err(Malformed::new("a record fails its checksum"));
     }
     *bytes = rest;
-    let known = [Kind::Header, Kind::Chunk, Kind::Result].into_iter().find(|&k| k as u8 == kind);
+    let known = [Kind::Header, Kind::Chunk, Kind::Result, Kind::Signature]
+        .into_iter()
+        .find(|&k| k as u8 == kind);
     Ok(Some((known.unwrap_or(Kind::Other), body)))
 }

@@ -7,12 +7,14 @@ use serde_json::Value;
 use tickwarden_api::MatchRequest;
 use tickwarden_check_server::{Build, referee};
 use tickwarden_proto::replay::{self, Claim, HashReport, Replay};
-use tickwarden_proto::{Header, SeatSet, log, sha256, wire};
+use tickwarden_proto::{Header, SeatSet, SigningKey, log, sha256, wire};
 use tickwarden_replays::{path, trace};
 use tickwarden_sim_core::{EndCause, Entry, FrameBuf, FrameNo, Native, Setup, Simulation};
 use tickwarden_skirmish::{BUILDS, Skirmish};
 
 const SECONDS_PER_CHUNK: u32 = 10;
+/// Anyone can sign with this, so it vouches for nothing.
+const PUBLIC_SEED: [u8; 32] = [0; 32];
 
 pub(crate) struct Recorder {
     header: Header,
@@ -44,7 +46,8 @@ impl Recorder {
         let unjudged = Replay::read(&file)?;
         let verdict = referee(Some(&Build::compile(self.wasm)?), &unjudged);
         let result = tickwarden_judge::decide(&unjudged, &verdict);
-        file.extend(replay::result_record(&serde_json::to_vec(&result)?));
+        let key = SigningKey::from_seed(&PUBLIC_SEED);
+        replay::seal(&mut file, &self.header, 1, &serde_json::to_vec(&result)?, &key);
 
         let name = &self.header.wire.match_id;
         println!("{name}: {} frames, {} bytes", result.frames, file.len());

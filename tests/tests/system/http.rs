@@ -5,7 +5,7 @@ use ureq::http::Request;
 
 use crate::*;
 
-fn call(site: &Site, method: &str, path: &str, key: &str, body: &str) -> (u16, Value) {
+pub(crate) fn call(site: &Site, method: &str, path: &str, key: &str, body: &str) -> (u16, Value) {
     let agent: ureq::Agent =
         ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
     let request = Request::builder().method(method).uri(format!("{}{path}", site.system.url()));
@@ -53,13 +53,32 @@ fn each_key_opens_only_its_own_routes() {
     let (api, cluster) = (site.api_key.expose(), site.cluster_key.expose());
     assert_eq!(call(&site, "GET", "/healthz", "", "").0, 200);
     for key in ["", "wrong", &api[1..], cluster] {
-        for (method, path) in
-            [("PUT", "/v1/matches/m"), ("GET", "/v1/matches/m"), ("GET", "/v1/matches/m/replay")]
-        {
+        for (method, path) in [
+            ("PUT", "/v1/matches/m"),
+            ("GET", "/v1/matches/m"),
+            ("GET", "/v1/matches/m/replay"),
+            ("GET", "/v1/matches/m/report"),
+            ("POST", "/v1/matches/m/recheck"),
+            ("GET", "/v1/matches/m/revisions"),
+            ("GET", "/v1/games"),
+            ("PUT", "/v1/games/g/1"),
+            ("GET", "/v1/games/skirmish/1"),
+            ("GET", "/v1/keys"),
+            ("POST", "/v1/keys/rotate"),
+        ] {
             assert_eq!(call(&site, method, path, key, "").0, 401, "{method} {path}");
         }
     }
-    for route in ["offers", "batch", "jobs/take", "jobs/log", "jobs/renew", "jobs/finish"] {
+    for route in [
+        "offers",
+        "batch",
+        "build",
+        "jobs/take",
+        "jobs/log",
+        "jobs/upload",
+        "jobs/renew",
+        "jobs/finish",
+    ] {
         let path = format!("/cluster/v1/{route}");
         assert_eq!(call(&site, "POST", &path, api, "").0, 401, "{path}");
         assert_eq!(call(&site, "POST", &path, cluster, "rubbish").0, 400, "{path}");

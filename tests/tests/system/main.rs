@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used)]
 
 mod clients;
+mod games;
 mod http;
 mod network;
+mod results;
 
 use std::ops::ControlFlow;
 use std::thread::{self, JoinHandle};

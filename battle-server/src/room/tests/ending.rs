@@ -24,12 +24,9 @@ fn a_claim_while_the_other_seat_is_briefly_away_leaves_the_room_open() {
     table.leave(1);
     table.claim(0, 20, TRUE);
     table.run_to(45);
-    assert_eq!((table.closed_by(), table.disputed_frame), (None, 0));
+    assert_eq!((table.closed_by(), table.questions), (None, 0));
     table.run_to(100);
-    assert_eq!(
-        (table.closed_by(), table.disputed_frame, table.stored().last_frame.0),
-        (None, 20, 100)
-    );
+    assert_eq!((table.closed_by(), table.questions, table.stored().last_frame.0), (None, 1, 100));
 }
 
 #[test]
@@ -38,8 +35,8 @@ fn differing_claims_go_to_the_referee_at_once_and_its_word_closes_the_room() {
     table.run_to(20);
     table.claim(0, 19, FALSE);
     table.claim(1, 20, TRUE);
-    assert_eq!((table.closed_by(), table.disputed_frame), (None, 20));
-    table.input(Input::Receipt(wire::Receipt::Settled));
+    assert_eq!((table.closed_by(), table.questions), (None, 1));
+    table.input(Input::Ruling(wire::Ruling { is_over: true, ..Default::default() }));
     assert_eq!((table.closed_by(), table.stored().claims.len()), (Some(Cause::Referee), 2));
 }
 
@@ -48,17 +45,17 @@ fn a_player_alone_against_bots_cannot_close_the_room_with_a_claim() {
     let mut table = Table::new(&[0, 1], |_, setup| setup.seats[1].bot = true).with_all_joined();
     table.run_to(20);
     table.claim(0, 20, TRUE);
-    assert_eq!((table.closed_by(), table.disputed_frame), (None, 20));
+    assert_eq!((table.closed_by(), table.questions), (None, 1));
 }
 
 #[test]
 fn a_player_who_loses_to_bots_and_keeps_quiet_cannot_put_the_referee_off() {
     let mut table = Table::new(&[0, 1], |_, setup| setup.seats[1].bot = true).with_all_joined();
     let mut opposed = Table::started(&[0, 1]);
-    for (frame, asked) in [(899, 0), (1000, 900), (3000, 1800), (3600, 3600)] {
+    for (frame, asked) in [(899, 0), (1000, 1), (3000, 2), (3600, 3)] {
         for (table, asked) in [(&mut table, asked), (&mut opposed, 0)] {
             table.run_to(frame);
-            assert_eq!((table.closed_by(), table.disputed_frame), (None, asked));
+            assert_eq!((table.closed_by(), table.questions), (None, asked));
         }
     }
 }

@@ -1,9 +1,11 @@
 //! A room on a fake clock, seen as its seats and the center see it.
 
+mod disputes;
 mod ending;
 mod frames;
 mod hashes;
 mod loading;
+mod samples;
 
 use std::time::Duration;
 
@@ -26,12 +28,13 @@ struct Table {
     out: Vec<Output>,
     /// What the center has been sent.
     file: Vec<u8>,
-    disputed_frame: u32,
+    questions: u32,
+    uploads: Vec<wire::Upload>,
 }
 
 impl Table {
     fn new(teams: &[u32], change: impl FnOnce(&mut wire::Rules, &mut wire::Setup)) -> Self {
-        let mut header = wire::Header::sample(teams);
+        let mut header = wire::Header { build_sha256: vec![5; 32], ..wire::Header::sample(teams) };
         change(header.rules.as_mut().unwrap(), header.setup.as_mut().unwrap());
         let file = replay::opening(&header);
         let plan = Plan {
@@ -41,7 +44,15 @@ impl Table {
             speed: 1.0,
         };
         let room = Room::new(Time::ZERO, plan, Default::default());
-        Self { room, now: Time::ZERO, started: Time::ZERO, out: vec![], file, disputed_frame: 0 }
+        Self {
+            room,
+            now: Time::ZERO,
+            started: Time::ZERO,
+            out: vec![],
+            file,
+            questions: 0,
+            uploads: vec![],
+        }
     }
 
     fn started(teams: &[u32]) -> Self {
@@ -77,7 +88,9 @@ impl Table {
     }
 
     fn send(&mut self, seat: u8, number: u32, payload: &[u8]) {
-        self.input(Input::Command(Seat(seat), wire::Command { number, payload: payload.into() }));
+        let frames_held = self.room.log.last_frame().0;
+        let command = wire::Command { number, payload: payload.into(), frames_held };
+        self.input(Input::Command(Seat(seat), command));
     }
 
     fn hash(&mut self, seat: u8, frame: u32, hash: StateHash) {
@@ -104,7 +117,8 @@ impl Table {
     fn stored(&mut self) -> Replay {
         while let Some((report, _)) = self.room.take_report() {
             self.file.extend(report.chunk);
-            self.disputed_frame = report.disputed_frame;
+            self.questions = report.questions;
+            self.uploads.extend(report.upload);
             self.input(Input::Receipt(wire::Receipt::Stored));
         }
         Replay::read(&self.file).unwrap()

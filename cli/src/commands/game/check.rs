@@ -59,7 +59,7 @@ struct Failure {
     advice: &'static str,
 }
 
-pub(crate) fn check(args: &Args) -> Result<Exit> {
+pub(super) fn check(args: &Args) -> Result<Exit> {
     let (build, is_skirmish) = find_build(&args.game)?;
     let recorded = args.replay.as_deref().map(scripts::recorded).transpose()?;
     let setups = match (&recorded, &args.match_file) {

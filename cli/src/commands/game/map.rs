@@ -36,7 +36,7 @@ fn size(text: &str) -> Result<i32, String> {
     Map::check_size(size).map(|()| size).map_err(|refusal| refusal.to_string())
 }
 
-pub(crate) fn map(&Args { style, seed, size, ref out, output }: &Args) -> Result<Exit> {
+pub(super) fn map(&Args { style, seed, size, ref out, output }: &Args) -> Result<Exit> {
     let file = out.display().to_string();
     fs::write(out, picture::of_map(style, size, seed)?)
         .with_context(|| format!("cannot save the picture as {file}"))?;

@@ -1,14 +1,28 @@
 mod check;
 mod map;
+mod publish;
 mod scripts;
 
-pub(crate) use check::check;
-pub(crate) use map::map;
+use anyhow::Result;
+
+use crate::output::{Exit, Output};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Test that a game is deterministic, and survives whatever clients send
     Check(check::Args),
+    /// Give a center a new version of a game
+    Publish(publish::Args),
     /// Draw a Skirmish map as a PNG
     Map(map::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> (Output, Result<Exit>) {
+        match self {
+            Self::Check(args) => (args.output, check::check(&args)),
+            Self::Publish(args) => (args.output, publish::publish(&args)),
+            Self::Map(args) => (args.output, map::map(&args)),
+        }
+    }
 }

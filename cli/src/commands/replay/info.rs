@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 use tickwarden_judge::MatchResult;
-use tickwarden_proto::Entry;
+use tickwarden_judge::report::{self, SeatReport};
 use tickwarden_proto::replay::{self, Replay};
 
 use crate::output::{Exit, Output};
@@ -23,7 +23,11 @@ struct Info {
     complete: bool,
     match_id: String,
     game: String,
-    build_sha256: String,
+    build_sha256: Option<String>,
+    verify: String,
+    /// These two are there once it is signed.
+    revision: Option<u32>,
+    public_key: Option<String>,
     created_unix_ms: u64,
     /// As text, because JavaScript cannot hold every seed as a number.
     seed: String,
@@ -44,7 +48,7 @@ struct SeatInfo {
     disconnects: u32,
 }
 
-pub(crate) fn info(args: &Args) -> Result<Exit> {
+pub(super) fn info(args: &Args) -> Result<Exit> {
     let (replay, result) = super::open(&args.file)?;
     let (header, setup) = (&replay.header.wire, &replay.header.setup);
     let info = Info {
@@ -52,7 +56,10 @@ pub(crate) fn info(args: &Args) -> Result<Exit> {
         complete: result.is_some(),
         match_id: header.match_id.clone(),
         game: header.game.clone(),
-        build_sha256: hex::encode(&header.build_sha256),
+        build_sha256: replay.header.build_sha256().map(hex::encode),
+        verify: super::policy(&replay),
+        revision: replay.proof.as_ref().map(|proof| proof.revision),
+        public_key: replay.proof.as_ref().map(|proof| proof.public_key.to_string()),
         created_unix_ms: header.created_unix_ms,
         seed: setup.seed.to_string(),
         frame_rate: setup.frame_rate,
@@ -65,25 +72,15 @@ pub(crate) fn info(args: &Args) -> Result<Exit> {
 }
 
 fn seats(replay: &Replay) -> Vec<SeatInfo> {
-    let seats = (0..).zip(&replay.header.wire.players).zip(&replay.header.setup.seats);
-    let mut seats: Vec<_> = seats
-        .map(|((seat, player), setup)| SeatInfo {
-            seat,
-            player: player.clone(),
-            team: setup.team.0,
-            bot: setup.bot,
-            commands: 0,
-            disconnects: 0,
-        })
-        .collect();
-    for (_, logged) in replay.entries() {
-        match logged.entry {
-            Entry::Command { seat, .. } => seats[seat.index()].commands += 1,
-            Entry::Disconnected { seat } => seats[seat.index()].disconnects += 1,
-            _ => {}
-        }
-    }
-    seats
+    let seat = |SeatReport { seat, player, team, bot, commands, disconnects, .. }| SeatInfo {
+        seat,
+        player,
+        team,
+        bot,
+        commands: commands.logged,
+        disconnects: disconnects.len() as u32,
+    };
+    report::seats(replay, None, &[]).into_iter().map(seat).collect()
 }
 
 fn lines(info: &Info) -> Vec<String> {
@@ -92,12 +89,17 @@ fn lines(info: &Info) -> Vec<String> {
     let result = info.result.as_ref().map_or("none: the replay is incomplete".into(), |result| {
         format!("{}, at frame {} (as recorded)", result_text::headline(result), result.frames)
     });
+    let signed = info.revision.zip(info.public_key.as_ref());
+    let signed =
+        signed.map_or("no".into(), |(n, key)| format!("revision {n}, by {key} (not checked)"));
     let mut lines = vec![
         format!("Match    {} ({})", info.match_id, info.game),
-        format!("Build    {}", info.build_sha256),
+        format!("Build    {}", info.build_sha256.as_deref().unwrap_or("none")),
+        format!("Policy   {}", info.verify),
         format!("Seed     {}", info.seed),
         format!("Log      {frames} frames at {rate} Hz ({minutes}:{seconds:02})"),
         format!("Result   {result}"),
+        format!("Signed   {signed}"),
         String::new(),
         "seat  team  commands  disconnects  player".into(),
     ];

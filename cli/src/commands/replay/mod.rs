@@ -1,4 +1,9 @@
+mod builds;
+mod diff;
+mod export;
 mod info;
+mod state;
+mod verification;
 mod verify;
 
 use std::path::Path;
@@ -9,15 +14,32 @@ use tickwarden_proto::limits::MAX_REPLAY_BYTES;
 use tickwarden_proto::replay::Replay;
 
 use crate::files;
-pub(crate) use info::info;
-pub(crate) use verify::verify;
+use crate::output::{Exit, Output};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Run the frames again, and check the recorded result against them
+    /// Run the frames again, and check the recorded result and its signature
     Verify(verify::Args),
     /// Show what a replay holds, without running it
     Info(info::Args),
+    /// Print the setup, every command and event, the evidence and the result as JSON Lines
+    Export(export::Args),
+    /// Print the game's state after a frame, as JSON
+    State(state::Args),
+    /// Run a replay on two builds, and name the first frame and fields that differ
+    Diff(diff::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> (Output, Result<Exit>) {
+        match self {
+            Self::Verify(args) => (args.output, verify::verify(&args)),
+            Self::Info(args) => (args.output, info::info(&args)),
+            Self::Export(args) => (args.output, export::export(&args)),
+            Self::State(args) => (args.output, state::state(&args)),
+            Self::Diff(args) => (args.output, diff::diff(&args)),
+        }
+    }
 }
 
 /// A replay, and its recorded result unless the file is incomplete.
@@ -26,4 +48,13 @@ fn open(path: &Path) -> Result<(Replay, Option<MatchResult>)> {
     let replay = Replay::read(&files::read(path, MAX_REPLAY_BYTES)?).with_context(name)?;
     let recorded = replay.result.as_deref().map(serde_json::from_slice).transpose();
     Ok((replay, recorded.context("its recorded result cannot be read").with_context(name)?))
+}
+
+fn policy(replay: &Replay) -> String {
+    short_name(replay.header.rules.verify().as_str_name())
+}
+
+/// The word for a value of one of the schemas' enums: `not_loaded` for `CAUSE_NOT_LOADED`.
+fn short_name(name: &str) -> String {
+    name.split_once('_').map_or(name, |(_, word)| word).to_lowercase()
 }

@@ -1,92 +1,149 @@
-use std::path::PathBuf;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
-use anyhow::{Context, Result};
-use serde_json::json;
-use tickwarden_check_server::{Build, referee};
-use tickwarden_judge::{MatchResult, Outcome};
-use tickwarden_proto::limits::MAX_BUILD_BYTES;
-use tickwarden_proto::replay::Replay;
-use tickwarden_proto::wire::obstacle::Kind;
-use tickwarden_proto::wire::verdict::Stop;
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use serde::Serialize;
+use tickwarden_api::Keys;
+use tickwarden_judge::MatchResult;
+use tickwarden_proto::PublicKey;
+use tickwarden_proto::limits::MAX_REQUEST_BYTES;
 
-use crate::output::{Exit, Output, note};
+use super::builds::{self, Builds};
+use super::verification::{self, Verification};
+use crate::output::{Exit, Output, Progress, note};
 use crate::{files, result_text};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The replay
-    file: PathBuf,
-    /// Run this WebAssembly build, in place of the bundled one that the replay names
-    #[arg(long, value_name = "PATH")]
-    game: Option<PathBuf>,
+    /// Replays, or folders whose .twr files to verify
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
-    pub(crate) output: Output,
+    builds: builds::Args,
+    /// Accept only results that this public key signed. May be repeated
+    #[arg(long, value_name = "HEX")]
+    key: Vec<PublicKey>,
+    /// The same for all the keys in this file, as `key list --json` prints it
+    #[arg(long, value_name = "FILE")]
+    keys: Option<PathBuf>,
+    /// How many replays to run at once; by default one per core
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<u16>>,
+    #[command(flatten)]
+    pub(super) output: Output,
 }
 
-pub(crate) fn verify(args: &Args) -> Result<Exit> {
-    let (replay, recorded) = super::open(&args.file)?;
-    let version = replay.header.wire.judging_version;
-    if version > tickwarden_judge::VERSION {
-        args.output
-            .fail(&format!("this match was judged by version {version} of the rules; upgrade"));
-        return Ok(Exit::CannotJudge);
+pub(super) fn verify(args: &Args) -> Result<Exit> {
+    let mut trusted = args.key.clone();
+    if let Some(path) = &args.keys {
+        trusted.extend(read_keys(path).with_context(|| path.display().to_string())?);
     }
-    let verdict = referee(build(args, &replay)?.as_ref(), &replay);
-    let result = tickwarden_judge::decide(&replay, &verdict);
-    args.output.answer(&result, || result_text::lines(&result))?;
+    let builds = Builds::new(&args.builds)?;
+    match &args.files[..] {
+        [file] if !file.is_dir() => one(args.output, file, &builds, &trusted),
+        _ => many(args, &builds, &trusted),
+    }
+}
 
-    let (exit, remark) = match (&verdict.stop, recorded) {
-        (Some(Stop::Obstacle(obstacle)), _) => {
-            let hint =
-                if obstacle.kind() == Kind::MissingBuild { "; give one with --game" } else { "" };
-            (Exit::CannotJudge, format!("Cannot judge: {}{hint}.", obstacle.detail))
+fn read_keys(path: &Path) -> Result<Vec<PublicKey>> {
+    let Keys { keys } = Keys::from_file(&files::read(path, MAX_REQUEST_BYTES)?)?;
+    ensure!(!keys.is_empty(), "it lists no key");
+    keys.iter().map(|key| Ok(key.public_key.parse()?)).collect()
+}
+
+fn one(output: Output, file: &Path, builds: &Builds, trusted: &[PublicKey]) -> Result<Exit> {
+    let (replay, recorded) = super::open(file)?;
+    let build = builds.chosen(&replay.header)?;
+    let found = verification::verify(&replay, recorded.as_ref(), build.as_ref(), trusted);
+    match &found.result {
+        Some(result) => {
+            output.answer(result, || result_text::lines(result))?;
+            note(&found.remark);
         }
-        (_, None) => {
-            let frames = replay.last_frame;
-            (
-                Exit::CannotJudge,
-                format!("The replay is incomplete: it has {frames} frames and no recorded result."),
-            )
-        }
-        (_, Some(recorded)) if recorded != result => {
-            let fields = differences(&recorded, &result).join("; ");
-            (
-                Exit::CheckFailed,
-                format!("FAILED: the recorded result is not what the frames give: {fields}"),
-            )
-        }
-        _ if result.outcome == Outcome::Inconclusive => {
-            (Exit::CannotJudge, "Cannot judge, as the recorded result also says.".into())
-        }
-        _ => (Exit::Done, "Verified: the frames give the recorded result.".into()),
+        None => output.fail(&found.remark),
+    }
+    Ok(found.exit)
+}
+
+#[derive(Serialize)]
+struct Row {
+    file: String,
+    status: &'static str,
+    detail: String,
+    result: Option<MatchResult>,
+}
+
+/// Each exit status with its word, the one that matters most first.
+const STATUSES: [(Exit, &str); 4] = [
+    (Exit::CheckFailed, "failed"),
+    (Exit::BadInput, "unreadable"),
+    (Exit::CannotJudge, "cannot_judge"),
+    (Exit::Done, "verified"),
+];
+
+fn many(args: &Args, builds: &Builds, trusted: &[PublicKey]) -> Result<Exit> {
+    let files =
+        args.files.iter().map(|path| replays_in(path)).collect::<Result<Vec<_>>>()?.concat();
+    let jobs = args
+        .jobs
+        .map_or_else(|| thread::available_parallelism().map_or(1, usize::from), |n| n.get().into());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(files.len())).build()?;
+    let bar = Progress::bar(files.len());
+    let rows = files.par_iter().map(|file| row(file, builds, trusted)).inspect(|_| bar.inc(1));
+    let rows: Vec<Row> = pool.install(|| rows.collect());
+    bar.finish_and_clear();
+
+    let counts = STATUSES
+        .map(|(exit, word)| (exit, word, rows.iter().filter(|row| row.status == word).count()));
+    args.output.answer(&rows, || {
+        let totals = counts
+            .iter()
+            .rev()
+            .map(|(_, word, count)| format!("{}: {count}", word.replace('_', " ")));
+        rows.iter().map(line).chain([totals.collect::<Vec<_>>().join(", ")]).collect()
+    })?;
+    Ok(counts.into_iter().find(|&(.., count)| count > 0).map_or(Exit::Done, |(exit, ..)| exit))
+}
+
+/// A file itself, or a folder's replays in the order of their names.
+fn replays_in(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let list = || fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>();
+    let mut files = list().with_context(|| format!("cannot read {}", path.display()))?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "twr"));
+    files.sort();
+    ensure!(!files.is_empty(), "{} holds no .twr file", path.display());
+    Ok(files)
+}
+
+fn row(file: &Path, builds: &Builds, trusted: &[PublicKey]) -> Row {
+    let verify = || {
+        let (replay, recorded) = super::open(file)?;
+        let build = builds.own(&replay.header)?;
+        anyhow::Ok(verification::verify(&replay, recorded.as_ref(), build.as_ref(), trusted))
     };
-    note(&remark);
-    Ok(exit)
+    let Verification { exit, remark, result } = verify().unwrap_or_else(|error| Verification {
+        exit: Exit::BadInput,
+        remark: format!("{error:#}"),
+        result: None,
+    });
+    let status = STATUSES.into_iter().find(|&(of, _)| of == exit).map_or("", |(_, word)| word);
+    Row { file: file.display().to_string(), status, detail: remark, result }
 }
 
-fn build(args: &Args, replay: &Replay) -> Result<Option<Build>> {
-    let wanted = &replay.header.wire.build_sha256;
-    let Some(path) = &args.game else { return tickwarden_harness::bundled_build(wanted) };
-    let build = Build::compile(&files::read(path, MAX_BUILD_BYTES)?)
-        .with_context(|| path.display().to_string())?;
-    if build.sha256()[..] != wanted[..] {
-        note(&format!("note: {} is not the build that judged this match", path.display()));
+fn line(Row { file, status, detail, result }: &Row) -> String {
+    match result {
+        Some(result) if *status == "verified" => {
+            format!(
+                "{file}: verified: match {}, {}",
+                result.match_id,
+                result_text::headline(result)
+            )
+        }
+        _ => format!("{file}: {}", detail.strip_prefix(&format!("{file}: ")).unwrap_or(detail)),
     }
-    Ok(Some(build))
-}
-
-fn differences(recorded: &MatchResult, found: &MatchResult) -> Vec<String> {
-    let (recorded, found) = (json!(recorded), json!(found));
-    let mut fields: Vec<_> = [&recorded, &found]
-        .into_iter()
-        .filter_map(|v| v.as_object())
-        .flat_map(|map| map.keys())
-        .collect();
-    fields.sort();
-    fields.dedup();
-    fields.retain(|&field| recorded[field] != found[field]);
-    fields
-        .into_iter()
-        .map(|field| format!("{field} is {}, recorded as {}", found[field], recorded[field]))
-        .collect()
 }

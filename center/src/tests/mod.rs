@@ -1,5 +1,7 @@
 //! The center's operations on a real store and a fake clock.
 
+mod judging;
+
 use std::time::Duration;
 
 use tickwarden_api::{CancelReason, MatchRequest, MatchState, MatchView};
@@ -13,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::record::{Match, Rejection, Stage, UnixMs};
 use crate::store::Store;
 use crate::view::{self, Tickets};
-use crate::{Game, jobs, placement, rooms, sweep};
+use crate::{Game, jobs, keys, placement, rooms, sweep};
 
 const BUILD: [u8; 32] = [5; 32];
 
@@ -27,13 +29,14 @@ struct Desk {
 
 fn ending() -> wire::Verdict {
     let outcome = wire::Outcome { places: vec![2, 1], summary: String::new() };
-    wire::Verdict { last_frame: 10, hashes: vec![], stop: Some(Stop::Ending(outcome)) }
+    wire::Verdict { last_frame: 10, stop: Some(Stop::Ending(outcome)), ..Default::default() }
 }
 
 impl Desk {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
+        store.write(|store| keys::make_first(store, UnixMs(0), [1; 32])).unwrap();
         Self {
             store,
             now: UnixMs(1_000_000),
@@ -45,9 +48,13 @@ impl Desk {
 
     /// A desk with match "m" loading on server "a".
     fn placed() -> Self {
+        Self::placed_with("")
+    }
+
+    fn placed_with(extra: &str) -> Self {
         let desk = Self::new();
         desk.heartbeat("a", "", 0, vec![]);
-        let created = desk.create("m", "").unwrap();
+        let created = desk.create("m", extra).unwrap();
         desk.vet(wire::Verdict::default());
         desk.advance(&created);
         desk.answer("a", "host:1");
@@ -87,7 +94,8 @@ impl Desk {
         let seats = r#"[{"player": "a", "team": 0}, {"player": "b", "team": 1}]"#;
         let body = format!(r#"{{{extra} "game": "test", "seats": {seats}}}"#);
         let request = MatchRequest::from_json(body.as_bytes()).unwrap();
-        let games = ["test@1", "test@2"].map(|id| Game { id: id.into(), build_sha256: BUILD });
+        let games =
+            ["test@1", "test@2"].map(|id| Game { id: id.into(), build: &[], build_sha256: BUILD });
         self.store
             .write(|store| placement::create(store, self.now, id, &request, &games, || [1; 32]))
     }
@@ -107,33 +115,51 @@ impl Desk {
             room_id: offer.room_id.clone(),
             address: address.into(),
         }];
-        let poll = wire::OfferPoll { server_id: server_id.into(), answers };
+        let poll = wire::OfferPoll { server_id: server_id.into(), answers, heard: vec![] };
         self.store.write(|store| placement::take_answers(store, &poll)).unwrap();
     }
 
-    fn take_with(&self, build: [u8; 32]) -> Option<wire::Lease> {
-        let poll = wire::JobPoll { build_sha256: vec![build.into()] };
-        self.store.write(|store| jobs::take(store, self.now, &poll, self.tokens)).unwrap()?.lease
+    fn take_job(&self, takes_live: bool) -> Option<wire::Job> {
+        let poll = wire::JobPoll { takes_live };
+        self.store.write(|store| jobs::take(store, self.now, &poll, self.tokens)).unwrap()
     }
 
     fn take(&mut self) -> Option<wire::Lease> {
         self.tokens += 1;
-        self.take_with(BUILD)
+        self.take_job(true)?.lease
+    }
+
+    fn finish(&self, lease: &wire::Lease, verdict: &wire::Verdict) -> Result<()> {
+        jobs::finish(&self.store, self.now, lease, verdict)
     }
 
     fn vet(&self, verdict: wire::Verdict) {
-        jobs::finish(&self.store, &self.take_with(BUILD).unwrap(), &verdict).unwrap();
+        self.finish(&self.take_job(false).unwrap().lease.unwrap(), &verdict).unwrap();
     }
 
     /// Reports chunk `index` of match "m", with ten empty frames.
-    fn report(&self, server: &str, index: u32, disputed_frame: u32, last: bool) -> Receipt {
-        let (last_frame, closing) = (index * 10 + 10, last.then(wire::Closing::default));
+    fn report(&self, server: &str, index: u32, questions: u32, last: bool) -> Receipt {
         let chunk =
-            wire::Chunk { index, last_frame, frames: vec![0; 10], closing, ..Default::default() };
+            wire::Chunk { index, closing: last.then(Default::default), ..Default::default() };
+        self.report_chunk(server, chunk, wire::RoomReport { questions, ..Default::default() })
+    }
+
+    fn report_chunk(&self, server: &str, chunk: wire::Chunk, report: wire::RoomReport) -> Receipt {
+        let chunk = wire::Chunk { last_frame: chunk.index * 10 + 10, frames: vec![0; 10], ..chunk };
         let chunk = replay::chunk_record(&chunk);
         let report =
-            wire::RoomReport { match_id: "m".into(), room_id: vec![1; 16], chunk, disputed_frame };
+            wire::RoomReport { match_id: "m".into(), room_id: vec![1; 16], chunk, ..report };
         self.heartbeat(server, "", 1, vec![report])[0]
+    }
+
+    fn record(&self) -> Match {
+        self.store.read().find("m").unwrap().unwrap()
+    }
+
+    /// The sealed replay of each revision.
+    fn replays(&self) -> Vec<Replay> {
+        let read = |name| Replay::read(&std::fs::read(self.store.replays.path(name)).unwrap());
+        self.record().revisions.iter().map(|revision| read(&revision.replay).unwrap()).collect()
     }
 
     fn view(&self) -> MatchView {
@@ -202,19 +228,12 @@ fn a_retried_report_gives_one_log_and_one_result() {
     }
     let lease = desk.take().unwrap();
     assert_eq!((desk.view().state, desk.take()), (MatchState::Checking, None));
-    jobs::finish(&desk.store, &lease, &ending()).unwrap();
-    assert!(matches!(
-        jobs::finish(&desk.store, &lease, &Default::default()),
-        Err(Error::Conflict(_))
-    ));
+    desk.finish(&lease, &ending()).unwrap();
+    assert!(matches!(desk.finish(&lease, &Default::default()), Err(Error::Conflict(_))));
     assert_eq!(desk.report("a", 1, 0, true), Receipt::Stored);
     assert_eq!((desk.view().result.unwrap().winning_team, desk.take()), (Some(1), None));
 
-    let Stage::Finished { replay, .. } = desk.store.read().find("m").unwrap().unwrap().stage else {
-        panic!()
-    };
-    let file = std::fs::read(desk.store.replays.path(&replay)).unwrap();
-    assert_eq!(Replay::read(&file).unwrap().last_frame.0, 20);
+    assert_eq!(desk.replays().iter().map(|replay| replay.last_frame.0).collect::<Vec<_>>(), [20]);
 }
 
 #[test]
@@ -231,25 +250,9 @@ fn only_the_next_chunk_from_the_right_server_is_appended() {
 }
 
 #[test]
-fn a_false_claim_costs_one_job_and_a_true_one_closes_the_room() {
-    let mut desk = Desk::placed();
-    desk.report("a", 0, 5, false);
-    let lease = desk.take().unwrap();
-    jobs::finish(&desk.store, &lease, &wire::Verdict { last_frame: 10, ..Default::default() })
-        .unwrap();
-    assert_eq!((desk.report("a", 1, 5, false), desk.take()), (Receipt::Stored, None));
-
-    desk.report("a", 2, 25, false);
-    let lease = desk.take().unwrap();
-    jobs::finish(&desk.store, &lease, &ending()).unwrap();
-    assert_eq!((desk.report("a", 3, 25, false), desk.take()), (Receipt::Settled, None));
-}
-
-#[test]
 fn a_job_moves_on_when_its_lease_runs_out_and_is_given_up_in_the_end() {
     let mut desk = Desk::placed();
     desk.report("a", 0, 0, true);
-    assert_eq!(desk.take_with([6; 32]), None, "it has another build");
     let first = desk.take().unwrap();
     desk.wait(JOB_LEASE / 2);
     desk.store.write(|store| jobs::renew(store, desk.now, &first)).unwrap();
@@ -259,7 +262,7 @@ fn a_job_moves_on_when_its_lease_runs_out_and_is_given_up_in_the_end() {
         desk.wait(JOB_LEASE);
         assert!(desk.take().is_some());
     }
-    assert!(matches!(jobs::finish(&desk.store, &first, &ending()), Err(Error::Conflict(_))));
+    assert!(matches!(desk.finish(&first, &ending()), Err(Error::Conflict(_))));
     desk.wait(JOB_LEASE);
     let result = desk.view().result.unwrap();
     assert_eq!(
@@ -272,16 +275,16 @@ fn a_job_moves_on_when_its_lease_runs_out_and_is_given_up_in_the_end() {
 fn a_result_waits_for_as_long_as_its_replay_cannot_be_written() {
     let mut desk = Desk::placed();
     desk.report("a", 0, 0, true);
-    let replays = desk.store.replays.path("");
+    let replays = desk.store.replays.folder.clone();
     std::fs::remove_dir(&replays).unwrap();
     for _ in 0..2 * MAX_JOB_ATTEMPTS {
         let lease = desk.take().unwrap();
-        assert!(matches!(jobs::finish(&desk.store, &lease, &ending()), Err(Error::Store(_))));
+        assert!(matches!(desk.finish(&lease, &ending()), Err(Error::Store(_))));
         desk.wait(JOB_LEASE);
     }
     std::fs::create_dir(&replays).unwrap();
     let lease = desk.take().unwrap();
-    jobs::finish(&desk.store, &lease, &ending()).unwrap();
+    desk.finish(&lease, &ending()).unwrap();
     assert_eq!(desk.view().result.unwrap().winning_team, Some(1));
 }
 

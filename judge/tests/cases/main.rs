@@ -1,7 +1,9 @@
 //! Results, case by case. The referee's hash is always `TRUE`, and its last frame is 30.
 
+mod policies;
+
 use serde_json::{Value, json};
-use tickwarden_judge::{claims_close_room, decide};
+use tickwarden_judge::{decide, live, settle};
 use tickwarden_proto::replay::{self, Claim, HashReport, Replay};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::obstacle::Kind;
@@ -11,6 +13,7 @@ use tickwarden_proto::*;
 const TRUE: StateHash = StateHash([1; 16]);
 const FALSE: StateHash = StateHash([2; 16]);
 
+#[derive(Clone)]
 struct Case {
     header: wire::Header,
     events: Vec<(u32, Entry<'static>)>,
@@ -60,7 +63,7 @@ impl Case {
         self
     }
 
-    fn judge(mut self, stop: Option<Stop>) -> Value {
+    fn replay(mut self) -> Replay {
         for frame in 1..=45 {
             let mut entries = vec![];
             let events = self.events.iter().filter(|(at, _)| *at == frame);
@@ -69,10 +72,19 @@ impl Case {
             self.chunk.last_frame = frame;
         }
         let file = [replay::opening(&self.header), replay::chunk_record(&self.chunk)].concat();
-        let hashes = (0..=30).map(|frame| wire::FrameHash { frame, hash: TRUE.0.into() }).collect();
-        let verdict = wire::Verdict { last_frame: 30, hashes, stop };
-        json!(decide(&Replay::read(&file).expect("a replay"), &verdict))
+        Replay::read(&file).expect("a replay")
     }
+
+    /// As the center does: by the claims if they settle it, and otherwise by the referee.
+    fn judge(self, stop: Option<Stop>) -> Value {
+        let replay = self.replay();
+        json!(settle(&replay).unwrap_or_else(|| decide(&replay, &verdict(stop))))
+    }
+}
+
+fn verdict(stop: Option<Stop>) -> wire::Verdict {
+    let hashes = (0..=30).map(|frame| wire::FrameHash { frame, hash: TRUE.0.into() }).collect();
+    wire::Verdict { last_frame: 30, hashes, stop, ..Default::default() }
 }
 
 fn column(result: &Value, key: &str) -> Value {
@@ -178,7 +190,7 @@ fn one_side_alone_cannot_put_the_blame_on_the_build() {
 fn claims_close_a_room_only_when_all_agree_across_teams() {
     let roster = Header::try_from(wire::Header::sample(&[0, 0, 1])).unwrap().roster;
     let closes =
-        |playing, claims: &[Claim]| claims_close_room(&roster, SeatSet(playing), claims.iter());
+        |playing, claims: &[Claim]| live::all_agree(&roster, SeatSet(playing), claims.iter());
     let agreed = [0, 1, 2].map(|seat| claim(seat, 30, TRUE, &[1, 2]));
     assert!(closes(0b111, &agreed));
     assert!(closes(0b110, &agreed[1..]));
@@ -189,4 +201,22 @@ fn claims_close_a_room_only_when_all_agree_across_teams() {
     {
         assert!(!closes(0b101, &[agreed[0].clone(), other]));
     }
+}
+
+#[test]
+fn a_ruling_names_each_seat_that_has_been_wrong_since_its_last_repair() {
+    let named = |case: Case| {
+        let ruling = live::rule(&case.replay(), &verdict(None));
+        ruling.divergences.iter().map(|found| (found.seat, found.frame)).collect::<Vec<_>>()
+    };
+    let case = Case::new(&[0, 0, 1]).hash(7, FALSE, 0b001).hash(20, FALSE, 0b001);
+    assert_eq!(named(case.clone().claim(1, 9, TRUE, &[1, 2])), [(0, 7), (1, 9)]);
+    for (done_at, stale_through, expected) in
+        [(0, 0, vec![]), (12, 10, vec![(0, 20)]), (22, 20, vec![])]
+    {
+        let mut case = case.clone();
+        case.chunk.repairs.push(wire::Repair { done_at, stale_through, ..Default::default() });
+        assert_eq!(named(case), expected);
+    }
+    assert_eq!(named(case.hash(20, FALSE, 0b110)), [], "all agree, so the build is in doubt");
 }

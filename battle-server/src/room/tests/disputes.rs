@@ -1,0 +1,150 @@
+use tickwarden_proto::limits::{MAX_REPAIRS, MAX_SNAPSHOT_BYTES};
+use tickwarden_proto::wire::Policy;
+use tickwarden_proto::wire::repair::{Finder, Remedy};
+
+use super::*;
+
+impl Table {
+    fn under(policy: Policy, teams: &[u32]) -> Self {
+        Self::new(teams, |rules, _| rules.set_verify(policy)).with_all_joined()
+    }
+
+    /// Plays these frames. Each of `seats` reports a hash: the true one for `.`, and none for a space.
+    fn play(&mut self, frames: std::ops::RangeInclusive<u32>, seats: &str) {
+        for frame in frames {
+            self.run_to(frame);
+            for (seat, sign) in (0..).zip(seats.chars()).filter(|&(_, sign)| sign != ' ') {
+                self.hash(seat, frame, if sign == '.' { TRUE } else { FALSE });
+            }
+        }
+        self.stored();
+    }
+
+    fn rule(&mut self, seat: u32, frame: u32) {
+        let snapshot = Some(wire::Snapshot { frame, bytes: vec![1] });
+        let divergences = vec![wire::Divergence { seat, frame }];
+        let ruling =
+            wire::Ruling { question: self.questions, divergences, snapshot, ..Default::default() };
+        self.input(Input::Ruling(ruling));
+    }
+
+    fn orders(&self, seat: u8) -> Vec<wire::RepairOrder> {
+        let order =
+            |notice: &_| if let &notice::Kind::Repair(order) = notice { Some(order) } else { None };
+        self.notices(seat).filter_map(order).collect()
+    }
+
+    fn upload(&mut self, seat: u8, bytes: usize) {
+        let part = wire::StatePart { frame: 7, offset: 0, bytes: vec![0; bytes], is_last: true };
+        self.report(seat, report::Kind::State(part));
+    }
+}
+
+#[test]
+fn a_split_asks_the_referee_once_and_the_seat_that_it_names_is_repaired() {
+    let mut table = Table::started(&[0, 1]);
+    table.play(1..=6, "..");
+    assert_eq!(table.questions, 0);
+    table.play(7..=40, "x.");
+    assert_eq!((table.questions, table.closed_by()), (1, None));
+
+    (0..2).for_each(|_| table.rule(0, 7));
+    let order =
+        wire::RepairOrder { number: 1, diverged_at: 7, has_snapshot: true, wants_state: true };
+    assert_eq!((table.orders(0), table.orders(1)), (vec![order], vec![]));
+    table.play(41..=60, "x.");
+    (0..2).for_each(|_| table.upload(0, 9));
+    table.upload(1, 9);
+    table.report(0, report::Kind::Repaired(1));
+    table.play(61..=90, "..");
+
+    let replay = table.stored();
+    let repairs =
+        replay.repairs.iter().map(|r| (r.diverged_at, r.ordered_at, r.done_at, r.stale_through));
+    assert_eq!(repairs.collect::<Vec<_>>(), [(7, 40, 60, 40)]);
+    assert!(replay.hashes.iter().all(|report| report.hash == TRUE || report.frame.0 <= 40));
+    assert_eq!((table.questions, table.uploads.len()), (1, 1));
+}
+
+#[test]
+fn the_order_and_the_snapshot_come_again_on_a_new_connection_until_it_is_done() {
+    let mut table = Table::started(&[0, 1]);
+    table.play(1..=20, "x.");
+    table.leave(0);
+    table.rule(0, 1);
+    let snapshots = |table: &Table| {
+        table.out.iter().filter(|o| matches!(o, Output::StreamSnapshot(..))).count()
+    };
+    for expected in [1, 2] {
+        table.join(0);
+        assert_eq!((table.orders(0).len(), snapshots(&table)), (expected, expected));
+    }
+    table.report(0, report::Kind::Repaired(1));
+    table.join(0);
+    assert_eq!(table.orders(0).len(), 2);
+}
+
+#[test]
+fn a_seat_that_lies_on_every_frame_costs_a_bounded_number_of_questions() {
+    for is_named in [true, false] {
+        let mut table = Table::started(&[0, 1]);
+        for second in 0..100 {
+            table.play(second * 15 + 1..=second * 15 + 15, "x.");
+            table.rule(if is_named { 0 } else { 9 }, second * 15 + 1);
+            table.report(0, report::Kind::Repaired(table.orders(0).len() as u32));
+        }
+        let seats_that_could_be_wrong = if is_named { 1 } else { 2 };
+        assert_eq!(table.questions, (MAX_REPAIRS + 1) * seats_that_could_be_wrong);
+        assert_eq!(table.orders(0).len() as u32, if is_named { MAX_REPAIRS } else { 0 });
+    }
+}
+
+#[test]
+fn an_oversized_upload_is_a_breach() {
+    let mut table = Table::started(&[0, 1]);
+    table.play(1..=20, "x.");
+    table.rule(0, 1);
+    table.upload(0, MAX_SNAPSHOT_BYTES + 1);
+    assert_eq!(table.dismissals(), [(0, Reason::Malformed)]);
+}
+
+#[test]
+fn under_disputes_a_majority_has_the_outvoted_seat_run_the_log_again_and_closes_the_room() {
+    let mut table = Table::under(Policy::Disputes, &[0, 0, 1, 1]);
+    table.play(1..=100, "x...");
+    let repair = table.stored().repairs[0];
+    assert_eq!(
+        (repair.found_by(), repair.remedy(), repair.diverged_at),
+        (Finder::Majority, Remedy::Replay, 1)
+    );
+    (1..4).for_each(|seat| table.claim(seat, 100, TRUE));
+    table.wait_ms(2000);
+    assert_eq!((table.closed_by(), table.questions), (Some(Cause::Agreed), 0));
+}
+
+#[test]
+fn under_disputes_the_referee_is_asked_once_no_majority_can_be_hoped_for() {
+    for (teams, seats, early, late) in [
+        (&[0, 1][..], "x.", 1, 1),
+        (&[0, 0, 1, 1], "x. .", 0, 1),
+        (&[0, 0, 1, 1], "xx..", 0, 1),
+        (&[0, 1, 2], "x..", 1, 1),
+    ] {
+        let mut table = Table::under(Policy::Disputes, teams);
+        table.play(1..=20, seats);
+        assert_eq!(table.questions, early, "{seats}");
+        table.play(21..=40, seats);
+        assert_eq!((table.questions, table.stored().repairs.len()), (late, 0), "{seats}");
+    }
+}
+
+#[test]
+fn under_never_nobody_is_asked_and_the_room_closes_once_all_have_claimed() {
+    let mut table = Table::under(Policy::Never, &[0, 1]);
+    table.play(1..=20, "x.");
+    table.claim(0, 20, FALSE);
+    table.play(21..=100, " .");
+    assert_eq!(table.closed_by(), None);
+    table.claim(1, 100, TRUE);
+    assert_eq!((table.closed_by(), table.questions), (Some(Cause::Claimed), 0));
+}

@@ -1,0 +1,25 @@
+use tickwarden_api::Report;
+
+use crate::error::Result;
+use crate::results;
+use crate::store::Store;
+use crate::view::{self, Tickets};
+
+/// The report on a match as it stands, running or not.
+pub(crate) fn of(store: &Store, id: &str) -> Result<Report> {
+    let record = view::find_placed(&store.read(), id)?;
+    let view = view::of(&store.read(), &record, Tickets::Hidden)?;
+    let replay = results::read(&record, &results::log(store, &record)?)?;
+    let explanations = store.read().explanations(id)?.items;
+    Ok(Report {
+        id: view.id,
+        state: view.state,
+        game: view.game,
+        verify: record.verify,
+        frame_rate: replay.header.setup.frame_rate,
+        logged_frames: replay.last_frame.0,
+        check_jobs: record.check_jobs,
+        seats: tickwarden_judge::report::seats(&replay, view.result.as_ref(), &explanations),
+        result: view.result,
+    })
+}

@@ -1,0 +1,210 @@
+//! Live jobs, claims, revisions and keys.
+
+use tickwarden_judge::Basis;
+use tickwarden_proto::replay::{Claim, HashReport};
+use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash};
+
+use super::*;
+use crate::{report, results, rulings};
+
+const TRUE: StateHash = StateHash([1; 16]);
+
+fn running(last_frame: u32) -> wire::Verdict {
+    let hashes = (0..=last_frame).map(|frame| wire::FrameHash { frame, hash: TRUE.0.into() });
+    let snapshot = Some(wire::Snapshot { frame: last_frame, bytes: vec![9] });
+    wire::Verdict { last_frame, hashes: hashes.collect(), snapshot, ..Default::default() }
+}
+
+impl Desk {
+    fn work(&mut self, verdict: &wire::Verdict) {
+        let lease = self.take().unwrap();
+        self.finish(&lease, verdict).unwrap();
+    }
+
+    fn rulings(&self) -> Vec<wire::Ruling> {
+        rulings::waiting(&self.store.read(), "a").unwrap()
+    }
+
+    fn hear(&self, question: u32) {
+        let heard = vec![wire::RulingHeard { match_id: "m".into(), question }];
+        let poll = wire::OfferPoll { server_id: "a".into(), heard, answers: vec![] };
+        self.store.write(|store| rulings::take_heard(store, &poll)).unwrap();
+    }
+
+    /// Closes the room with these seats' claims that team 0 has won, and has them counted.
+    fn close_with_claims(&self, seats: &[u8]) {
+        let outcome = wire::Outcome { places: vec![1, 2], summary: String::new() };
+        let claim = |&seat| Claim {
+            seat: Seat(seat),
+            frame: FrameNo(10),
+            hash: TRUE,
+            outcome: outcome.clone(),
+        };
+        let claims = seats.iter().map(claim).map(Into::into).collect();
+        let chunk = wire::Chunk { claims, closing: Some(Default::default()), ..Default::default() };
+        self.report_chunk("a", chunk, Default::default());
+        assert_eq!(self.view().state, MatchState::Checking);
+        results::count_claims(&self.store, self.now).unwrap();
+    }
+
+    fn recheck(&self) -> Result<Match> {
+        self.store.write(|store| results::recheck(store, self.now, "m"))
+    }
+}
+
+#[test]
+fn a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard() {
+    let mut desk = Desk::placed();
+    let wrong = HashReport { frame: FrameNo(7), hash: StateHash([2; 16]), seats: SeatSet(0b10) };
+    let chunk = wire::Chunk { hashes: vec![wrong.into()], ..Default::default() };
+    desk.report_chunk("a", chunk, wire::RoomReport { questions: 1, ..Default::default() });
+    assert_eq!(desk.take_job(false), None, "this worker is kept for results");
+    desk.work(&running(10));
+    desk.report("a", 1, 1, false);
+    assert_eq!(desk.take(), None);
+
+    desk.hear(0);
+    let [ruling] = &desk.rulings()[..] else { panic!() };
+    assert_eq!(ruling.divergences, [wire::Divergence { seat: 1, frame: 7 }]);
+    assert_eq!(
+        (ruling.question, ruling.is_over, &ruling.snapshot),
+        (1, false, &running(10).snapshot)
+    );
+    desk.hear(1);
+    assert_eq!(desk.rulings(), []);
+}
+
+#[test]
+fn questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapshot() {
+    let mut desk = Desk::placed();
+    desk.report("a", 0, 1, false);
+    let lease = desk.take().unwrap();
+    (1..4).for_each(|index| _ = desk.report("a", index, index + 1, false));
+    assert_eq!(desk.take(), None, "one live job at a time");
+    desk.finish(&lease, &running(10)).unwrap();
+
+    let job = desk.take_job(true).unwrap();
+    assert_eq!((job.until_frame, job.resume), (40, running(10).snapshot));
+    desk.finish(&job.lease.unwrap(), &ending()).unwrap();
+    assert!(desk.rulings()[0].is_over);
+    desk.report("a", 4, 9, false);
+    assert_eq!(desk.take(), None, "the match is over");
+
+    desk.report("a", 5, 9, true);
+    let job = desk.take_job(false).unwrap();
+    assert_eq!((job.resume, desk.rulings(), desk.record().check_jobs), (None, vec![], 3));
+}
+
+#[test]
+fn claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow() {
+    for (verify, seats, basis) in [
+        ("disputes", &[0, 1][..], Some(Basis::Unanimous)),
+        ("disputes", &[0], None),
+        ("never", &[0], Some(Basis::None)),
+        ("always", &[0, 1], None),
+    ] {
+        let mut desk = Desk::placed_with(&format!(r#""verify": "{verify}","#));
+        desk.close_with_claims(seats);
+        assert_eq!(desk.view().result.map(|result| result.basis), basis, "{verify}");
+        assert_eq!(desk.take().is_some(), basis.is_none(), "{verify}");
+    }
+}
+
+#[test]
+fn a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old() {
+    let mut desk = Desk::placed_with(r#""verify": "disputes","#);
+    assert!(matches!(desk.recheck(), Err(Error::Conflict(_))), "it is not finished");
+    desk.close_with_claims(&[0, 1]);
+    desk.store.write(|store| keys::rotate(store, desk.now, [2; 32])).unwrap();
+    (0..2).for_each(|_| _ = desk.recheck().unwrap());
+    assert!(desk.view().rechecking && desk.view().state == MatchState::Finished);
+    desk.work(&ending());
+    assert_eq!((desk.take(), desk.view().rechecking), (None, false));
+
+    let revisions = view::revisions(&desk.record()).unwrap().revisions;
+    let winners: Vec<_> =
+        revisions.iter().map(|r| (r.proof.revision, r.result.winning_team)).collect();
+    assert_eq!(winners, [(1, Some(0)), (2, Some(1))]);
+    assert_eq!(revisions[0].proof.replay_sha256, revisions[1].proof.replay_sha256);
+    let listed = keys::list(&desk.store.read()).unwrap().keys;
+    assert_eq!(
+        listed.iter().map(|key| key.retired_unix_ms).collect::<Vec<_>>(),
+        [Some(desk.now.0), None]
+    );
+    for (replay, key) in desk.replays().into_iter().zip(listed) {
+        let proof = replay.proof.unwrap();
+        assert!(
+            proof.holds_for(&replay.result.unwrap())
+                && proof.public_key.to_string() == key.public_key
+        );
+    }
+}
+
+#[test]
+fn a_recheck_that_no_referee_finishes_leaves_the_result_and_revisions_are_bounded() {
+    let mut desk = Desk::placed();
+    desk.close_with_claims(&[]);
+    desk.work(&ending());
+    desk.recheck().unwrap();
+    for _ in 0..MAX_JOB_ATTEMPTS {
+        desk.take().unwrap();
+        desk.wait(JOB_LEASE);
+    }
+    assert_eq!((desk.record().revisions.len(), desk.view().rechecking), (1, false));
+    while desk.recheck().is_ok() {
+        desk.work(&ending());
+    }
+    assert_eq!(desk.record().revisions.len(), MAX_REVISIONS);
+}
+
+#[test]
+fn a_replay_that_was_changed_on_disk_is_never_signed_again() {
+    let mut desk = Desk::placed();
+    desk.close_with_claims(&[]);
+    desk.work(&ending());
+    let path = desk.store.replays.path(&desk.record().revisions[0].replay);
+    std::fs::write(path, replay::opening(&wire::Header::sample(&[0, 1]))).unwrap();
+    desk.recheck().unwrap();
+    let lease = desk.take().unwrap();
+    assert!(desk.finish(&lease, &ending()).unwrap_err().to_string().contains("was changed"));
+    (1..MAX_JOB_ATTEMPTS).for_each(|_| {
+        desk.wait(JOB_LEASE);
+        desk.take().unwrap();
+    });
+    desk.wait(JOB_LEASE);
+    assert_eq!((desk.record().revisions.len(), desk.view().rechecking), (1, false));
+}
+
+#[test]
+fn uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations() {
+    let desk = Desk::placed();
+    let state = Some(wire::Snapshot { frame: 7, bytes: vec![3] });
+    let upload = wire::Upload { seat: 1, repair: 1, state };
+    let repairs = vec![wire::Repair { seat: 1, number: 1, diverged_at: 7, ..Default::default() }];
+    let report = wire::RoomReport { upload: Some(upload.clone()), ..Default::default() };
+    for _ in 0..2 {
+        desk.report_chunk(
+            "a",
+            wire::Chunk { repairs: repairs.clone(), ..Default::default() },
+            report.clone(),
+        );
+    }
+    let divergence =
+        |desk: &Desk| report::of(&desk.store, "m").unwrap().seats[1].divergences[0].clone();
+    assert_eq!((divergence(&desk).frame, divergence(&desk).compared_at), (7, None));
+
+    desk.report("a", 1, 0, true);
+    let job = desk.take_job(false).unwrap();
+    let query = wire::UploadQuery { lease: job.lease.clone(), index: 0 };
+    assert_eq!(
+        (job.upload_frames, jobs::upload(&desk.store.read(), &query).unwrap()),
+        (vec![7], upload)
+    );
+    let items = vec![wire::Explanation { seat: 1, repair: 1, frame: 7, ..Default::default() }];
+    let verdict = wire::Verdict { explanations: Some(wire::Explanations { items }), ..ending() };
+    desk.finish(&job.lease.unwrap(), &verdict).unwrap();
+    assert_eq!(
+        (divergence(&desk).compared_at, desk.store.read().upload("m", 0).unwrap()),
+        (Some(7), None)
+    );
+}

@@ -1,0 +1,87 @@
+//! Finds the build that a replay names.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use tickwarden_api::{CenterClient, ClientError, Problem};
+use tickwarden_check_server::Build;
+use tickwarden_proto::Header;
+use tickwarden_proto::limits::MAX_BUILD_BYTES;
+
+use crate::output::note;
+use crate::{files, flags};
+
+pub(super) const HOW_TO_GIVE_ONE: &str = "give one with --game or --center";
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Run this WebAssembly build. Given several, each replay runs on the one that it names
+    #[arg(long = "game", value_name = "PATH")]
+    pub(super) games: Vec<PathBuf>,
+    /// Fetch other builds from this center, with the key in TICKWARDEN_API_KEY
+    #[arg(long, value_name = "URL")]
+    center: Option<String>,
+}
+
+pub(super) struct Builds {
+    pub(super) given: Vec<(PathBuf, Build)>,
+    center: Option<CenterClient>,
+    /// By `name@version`.
+    fetched: Mutex<HashMap<String, Option<Build>>>,
+}
+
+fn compile(path: &Path) -> Result<Build> {
+    Build::compile(&files::read(path, MAX_BUILD_BYTES)?).with_context(|| path.display().to_string())
+}
+
+impl Builds {
+    pub(super) fn new(args: &Args) -> Result<Self> {
+        let given = args.games.iter().map(|path| Ok((path.clone(), compile(path)?)));
+        Ok(Self {
+            given: given.collect::<Result<_>>()?,
+            center: args.center.as_deref().map(flags::center_client).transpose()?,
+            fetched: Mutex::default(),
+        })
+    }
+
+    /// The build that judged this match.
+    pub(super) fn own(&self, header: &Header) -> Result<Option<Build>> {
+        let Some(wanted) = header.build_sha256() else { return Ok(None) };
+        if let Some((_, build)) = self.given.iter().find(|(_, build)| build.sha256() == wanted) {
+            return Ok(Some(build.clone()));
+        }
+        match tickwarden_harness::bundled_build(&wanted)? {
+            Some(build) => Ok(Some(build)),
+            None => Ok(self.fetch(&header.wire.game)?.filter(|build| build.sha256() == wanted)),
+        }
+    }
+
+    /// For a command on one replay: a lone `--game` is run even if it is not that replay's own.
+    pub(super) fn chosen(&self, header: &Header) -> Result<Option<Build>> {
+        let [(path, build)] = &self.given[..] else { return self.own(header) };
+        if Some(build.sha256()) != header.build_sha256() {
+            note(&format!("note: {} is not the build that judged this match", path.display()));
+        }
+        Ok(Some(build.clone()))
+    }
+
+    fn fetch(&self, game: &str) -> Result<Option<Build>> {
+        let Some(center) = &self.center else { return Ok(None) };
+        let mut fetched = self.fetched.lock().unwrap_or_else(PoisonError::into_inner);
+        if !fetched.contains_key(game) {
+            let build = match center.get_game(game) {
+                Err(ClientError::Refused(Problem { status: 404, .. })) => None,
+                wasm => Some(Build::compile(&wasm?).context(game.to_owned())?),
+            };
+            fetched.insert(game.into(), build);
+        }
+        Ok(fetched[game].clone())
+    }
+}
+
+/// Says that this match's build is missing.
+pub(super) fn missing(header: &Header) -> String {
+    format!("there is no build of {}; {HOW_TO_GIVE_ONE}", header.wire.game)
+}

@@ -1,0 +1,135 @@
+//! A match's report, for a person to read.
+
+use tickwarden_api::Report;
+use tickwarden_judge::report::{Commands, Disconnect, Divergence, Field, Remedy, SeatReport};
+
+use crate::result_text::{self, word};
+
+/// A flapping link can have thousands. `--json` lists them all.
+const DISCONNECTS_SHOWN: usize = 10;
+
+pub(crate) fn lines(report: &Report) -> Vec<String> {
+    let clock = Clock(report.frame_rate);
+    let mut lines = report.result.as_ref().map_or_else(
+        || vec![format!("Match    {} ({}) is {}", report.id, report.game, word(&report.state))],
+        result_text::lines,
+    );
+    let (policy, stored) = (word(&report.verify), clock.at(report.logged_frames));
+    lines.extend([
+        String::new(),
+        format!("Policy: {policy}. Check jobs: {}. The log runs to {stored}.", report.check_jobs),
+    ]);
+    for seat in report.seats.iter().filter(|seat| !seat.bot) {
+        lines.extend([
+            String::new(),
+            format!("Seat {}: {}, team {}", seat.seat, seat.player, seat.team),
+        ]);
+        lines.extend(seat_lines(seat, clock).iter().map(|line| format!("  {line}")));
+    }
+    lines
+}
+
+/// Every divergence, and what it cost to judge the match.
+pub(crate) fn findings(report: &Report) -> Vec<String> {
+    let clock = Clock(report.frame_rate);
+    let of_seat = |seat: &SeatReport| {
+        let who = format!("Seat {} diverged", seat.seat);
+        seat.divergences.iter().flat_map(|found| divergence(&who, found, clock)).collect::<Vec<_>>()
+    };
+    let jobs = format!("Check jobs: {}.", report.check_jobs);
+    report.seats.iter().flat_map(of_seat).chain([jobs]).collect()
+}
+
+/// A match's frame rate.
+#[derive(Clone, Copy)]
+struct Clock(u32);
+
+impl Clock {
+    fn at(self, frame: u32) -> String {
+        let seconds = frame / self.0.max(1);
+        format!("frame {frame} ({}:{:02})", seconds / 60, seconds % 60)
+    }
+
+    fn between(self, from: u32, to: u32) -> String {
+        format!("{:.1} s", f64::from(to.saturating_sub(from)) / f64::from(self.0.max(1)))
+    }
+}
+
+fn seat_lines(seat: &SeatReport, clock: Clock) -> Vec<String> {
+    let round_trip = seat.round_trip_ms.map_or("never measured".into(), |ms| {
+        format!("median {} ms, from {} to {} ms", ms.median, ms.min, ms.max)
+    });
+    let mut lines = vec![format!("Round trip: {round_trip}"), commands(&seat.commands)];
+    lines.extend(seat.disconnects.iter().take(DISCONNECTS_SHOWN).map(
+        |&Disconnect { frame, back_at }| {
+            let length = back_at.map_or("and did not return".into(), |back| {
+                format!("for {}", clock.between(frame, back))
+            });
+            format!("Disconnected at {} {length}", clock.at(frame))
+        },
+    ));
+    match seat.disconnects.len() {
+        0 => lines.push("Never disconnected".into()),
+        1..=DISCONNECTS_SHOWN => {}
+        all => lines.push(format!("Disconnected {} more times", all - DISCONNECTS_SHOWN)),
+    }
+    lines.extend(seat.forfeited_at.map(|frame| format!("Forfeited at {}", clock.at(frame))));
+    lines.extend(seat.divergences.iter().flat_map(|found| divergence("Diverged", found, clock)));
+    lines.extend(seat.claims.iter().map(|claim| {
+        format!(
+            "Claimed the places {:?} at {}, with hash {}",
+            claim.places,
+            clock.at(claim.frame),
+            claim.hash
+        )
+    }));
+    lines.extend(seat.claims.is_empty().then(|| "Claimed no ending".into()));
+    lines
+}
+
+fn commands(commands: &Commands) -> String {
+    let mut text = format!("Commands: {} logged, {} of them late", commands.logged, commands.late);
+    if commands.late > 0 {
+        text += &format!(" (the worst by {} ms)", commands.worst_delay_ms);
+    }
+    let refused = [
+        (commands.refused_over_budget, "over budget"),
+        (commands.refused_too_large, "too large"),
+        (commands.refused_not_playing, "outside play"),
+    ];
+    let refused = refused.iter().filter(|(count, _)| *count > 0);
+    let refused: Vec<_> = refused.map(|(count, why)| format!("{count} {why}")).collect();
+    match refused.is_empty() {
+        true => text + "; none refused",
+        false => text + "; refused: " + &refused.join(", "),
+    }
+}
+
+fn divergence(who: &str, found: &Divergence, clock: Clock) -> Vec<String> {
+    let how = match found.remedy {
+        Some(Remedy::Snapshot) => "from the referee's snapshot",
+        _ => "by running the log again",
+    };
+    let fate = match (found.named_at, found.remedy, found.repaired_at) {
+        (None, ..) => "This was found after play".into(),
+        (_, None, _) => "It had had all its repairs".into(),
+        (_, _, None) => "It was told to repair itself, and has not".into(),
+        (_, _, Some(done)) => {
+            format!("It was back in sync after {} of play, {how}", clock.between(found.frame, done))
+        }
+    };
+    let mut lines = vec![format!(
+        "{who} from the {} at {}. {fate}.",
+        word(&found.found_by),
+        clock.at(found.frame)
+    )];
+    let later = found.compared_at.filter(|&frame| frame != found.frame && !found.fields.is_empty());
+    lines.extend(later.map(|frame| format!("  In its state of {}:", clock.at(frame))));
+    lines.extend(found.fields.iter().map(|Field { field, referee, client }| {
+        let [referee, client] =
+            [referee, client].map(|value| value.as_deref().unwrap_or("nothing"));
+        format!("  {field}: referee {referee}, client {client}")
+    }));
+    lines.extend(found.no_fields.iter().map(|why| format!("  No field is named: {why}.")));
+    lines
+}

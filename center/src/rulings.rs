@@ -32,7 +32,7 @@ pub(crate) fn post(
         store.save_snapshot(&record.id, snapshot);
     }
     // Once the match is over, no further question can matter.
-    record.answered = if ruling.is_over { u32::MAX } else { ruling.question };
+    record.answered = if ruling.over_at.is_some() { u32::MAX } else { ruling.question };
     record.queue_if_asked(now);
 }
 

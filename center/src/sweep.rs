@@ -39,7 +39,8 @@ impl Sweeper {
 fn sweep(store: &Store, now: UnixMs, listening_since: UnixMs) -> Result<()> {
     let hopeless = store.write(|store| -> Result<_> {
         let open: Vec<_> = store.open_matches().collect::<std::result::Result<_, _>>()?;
-        let hopeless: Vec<_> = open.iter().filter_map(|record| hopeless_job(record, now)).collect();
+        let hopeless = store.with_jobs().map(|record| Ok(hopeless_job(&record?, now)));
+        let hopeless: Vec<_> = hopeless.filter_map(Result::transpose).collect::<Result<_>>()?;
         end_orphans(store, now, listening_since, open)?;
         Ok(hopeless)
     })?;

@@ -73,3 +73,8 @@ fn main() -> ExitCode {
     });
     ExitCode::from(exit as u8)
 }
+
+#[test]
+fn every_command_is_well_formed() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
+}

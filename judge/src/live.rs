@@ -58,7 +58,8 @@ pub fn rule(replay: &Replay, verdict: &wire::Verdict) -> wire::Ruling {
     };
     let comparison = Comparison::new(replay, verdict);
     let timeline = Timeline::through(replay, FrameNo(verdict.last_frame));
-    let mut ruling = wire::Ruling { is_over, ..Default::default() };
+    let mut ruling =
+        wire::Ruling { over_at: is_over.then_some(verdict.last_frame), ..Default::default() };
     if verdict.stop.is_none() && !comparison.blames_the_build(replay, &timeline) {
         let diverged = |seat: Seat| {
             let repair = replay.repairs.iter().rfind(|repair| repair.seat == u32::from(seat.0));

@@ -1,5 +1,7 @@
 //! End claims, and how a room closes.
 
+use std::time::Duration;
+
 use tickwarden_judge::live;
 use tickwarden_link::Time;
 use tickwarden_proto::limits::{
@@ -52,7 +54,7 @@ impl Room {
     pub(super) fn review_claims(&mut self, out: &mut Vec<Output>) {
         let (playing, claimed) = (self.playing(), self.seats_where(|seat| seat.claim.is_some()));
         match self.phase {
-            Phase::Ending { .. } if claimed.covers(playing) => self.close(Cause::Ended, out),
+            Phase::Ending { cause, .. } if claimed.covers(playing) => self.close(cause, out),
             Phase::Running { .. } if claimed.covers(playing) => {
                 if live::all_agree(&self.header.roster, playing, self.claims()) {
                     self.close(Cause::Agreed, out);
@@ -70,6 +72,18 @@ impl Room {
         match live::closes_without_all(&self.header, self.playing(), self.voters(), self.claims()) {
             Some(cause) => self.close(cause, out),
             None => self.ask_referee(),
+        }
+    }
+
+    /// The referee has seen the match end on this frame. If that was just now, honest claims are
+    /// still on their way.
+    pub(super) fn close_after(&mut self, now: Time, ending: u32, out: &mut Vec<Output>) {
+        if let Phase::Running { .. } = self.phase {
+            let frames_since = self.log.last_frame().0.saturating_sub(ending);
+            let since = Duration::from_secs_f64(f64::from(frames_since) / self.pace);
+            let deadline = now + CLAIM_GRACE.saturating_sub(since);
+            self.phase = Phase::Ending { deadline, cause: Cause::Referee };
+            self.review_claims(out);
         }
     }
 

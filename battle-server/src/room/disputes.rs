@@ -5,7 +5,6 @@ use tickwarden_link::Time;
 use tickwarden_proto::limits::{FIRST_REVIEW_SECONDS, MAX_REPAIRS, VOTE_WAIT};
 use tickwarden_proto::state_parts::Sender;
 use tickwarden_proto::wire::Policy;
-use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::repair::Finder;
 use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash, wire};
@@ -111,11 +110,11 @@ impl Room {
         }
     }
 
-    pub(super) fn take_ruling(&mut self, ruling: wire::Ruling, out: &mut Vec<Output>) {
+    pub(super) fn take_ruling(&mut self, now: Time, ruling: wire::Ruling, out: &mut Vec<Output>) {
         let Disputes { asked, answered, .. } = &mut self.disputes;
         *answered = ruling.question.clamp(*answered, *asked);
-        if ruling.is_over {
-            return self.close(Cause::Referee, out);
+        if let Some(ending) = ruling.over_at {
+            return self.close_after(now, ending, out);
         }
         let snapshot = ruling.snapshot.map(Sender::new);
         for wire::Divergence { seat, frame } in ruling.divergences {

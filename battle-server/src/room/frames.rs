@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tickwarden_link::Time;
 use tickwarden_proto::limits::{CLAIM_GRACE, SILENT_TOGETHER};
+use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet, log, wire};
 
@@ -55,7 +56,7 @@ impl Room {
         }
         if let Some(cause) = self.end_cause(frame) {
             log::put_event(&mut entries, Entry::End { cause });
-            self.phase = Phase::Ending { deadline: now + CLAIM_GRACE };
+            self.phase = Phase::Ending { deadline: now + CLAIM_GRACE, cause: Cause::Ended };
         }
 
         log::put_delimited(&mut encoded, &entries);

@@ -61,9 +61,10 @@ enum Phase {
     Running {
         started: Time,
     },
-    /// The end event is written, and the seats have until `deadline` to claim.
+    /// There will be no more frames, and the seats have until `deadline` to claim.
     Ending {
         deadline: Time,
+        cause: Cause,
     },
     /// `leave_at` is set once the center needs nothing more.
     Closed {
@@ -139,7 +140,7 @@ impl Room {
         let (main, other) = match self.phase {
             Phase::Loading { deadline, broadcast_at } => (deadline, broadcast_at),
             Phase::Running { started } => (self.next_frame_at(started), self.dispute_at),
-            Phase::Ending { deadline } => (deadline, None),
+            Phase::Ending { deadline, .. } => (deadline, None),
             Phase::Closed { leave_at, .. } => return leave_at,
         };
         Some(other.map_or(main, |other| other.min(main)))
@@ -153,7 +154,7 @@ impl Room {
                 Phase::Loading { .. } => self.broadcast_progress(out),
                 Phase::Running { .. } if Some(due) == self.dispute_at => self.dispute_claims(out),
                 Phase::Running { .. } => self.close_frame(due, out),
-                Phase::Ending { .. } => self.close(Cause::Ended, out),
+                Phase::Ending { cause, .. } => self.close(cause, out),
                 Phase::Closed { .. } => break,
             }
         }
@@ -177,7 +178,7 @@ impl Room {
             }
             Input::Report(seat, report::Kind::State(part)) => self.take_state(now, seat, part, out),
             Input::Report(seat, report::Kind::Repaired(number)) => self.take_repaired(seat, number),
-            Input::Ruling(ruling) => self.take_ruling(ruling, out),
+            Input::Ruling(ruling) => self.take_ruling(now, ruling, out),
             Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
             Input::Interrupt => self.close(Cause::Interrupted, out),
         }

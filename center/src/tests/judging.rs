@@ -67,8 +67,8 @@ fn a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard() {
     let [ruling] = &desk.rulings()[..] else { panic!() };
     assert_eq!(ruling.divergences, [wire::Divergence { seat: 1, frame: 7 }]);
     assert_eq!(
-        (ruling.question, ruling.is_over, &ruling.snapshot),
-        (1, false, &running(10).snapshot)
+        (ruling.question, ruling.over_at, &ruling.snapshot),
+        (1, None, &running(10).snapshot)
     );
     desk.hear(1);
     assert_eq!(desk.rulings(), []);
@@ -86,7 +86,7 @@ fn questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapsho
     let job = desk.take_job(true).unwrap();
     assert_eq!((job.until_frame, job.resume), (40, running(10).snapshot));
     desk.finish(&job.lease.unwrap(), &ending()).unwrap();
-    assert!(desk.rulings()[0].is_over);
+    assert_eq!(desk.rulings()[0].over_at, Some(10));
     desk.report("a", 4, 9, false);
     assert_eq!(desk.take(), None, "the match is over");
 

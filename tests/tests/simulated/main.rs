@@ -75,7 +75,7 @@ fn play_seeds(seeds: Range<u64>) {
     for seed in seeds {
         let (mut rng, teams) = (Rng::new(seed), ROSTERS[seed as usize % 3]);
         let seats = conducts(&mut rng, teams);
-        let stage = Stage { can_save: rng.chance(3, 4), ..USUAL };
+        let stage = Stage { can_save: rng.chance(3, 4), max_frames: 200 + rng.below(400), ..USUAL };
         let Finished { result, report, check_jobs, places, .. } =
             World::play(plan(seed, teams, &seats, &stage));
         let name = format!("seed {seed}: {seats:?} gave {result:?}");
@@ -122,7 +122,7 @@ fn whatever_clients_do_the_winner_is_right_and_no_honest_seat_is_accused() {
 }
 
 #[test]
-#[ignore = "it takes minutes; the first 120 always run"]
+#[ignore = "it takes a minute; the first 120 always run"]
 fn the_same_over_a_thousand_matches() {
     play_seeds(0..1000);
 }

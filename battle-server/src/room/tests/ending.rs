@@ -36,8 +36,20 @@ fn differing_claims_go_to_the_referee_at_once_and_its_word_closes_the_room() {
     table.claim(0, 19, FALSE);
     table.claim(1, 20, TRUE);
     assert_eq!((table.closed_by(), table.questions), (None, 1));
-    table.input(Input::Ruling(wire::Ruling { is_over: true, ..Default::default() }));
+    table.input(Input::Ruling(wire::Ruling { over_at: Some(20), ..Default::default() }));
     assert_eq!((table.closed_by(), table.stored().claims.len()), (Some(Cause::Referee), 2));
+}
+
+#[test]
+fn an_ending_that_the_referee_sees_first_leaves_time_for_the_claims() {
+    for (ending, wait_ms) in [(60, 2000), (45, 1000), (10, 0)] {
+        let mut table = Table::started(&[0, 1]);
+        table.run_to(60);
+        table.input(Input::Ruling(wire::Ruling { over_at: Some(ending), ..Default::default() }));
+        assert_eq!(table.room.next_deadline(), Some(table.now + Duration::from_millis(wait_ms)));
+        table.wait_ms(wait_ms);
+        assert_eq!((table.closed_by(), table.stored().last_frame.0), (Some(Cause::Referee), 60));
+    }
 }
 
 #[test]

@@ -16,6 +16,7 @@ use crate::{files, flags};
 pub(super) const HOW_TO_GIVE_ONE: &str = "give one with --game or --center";
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub(super) struct Args {
     /// Run this WebAssembly build. Given several, each replay runs on the one that it names
     #[arg(long = "game", value_name = "PATH")]

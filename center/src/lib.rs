@@ -1,8 +1,8 @@
 //! The center: the HTTP API, placement, the check queue and results.
 //!
 //! All that it knows is in its store. Each operation is a plain function of a transaction and the
-//! time (`placement`, `rooms`, `jobs`, `results` and so on); `http` only carries requests to them. Servers dial
-//! in to it, and it dials nobody.
+//! time (`placement`, `rooms`, `jobs`, `results` and so on); `http` only carries requests to them.
+//! Servers dial in to it, and it dials nobody.
 //!
 //! It knows no game and decides no result itself. This crate is internal, and its API may change
 //! at any time.

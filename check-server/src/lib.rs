@@ -1,8 +1,8 @@
 //! The check server: it takes jobs from the center, runs the recorded frames again, and reports
 //! what it saw. [`run`] is that one operation, and `replay verify` uses it with no server.
 //!
-//! It keeps no state, decides no result and links no game: games come from the center as WebAssembly
-//! [`Build`]s. This crate is internal, and its API may change at any time.
+//! It keeps no state, decides no result and links no game: games come from the center as
+//! WebAssembly [`Build`]s. This crate is internal, and its API may change at any time.
 
 mod builds;
 mod explain;

@@ -1,12 +1,15 @@
 //! The referee's one operation: run a log to a frame and report the facts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use tickwarden_proto::limits::MAX_SNAPSHOT_BYTES;
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::obstacle::Kind;
+use tickwarden_proto::wire::repair::Remedy;
 use tickwarden_proto::wire::verdict::Stop;
 use tickwarden_proto::wire::{FrameHash, Job, Obstacle, Snapshot, Verdict};
+use tickwarden_proto::{Seat, SeatSet};
 use tickwarden_sim_core::{Fault, FrameNo, Simulation};
 
 use crate::{Build, Playhead};
@@ -45,28 +48,36 @@ pub fn run<S: Simulation, E: ToString>(
             Some(Verdict { stop: obstacle(Kind::RefereeFailed, error), ..Default::default() })
         }
     };
-    if let Some(snapshot) = job.resume.as_ref().filter(|state| state.frame <= job.until_frame) {
+    if let Some(snapshot) = &job.resume
+        && let Some(split) = last_split(replay, snapshot.frame..=job.until_frame)
+    {
         let verdict = attempt(Some(snapshot))?;
-        if is_beyond_doubt(&verdict, replay) {
+        if verdict.stop.is_none() && has_witness(&verdict, replay, split) {
             return Some(verdict);
         }
     }
     attempt(None)
 }
 
-/// A game's snapshots may be faulty. So a run from one may not end a match, blame a build, or find
-/// that no seat at all is right.
-fn is_beyond_doubt(verdict: &Verdict, replay: &Replay) -> bool {
-    let truth = |frame: FrameNo| {
-        let at = verdict.hashes.binary_search_by_key(&frame.0, |at| at.frame).ok()?;
-        Some(&verdict.hashes[at].hash)
-    };
-    let checked = || replay.all_hashes().filter(|report| truth(report.frame).is_some());
-    let latest = checked().map(|report| report.frame).max();
-    let mut newest = checked().filter(|report| Some(report.frame) == latest);
-    verdict.stop.is_none()
-        && (latest.is_none()
-            || newest.any(|r| truth(r.frame).is_some_and(|hash| *hash == r.hash.0)))
+/// A snapshot can only help with a split that lies after it.
+fn last_split(replay: &Replay, frames: RangeInclusive<u32>) -> Option<FrameNo> {
+    let mut first_seen = BTreeMap::new();
+    let reports = replay.hashes.iter().filter(|report| frames.contains(&report.frame.0));
+    let splits = reports.filter(|r| *first_seen.entry(r.frame).or_insert(r.hash) != r.hash);
+    splits.map(|report| report.frame).max()
+}
+
+/// A game's snapshots may be faulty. So a run from one counts only if a seat that was never given
+/// one agrees with it.
+fn has_witness(verdict: &Verdict, replay: &Replay, frame: FrameNo) -> bool {
+    let repaired = replay.repairs.iter().filter(|repair| repair.remedy() == Remedy::Snapshot);
+    let repaired: SeatSet = repaired.map(|repair| Seat(repair.seat as u8)).collect();
+    let truth = verdict.hashes.iter().find(|at| at.frame == frame.0);
+    replay.hashes.iter().any(|report| {
+        report.frame == frame
+            && !repaired.covers(report.seats)
+            && truth.is_some_and(|truth| truth.hash == report.hash.0)
+    })
 }
 
 fn run_from(

@@ -87,33 +87,43 @@ fn a_missing_build_is_named() {
     assert!(obstacle.detail.contains("test@1"));
 }
 
+/// Seat 0 has the game's true hash on this frame, and seat 1 the one that begins with a 7.
+fn split_on(frame: u32) -> Replay {
+    let (mut replay, mut other) = (three_frames(), [0; 16]);
+    other[0] = 7;
+    for (hash, seats) in [([0; 16], 0b01), (other, 0b10)] {
+        let (frame, hash, seats) = (FrameNo(frame), StateHash(hash), SeatSet(seats));
+        replay.hashes.push(HashReport { frame, hash, seats });
+    }
+    replay
+}
+
+fn resumed(build: &Build, replay: &Replay, frame: u32) -> wire::Verdict {
+    let resume = Some(wire::Snapshot { frame, bytes: vec![] });
+    let job = wire::Job { until_frame: 3, resume, ..Default::default() };
+    run(|| build.instantiate(), replay, &job, || true).expect("it is never stopped")
+}
+
 #[test]
-fn a_snapshot_that_misleads_the_game_can_neither_end_a_match_nor_blame_its_build() {
+fn a_faulty_snapshot_can_neither_end_a_match_nor_side_with_a_seat_that_was_given_it() {
+    let mut replay = split_on(3);
+    let remedy = wire::repair::Remedy::Snapshot.into();
+    replay.repairs.push(wire::Repair { seat: 1, remedy, ..Default::default() });
     for step in ["unreachable", "(i32.store (i32.const 24) (i32.const 7))"] {
         // Loading sets a flag that starting does not.
-        let text = game(&format!("(if (i32.load (i32.const 200)) (then {step})) i32.const 0")).replace(
-            "(select",
-            "(if (i32.eq (local.get 0) (i32.const 5)) (then (i32.store (i32.const 200) (i32.const 1)))) (select",
-        );
-        let (build, mut replay) = (compile(&text).unwrap(), three_frames());
-        replay.hashes.push(HashReport {
-            frame: FrameNo(3),
-            hash: StateHash([0; 16]),
-            seats: SeatSet(1),
-        });
-        let resume = Some(wire::Snapshot { frame: 1, bytes: vec![] });
-        let job = wire::Job { until_frame: 3, resume, ..Default::default() };
-        let verdict = run(|| build.instantiate(), &replay, &job, || true).unwrap();
-        assert_eq!(verdict, referee(Some(&build), &replay), "{step}");
+        let is_load = "(i32.eq (local.get 0) (i32.const 5))";
+        let load = format!("(if {is_load} (then (i32.store (i32.const 200) (i32.const 1))))");
+        let text = game(&format!("(if (i32.load (i32.const 200)) (then {step})) i32.const 0"));
+        let build = compile(&text.replace("(select", &format!("{load} (select"))).unwrap();
+        assert_eq!(resumed(&build, &replay, 1), referee(Some(&build), &replay), "{step}");
     }
 }
 
 #[test]
-fn a_sound_snapshot_spares_the_frames_before_it() {
+fn a_snapshot_spares_the_frames_before_it_unless_the_split_is_among_them() {
     let build = compile(&game("i32.const 0")).unwrap();
-    let resume = Some(wire::Snapshot { frame: 2, bytes: vec![] });
-    let job = wire::Job { until_frame: 3, resume, is_live: true, ..Default::default() };
-    let verdict = run(|| build.instantiate(), &three_frames(), &job, || true).unwrap();
-    assert_eq!(verdict.hashes.iter().map(|hash| hash.frame).collect::<Vec<_>>(), [2, 3]);
-    assert_eq!(verdict.snapshot.map(|snapshot| snapshot.frame), Some(3));
+    for (split, expected) in [(3, vec![2, 3]), (1, vec![0, 1, 3])] {
+        let hashes = resumed(&build, &split_on(split), 2).hashes;
+        assert_eq!(hashes.iter().map(|hash| hash.frame).collect::<Vec<_>>(), expected);
+    }
 }

@@ -22,9 +22,9 @@ pub struct Options {
     /// The most frames that one poll runs, which bounds its time while catching up. The default is
     /// 64.
     pub frames_per_poll: u32,
-    /// Memory for the saved states of the last seconds. If this client diverges it uploads the first
-    /// wrong one, from which the match's report names the fields. The default is 8 MiB. With 0 it
-    /// saves nothing, and uploads the state that it has by then.
+    /// Memory for the saved states of the last seconds. If this client diverges it uploads the
+    /// first wrong one, from which the match's report names the fields. The default is 8 MiB. With
+    /// 0 it saves nothing, and uploads the state that it has by then.
     pub history_bytes: usize,
 }
 

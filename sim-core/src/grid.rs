@@ -82,7 +82,8 @@ impl<T: Copy> Grid<T> {
         let squares = Squares::covering(self.unsorted.iter().map(|&(point, _)| point));
         let square = |point: Vec2| squares.number(squares.place(point, 0));
 
-        // A counting sort. Each entry first marks its square's end, and is counted down to its start.
+        // A counting sort. Each entry first marks its square's end, and is counted down to its
+        // start.
         self.starts.clear();
         self.starts.resize((squares.columns * squares.rows) as usize + 1, 0);
         for &(point, _) in &self.unsorted {

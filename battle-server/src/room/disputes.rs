@@ -20,7 +20,7 @@ pub(super) struct Disputes {
     answered: u32,
     /// How many of them were about splits.
     about_splits: u32,
-    /// Since when seats whose word counts may have been split.
+    /// Since when there may have been a split that the referee has not been asked about.
     split_since: Option<Time>,
     /// The seats that have lost their say.
     outvoted: SeatSet,
@@ -79,8 +79,8 @@ impl Room {
         self.disputes.asked += u32::from(self.header.rules.verify() != Policy::Never);
     }
 
-    /// Asks about a split that has lasted, one question at a time. Each answer names a seat, and a
-    /// seat is named only so often, so honest seats never meet the limit on questions.
+    /// Asks about a split that has lasted, one question at a time. The answer names a seat, and a
+    /// seat is named only so often. The limit here is for a referee that can name nobody.
     pub(super) fn review_split(&mut self, now: Time) {
         let Some(since) = self.disputes.split_since else { return };
         if !self.hashes.is_split(self.compared() & self.voters()) {
@@ -93,6 +93,7 @@ impl Room {
         let most = (MAX_REPAIRS + 1) * self.header.roster.humans.len();
         if !is_vote_open && asked == answered && about_splits < most {
             self.disputes.about_splits += 1;
+            self.disputes.split_since = None;
             self.ask_referee();
         }
     }
@@ -118,6 +119,8 @@ impl Room {
         }
         let snapshot = ruling.snapshot.map(Sender::new);
         for wire::Divergence { seat, frame } in ruling.divergences {
+            // Others may still be split once this one is set aside.
+            self.disputes.split_since.get_or_insert(now);
             let seat = Seat(seat.try_into().unwrap_or(u8::MAX));
             self.order_repair(seat, FrameNo(frame), Finder::Referee, snapshot.clone(), out);
         }

@@ -21,6 +21,8 @@ pub(super) struct HashComparison {
 #[derive(Clone, Copy, Default)]
 struct SeatHashes {
     reported_through: FrameNo,
+    /// Its hashes up to this frame date from before a repair.
+    stale_through: FrameNo,
     /// The seats that this one is split from now, and has ever been.
     apart_from: SeatSet,
     ever_apart_from: SeatSet,
@@ -110,6 +112,8 @@ impl HashComparison {
         let at = ((frame.0 - self.first.0) / self.hash_every) as usize;
         self.window.resize_with(self.window.len().max(at + 1), Tally::default);
         let (same, different) = self.window[at].add(seat, hash);
+        let is_current = |other: &Seat| self.seats[other.index()].stale_through < frame;
+        let different = different.iter().filter(is_current).collect();
         self.window[at].begins_split |= self.note_pairs(seat, frame, same, different);
         let tally = &mut self.window[at];
         let sides = tally.begins_split.then(|| {
@@ -127,8 +131,13 @@ impl HashComparison {
         seats.iter().any(|seat| !(self.seats[seat.index()].apart_from & seats).is_empty())
     }
 
-    /// This seat has a new state, so its next difference from any other is a new split.
-    pub(super) fn forget_splits(&mut self, seat: Seat) {
+    /// This seat has a new state. Only its hashes after `stale_through` are compared, and its next
+    /// difference from any other is a new split.
+    pub(super) fn start_afresh(&mut self, seat: Seat, stale_through: FrameNo) {
+        let own = &mut self.seats[seat.index()];
+        // Frames that are hashed are multiples, and so must this be.
+        own.reported_through = FrameNo(stale_through.0 - stale_through.0 % self.hash_every);
+        own.stale_through = stale_through;
         for (other, hashes) in (0..).map(Seat).zip(&mut self.seats) {
             let kept = if other == seat { SeatSet::EMPTY } else { hashes.ever_apart_from };
             hashes.ever_apart_from = kept - SeatSet::of(seat);

@@ -8,7 +8,7 @@ use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::wire::repair::{Finder, Remedy};
 use tickwarden_proto::{FrameNo, Malformed, Seat, wire};
 
-use super::{Output, Phase, Presence, Room};
+use super::{Output, Phase, Presence, Room, SeatState};
 
 /// One seat's repairs.
 #[derive(Default)]
@@ -63,8 +63,10 @@ impl Room {
             ordered_at: self.log.last_frame().0,
             ..Default::default()
         };
-        // Without a build, nothing could ever open an upload.
-        let wants_state = remedy != Remedy::None && self.header.build_sha256().is_some();
+        // Without a build, nothing could ever open an upload. Where a majority may settle the match,
+        // one is enough, since it is kept until somebody asks for a recheck.
+        let most = if found_by == Finder::Majority { 1 } else { MAX_REPAIRS };
+        let wants_state = number <= most && self.header.build_sha256().is_some();
         *repairs = Repairs {
             last: Some(repair),
             snapshot: snapshot.filter(|_| remedy == Remedy::Snapshot),
@@ -74,12 +76,13 @@ impl Room {
         self.send_repair_order(seat, out);
     }
 
-    /// Tells a seat that is present of the repair that it owes, if there is one.
+    /// Tells a seat that is present of the repair or the upload that it owes, if there is one.
     pub(super) fn send_repair_order(&mut self, seat: Seat, out: &mut Vec<Output>) {
-        let state = &mut self.seats[seat.index()];
-        let repair = state.repairs.under_way().filter(|_| state.presence == Presence::Present);
-        let Some(&mut wire::Repair { number, diverged_at, .. }) = repair else { return };
-        let Repairs { snapshot, upload, .. } = &state.repairs;
+        let SeatState { repairs, presence, .. } = &mut self.seats[seat.index()];
+        let is_owed = repairs.under_way().is_some() || repairs.upload.is_some();
+        let repair = repairs.last.filter(|_| is_owed && *presence == Presence::Present);
+        let Some(wire::Repair { number, diverged_at, .. }) = repair else { return };
+        let Repairs { snapshot, upload, .. } = repairs;
         let (has_snapshot, wants_state) = (snapshot.is_some(), upload.is_some());
         let order = wire::RepairOrder { number, diverged_at, has_snapshot, wants_state };
         out.push(Output::Notice(seat, Kind::Repair(order)));
@@ -93,10 +96,11 @@ impl Room {
         let Some(repair) = repair else { return };
         state.claim = None;
         repair.done_at = self.log.last_frame().0;
-        repair.stale_through = self.hashes.reported_through(seat).max(state.claimed_through).0;
+        let stale_through = self.hashes.reported_through(seat).max(state.claimed_through);
+        repair.stale_through = stale_through.0;
         self.recorder.repairs.push(*repair);
         state.repairs.snapshot = None;
-        self.hashes.forget_splits(seat);
+        self.hashes.start_afresh(seat, stale_through);
     }
 
     pub(super) fn take_state(

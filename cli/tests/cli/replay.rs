@@ -96,7 +96,7 @@ fn an_altered_replay_fails_even_if_its_checksums_and_its_result_are_right() {
     with_file(&altered, "verify m.twr").assert_fails(1, "altered after it was signed");
     // The signature's record has 110 bytes.
     let unsigned = [&file, &whole[file.len() + 110..]].concat();
-    with_file(&unsigned, "verify m.twr").assert_fails(1, "signature has been removed");
+    with_file(&unsigned, "verify m.twr").assert_fails(1, "no signature");
 
     let [own, other] = [1, 2].map(|seed| SigningKey::from_seed(&[seed; 32]).public());
     with_file(&whole, &format!("verify m.twr --key {other}")).assert_fails(1, "none of the keys");

@@ -161,6 +161,18 @@ fn a_state_of_many_packets_goes_both_ways() {
 }
 
 #[test]
+fn a_game_whose_snapshots_are_faulty_gives_a_cheat_no_way_to_void_the_match() {
+    let stage = Stage { state_bytes: race::FAULTY_LOAD, ..USUAL };
+    let played = World::play(plan(1, &[0, 1], &[(Tampers(Team(0)), 20), (Honest, 0)], &stage));
+    let named = played.report.iter().map(|seat| seat.divergences.len() as u32);
+    assert_eq!(named.collect::<Vec<_>>(), [MAX_REPAIRS + 1, 0]);
+    assert_eq!(
+        (played.result.basis, played.result.seats[1].sync),
+        (Basis::Resimulation, SyncState::Ok)
+    );
+}
+
+#[test]
 fn an_upload_that_is_no_state_is_said_to_be_so() {
     let played = World::play(plan(1, &[0, 1], &[(UploadsRubbish, 30), (Honest, 0)], &USUAL));
     assert!(played.report[0].divergences[0].no_fields.as_ref().unwrap().contains("does not load"));

@@ -15,7 +15,12 @@ pub(crate) struct Race {
     /// Makes snapshots as large as a test wants them.
     ballast: Vec<u8>,
     pub(crate) places: Option<Vec<u8>>,
+    #[serde(skip)]
+    drift: u32,
 }
+
+/// With this much ballast, a game that has been loaded goes astray.
+pub(crate) const FAULTY_LOAD: usize = 13;
 
 impl Game for Race {
     fn start(setup: &Setup) -> Result<Self, Refusal> {
@@ -27,12 +32,13 @@ impl Game for Race {
             rng: Rng::new(setup.seed),
             ballast: vec![7; ballast],
             places: None,
+            drift: 0,
         })
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Option<Outcome> {
         let mut is_over = false;
-        self.rng.below(2);
+        (0..=self.drift).for_each(|_| _ = self.rng.below(2));
         for entry in frame.entries() {
             match entry {
                 Entry::Command { seat, bytes } => {
@@ -139,7 +145,10 @@ impl Simulation for Played {
     }
 
     fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
-        self.native.load(snapshot)
+        self.native.load(snapshot)?;
+        let race = self.native.game_mut().unwrap();
+        race.drift = u32::from(race.ballast.len() == FAULTY_LOAD);
+        Ok(())
     }
 
     fn describe(&mut self) -> Result<String, Fault> {

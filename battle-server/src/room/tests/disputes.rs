@@ -9,7 +9,8 @@ impl Table {
         Self::new(teams, |rules, _| rules.set_verify(policy)).with_all_joined()
     }
 
-    /// Plays these frames. Each of `seats` reports a hash: the true one for `.`, and none for a space.
+    /// Plays these frames. Each of `seats` reports a hash: the true one for `.`, and none for a
+    /// space.
     fn play(&mut self, frames: std::ops::RangeInclusive<u32>, seats: &str) {
         for frame in frames {
             self.run_to(frame);
@@ -81,22 +82,45 @@ fn the_order_and_the_snapshot_come_again_on_a_new_connection_until_it_is_done() 
     }
     table.report(0, report::Kind::Repaired(1));
     table.join(0);
-    assert_eq!(table.orders(0).len(), 2);
+    assert_eq!((table.orders(0).len(), snapshots(&table)), (3, 2), "it still owes its state");
+    table.upload(0, 9);
+    table.join(0);
+    assert_eq!(table.orders(0).len(), 3);
 }
 
 #[test]
 fn a_seat_that_lies_on_every_frame_costs_a_bounded_number_of_questions() {
-    for is_named in [true, false] {
-        let mut table = Table::started(&[0, 1]);
-        for second in 0..100 {
-            table.play(second * 15 + 1..=second * 15 + 15, "x.");
-            table.rule(if is_named { 0 } else { 9 }, second * 15 + 1);
-            table.report(0, report::Kind::Repaired(table.orders(0).len() as u32));
-        }
-        let seats_that_could_be_wrong = if is_named { 1 } else { 2 };
-        assert_eq!(table.questions, (MAX_REPAIRS + 1) * seats_that_could_be_wrong);
-        assert_eq!(table.orders(0).len() as u32, if is_named { MAX_REPAIRS } else { 0 });
+    let mut table = Table::started(&[0, 1]);
+    for second in 0..100 {
+        table.play(second * 15 + 1..=second * 15 + 15, "x.");
+        table.rule(0, second * 15 + 1);
+        table.report(0, report::Kind::Repaired(table.orders(0).len() as u32));
     }
+    assert_eq!((table.questions, table.orders(0).len() as u32), (MAX_REPAIRS + 1, MAX_REPAIRS));
+}
+
+#[test]
+fn a_split_in_which_the_referee_names_nobody_is_not_asked_about_again() {
+    let mut table = Table::started(&[0, 1]);
+    for second in 0..10 {
+        table.play(second * 15 + 1..=second * 15 + 15, "x.");
+        table.input(Input::Ruling(wire::Ruling { question: 1, ..Default::default() }));
+    }
+    assert_eq!(table.questions, 1);
+}
+
+#[test]
+fn what_a_seat_says_of_frames_before_its_repair_starts_no_split() {
+    let mut table = Table::started(&[0, 1]);
+    table.play(1..=20, "x ");
+    table.run_to(40);
+    table.claim(0, 40, FALSE);
+    table.rule(0, 1);
+    table.report(0, report::Kind::Repaired(1));
+    table.hash(0, 35, FALSE);
+    (1..=40).for_each(|frame| table.hash(1, frame, TRUE));
+    table.play(41..=45, " .");
+    assert_eq!(table.questions, 0);
 }
 
 #[test]

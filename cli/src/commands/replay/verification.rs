@@ -49,7 +49,7 @@ pub(super) fn verify(
 /// The signer, unless the replay is incomplete.
 fn check_signature(replay: &Replay, trusted: &[PublicKey]) -> Result<Option<PublicKey>, String> {
     let Some(result) = &replay.result else { return Ok(None) };
-    let proof = replay.proof.as_ref().ok_or("the signature has been removed")?;
+    let proof = replay.proof.as_ref().ok_or("it has a result and no signature")?;
     if !proof.holds_for(result) {
         return Err("the replay was altered after it was signed".into());
     }
@@ -116,8 +116,9 @@ fn judge_again(
     }
     let Some(recorded) = recorded else {
         let frames = replay.last_frame;
-        let remark =
-            format!("The replay is incomplete: it has {frames} frames and no recorded result.");
+        let remark = format!(
+            "The replay is incomplete: it has {frames} frames, and no result or signature."
+        );
         return say(Exit::CannotJudge, &by_frames, remark);
     };
     let expected =

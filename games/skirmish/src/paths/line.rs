@@ -6,7 +6,8 @@ use tickwarden_sim_core::{Fx, Vec2};
 
 use crate::map::{Cell, Map};
 
-/// Whether a unit can walk straight from one point to another, or to the building that stands there.
+/// Whether a unit can walk straight from one point to another, or to the building that stands
+/// there.
 pub(crate) fn is_clear(map: &Map, from: Vec2, to: Vec2) -> bool {
     let (mut cell, end) = (Cell::of(from), Cell::of(to));
     let (step_x, step_y) = ((end.x - cell.x).signum(), (end.y - cell.y).signum());

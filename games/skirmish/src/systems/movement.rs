@@ -18,8 +18,9 @@ const CAMP_REACH: Fx = Fx::ratio(3, 2);
 /// the work that a seat can cause. It counts look-ups, not cache misses, which differ between
 /// machines.
 const GOALS_PER_SEAT: usize = 2;
-/// How many such turns one frame has for all seats together. In a slow frame of many ticks the seats
-/// share them, or it could outlast a referee: a goal across the largest map takes 1.5% of its fuel.
+/// How many such turns one frame has for all seats together. In a slow frame of many ticks the
+/// seats share them, or it could outlast a referee: a goal across the largest map takes 1.5% of its
+/// fuel.
 const TURNS_PER_FRAME: u32 = 10;
 
 struct Lookups {

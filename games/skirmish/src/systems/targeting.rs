@@ -62,7 +62,8 @@ fn reluctance(kind: Kind, other: Kind) -> u8 {
     }
 }
 
-/// Beasts fight only the seats' units, near an angry camp, and nobody picks a fight with a calm one.
+/// Beasts fight only the seats' units, near an angry camp, and nobody picks a fight with a calm
+/// one.
 fn is_fair_game(game: &Skirmish, id: EntityId, other: Body, other_at: Vec2) -> bool {
     match (game.camp_of(id), game.camp_of(other.id)) {
         (Some(camp), _) => {

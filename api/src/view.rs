@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use tickwarden_judge::MatchResult;
-use tickwarden_judge::report::SeatReport;
+use tickwarden_judge::report::{ClosedBy, SeatReport};
 use tickwarden_proto::Proof;
 
 use crate::Verify;
@@ -140,6 +140,12 @@ pub struct Report {
     pub state: MatchState,
     /// Its game, as `name@version`.
     pub game: String,
+    /// When it was created.
+    pub created_unix_ms: u64,
+    /// Why it was cancelled.
+    pub reason: Option<CancelReason>,
+    /// The seats that had not loaded when it was cancelled.
+    pub missing_seats: Vec<u8>,
     /// Its policy.
     pub verify: Verify,
     /// Frames per second.
@@ -148,7 +154,13 @@ pub struct Report {
     pub logged_frames: u32,
     /// How often the referee has been set to run any of them.
     pub check_jobs: u32,
-    /// The latest result, once it is finished.
+    /// The first recorded frame for which two seats reported different hashes.
+    pub first_split_at: Option<u32>,
+    /// Why its room closed, if the log says.
+    pub closed_by: Option<ClosedBy>,
+    /// The number of the latest result, once it is finished.
+    pub revision: Option<u32>,
+    /// That result.
     pub result: Option<MatchResult>,
     /// One per seat.
     pub seats: Vec<SeatReport>,

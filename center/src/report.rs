@@ -1,4 +1,5 @@
 use tickwarden_api::Report;
+use tickwarden_judge::report::{self, ClosedBy};
 
 use crate::error::Result;
 use crate::results;
@@ -15,11 +16,17 @@ pub(crate) fn of(store: &Store, id: &str) -> Result<Report> {
         id: view.id,
         state: view.state,
         game: view.game,
+        created_unix_ms: record.created_at.0,
+        reason: view.reason,
+        missing_seats: view.missing_seats,
         verify: record.verify,
+        first_split_at: replay.splits().min().map(|frame| frame.0),
+        closed_by: replay.closing.and_then(ClosedBy::of),
+        revision: view.proof.map(|proof| proof.revision),
         frame_rate: replay.header.setup.frame_rate,
         logged_frames: replay.last_frame.0,
         check_jobs: record.check_jobs,
-        seats: tickwarden_judge::report::seats(&replay, view.result.as_ref(), &explanations),
+        seats: report::seats(&replay, view.result.as_ref(), &explanations),
         result: view.result,
     })
 }

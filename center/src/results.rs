@@ -119,7 +119,7 @@ pub(crate) fn find_finished(store: &Transaction<'_>, id: &str) -> Result<Match> 
         Stage::Cancelled { .. } => {
             Err(Error::NotFound(format!("match {id} was cancelled, and has no replay")))
         }
-        _ => Err(Error::Conflict(format!("match {id} has no replay until it is finished"))),
+        _ => Err(Error::Conflict(format!("match {id} is not finished yet"))),
     }
 }
 

@@ -1,7 +1,6 @@
 //! The referee's one operation: run a log to a frame and report the facts.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
+use std::collections::BTreeSet;
 
 use tickwarden_proto::limits::MAX_SNAPSHOT_BYTES;
 use tickwarden_proto::replay::Replay;
@@ -48,8 +47,10 @@ pub fn run<S: Simulation, E: ToString>(
             Some(Verdict { stop: obstacle(Kind::RefereeFailed, error), ..Default::default() })
         }
     };
+    // A snapshot can only help with a split that lies after it.
+    let last_split = || replay.splits().filter(|split| split.0 <= job.until_frame).max();
     if let Some(snapshot) = &job.resume
-        && let Some(split) = last_split(replay, snapshot.frame..=job.until_frame)
+        && let Some(split) = last_split().filter(|split| split.0 >= snapshot.frame)
     {
         let verdict = attempt(Some(snapshot))?;
         if verdict.stop.is_none() && has_witness(&verdict, replay, split) {
@@ -57,14 +58,6 @@ pub fn run<S: Simulation, E: ToString>(
         }
     }
     attempt(None)
-}
-
-/// A snapshot can only help with a split that lies after it.
-fn last_split(replay: &Replay, frames: RangeInclusive<u32>) -> Option<FrameNo> {
-    let mut first_seen = BTreeMap::new();
-    let reports = replay.hashes.iter().filter(|report| frames.contains(&report.frame.0));
-    let splits = reports.filter(|r| *first_seen.entry(r.frame).or_insert(r.hash) != r.hash);
-    splits.map(|report| report.frame).max()
 }
 
 /// A game's snapshots may be faulty. So a run from one counts only if a seat that was never given

@@ -1,6 +1,7 @@
 //! A match's report, for a person to read.
 
-use tickwarden_api::Report;
+use tickwarden_api::{CancelReason, Report};
+use tickwarden_judge::Reason;
 use tickwarden_judge::report::{Commands, Disconnect, Divergence, Field, Remedy, SeatReport};
 
 use crate::result_text::{self, word};
@@ -14,12 +15,9 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
         || vec![format!("Match    {} ({}) is {}", report.id, report.game, word(&report.state))],
         result_text::lines,
     );
-    let (policy, stored) = (word(&report.verify), clock.at(report.logged_frames));
-    lines.extend([
-        String::new(),
-        format!("Policy: {policy}. Check jobs: {}. The log runs to {stored}.", report.check_jobs),
-    ]);
-    for seat in report.seats.iter().filter(|seat| !seat.bot) {
+    lines.push(String::new());
+    lines.extend(course(report, clock));
+    for seat in report.seats.iter().filter(|seat| !seat.bot && report.logged_frames > 0) {
         lines.extend([
             String::new(),
             format!("Seat {}: {}, team {}", seat.seat, seat.player, seat.team),
@@ -27,6 +25,44 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
         lines.extend(seat_lines(seat, clock).iter().map(|line| format!("  {line}")));
     }
     lines
+}
+
+/// What there is to say of the match as a whole.
+fn course(report: &Report, clock: Clock) -> Vec<String> {
+    if report.logged_frames == 0 {
+        let missing = report.seats.iter().filter(|seat| report.missing_seats.contains(&seat.seat));
+        let missing: Vec<_> =
+            missing.map(|seat| format!("seat {} ({})", seat.seat, seat.player)).collect();
+        return vec![match report.reason {
+            Some(CancelReason::NotLoaded) => {
+                format!("These did not load in time: {}.", missing.join(", "))
+            }
+            Some(CancelReason::ServerLost) => "Its battle server was lost before it began.".into(),
+            None => "It has not begun.".into(),
+        }];
+    }
+    let (policy, stored) = (word(&report.verify), clock.at(report.logged_frames));
+    let reason = report.result.as_ref().and_then(|result| result.reason);
+    let lines = [
+        Some(format!(
+            "Policy: {policy}. Check jobs: {}. The log runs to {stored}.",
+            report.check_jobs
+        )),
+        report
+            .first_split_at
+            .map(|frame| format!("The hashes first split at {}.", clock.at(frame))),
+        (reason == Some(Reason::CutLog)).then(|| match report.closed_by {
+            Some(_) => "The battle server was stopped there.".into(),
+            None => "The battle server was lost there.".into(),
+        }),
+        (reason == Some(Reason::Unsettled))
+            .then(|| "If the game has a build, `match recheck` would settle it.".into()),
+        report
+            .revision
+            .filter(|&n| n > 1)
+            .map(|n| format!("This result is revision {n}, from a recheck.")),
+    ];
+    lines.into_iter().flatten().collect()
 }
 
 /// Every divergence, and what it cost to judge the match.
@@ -73,11 +109,15 @@ fn seat_lines(seat: &SeatReport, clock: Clock) -> Vec<String> {
         1..=DISCONNECTS_SHOWN => {}
         all => lines.push(format!("Disconnected {} more times", all - DISCONNECTS_SHOWN)),
     }
-    lines.extend(seat.forfeited_at.map(|frame| format!("Forfeited at {}", clock.at(frame))));
+    lines.extend(
+        seat.forfeited_at
+            .zip(seat.forfeit)
+            .map(|(frame, cause)| format!("Forfeited at {}: {}", clock.at(frame), word(&cause))),
+    );
     lines.extend(seat.divergences.iter().flat_map(|found| divergence("Diverged", found, clock)));
     lines.extend(seat.claims.iter().map(|claim| {
         format!(
-            "Claimed the places {:?} at {}, with hash {}",
+            "Claimed that the teams placed {:?} at {}, with hash {}",
             claim.places,
             clock.at(claim.frame),
             claim.hash

@@ -16,6 +16,8 @@ pub(crate) enum Command {
     Create(CreateArgs),
     /// Show what happened to each seat: its link, commands, claims and divergences
     Report(MatchArgs),
+    /// Download a finished match's replay
+    Replay(ReplayArgs),
     /// Have the referee run a finished match again, which makes a new revision of its result
     Recheck(MatchArgs),
 }
@@ -25,6 +27,7 @@ impl Command {
         match self {
             Self::Create(args) => (args.output, create(&args)),
             Self::Report(args) => (args.output, report(&args)),
+            Self::Replay(args) => (args.of.output, replay(&args)),
             Self::Recheck(args) => (args.output, recheck(&args)),
         }
     }
@@ -38,6 +41,15 @@ pub(crate) struct MatchArgs {
     center: flags::Center,
     #[command(flatten)]
     output: Output,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ReplayArgs {
+    #[command(flatten)]
+    of: MatchArgs,
+    /// Where to save it
+    #[arg(long, value_name = "FILE.twr")]
+    out: PathBuf,
 }
 
 #[derive(clap::Args)]
@@ -82,6 +94,14 @@ fn report(args: &MatchArgs) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+fn replay(ReplayArgs { of, out }: &ReplayArgs) -> Result<Exit> {
+    let (replay, file) = (of.center.client()?.get_replay(&of.id)?, out.display().to_string());
+    std::fs::write(out, &replay).with_context(|| format!("cannot save the replay as {file}"))?;
+    let line = format!("Saved the replay as {file} ({} bytes).", replay.len());
+    of.output.answer(&serde_json::json!({"file": file, "bytes": replay.len()}), || vec![line])?;
+    Ok(Exit::Done)
+}
+
 fn recheck(args: &MatchArgs) -> Result<Exit> {
     let center = args.center.client()?;
     let before = center.recheck(&args.id)?;
@@ -92,11 +112,14 @@ fn recheck(args: &MatchArgs) -> Result<Exit> {
         args.output.fail(&format!("the referee could not run the match, so revision {old} stands"));
         return Ok(Exit::CannotJudge);
     }
-    let change = if before.result == after.result { "the same as" } else { "not the same as" };
-    args.output.answer(&after, || {
-        let remark =
-            format!("This is revision {new}. Its result is {change} that of revision {old}.");
-        [result_text::lines(&result), vec![String::new(), remark]].concat()
-    })?;
+    let remark = match before.result.filter(|old| *old != result) {
+        None => format!("This is revision {new}, with the same result as revision {old}."),
+        Some(was) => {
+            let (headline, basis) = (result_text::headline(&was), word(&was.basis));
+            format!("This is revision {new}. Revision {old} was: {headline} (basis: {basis}).")
+        }
+    };
+    args.output
+        .answer(&after, || [result_text::lines(&result), vec![String::new(), remark]].concat())?;
     Ok(Exit::Done)
 }

@@ -35,7 +35,7 @@ const GAME: &str = r#"(module
         i32.const 128))"#;
 
 /// The game with each `(old, new)` replaced in its text.
-fn build(changes: &[(&str, &str)]) -> Vec<u8> {
+pub(crate) fn build(changes: &[(&str, &str)]) -> Vec<u8> {
     let text = changes.iter().fold(GAME.to_owned(), |text, (old, new)| {
         assert!(text.contains(old), "{old}");
         text.replace(old, new)

@@ -9,7 +9,7 @@ use tickwarden_proto::{EndCause, Entry, SigningKey, log, wire};
 use crate::*;
 
 /// The records of a match that runs out of time on frame 20, but for its result; and that result.
-fn short_match(build_sha256: &[u8]) -> (Vec<u8>, Value) {
+pub(crate) fn short_match(build_sha256: &[u8]) -> (Vec<u8>, Value) {
     let mut header = wire::Header::sample(&[0, 1]);
     (header.build_sha256, header.players[0]) = (build_sha256.into(), "\x1b[2J".into());
     let (mut frames, mut end) = (vec![0; 19], vec![]);
@@ -22,7 +22,7 @@ fn short_match(build_sha256: &[u8]) -> (Vec<u8>, Value) {
     (file, json!(tickwarden_judge::decide(&log, &referee(build.as_ref(), &log))))
 }
 
-fn sealed(file: &[u8], result: &Value) -> Vec<u8> {
+pub(crate) fn sealed(file: &[u8], result: &Value) -> Vec<u8> {
     let (header, mut file) = (Replay::read(file).unwrap().header, file.to_vec());
     replay::seal(
         &mut file,
@@ -93,7 +93,8 @@ fn an_altered_replay_fails_even_if_its_checksums_and_its_result_are_right() {
     let chunks = &whole[replay::opening(&header).len()..];
     header.metadata = r#""ranked""#.into();
     let altered = [&replay::opening(&header), chunks].concat();
-    with_file(&altered, "verify m.twr").assert_fails(1, "altered after it was signed");
+    let answer = with_file(&altered, "verify m.twr --json").json(1);
+    assert_eq!(answer, json!({"error": "FAILED: the replay was altered after it was signed"}));
     // The signature's record has 110 bytes.
     let unsigned = [&file, &whole[file.len() + 110..]].concat();
     with_file(&unsigned, "verify m.twr").assert_fails(1, "no signature");

@@ -44,6 +44,12 @@ impl<'a> Server<'a> {
         create.env("TICKWARDEN_API_KEY", key).output().unwrap().into()
     }
 
+    /// Runs a command that takes `--center`.
+    fn run(&self, args: &str) -> Run {
+        let mut command = command(self.folder, &format!("{args} --center {}", self.url));
+        command.env("TICKWARDEN_API_KEY", &self.key).output().unwrap().into()
+    }
+
     fn start_bots(&self, created: &Value) -> [Child; 2] {
         [0, 1].map(|seat| {
             let ticket = created["seats"][seat]["ticket"].as_str().unwrap();
@@ -84,8 +90,44 @@ fn a_finished_match_is_still_there_after_the_server_is_killed() {
     drop(server);
     let server = Server::start(folder.path());
     assert_eq!(server.create(&api_key, "max_frames = 450").json(0)["result"], json!(result));
-    fs::write(folder.path().join("m.twr"), server.api().get_replay("m").unwrap()).unwrap();
-    assert_eq!(run(folder.path(), "replay verify m.twr --json").json(0), json!(result));
+    assert_eq!(server.run("match replay m --out m.twr").code, 0);
+    let old_keys = server.run("key list --json").stdout;
+    fs::write(folder.path().join("old.json"), old_keys).unwrap();
+    let verify = || run(folder.path(), "replay verify m.twr --keys old.json --json");
+    assert_eq!(verify().json(0), json!(result));
+
+    assert_eq!(server.run("key rotate").stdout.lines().count(), 2);
+    assert!(server.run("match recheck m").stdout.contains("revision 2, with the same result"));
+    assert!(
+        server.run("match report m").stdout.contains("Seat 1: b, team 1\n  Round trip: median")
+    );
+    assert_eq!(server.run("match replay m --out m.twr").code, 0);
+    verify().assert_fails(1, "none of the keys given");
+    assert_eq!(server.run("replay verify m.twr --json").json(0), json!(result));
+}
+
+#[test]
+fn a_replay_is_verified_by_its_own_version_or_the_error_names_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path());
+    // A custom section makes another build of the same rules.
+    let build = [tickwarden_skirmish::BUILDS[0].1, b"\0\x02\x01x"].concat();
+    let (file, result) = replay::short_match(&tickwarden_proto::sha256(&build));
+    let files = [
+        ("m.twr", replay::sealed(&file, &result)),
+        ("1.wasm", build),
+        ("2.wasm", game::build(&[])),
+    ];
+    files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    let key = tickwarden_proto::SigningKey::from_seed(&[1; 32]).public();
+    let verify = || server.run(&format!("replay verify m.twr --key {key} --json"));
+
+    assert_eq!(server.run("game publish test@2 2.wasm --json").json(0)["version"], "2");
+    verify().assert_fails(3, "no build of test@1");
+    assert_eq!(server.run("game publish test@1 1.wasm").code, 0);
+    assert_eq!(verify().json(0), result);
+    server.run("game publish test@1 2.wasm").assert_fails(2, "a version never changes");
+    server.run("game publish test 2.wasm").assert_fails(2, "such as my-game@1");
 }
 
 #[cfg(unix)]
@@ -100,7 +142,9 @@ fn a_match_cut_short_by_a_stop_keeps_its_log_and_blames_nobody() {
     assert_eq!(terminate(&mut server.process), Some(0));
     wait(bots).iter().for_each(|bot| bot.assert_fails(2, "the server stopped"));
 
-    let result = json!(wait_for_result(&Server::start(folder.path()).api(), "m").unwrap());
+    let server = Server::start(folder.path());
+    let result = json!(wait_for_result(&server.api(), "m").unwrap());
+    assert!(server.run("match report m").stdout.contains("The battle server was stopped there."));
     assert_eq!([&result["outcome"], &result["reason"]], ["inconclusive", "cut_log"]);
     assert!(result["frames"].as_u64().unwrap() > 0);
 }

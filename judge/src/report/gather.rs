@@ -55,7 +55,11 @@ fn add_entry(seats: &mut [SeatReport], frame: u32, entry: Entry<'_>) {
                 disconnect.back_at = Some(frame);
             }
         }
-        Entry::Forfeited { seat, .. } => _ = seats[seat.index()].forfeited_at.get_or_insert(frame),
+        Entry::Forfeited { seat, cause } => {
+            let seat = &mut seats[seat.index()];
+            seat.forfeited_at.get_or_insert(frame);
+            seat.forfeit.get_or_insert(cause.into());
+        }
         _ => {}
     }
 }

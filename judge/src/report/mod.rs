@@ -3,8 +3,59 @@
 mod gather;
 
 use serde::{Deserialize, Serialize};
+use tickwarden_proto::wire::closing::Cause;
+use tickwarden_proto::{ForfeitCause, wire};
 
 pub use gather::seats;
+
+/// Why a room closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClosedBy {
+    /// The seats' claims.
+    Claims,
+    /// The referee saw the game end, or fail.
+    Referee,
+    /// The server wrote the end event.
+    End,
+    /// The battle server was stopped.
+    Interruption,
+}
+
+impl ClosedBy {
+    /// Nothing for a match that never started.
+    pub fn of(closing: wire::Closing) -> Option<Self> {
+        match closing.cause() {
+            Cause::Agreed | Cause::Claimed => Some(Self::Claims),
+            Cause::Referee => Some(Self::Referee),
+            Cause::Ended => Some(Self::End),
+            Cause::Interrupted => Some(Self::Interruption),
+            Cause::NotLoaded | Cause::Unspecified => None,
+        }
+    }
+}
+
+/// Why a seat forfeited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Forfeit {
+    /// It stayed away too long.
+    Abandoned,
+    /// It gave up.
+    Surrendered,
+    /// An operator removed it.
+    Operator,
+}
+
+impl From<ForfeitCause> for Forfeit {
+    fn from(cause: ForfeitCause) -> Self {
+        match cause {
+            ForfeitCause::Abandoned => Self::Abandoned,
+            ForfeitCause::Surrendered => Self::Surrendered,
+            _ => Self::Operator,
+        }
+    }
+}
 
 /// All that is known of one seat.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +76,8 @@ pub struct SeatReport {
     pub disconnects: Vec<Disconnect>,
     /// The frame in which it forfeited.
     pub forfeited_at: Option<u32>,
+    /// Why it did.
+    pub forfeit: Option<Forfeit>,
     /// Every ending that it claimed.
     pub claims: Vec<Claim>,
     /// Each time that its state was found wrong.

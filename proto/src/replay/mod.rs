@@ -5,6 +5,8 @@
 mod reader;
 mod record;
 
+use std::collections::BTreeMap;
+
 use tickwarden_sim_core::{FrameBuf, Outcome};
 
 use crate::log::{self, Logged};
@@ -91,6 +93,13 @@ impl Replay {
         let mut frames = self.frames().skip(frame.0 as usize);
         let seats = self.header.setup.seats.len();
         move |into| frames.next().is_some_and(|(n, f)| log::decode_frame(n, f, seats, into).is_ok())
+    }
+
+    /// Each frame for which seats reported different hashes, in no order and perhaps repeated.
+    pub fn splits(&self) -> impl Iterator<Item = FrameNo> {
+        let mut first_seen = BTreeMap::new();
+        let differs = move |r: &&HashReport| *first_seen.entry(r.frame).or_insert(r.hash) != r.hash;
+        self.hashes.iter().filter(differs).map(|report| report.frame)
     }
 
     /// Every hash that a seat vouched for, in a report or in a claim.

@@ -76,6 +76,7 @@ fn an_outdated_client_is_refused_and_the_match_is_cancelled_naming_its_seat() {
     let view = site.system.api().get_match("m").unwrap();
     assert_eq!((view.state, view.reason), (MatchState::Cancelled, Some(CancelReason::NotLoaded)));
     assert_eq!(view.missing_seats, [0]);
+    assert_eq!(site.system.api().get_report("m").unwrap().missing_seats, [0]);
 }
 
 #[test]

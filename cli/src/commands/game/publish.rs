@@ -26,6 +26,8 @@ pub(super) fn publish(args: &Args) -> Result<Exit> {
     let game = args.center.client()?.put_game(&args.game, &build)?;
     let GameView { name, version, sha256, bytes, .. } = &game;
     let line = format!("{name}@{version} is published: {bytes} bytes, with SHA-256 {sha256}.");
-    args.output.answer(&game, || vec![line])?;
+    args.output.answer(&game, || {
+        vec![line, format!("A match of plain `{name}` gets the version that was published last.")]
+    })?;
     Ok(Exit::Done)
 }

@@ -28,7 +28,7 @@ pub(super) struct Args {
 
 pub(super) struct Builds {
     pub(super) given: Vec<(PathBuf, Build)>,
-    center: Option<CenterClient>,
+    pub(super) center: Option<CenterClient>,
     /// By `name@version`.
     fetched: Mutex<HashMap<String, Option<Build>>>,
 }

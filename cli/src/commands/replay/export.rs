@@ -3,9 +3,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use tickwarden_judge::report::{ClosedBy, Forfeit};
 use tickwarden_proto::log::Logged;
 use tickwarden_proto::replay::Replay;
-use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, SeatSet, wire};
+use tickwarden_proto::{EndCause, Entry, FrameNo, SeatSet, wire};
 
 use super::short_name;
 use crate::output::{self, Exit, Output, note};
@@ -24,7 +25,7 @@ pub(super) fn export(args: &Args) -> Result<Exit> {
     let ending = json!({
         "type": "result",
         "logged_frames": replay.last_frame,
-        "closed_by": replay.closing.map(|closing| short_name(closing.cause().as_str_name())),
+        "closed_by": replay.closing.and_then(ClosedBy::of),
         "revision": replay.proof.as_ref().map(|proof| proof.revision),
         "result": result,
     });
@@ -83,12 +84,7 @@ fn entry(frame: FrameNo, Logged { entry, number }: Logged<'_>) -> Value {
         Entry::Disconnected { seat } => json!({"type": "disconnected", "seat": seat}),
         Entry::Reconnected { seat } => json!({"type": "reconnected", "seat": seat}),
         Entry::Forfeited { seat, cause } => {
-            let cause = match cause {
-                ForfeitCause::Abandoned => "abandoned",
-                ForfeitCause::Surrendered => "surrendered",
-                _ => "operator",
-            };
-            json!({"type": "forfeited", "seat": seat, "cause": cause})
+            json!({"type": "forfeited", "seat": seat, "cause": Forfeit::from(cause)})
         }
         Entry::End { cause: EndCause::TimeUp } => json!({"type": "end", "cause": "time_up"}),
         Entry::End { cause: EndCause::Forfeit } => json!({"type": "end", "cause": "forfeit"}),

@@ -25,23 +25,21 @@ pub(super) fn verify(
     build: Option<&Build>,
     trusted: &[PublicKey],
 ) -> Verification {
-    let version = replay.header.wire.judging_version;
-    let mut found = match version <= tickwarden_judge::VERSION {
-        true => judge_again(replay, recorded, build),
-        false => Verification {
-            exit: Exit::CannotJudge,
-            remark: format!("this match was judged by version {version} of the rules; upgrade"),
-            result: None,
-        },
+    let refuse = |exit, remark| Verification { exit, remark, result: None };
+    // What a forger wrote is not shown as a result.
+    let signer = match check_signature(replay, trusted) {
+        Ok(signer) => signer,
+        Err(why) => return refuse(Exit::CheckFailed, format!("FAILED: {why}")),
     };
-    match check_signature(replay, trusted) {
-        Err(why) if found.exit == Exit::CheckFailed => found.remark += &format!(" Also, {why}."),
-        Err(why) => (found.exit, found.remark) = (Exit::CheckFailed, format!("FAILED: {why}.")),
-        Ok(Some(key)) if found.exit == Exit::Done => {
-            let whose = if trusted.is_empty() { " (--key checks whose that is)" } else { "" };
-            found.remark += &format!(" It is signed by {key}{whose}.");
-        }
-        Ok(_) => {}
+    let version = replay.header.wire.judging_version;
+    if version > tickwarden_judge::VERSION {
+        let remark = format!("this match was judged by version {version} of the rules; upgrade");
+        return refuse(Exit::CannotJudge, remark);
+    }
+    let mut found = judge_again(replay, recorded, build);
+    if let (Some(key), Exit::Done) = (signer, found.exit) {
+        let whose = if trusted.is_empty() { " (--key checks whose that is)" } else { "" };
+        found.remark += &format!(" It is signed by {key}{whose}.");
     }
     found
 }
@@ -117,7 +115,7 @@ fn judge_again(
     let Some(recorded) = recorded else {
         let frames = replay.last_frame;
         let remark = format!(
-            "The replay is incomplete: it has {frames} frames, and no result or signature."
+            "The replay is incomplete: it has {frames} frames and no result. Nothing in it is signed."
         );
         return say(Exit::CannotJudge, &by_frames, remark);
     };

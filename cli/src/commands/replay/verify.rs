@@ -22,7 +22,8 @@ pub(crate) struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     builds: builds::Args,
-    /// Accept only results that this public key signed. May be repeated
+    /// Accept only results that this public key signed. May be repeated. With --center, its keys are
+    /// the default
     #[arg(long, value_name = "HEX")]
     key: Vec<PublicKey>,
     /// The same for all the keys in this file, as `key list --json` prints it
@@ -38,9 +39,12 @@ pub(crate) struct Args {
 pub(super) fn verify(args: &Args) -> Result<Exit> {
     let mut trusted = args.key.clone();
     if let Some(path) = &args.keys {
-        trusted.extend(read_keys(path).with_context(|| path.display().to_string())?);
+        trusted.extend(read_keys(path)?);
     }
     let builds = Builds::new(&args.builds)?;
+    if let Some(center) = builds.center.as_ref().filter(|_| trusted.is_empty()) {
+        trusted = public_keys(center.get_keys()?)?;
+    }
     match &args.files[..] {
         [file] if !file.is_dir() => one(args.output, file, &builds, &trusted),
         _ => many(args, &builds, &trusted),
@@ -48,7 +52,12 @@ pub(super) fn verify(args: &Args) -> Result<Exit> {
 }
 
 fn read_keys(path: &Path) -> Result<Vec<PublicKey>> {
-    let Keys { keys } = Keys::from_file(&files::read(path, MAX_REQUEST_BYTES)?)?;
+    let keys = Keys::from_file(&files::read(path, MAX_REQUEST_BYTES)?);
+    let keys = keys.map_err(Into::into).and_then(public_keys);
+    keys.with_context(|| format!("{} is not what `key list --json` prints", path.display()))
+}
+
+fn public_keys(Keys { keys }: Keys) -> Result<Vec<PublicKey>> {
     ensure!(!keys.is_empty(), "it lists no key");
     keys.iter().map(|key| Ok(key.public_key.parse()?)).collect()
 }
@@ -114,7 +123,9 @@ fn replays_in(path: &Path) -> Result<Vec<PathBuf>> {
     }
     let list = || fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>();
     let mut files = list().with_context(|| format!("cannot read {}", path.display()))?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "twr"));
+    files.retain(|file| {
+        file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("twr"))
+    });
     files.sort();
     ensure!(!files.is_empty(), "{} holds no .twr file", path.display());
     Ok(files)

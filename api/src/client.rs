@@ -1,12 +1,14 @@
 use serde::de::DeserializeOwned;
 use tickwarden_proto::limits::{
-    HTTP_TIMEOUT, MAX_BUILD_BYTES, MAX_CLUSTER_BODY_BYTES, MAX_REPLAY_BYTES,
+    HTTP_TIMEOUT, MAX_BUILD_BYTES, MAX_CLUSTER_BODY_BYTES, MAX_FEED_BYTES, MAX_REPLAY_BYTES,
+    MAX_SNAPSHOT_BYTES, MAX_URL_BYTES,
 };
-use tickwarden_proto::{Message, wire};
+use tickwarden_proto::{FrameNo, Message, SpectatorTicket, wire};
 use ureq::http::{Method, Request, Uri, header};
 
 use crate::{
-    GameView, Invalid, Key, Keys, MatchRequest, MatchView, Problem, Report, cluster, validate_id,
+    GameView, Invalid, Key, Keys, MatchRequest, MatchView, Problem, Report, SpectatorView, cluster,
+    validate_id,
 };
 
 /// Calls one center with one key. Calls block, so it needs no async runtime; each has a time limit.
@@ -45,20 +47,38 @@ impl CenterClient {
     /// # Errors
     /// `url` is not an `http://` URL.
     pub fn new(url: &str, key: Key) -> Result<Self, Invalid> {
-        let url = url.trim().trim_end_matches('/');
-        let uri = url.parse::<Uri>().unwrap_or_default();
-        if uri.scheme_str() == Some("https") {
-            return Err(Invalid::whole(
-                "HTTPS is not supported; use the center's own http:// address",
-            ));
-        }
-        if uri.scheme_str() != Some("http") || uri.query().is_some() {
-            return Err(Invalid::whole(format!("{url:?} is not a URL like http://127.0.0.1:7700")));
-        }
+        let url = center_url(url)?;
         // The key goes to the center and nowhere else: through no proxy, and after no redirect.
         let config = ureq::Agent::config_builder().proxy(None).max_redirects(0);
         let config = config.timeout_global(Some(HTTP_TIMEOUT)).http_status_as_error(false);
-        Ok(Self { agent: config.build().into(), url: url.to_owned(), key })
+        Ok(Self { agent: config.build().into(), url, key })
+    }
+
+    /// A client for the routes that a spectator's ticket opens.
+    ///
+    /// # Errors
+    /// The ticket's URL is not an `http://` URL.
+    pub fn for_spectator(ticket: &SpectatorTicket) -> Result<Self, Invalid> {
+        Self::new(&ticket.center, hex::encode(ticket.pass.0).parse()?)
+    }
+
+    /// `POST /v1/matches/{id}/spectators`
+    pub fn add_spectator(&self, id: &str) -> Result<SpectatorView, ClientError> {
+        let path = match_path(id)? + "/spectators";
+        json(&self.call(Method::POST, &path, &[], MAX_CLUSTER_BODY_BYTES)?)
+    }
+
+    /// `GET /v1/matches/{id}/watch/after/{frame}`
+    pub fn watch(&self, id: &str, after: FrameNo) -> Result<wire::Feed, ClientError> {
+        let path = format!("{}/watch/after/{after}", match_path(id)?);
+        // The setup and the result have less than this between them.
+        decode(&self.call(Method::GET, &path, &[], 4 * MAX_FEED_BYTES)?)
+    }
+
+    /// `GET /v1/matches/{id}/watch/snapshot`
+    pub fn watch_snapshot(&self, id: &str) -> Result<wire::Snapshot, ClientError> {
+        let path = match_path(id)? + "/watch/snapshot";
+        decode(&self.call(Method::GET, &path, &[], 2 * MAX_SNAPSHOT_BYTES)?)
     }
 
     /// `PUT /v1/matches/{id}`
@@ -163,8 +183,7 @@ impl CenterClient {
         path: &str,
         body: &impl Message,
     ) -> Result<R, ClientError> {
-        let reply = self.call(Method::POST, path, &body.encode_to_vec(), MAX_CLUSTER_BODY_BYTES)?;
-        R::decode(&reply[..]).map_err(|error| ClientError::Strange(error.to_string()))
+        decode(&self.call(Method::POST, path, &body.encode_to_vec(), MAX_CLUSTER_BODY_BYTES)?)
     }
 
     fn call(
@@ -206,6 +225,26 @@ impl ClientError {
     pub fn is_temporary(&self) -> bool {
         !matches!(self, Self::Invalid(_) | Self::Refused(Problem { status: 400..500, .. }))
     }
+}
+
+/// A center's URL as calls and tickets use it.
+///
+/// # Errors
+/// `text` is not an `http://` URL.
+pub fn center_url(text: &str) -> Result<String, Invalid> {
+    let url = text.trim().trim_end_matches('/');
+    let uri = url.parse::<Uri>().unwrap_or_default();
+    if uri.scheme_str() == Some("https") {
+        return Err(Invalid::whole("HTTPS is not supported; use the center's own http:// address"));
+    }
+    if uri.scheme_str() != Some("http") || uri.query().is_some() || url.len() > MAX_URL_BYTES {
+        return Err(Invalid::whole(format!("{url:?} is not a URL like http://127.0.0.1:7700")));
+    }
+    Ok(url.into())
+}
+
+fn decode<M: Message + Default>(body: &[u8]) -> Result<M, ClientError> {
+    M::decode(body).map_err(|error| ClientError::Strange(error.to_string()))
 }
 
 fn match_path(id: &str) -> Result<String, Invalid> {

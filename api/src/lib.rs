@@ -11,14 +11,14 @@ mod request;
 mod validate;
 mod view;
 
-pub use client::{CenterClient, ClientError};
+pub use client::{CenterClient, ClientError, center_url};
 pub use key::Key;
 pub use problem::{Invalid, Problem};
 pub use request::{MatchRequest, OnMissing, SeatRequest, Verify};
 pub use validate::validate_id;
 pub use view::{
     CancelReason, GameView, Games, KeyView, Keys, MatchState, MatchView, ProofView, Report,
-    RevisionView, Revisions, SeatView,
+    RevisionView, Revisions, SeatView, SpectatorView,
 };
 
 /// The routes between servers. They take the cluster key and the messages of `cluster.proto`.

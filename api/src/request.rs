@@ -9,6 +9,7 @@ const DEFAULT_MATCH_SECONDS: u32 = 3600;
 const DEFAULT_LOAD_TIMEOUT_S: u32 = 60;
 /// Long enough to restart a phone.
 const DEFAULT_ABANDON_AFTER_S: u32 = 120;
+const DEFAULT_PAUSE_BUDGET_S: u32 = 120;
 const DEFAULT_SPECTATOR_DELAY_S: u32 = 120;
 
 /// The body of `PUT /v1/matches/{id}`. `docs/api.md` explains each field.
@@ -30,6 +31,7 @@ pub struct MatchRequest {
     pub load_timeout_s: Option<u32>,
     pub abandon_after_s: Option<u32>,
     pub on_missing: Option<OnMissing>,
+    pub pause_budget_s: Option<u32>,
     pub spectator_delay_s: Option<u32>,
 }
 
@@ -119,6 +121,7 @@ impl MatchRequest {
                 load_timeout_s: self.load_timeout_s.unwrap_or(DEFAULT_LOAD_TIMEOUT_S),
                 abandon_after_s: self.abandon_after_s.unwrap_or(DEFAULT_ABANDON_AFTER_S),
                 start_without_missing: self.on_missing == Some(OnMissing::Start),
+                pause_budget_s: self.pause_budget_s.unwrap_or(DEFAULT_PAUSE_BUDGET_S),
                 spectator_delay_s: self.spectator_delay_s.unwrap_or(DEFAULT_SPECTATOR_DELAY_S),
             }),
             metadata: json_text(self.metadata.as_ref()),

@@ -69,6 +69,7 @@ impl MatchRequest {
         in_range("hash_every", self.hash_every, HASH_EVERY)?;
         in_range("load_timeout_s", self.load_timeout_s, TIMEOUT_SECONDS)?;
         in_range("abandon_after_s", self.abandon_after_s, TIMEOUT_SECONDS)?;
+        in_range("pause_budget_s", self.pause_budget_s, PAUSE_BUDGET_SECONDS)?;
         in_range("spectator_delay_s", self.spectator_delay_s, 0..=MAX_MATCH_SECONDS)?;
         free_json("config", self.config.as_ref(), MAX_CONFIG_BYTES)?;
         free_json("metadata", self.metadata.as_ref(), MAX_METADATA_BYTES)?;

@@ -53,6 +53,15 @@ pub struct SeatView {
     pub ticket: Option<String>,
 }
 
+/// The answer to `POST /v1/matches/{id}/spectators`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SpectatorView {
+    /// What a spectator's client needs.
+    pub ticket: String,
+    /// How far behind play it is kept.
+    pub delay_s: u32,
+}
+
 /// How far a match has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

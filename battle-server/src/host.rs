@@ -1,20 +1,21 @@
 //! A room and its connections: turns packets into the room's inputs, and its outputs into packets.
 
-use tickwarden_link::{Connection, ConnectionId, Lane, Opened, Path, Rejected, Time};
-use tickwarden_proto::limits::{MAX_QUEUED_BYTES, SILENCE_TIMEOUT};
+use tickwarden_link::{Allowance, Connection, ConnectionId, Lane, Opened, Path, Rejected, Time};
+use tickwarden_proto::limits::{CONNECTION_RATE, MAX_QUEUED_BYTES, PACKET_RATE, SILENCE_TIMEOUT};
 use tickwarden_proto::state_parts;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Malformed, Message, Seat, Secret, wire};
 
+use crate::Flaw;
 use crate::block_log::Cursor;
 use crate::room::{Input, Output, Room};
 use crate::shard::{Network, Peer};
 
 pub(crate) struct Host {
     pub(crate) room: Room,
-    /// Per seat: its secret, and the serial of its newest connection.
-    doors: Vec<(Secret, u64)>,
+    /// One per seat.
+    doors: Vec<Door>,
     /// Per seat at most one that holds it, and one that is being told why it no longer does.
     links: Vec<Link>,
     outputs: Vec<Output>,
@@ -22,10 +23,14 @@ pub(crate) struct Host {
     pub(crate) ended: Vec<ConnectionId>,
 }
 
-/// Who sent an authentic packet.
-pub(crate) struct Sender {
-    /// The seat that it holds, unless it has been dismissed.
-    pub(crate) seat: Option<Seat>,
+/// What outlasts a seat's connections. Only what is authentic draws on its allowances, so that
+/// nobody else can use them up.
+pub(crate) struct Door {
+    pub(crate) secret: Secret,
+    /// That of its newest connection.
+    pub(crate) serial: u64,
+    connections: Allowance,
+    packets: Allowance,
 }
 
 struct Link {
@@ -81,11 +86,13 @@ impl Link {
 
 impl Host {
     pub(crate) fn new(room: Room, secrets: Vec<Secret>) -> Self {
-        let doors = secrets.into_iter().map(|secret| (secret, 0)).collect();
+        let [connections, packets] = [CONNECTION_RATE, PACKET_RATE].map(Allowance::new);
+        let door = |secret| Door { secret, serial: 0, connections, packets };
+        let doors = secrets.into_iter().map(door).collect();
         Self { room, doors, links: Vec::new(), outputs: Vec::new(), ended: Vec::new() }
     }
 
-    pub(crate) fn door(&self, seat: Seat) -> Option<&(Secret, u64)> {
+    pub(crate) fn door(&self, seat: Seat) -> Option<&Door> {
         self.doors.get(seat.index())
     }
 
@@ -94,11 +101,19 @@ impl Host {
     }
 
     /// Gives `seat` to a new connection.
-    pub(crate) fn attach(&mut self, now: Time, seat: Seat, opened: Opened<Peer>) {
+    pub(crate) fn attach(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        opened: Opened<Peer>,
+    ) -> Result<(), Flaw> {
+        if !self.doors[seat.index()].connections.take(now) {
+            return Err(Flaw::Flood);
+        }
         self.advance_room(now);
         self.dismiss(now, seat, Reason::Replaced, "another connection has taken this seat".into());
         let Opened { connection, path, serial } = opened;
-        self.doors[seat.index()].1 = serial;
+        self.doors[seat.index()].serial = serial;
         self.links.push(Link {
             seat,
             connection,
@@ -108,41 +123,54 @@ impl Host {
             dismissed_until: None,
         });
         self.handle(now, Input::Connected(seat));
+        Ok(())
     }
 
-    /// Takes a sealed packet. Returns nothing if it was not authentic.
+    /// Takes a sealed packet, and returns the seat that its sender holds, if any.
     pub(crate) fn receive(
         &mut self,
         now: Time,
         from: Peer,
         packet: &mut [u8],
         network: &mut impl Network,
-    ) -> Option<Sender> {
+    ) -> Result<Option<Seat>, Flaw> {
         let id = ConnectionId::of(packet);
-        let at = self.connections().position(|other| Some(other) == id)?;
-        let link = &mut self.links[at];
+        let link = self.links.iter_mut().find(|link| Some(link.connection.id()) == id);
+        let link = link.ok_or(Flaw::Stray)?;
         let (seat, has_seat) = (link.seat, link.dismissed_until.is_none());
-        let (read, goodbye) = match link.connection.receive(now, packet) {
-            Err(Rejected::Unauthentic | Rejected::Replayed) => return None,
-            Err(Rejected::Malformed) => (Err(Malformed::new("a packet is malformed")), false),
-            Ok(received) => {
-                let mut probe = Vec::new();
-                if link.path.observe(from, received, &mut link.connection, &mut probe) {
-                    network.send(from, &probe);
-                }
-                if let Some(round_trip) = link.connection.round_trip().filter(|_| has_seat) {
-                    self.room.note_round_trip(seat, round_trip);
-                }
-                (if has_seat { self.read_inputs(now, seat) } else { Ok(()) }, received.goodbye)
-            }
-        };
-        if goodbye {
-            self.end_links(now, |link| Some(link.connection.id()) == id);
-        } else if let (Err(Malformed(detail)), true) = (read, has_seat) {
-            self.dismiss(now, seat, Reason::Malformed, detail);
-            self.handle(now, Input::Disconnected(seat));
+        let packets = &mut self.doors[seat.index()].packets;
+        if now < packets.next_at() {
+            return Err(Flaw::Flood);
         }
-        Some(Sender { seat: has_seat.then_some(seat) })
+        let received = match link.connection.receive(now, packet) {
+            Err(Rejected::Unauthentic) => return Err(Flaw::Forged),
+            Err(Rejected::Replayed) => return Err(Flaw::Replayed),
+            Err(Rejected::Malformed) => Err(Malformed::new("a packet is malformed")),
+            Ok(received) => Ok(received),
+        };
+        packets.take(now);
+        if let Ok(received) = received {
+            let mut probe = Vec::new();
+            if link.path.observe(from, received, &mut link.connection, &mut probe) {
+                network.send(from, &probe);
+            }
+        }
+        if let Some(round_trip) = link.connection.quality().round_trip.filter(|_| has_seat) {
+            self.room.note_round_trip(seat, round_trip);
+        }
+        let is_goodbye = received.as_ref().is_ok_and(|received| received.goodbye);
+        let read =
+            received.and_then(|_| if has_seat { self.read_inputs(now, seat) } else { Ok(()) });
+        if is_goodbye {
+            self.end_links(now, |link| Some(link.connection.id()) == id);
+        } else if let Err(Malformed(detail)) = read {
+            if has_seat {
+                self.dismiss(now, seat, Reason::Malformed, detail);
+                self.handle(now, Input::Disconnected(seat));
+            }
+            return Err(Flaw::Malformed);
+        }
+        Ok(has_seat.then_some(seat))
     }
 
     fn read_inputs(&mut self, now: Time, seat: Seat) -> Result<(), Malformed> {

@@ -9,6 +9,7 @@
 //! change at any time.
 
 mod block_log;
+mod dropped;
 mod host;
 mod intake;
 mod net;
@@ -17,6 +18,7 @@ mod server;
 mod shard;
 mod uplink;
 
+pub use dropped::{Dropped, Flaw};
 pub use server::{BattleServer, Config};
 
 /// A battle server's logic without its sockets and clock, to run matches in memory.

@@ -89,6 +89,7 @@ impl BattleServer {
             server_id: server_id.clone(),
             region: config.region,
             shards: shards.clone(),
+            drop_log: Default::default(),
         };
         let uplink =
             thread::Builder::new().name("uplink".into()).spawn(move || uplink.run(&stopped))?;

@@ -12,6 +12,7 @@ use tickwarden_proto::{Epoch, Header, Malformed, Message, RoomId, Seat, Secret, 
 use crate::block_log::Pool;
 use crate::host::Host;
 use crate::room::{Input, Plan, Room};
+use crate::{Dropped, Flaw};
 
 /// Where a packet came from or goes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +57,8 @@ pub struct News {
     pub capacity: u32,
     /// Whether some did not fit.
     pub more: bool,
+    /// Since the shard began.
+    pub dropped: Dropped,
 }
 
 /// One core's rooms.
@@ -69,13 +72,15 @@ pub struct Shard {
     connections: HashMap<ConnectionId, RoomId>,
     timers: BinaryHeap<Reverse<(Time, RoomId)>>,
     packet: Vec<u8>,
+    dropped: Dropped,
 }
 
 impl Shard {
     /// A shard for up to `capacity` rooms, whose clocks run at `speed` times real time.
     pub fn new(random: [u8; 32], speed: f64, capacity: u32) -> Self {
-        let (pool, hosts, connections, timers, packet) = Default::default();
-        Self { gate: Gate::new(random), speed, capacity, pool, hosts, connections, timers, packet }
+        let (pool, hosts, connections, timers, packet, dropped) = Default::default();
+        let gate = Gate::new(random);
+        Self { gate, speed, capacity, pool, hosts, connections, timers, packet, dropped }
     }
 
     fn open_rooms(&self) -> u32 {
@@ -109,7 +114,7 @@ impl Shard {
         Ok(())
     }
 
-    /// Takes a packet, which is overwritten. One that is not authentic changes and causes nothing.
+    /// Takes a packet, which is overwritten. One that is not authentic is only counted.
     pub fn receive(
         &mut self,
         now: Time,
@@ -117,17 +122,34 @@ impl Shard {
         packet: &mut [u8],
         network: &mut impl Network,
     ) -> Heard {
-        if let Some(knock) = Knock::parse(packet) {
-            return self.answer(now, from, &knock, network);
-        }
-        if let Some(&id) = ConnectionId::of(packet).and_then(|id| self.connections.get(&id))
-            && let Some((host, _)) = self.hosts.get_mut(&id)
-            && let Some(sender) = host.receive(now, from, packet, network)
-        {
+        let knock = Knock::parse(packet);
+        let heard = match &knock {
+            Some(knock) => self.answer(now, from, knock, network),
+            None => self.pass_on(now, from, packet, network),
+        };
+        heard.unwrap_or_else(|flaw| {
+            self.dropped.count(flaw);
+            let is_unknown = knock.is_some() && matches!(flaw, Flaw::Stray | Flaw::Forged);
+            if is_unknown { Heard::UnknownTicket } else { Heard::Nothing }
+        })
+    }
+
+    fn pass_on(
+        &mut self,
+        now: Time,
+        from: Peer,
+        packet: &mut [u8],
+        network: &mut impl Network,
+    ) -> Result<Heard, Flaw> {
+        let id = *ConnectionId::of(packet)
+            .and_then(|id| self.connections.get(&id))
+            .ok_or(Flaw::Stray)?;
+        let (host, _) = self.hosts.get_mut(&id).ok_or(Flaw::Stray)?;
+        let holder = host.receive(now, from, packet, network);
+        if matches!(holder, Ok(_) | Err(Flaw::Malformed)) {
             self.service(now, id, network);
-            return sender.seat.map_or(Heard::Nothing, |seat| Heard::Holder(id, seat));
         }
-        Heard::Nothing
+        Ok(holder?.map_or(Heard::Nothing, |seat| Heard::Holder(id, seat)))
     }
 
     fn answer(
@@ -136,21 +158,24 @@ impl Shard {
         from: Peer,
         knock: &Knock,
         network: &mut impl Network,
-    ) -> Heard {
-        let Some((host, _)) = self.hosts.get_mut(&knock.room) else { return Heard::UnknownTicket };
-        let Some((secret, newest)) = host.door(knock.seat) else { return Heard::UnknownTicket };
-        match self.gate.admit(now, from, knock, secret, *newest) {
-            Admission::Forged => return Heard::UnknownTicket,
-            Admission::Silence => {}
-            Admission::Challenge(reply) => network.send(from, &reply),
+    ) -> Result<Heard, Flaw> {
+        let (host, _) = self.hosts.get_mut(&knock.room).ok_or(Flaw::Stray)?;
+        let door = host.door(knock.seat).ok_or(Flaw::Stray)?;
+        match self.gate.admit(now, from, knock, &door.secret, door.serial) {
+            Admission::Forged => Err(Flaw::Forged),
+            Admission::Silence => Err(Flaw::Replayed),
+            Admission::Challenge(reply) => {
+                network.send(from, &reply);
+                Ok(Heard::Nothing)
+            }
             Admission::Opened(opened) => {
-                self.connections.insert(opened.connection.id(), knock.room);
-                host.attach(now, knock.seat, *opened);
+                let connection = opened.connection.id();
+                host.attach(now, knock.seat, *opened)?;
+                self.connections.insert(connection, knock.room);
                 self.service(now, knock.room, network);
-                return Heard::Holder(knock.room, knock.seat);
+                Ok(Heard::Holder(knock.room, knock.seat))
             }
         }
-        Heard::Nothing
     }
 
     /// When [`Shard::advance`] will next have something to do.
@@ -190,8 +215,8 @@ impl Shard {
 
     /// Cuts a chunk in every room that has news, until they add up to `budget` bytes.
     pub fn take_news(&mut self, mut budget: usize) -> News {
-        let mut news =
-            News { open_rooms: self.open_rooms(), capacity: self.capacity, ..News::default() };
+        let (open_rooms, capacity, dropped) = (self.open_rooms(), self.capacity, self.dropped);
+        let mut news = News { open_rooms, capacity, dropped, ..News::default() };
         for (id, (host, _)) in &mut self.hosts {
             if budget == 0 {
                 news.more = true;

@@ -7,13 +7,20 @@ use tickwarden_api::{CenterClient, ClientError};
 use tickwarden_proto::limits::{BATCH_INTERVAL, BATCH_TARGET_BYTES};
 use tickwarden_proto::{Message, RoomId, wire};
 
+use crate::Dropped;
 use crate::net::ShardHandle;
+
+/// Dropped packets are logged at most this often, and only once there are this many more. Any
+/// network brings a few.
+const DROPS_LOGGED_EVERY: Duration = Duration::from_secs(60);
+const DROPS_WORTH_LOGGING: u64 = 1000;
 
 pub(crate) struct Uplink {
     pub(crate) center: CenterClient,
     pub(crate) server_id: String,
     pub(crate) region: String,
     pub(crate) shards: Vec<ShardHandle>,
+    pub(crate) drop_log: DropLog,
 }
 
 /// A batch that the center has not yet confirmed. It is sent again as it is, so no chunk is lost
@@ -25,9 +32,26 @@ struct Parcel {
     more: bool,
 }
 
+/// Keeps the operator told of dropped packets, without a flood becoming one in the log.
+#[derive(Default)]
+pub(crate) struct DropLog {
+    last: Option<(Instant, u64)>,
+}
+
+impl DropLog {
+    fn note(&mut self, dropped: Dropped) {
+        let is_time = self.last.is_none_or(|(at, _)| at.elapsed() >= DROPS_LOGGED_EVERY);
+        let logged = self.last.map_or(0, |(_, total)| total);
+        if is_time && dropped.total() >= logged + DROPS_WORTH_LOGGING {
+            self.last = Some((Instant::now(), dropped.total()));
+            tracing::warn!("packets dropped so far: {dropped}");
+        }
+    }
+}
+
 impl Uplink {
     /// Runs until `stop` is closed, then closes the rooms and delivers what is left of their logs.
-    pub(crate) fn run(self, stop: &Receiver<()>) {
+    pub(crate) fn run(mut self, stop: &Receiver<()>) {
         let (mut unsent, mut failing) = (None, false);
         loop {
             let began = Instant::now();
@@ -59,7 +83,7 @@ impl Uplink {
     }
 
     /// Sends `unsent`, or else a new batch. Returns whether more news is waiting.
-    fn send(&self, unsent: &mut Option<Parcel>) -> Result<bool, ClientError> {
+    fn send(&mut self, unsent: &mut Option<Parcel>) -> Result<bool, ClientError> {
         let parcel = unsent.get_or_insert_with(|| self.collect());
         let reply = self.center.send_batch(&parcel.batch)?;
         if reply.receipts.len() != parcel.batch.reports.len() {
@@ -75,10 +99,11 @@ impl Uplink {
         Ok(unsent.take().is_some_and(|parcel| parcel.more))
     }
 
-    fn collect(&self) -> Parcel {
+    fn collect(&mut self) -> Parcel {
         let (server_id, region) = (self.server_id.clone(), self.region.clone());
         let batch = wire::Batch { server_id, region, ..Default::default() };
         let mut parcel = Parcel { batch, counts: Vec::new(), more: false };
+        let mut dropped = Dropped::default();
         for shard in &self.shards {
             let budget = BATCH_TARGET_BYTES.saturating_sub(parcel.batch.encoded_len());
             let news = shard.take_news(budget).unwrap_or_default();
@@ -87,7 +112,9 @@ impl Uplink {
             parcel.counts.push(news.reports.len());
             parcel.batch.reports.extend(news.reports);
             parcel.more |= news.more;
+            dropped += news.dropped;
         }
+        self.drop_log.note(dropped);
         parcel
     }
 }

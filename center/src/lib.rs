@@ -25,6 +25,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod view;
+mod watch;
 
 pub use server::{Center, Config, Game, StartError};
 pub use store::StoreError;

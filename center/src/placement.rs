@@ -62,6 +62,8 @@ pub(crate) fn create(
         address: String::new(),
         declined_by: Vec::new(),
         head: Head::default(),
+        play_ended_at: None,
+        spectator_secret: random(),
         asked: 0,
         answered: 0,
         upload_frames: Vec::new(),

@@ -44,6 +44,10 @@ pub(crate) struct Match {
     /// The servers that refused it or did not answer.
     pub(crate) declined_by: Vec<String>,
     pub(crate) head: Head,
+    /// When its last chunk was stored, or it was given up.
+    pub(crate) play_ended_at: Option<UnixMs>,
+    /// Spectators' passes are made from this.
+    pub(crate) spectator_secret: [u8; 32],
     /// How often its room has asked for the referee, and how many of those have been answered.
     pub(crate) asked: u32,
     pub(crate) answered: u32,

@@ -84,6 +84,7 @@ pub(crate) fn end_play(
     missing: Option<SeatSet>,
 ) {
     store.remove_live_state(record);
+    record.play_ended_at = Some(now);
     if record.stage == Stage::Running && record.verify == Verify::Always {
         record.stage = Stage::Checking;
         record.queue(Purpose::Final, now);

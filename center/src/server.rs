@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use tickwarden_api::Key;
+use tickwarden_proto::limits::SPECTATOR_READS;
 use tickwarden_proto::random_bytes;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
@@ -14,6 +15,7 @@ use crate::record::UnixMs;
 use crate::service::Service;
 use crate::store::Store;
 use crate::sweep::{self, Sweeper};
+use crate::watch::SealedLogs;
 use crate::{StoreError, http, keys, results};
 
 /// Writers take turns, so more threads than this would only queue.
@@ -26,6 +28,8 @@ pub struct Config {
     pub data: PathBuf,
     /// Where it serves HTTP.
     pub listen: SocketAddr,
+    /// Where spectators reach it. Without this, a ticket has the host that it was asked for at.
+    pub public_url: Option<String>,
     /// Opens the match routes.
     pub api_key: Key,
     /// Opens the routes for battle and check servers.
@@ -80,6 +84,8 @@ impl Center {
             listening_since: UnixMs::now(),
             stopping: CancellationToken::new(),
             inspections: Semaphore::new(1).into(),
+            spectator_reads: Semaphore::new(SPECTATOR_READS).into(),
+            sealed_logs: SealedLogs::new(),
         };
         Self::spawn(Arc::new(service)).map_err(|error| StartError::Listen(listen, error))
     }

@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::error::Result;
 use crate::record::UnixMs;
 use crate::store::Store;
+use crate::watch::SealedLogs;
 use crate::{Config, StoreError};
 
 /// A waiter looks again this often even if nothing was written, because deadlines pass.
@@ -22,6 +23,8 @@ pub(crate) struct Service {
     pub(crate) stopping: CancellationToken,
     /// Builds are inspected one at a time, since each takes a core and much memory.
     pub(crate) inspections: Arc<Semaphore>,
+    pub(crate) spectator_reads: Arc<Semaphore>,
+    pub(crate) sealed_logs: SealedLogs,
 }
 
 impl Service {

@@ -65,10 +65,11 @@ pub fn run<S: Simulation, E: ToString>(
 fn has_witness(verdict: &Verdict, replay: &Replay, frame: FrameNo) -> bool {
     let repaired = replay.repairs.iter().filter(|repair| repair.remedy() == Remedy::Snapshot);
     let repaired: SeatSet = repaired.map(|repair| Seat(repair.seat as u8)).collect();
+    let given_one = repaired | replay.snapshot_seats;
     let truth = verdict.hashes.iter().find(|at| at.frame == frame.0);
     replay.hashes.iter().any(|report| {
         report.frame == frame
-            && !repaired.covers(report.seats)
+            && !given_one.covers(report.seats)
             && truth.is_some_and(|truth| truth.hash == report.hash.0)
     })
 }

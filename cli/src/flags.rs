@@ -33,6 +33,8 @@ pub(crate) fn center_client(url: &str) -> Result<CenterClient> {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Transport {
+    /// UDP, and TCP if that gets no answer
+    Auto,
     Udp,
     Tcp,
 }
@@ -40,6 +42,7 @@ pub(crate) enum Transport {
 impl From<Transport> for tickwarden_client::Transport {
     fn from(flag: Transport) -> Self {
         match flag {
+            Transport::Auto => Self::Auto,
             Transport::Udp => Self::Udp,
             Transport::Tcp => Self::Tcp,
         }

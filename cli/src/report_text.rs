@@ -109,6 +109,10 @@ fn seat_lines(seat: &SeatReport, clock: Clock) -> Vec<String> {
         1..=DISCONNECTS_SHOWN => {}
         all => lines.push(format!("Disconnected {} more times", all - DISCONNECTS_SHOWN)),
     }
+    lines.extend(seat.asked_for_snapshot.then(|| "Asked for a snapshot to catch up from".into()));
+    lines.extend(seat.pauses.iter().map(|pause| {
+        format!("Paused at {} for {:.1} s", clock.at(pause.frame), f64::from(pause.length_ms) / 1e3)
+    }));
     lines.extend(
         seat.forfeited_at
             .zip(seat.forfeit)
@@ -136,6 +140,7 @@ fn commands(commands: &Commands) -> String {
         (commands.refused_over_budget, "over budget"),
         (commands.refused_too_large, "too large"),
         (commands.refused_not_playing, "outside play"),
+        (commands.refused_expired, "expired"),
     ];
     let refused = refused.iter().filter(|(count, _)| *count > 0);
     let refused: Vec<_> = refused.map(|(count, why)| format!("{count} {why}")).collect();

@@ -9,9 +9,6 @@ use tickwarden_proto::{FrameNo, wire};
 
 use crate::SendError;
 
-/// Refusals kept for a game that does not ask for them.
-const MAX_REFUSALS: usize = 64;
-
 /// A command's number among its seat's commands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CommandNo(pub u32);
@@ -34,6 +31,8 @@ pub enum RefusalReason {
     OverBudget,
     /// They arrived when the match was not running.
     NotPlaying,
+    /// They could not be logged within their lifetime.
+    Expired,
     /// Some other reason.
     Other,
 }
@@ -45,7 +44,6 @@ pub(crate) struct Commands {
     /// command.
     refusals_from: Option<u32>,
     pub(crate) unconfirmed: VecDeque<wire::Command>,
-    pub(crate) refusals: VecDeque<Refusal>,
 }
 
 impl Commands {
@@ -53,6 +51,7 @@ impl Commands {
         &mut self,
         payload: &[u8],
         held: FrameNo,
+        last_frame: Option<FrameNo>,
     ) -> Result<&wire::Command, SendError> {
         if payload.len() > MAX_COMMAND_BYTES {
             return Err(SendError::TooLarge);
@@ -65,7 +64,8 @@ impl Commands {
         let number = self.next_number;
         self.refusals_from.get_or_insert(number);
         self.next_number = number.checked_add(1).ok_or(SendError::Backlog)?;
-        let command = wire::Command { number, payload: payload.into(), frames_held: held.0 };
+        let (frames_held, last_frame) = (held.0, last_frame.map_or(0, |frame| frame.0.max(1)));
+        let command = wire::Command { number, payload: payload.into(), frames_held, last_frame };
         Ok(self.unconfirmed.push_back_mut(command))
     }
 
@@ -75,24 +75,18 @@ impl Commands {
         self.next_number = self.next_number.max(number);
     }
 
-    pub(crate) fn refuse(&mut self, notice: wire::Refused) {
-        if self.refusals_from.is_none_or(|from| notice.last < from) {
-            return;
-        }
+    /// Returns what is news in the notice.
+    pub(crate) fn refuse(&mut self, notice: wire::Refused) -> Option<Refusal> {
+        let first = self.refusals_from.filter(|&from| from <= notice.last)?.max(notice.first);
         self.refusals_from = Some(notice.last.saturating_add(1));
         self.unconfirmed.retain(|command| !(notice.first..=notice.last).contains(&command.number));
         let reason = match notice.reason() {
             Reason::OverBudget => RefusalReason::OverBudget,
             Reason::NotPlaying => RefusalReason::NotPlaying,
+            Reason::Expired => RefusalReason::Expired,
             Reason::TooLarge | Reason::Unspecified => RefusalReason::Other,
         };
-        if self.refusals.len() == MAX_REFUSALS {
-            self.refusals.pop_front();
-        }
-        self.refusals.push_back(Refusal {
-            commands: CommandNo(notice.first)..=CommandNo(notice.last),
-            reason,
-        });
+        Some(Refusal { commands: CommandNo(first)..=CommandNo(notice.last), reason })
     }
 }
 
@@ -105,12 +99,12 @@ mod tests {
         let refusal = |number| wire::Refused { first: number, last: number, ..Default::default() };
         let mut commands = Commands::default();
         commands.confirm_below(5);
-        commands.refuse(refusal(4));
-        assert_eq!(commands.add(b"buy", FrameNo::START).unwrap().number, 5);
+        assert_eq!(commands.refuse(refusal(4)), None);
+        assert_eq!(commands.add(b"buy", FrameNo::START, None).unwrap().number, 5);
         commands.confirm_below(6);
-        [4, 5, 4, 5].into_iter().for_each(|number| commands.refuse(refusal(number)));
-        let refused: Vec<_> =
-            commands.refusals.into_iter().map(|refusal| refusal.commands).collect();
+        let refused =
+            [4, 5, 4, 5].into_iter().filter_map(|number| commands.refuse(refusal(number)));
+        let refused: Vec<_> = refused.map(|refusal| refusal.commands).collect();
         assert_eq!(refused, [CommandNo(5)..=CommandNo(5)]);
     }
 }

@@ -1,4 +1,4 @@
-use tickwarden_proto::limits::MAX_COMMAND_BYTES;
+use tickwarden_proto::limits::{MAX_CHAT_BYTES, MAX_COMMAND_BYTES};
 use tickwarden_proto::wire;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_sim_core::{Fault, Seat};
@@ -10,7 +10,8 @@ pub enum Error {
     /// The text is not a ticket.
     #[error("{0}")]
     BadTicket(String),
-    /// The server does not know the ticket. Only TCP can tell this; UDP is [`Error::Unreachable`].
+    /// The server does not know the ticket. With [`Transport::Udp`](crate::Transport::Udp) alone, this shows as
+    /// [`Error::Unreachable`].
     #[error("the server does not know this ticket: its match is over, or it is not genuine")]
     UnknownTicket,
     /// The server did not answer.
@@ -26,9 +27,9 @@ pub enum Error {
     #[error("this seat has forfeited: {0}")]
     Forfeited(String),
     /// The match never started.
-    #[error("the match was cancelled, because these seats did not load: {}", list(.missing))]
+    #[error("the match was cancelled{}", because(.missing))]
     Cancelled {
-        /// The seats that had not loaded by the deadline.
+        /// The seats that had not loaded by the deadline. A spectator is not told.
         missing: Vec<Seat>,
     },
     /// The server stopped before the match ended.
@@ -42,8 +43,9 @@ pub enum Error {
     Game(#[from] Fault),
 }
 
-fn list(seats: &[Seat]) -> String {
-    seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(", ")
+fn because(missing: &[Seat]) -> String {
+    let seats = missing.iter().map(Seat::to_string).collect::<Vec<_>>().join(", ");
+    if seats.is_empty() { seats } else { format!(", because these seats did not load: {seats}") }
 }
 
 impl Error {
@@ -51,17 +53,22 @@ impl Error {
         Self::Protocol(what.to_string())
     }
 
+    pub(crate) fn check_game(ours: &str, played: &str) -> Result<(), Self> {
+        let outdated = || Self::Outdated(format!("it has {ours}, and the match plays {played}"));
+        (ours == played).then_some(()).ok_or_else(outdated)
+    }
+
     pub(crate) fn dismissed(notice: wire::Dismissed) -> Self {
         match notice.reason() {
             Reason::Replaced => Self::Replaced,
             Reason::Outdated => Self::Outdated(notice.detail),
-            Reason::Forfeited => Self::Forfeited(notice.detail),
+            Reason::Forfeited | Reason::Surrendered => Self::Forfeited(notice.detail),
             Reason::Malformed | Reason::Unspecified => Self::Protocol(notice.detail),
         }
     }
 }
 
-/// Why a command was not taken. The client itself is unharmed.
+/// Why a command, a request or a line of chat was not taken. The client itself is unharmed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SendError {
@@ -74,4 +81,10 @@ pub enum SendError {
     /// Too many earlier commands are still on their way.
     #[error("too many commands are waiting to be sent")]
     Backlog,
+    /// Only commands and a surrender are kept for the next connection.
+    #[error("there is no connection to the server just now")]
+    NotConnected,
+    /// The text cannot be sent as chat.
+    #[error("chat is one line of 1 to {MAX_CHAT_BYTES} bytes, with no control characters")]
+    BadChat,
 }

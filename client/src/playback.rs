@@ -1,10 +1,14 @@
-//! The game, and every frame that has arrived. Old frames are kept, for a repair to run again.
+//! The game, every frame that has arrived, and when each is to run.
 
-use tickwarden_proto::limits::MAX_LOG_BYTES;
+use std::time::Duration;
+
+use tickwarden_link::Time;
 use tickwarden_proto::{log, wire};
 use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Outcome, Setup, Simulation, StateHash};
 
-use crate::Error;
+use crate::frame_log::FrameLog;
+use crate::pacer::{Buffer, FAR_BEHIND, Pacer};
+use crate::{CatchUp, Error};
 
 /// How this client's own game ended. It is a claim: the result is the center's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,26 +36,42 @@ pub(crate) struct Playback<S> {
     pub(crate) simulation: S,
     /// Set once the game has been started.
     pub(crate) start: Option<(Setup, StateHash)>,
-    /// The last frame that has been run, and the last that has arrived.
+    /// The last frame that has been run. A snapshot can put it past the log.
     pub(crate) frame: FrameNo,
-    pub(crate) held: FrameNo,
+    /// How often the state has been replaced.
+    pub(crate) rewinds: u32,
     pub(crate) ending: Option<Ending>,
-    /// Frames in the log encoding.
-    log: Vec<u8>,
-    /// How far the log has been read, in bytes and in frames. A snapshot can put the game past it.
-    read: (usize, FrameNo),
+    pub(crate) log: FrameLog,
+    /// The frames that were old already when they were asked for.
+    pub(crate) history: FrameNo,
+    pub(crate) pacer: Pacer,
+    catching_up_from: Option<FrameNo>,
     scratch: FrameBuf,
 }
 
 impl<S: Simulation> Playback<S> {
-    pub(crate) fn new(simulation: S) -> Self {
-        let (frame, held, start, ending, log, read) = Default::default();
-        Self { simulation, start, frame, held, ending, log, read, scratch: FrameBuf::new(frame) }
+    pub(crate) fn new(simulation: S, buffer: Buffer) -> Self {
+        let (start, frame, rewinds, ending, log, history, catching_up_from) = Default::default();
+        let (pacer, scratch) = (Pacer::new(buffer), FrameBuf::new(frame));
+        Self {
+            simulation,
+            start,
+            frame,
+            rewinds,
+            ending,
+            log,
+            history,
+            pacer,
+            catching_up_from,
+            scratch,
+        }
     }
 
-    pub(crate) fn begin(&mut self, setup: Setup) -> Result<(), Fault> {
+    /// `period` is the real time between frames.
+    pub(crate) fn begin(&mut self, setup: Setup, period: Duration) -> Result<(), Fault> {
         self.simulation.start(&setup)?;
         self.start = Some((setup, self.simulation.hash()?));
+        self.pacer.period = period.max(Duration::from_micros(1)).as_secs_f64();
         Ok(())
     }
 
@@ -59,13 +79,8 @@ impl<S: Simulation> Playback<S> {
         self.start.as_ref().map_or(0, |(setup, _)| setup.seats.len())
     }
 
-    pub(crate) fn hold(&mut self, frame: &[u8]) -> Result<(), Error> {
-        self.held = self.held.next();
-        log::put_delimited(&mut self.log, frame);
-        if self.log.len() > MAX_LOG_BYTES {
-            return Err(Error::protocol("the log is longer than any match's"));
-        }
-        Ok(())
+    pub(crate) fn period(&self) -> Option<Duration> {
+        self.start.as_ref().map(|_| Duration::from_secs_f64(self.pacer.period))
     }
 
     /// Replaces the state with this snapshot or, failing that, with the starting state.
@@ -75,22 +90,58 @@ impl<S: Simulation> Playback<S> {
             self.simulation.start(setup)?;
         }
         self.frame = loaded.map_or(FrameNo::START, |snapshot| FrameNo(snapshot.frame));
-        (self.read, self.ending) = Default::default();
+        (self.rewinds, self.ending) = (self.rewinds.wrapping_add(1), None);
         Ok(())
     }
 
+    /// Takes a snapshot, unless running the log has got there first.
+    pub(crate) fn skip_to(&mut self, snapshot: &wire::Snapshot) -> Result<(), Fault> {
+        let is_ahead = self.ending.is_none() && snapshot.frame > self.frame.0;
+        if is_ahead { self.rewind(Some(snapshot)) } else { Ok(()) }
+    }
+
+    /// Works out which frames are due. Called once per poll, before they run.
+    pub(crate) fn pace(&mut self, now: Time, is_clock_running: bool) {
+        let is_expecting = is_clock_running && self.ending.is_none();
+        self.pacer.advance(now, self.log.last(), self.history, is_expecting);
+    }
+
+    /// Called once per poll, after they have run.
+    pub(crate) fn review_catch_up(&mut self) {
+        let due = self.pacer.due().max(self.history);
+        let behind = due.0.saturating_sub(self.frame.0);
+        if behind == 0 || self.ending.is_some() {
+            self.catching_up_from = None;
+        } else if f64::from(behind - 1) * self.pacer.period > FAR_BEHIND {
+            self.catching_up_from.get_or_insert(self.frame);
+        }
+    }
+
+    pub(crate) fn catch_up(&self) -> Option<CatchUp> {
+        self.catching_up_from.map(|from| CatchUp { from, frame: self.frame, to: self.newest() })
+    }
+
+    fn newest(&self) -> FrameNo {
+        self.log.last().max(self.history)
+    }
+
+    pub(crate) fn frames_behind(&self) -> u32 {
+        if self.ending.is_some() { 0 } else { self.newest().0.saturating_sub(self.frame.0) }
+    }
+
     pub(crate) fn has_work(&self) -> bool {
-        self.ending.is_none() && self.frame < self.held
+        self.ending.is_none() && self.frame < self.log.last()
+    }
+
+    /// How many frames should have run, and have not.
+    pub(crate) fn frames_due(&self) -> u32 {
+        if self.ending.is_some() { 0 } else { self.pacer.due().0.saturating_sub(self.frame.0) }
     }
 
     /// Runs the next frame, which must have arrived.
     pub(crate) fn step(&mut self) -> Result<(), Error> {
         self.frame = self.frame.next();
-        let (mut rest, mut frame) = (&self.log[self.read.0..], &[][..]);
-        for _ in self.read.1.0..self.frame.0 {
-            frame = log::take_delimited(&mut rest).map_err(Error::protocol)?.unwrap_or_default();
-        }
-        self.read = (self.log.len() - rest.len(), self.frame);
+        let frame = self.log.get(self.frame).unwrap_or_default();
         log::decode_frame(self.frame, frame, self.seats(), &mut self.scratch)
             .map_err(Error::protocol)?;
         if let Some(outcome) = self.simulation.step(self.scratch.as_frame())? {

@@ -9,16 +9,7 @@ use tickwarden_link::stream_codec;
 use tickwarden_proto::limits::{MAX_PACKET_BYTES, STREAM_QUEUE_PACKETS};
 use tokio_util::codec::{Decoder, Encoder, LengthDelimitedCodec};
 
-/// How packets reach the server.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Transport {
-    /// The main path: a lost packet holds up no other.
-    #[default]
-    Udp,
-    /// For networks that block UDP.
-    Tcp,
-}
+use crate::session::Route;
 
 pub(crate) enum Socket {
     Udp(UdpSocket),
@@ -34,8 +25,8 @@ fn if_ready<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 }
 
 impl Socket {
-    pub(crate) fn open(transport: Transport, server: SocketAddr) -> io::Result<Self> {
-        if transport == Transport::Tcp {
+    pub(crate) fn open(route: Route, server: SocketAddr) -> io::Result<Self> {
+        if route == Route::Tcp {
             let stream = TcpStream::connect(server)?;
             stream.set_nodelay(true)?;
             let (incoming, outgoing) = Default::default();
@@ -76,7 +67,10 @@ impl Socket {
     /// Sends a packet, or drops it if the way is blocked; the link sends its contents again.
     pub(crate) fn send(&mut self, packet: &[u8]) -> io::Result<()> {
         match self {
-            Self::Udp(socket) => drop(socket.send(packet)),
+            Self::Udp(socket) => match if_ready(socket.send(packet)) {
+                Err(error) if error.kind() != ErrorKind::ConnectionRefused => return Err(error),
+                _ => {}
+            },
             Self::Tcp { outgoing, .. }
                 if outgoing.len() > STREAM_QUEUE_PACKETS * MAX_PACKET_BYTES => {}
             Self::Tcp { codec, outgoing, .. } => {

@@ -65,7 +65,8 @@ pub fn play(
         ticket.parse::<Ticket>().map_err(|error| Error::BadTicket(error.to_string()))?;
     let mut options = Options::default();
     (options.transport, options.frames_per_poll) = (plan.transport, 1);
-    options.history_bytes = HISTORY_BYTES;
+    // With no screen to keep smooth, it runs frames as they come.
+    (options.history_bytes, options.max_buffer) = (HISTORY_BYTES, Duration::ZERO);
     let game = Tampered { native: Native::new(), seat, frames: plan.cheats.clone() };
     let mut client = Client::connect(ticket, GAME, game, options)?;
     client.ready();

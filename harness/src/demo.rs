@@ -11,7 +11,7 @@ use tickwarden_client::Transport;
 use tickwarden_judge::MatchResult;
 use tickwarden_sim_core::{FrameNo, Seat};
 
-use crate::{System, SystemConfig, bot};
+use crate::{Conditions, Relay, System, SystemConfig, bot};
 
 /// Twenty minutes of play at 15 Hz. Skirmish always ends before.
 const MAX_FRAMES: u32 = 18_000;
@@ -30,6 +30,8 @@ pub struct Script {
     pub speed: f64,
     /// How the bots connect.
     pub transport: Transport,
+    /// What each bot's packets go through.
+    pub conditions: Conditions,
     /// How the result is reached.
     pub verify: Verify,
     /// These clients alter their state after these frames.
@@ -91,7 +93,15 @@ pub fn run(script: &Script, mut show: impl FnMut(Stage) -> ControlFlow<()>) -> R
         ..Default::default()
     };
     let created = system.api().put_match(MATCH_ID, &request)?;
-    let tickets: Vec<_> = created.seats.into_iter().filter_map(|seat| seat.ticket).collect();
+    let mut tickets: Vec<_> = created.seats.into_iter().filter_map(|seat| seat.ticket).collect();
+    let Script { conditions, seed, .. } = *script;
+    let impaired = tickets.iter().filter(|_| conditions != Conditions::default());
+    let relays: Vec<_> = impaired
+        .map(|ticket| Relay::start(ticket, conditions, conditions, seed))
+        .collect::<Result<_>>()?;
+    for (ticket, relay) in tickets.iter_mut().zip(&relays) {
+        *ticket = relay.ticket().into();
+    }
     let fell_behind = play(script, &tickets, &mut show)?;
     go_on(show(Stage::Checking))?;
     let result = wait_for_result(system.api(), MATCH_ID)?;

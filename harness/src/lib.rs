@@ -1,16 +1,21 @@
-//! Whole systems in one process: the three servers together, a Skirmish bot on the client SDK, and
-//! the demo that joins them. This is where the servers and the bundled game first meet.
+//! Whole systems in one process: the three servers together, a Skirmish bot on the client SDK, the
+//! demo that joins them, and the network simulator. This is where the servers and the bundled game first meet.
 //!
 //! This crate is internal, and its API may change at any time.
 
 pub mod bot;
 mod cheat;
+mod conditions;
 pub mod demo;
 mod games;
 pub mod picture;
+mod relay;
 mod samples;
+pub mod sim;
 mod system;
 
+pub use conditions::Conditions;
 pub use games::{bundled_build, bundled_games};
+pub use relay::Relay;
 pub use samples::sample_commands;
 pub use system::{System, SystemConfig};

@@ -27,6 +27,7 @@ impl SystemConfig {
         let center = tickwarden_center::Config {
             data: data.into(),
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            public_url: None,
             api_key: Key::generate(),
             cluster_key: Key::generate(),
             games: bundled_games(),

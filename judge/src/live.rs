@@ -68,7 +68,8 @@ pub fn rule(replay: &Replay, verdict: &wire::Verdict) -> wire::Ruling {
             Some(wire::Divergence { seat: seat.0.into(), frame: frame.0 })
         };
         ruling.divergences = replay.header.roster.humans.iter().filter_map(diverged).collect();
-        ruling.snapshot = verdict.snapshot.clone().filter(|_| !ruling.divergences.is_empty());
+        let is_wanted = !ruling.divergences.is_empty() || !replay.snapshot_seats.is_empty();
+        ruling.snapshot = verdict.snapshot.clone().filter(|_| is_wanted);
     }
     ruling
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use tickwarden_proto::limits::{KEEP_ALIVE, MAX_PACKET_BYTES, SILENCE_TIMEOUT};
+use tickwarden_proto::limits::{KEEP_ALIVE, MAX_PACKET_BYTES, Rate, SILENCE_TIMEOUT};
 use tickwarden_proto::{Malformed, Message};
 
 use crate::inbox::Inbox;
@@ -8,16 +8,20 @@ use crate::items::{self, DATA_HEADER_BYTES, Item, PROBE_BYTES};
 use crate::outbox::Outbox;
 use crate::round_trip::{self, RoundTrip};
 use crate::seal::{OVERHEAD_BYTES, Seal, TAG_BYTES};
-use crate::{ConnectionId, Lane, Queue, Source, Time};
+use crate::{Allowance, ConnectionId, Lane, Loss, Queue, Source, Time};
 
 pub(crate) const PROBE_PACKET_BYTES: usize = OVERHEAD_BYTES + PROBE_BYTES;
 /// Longer than a frame at 15 Hz, so that acknowledgements ride on packets that are sent anyway.
 const ACK_DELAY: Duration = Duration::from_millis(75);
 /// This much data is a bulk transfer, whose sender is waiting to hear.
 const ACK_AT_ONCE_BYTES: usize = 2000;
-/// Packets leave at most this often, after a burst: 600 KB/s, which spares a phone's buffers.
-const PACE: Duration = Duration::from_millis(2);
-const BURST_PACKETS: u32 = 8;
+/// 600 KB/s, which spares a phone's buffers.
+const PACE: Rate = Rate { burst: 8, interval: Duration::from_millis(2) };
+/// On a lossy path, new data of the play lane is repeated after this, without waiting for the next
+/// frame. It is long enough to outlast a short burst of loss.
+const ENCORE_DELAY: Duration = Duration::from_millis(25);
+/// It is repeated once for each of these that the peer's loss has reached: 1% and 16%.
+const ENCORES_FROM: [Loss; 2] = [Loss(3), Loss(40)];
 
 /// An open connection, alike on both sides.
 ///
@@ -36,8 +40,26 @@ pub struct Connection {
     speak_at: Time,
     unacked_bytes: usize,
     probe_to_answer: Option<u64>,
-    /// When the packets sent so far will have been paid for at [`PACE`].
-    paced_until: Time,
+    pace: Allowance,
+    /// What the peer says of this side's packets.
+    loss_out: Loss,
+    /// How many early repeats are left, and when the next is due.
+    encores: (usize, Time),
+}
+
+/// How a connection's path behaves.
+#[derive(Clone, Copy, Debug)]
+pub struct Quality {
+    /// The smoothed round-trip time, once it has been measured.
+    pub round_trip: Option<Duration>,
+    /// How far round trips stray from that, on average.
+    pub jitter: Duration,
+    /// Of the peer's packets.
+    pub loss_in: Loss,
+    /// Of this side's.
+    pub loss_out: Loss,
+    /// When the last packet came.
+    pub heard_at: Time,
 }
 
 /// What an accepted packet held besides data.
@@ -74,7 +96,9 @@ impl Connection {
             speak_at: now,
             unacked_bytes: 0,
             probe_to_answer: None,
-            paced_until: now,
+            pace: Allowance::new(PACE),
+            loss_out: Loss::NONE,
+            encores: (0, now),
         }
     }
 
@@ -83,9 +107,15 @@ impl Connection {
         self.seal.id
     }
 
-    /// The smoothed round-trip time, once it has been measured.
-    pub fn round_trip(&self) -> Option<Duration> {
-        self.round_trip.smoothed
+    /// How its path behaves.
+    pub fn quality(&self) -> Quality {
+        Quality {
+            round_trip: self.round_trip.smoothed,
+            jitter: self.round_trip.variation,
+            loss_in: self.seal.window.loss(),
+            loss_out: self.loss_out,
+            heard_at: self.heard_at,
+        }
     }
 
     /// When the peer counts as gone, unless a packet comes first.
@@ -127,7 +157,11 @@ impl Connection {
         self.heard_at = now;
         while !payload.is_empty() {
             match Item::take(&mut payload).ok_or(Rejected::Malformed)? {
-                Item::Clock(clock) => self.round_trip.hear_clock(now, clock),
+                Item::Clock(clock) => {
+                    self.round_trip.hear_clock(now, clock);
+                    self.loss_out = Loss::NONE;
+                }
+                Item::Loss(loss) => self.loss_out = loss,
                 Item::Echo(echo) => self.round_trip.hear_echo(now, echo),
                 Item::Probe(probe) => (self.probe_to_answer, self.speak_at) = (Some(probe), now),
                 Item::ProbeReply(probe) => received.probe_reply = Some(probe),
@@ -152,7 +186,7 @@ impl Connection {
     }
 
     fn resend_timeout(&self) -> Duration {
-        self.round_trip.cautious() + ACK_DELAY + 5 * PACE
+        self.round_trip.cautious() + ACK_DELAY + 5 * PACE.interval
     }
 
     /// When [`transmit`](Self::transmit) will next have a packet.
@@ -161,31 +195,38 @@ impl Connection {
         let data = [
             self.play.next_send(play.end(), timeout),
             self.control.next_send(self.control_queue.end(), timeout),
+            (self.encores.0 > 0 && self.play.acked < self.play.sent).then_some(self.encores.1),
         ];
-        let allowed = Time(self.paced_until.0.saturating_sub(PACE * (BURST_PACKETS - 1)));
-        data.into_iter().flatten().fold(self.speak_at, Time::min).max(allowed)
+        data.into_iter().flatten().fold(self.speak_at, Time::min).max(self.pace.next_at())
     }
 
     /// Writes a packet into `packet` and returns true, if one is due.
     pub fn transmit(&mut self, now: Time, play: &impl Source, packet: &mut Vec<u8>) -> bool {
-        if now < self.next_transmit(play) {
+        if now < self.next_transmit(play) || !self.pace.take(now) {
             return false;
         }
-        self.paced_until = self.paced_until.max(now) + PACE;
         self.speak_at = now + KEEP_ALIVE;
         self.unacked_bytes = 0;
-        let timeout = self.resend_timeout();
+        if now >= self.encores.1 {
+            self.encores = (self.encores.0.saturating_sub(1), now + ENCORE_DELAY);
+        }
+        let (timeout, loss_in) = (self.resend_timeout(), self.seal.window.loss());
         self.seal.seal(packet, |out| {
             items::put_clocks(out, round_trip::clock(now.0), self.round_trip.take_echo(now));
+            items::put_loss(out, loss_in);
             if let Some(probe) = self.probe_to_answer.take() {
                 items::put_probe_reply(out, probe);
             }
-            for (lane, inbox) in [Lane::Play, Lane::Control].into_iter().zip(&self.inboxes) {
-                items::put_ack(out, lane, inbox.through, &inbox.islands);
+            for (lane, inbox) in [Lane::Play, Lane::Control].into_iter().zip(&mut self.inboxes) {
+                if std::mem::take(&mut inbox.is_ack_owed) {
+                    items::put_ack(out, lane, inbox.through, &inbox.islands);
+                }
             }
             // New data first, then what is taken for lost, then repeats in whatever room is left.
             let (control, sent_before) = (&self.control_queue, self.play.sent);
             if let Some(range) = self.play.take_new(now, play.end(), room(out)) {
+                let count = ENCORES_FROM.iter().filter(|&&from| self.loss_out >= from).count();
+                self.encores = (count, now + ENCORE_DELAY);
                 items::put_data(out, Lane::Play, range, play);
             }
             if let Some(range) = self.control.take_new(now, control.end(), room(out)) {
@@ -210,6 +251,13 @@ impl Connection {
     /// Writes a packet that tells the peer not to wait for this side any more.
     pub fn goodbye(&mut self, packet: &mut Vec<u8>) -> bool {
         self.seal.seal(packet, items::put_goodbye)
+    }
+
+    /// Seals any bytes as if they were items, for fuzzers and test vectors.
+    #[doc(hidden)]
+    pub fn seal_raw(&mut self, payload: &[u8], packet: &mut Vec<u8>) -> bool {
+        let payload = &payload[..payload.len().min(MAX_PACKET_BYTES - OVERHEAD_BYTES)];
+        self.seal.seal(packet, |out| out.extend(payload))
     }
 
     pub(crate) fn probe(&mut self, probe: u64, packet: &mut Vec<u8>) -> bool {
@@ -265,7 +313,7 @@ mod tests {
                 let mut sent = 0;
                 while server.transmit(now, &play, &mut packet) {
                     sent += 1;
-                    prop_assert!(packet.len() <= MAX_PACKET_BYTES && sent <= BURST_PACKETS);
+                    prop_assert!(packet.len() <= MAX_PACKET_BYTES && sent <= PACE.burst);
                 }
             }
         }

@@ -191,6 +191,11 @@ impl Dialer {
         Self { secret: ticket.secret.clone(), knock, send_at: Time::ZERO, pending: None }
     }
 
+    /// Whether the server has answered, so that the rest must go the same way.
+    pub fn is_answered(&self) -> bool {
+        self.pending.is_some()
+    }
+
     /// The packet to send now, if one is due.
     pub fn transmit(&mut self, now: Time) -> Option<Vec<u8>> {
         (now >= self.send_at).then(|| {

@@ -23,12 +23,15 @@ pub(crate) struct Inbox {
     pub(crate) through: u32,
     /// What has arrived beyond a gap: sorted, and never touching each other.
     pub(crate) islands: Vec<Range<u32>>,
+    /// Whether a piece has come since the last acknowledgement. If that is lost, one comes again.
+    pub(crate) is_ack_owed: bool,
 }
 
 impl Inbox {
     /// Adds a piece. One that does not fit is dropped, and so is never acknowledged.
     pub(crate) fn insert(&mut self, offset: u32, bytes: &[u8]) {
         self.discard_read();
+        self.is_ack_owed = true;
         let Some(end) = offset.checked_add(bytes.len() as u32) else { return };
         let mut new = offset.max(self.through)..end;
         if new.is_empty()

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use bytes::{Buf, BufMut};
 
-use crate::Source;
+use crate::{Loss, Source};
 
 const CLOCK: u8 = 1;
 const ECHO: u8 = 2;
 const PROBE: u8 = 3;
 const PROBE_REPLY: u8 = 4;
 const GOODBYE: u8 = 5;
+const LOSS: u8 = 6;
 /// The lane's number is added to these two.
 const ACK: u8 = 16;
 const DATA: u8 = 32;
@@ -37,6 +38,8 @@ pub(crate) enum Item<'a> {
     Probe(u64),
     ProbeReply(u64),
     Goodbye,
+    /// The share of packets that have lately failed to reach the sender.
+    Loss(Loss),
     Ack(Lane, Ack<'a>),
     Data {
         lane: Lane,
@@ -71,6 +74,7 @@ impl<'a> Item<'a> {
             PROBE => Self::Probe(payload.try_get_u64_le().ok()?),
             PROBE_REPLY => Self::ProbeReply(payload.try_get_u64_le().ok()?),
             GOODBYE => Self::Goodbye,
+            LOSS => Self::Loss(Loss(payload.try_get_u8().ok()?)),
             _ if tag & !1 == ACK => {
                 let through = payload.try_get_u32_le().ok()?;
                 let count = usize::from(payload.try_get_u8().ok()?);
@@ -93,6 +97,12 @@ pub(crate) fn put_clocks(out: &mut Vec<u8>, clock: u16, echo: Option<u16>) {
     if let Some(echo) = echo {
         out.put_u8(ECHO);
         out.put_u16_le(echo);
+    }
+}
+
+pub(crate) fn put_loss(out: &mut Vec<u8>, loss: Loss) {
+    if loss != Loss::NONE {
+        out.extend([LOSS, loss.0]);
     }
 }
 

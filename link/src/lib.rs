@@ -8,6 +8,7 @@
 //! It knows nothing of rooms or games, and owns no socket, clock or source of randomness. This
 //! crate is internal, and its API may change at any time.
 
+mod allowance;
 mod connection;
 mod handshake;
 mod inbox;
@@ -18,17 +19,20 @@ mod queue;
 mod round_trip;
 mod seal;
 mod time;
+mod window;
 
 use tickwarden_proto::limits::MAX_PACKET_BYTES;
 use tokio_util::codec::LengthDelimitedCodec;
 
-pub use connection::{Connection, Received, Rejected};
+pub use allowance::Allowance;
+pub use connection::{Connection, Quality, Received, Rejected};
 pub use handshake::{Admission, DialError, Dialer, Gate, Knock, Opened, REJECTION};
 pub use items::Lane;
 pub use path::Path;
 pub use queue::{Queue, Source};
 pub use seal::ConnectionId;
 pub use time::Time;
+pub use window::Loss;
 
 /// Frames packets on a byte stream such as TCP: a little-endian `u16` length before each.
 pub fn stream_codec() -> LengthDelimitedCodec {

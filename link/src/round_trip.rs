@@ -12,7 +12,7 @@ const LONGEST: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub(crate) struct RoundTrip {
     pub(crate) smoothed: Option<Duration>,
-    variation: Duration,
+    pub(crate) variation: Duration,
     /// The peer's newest clock, and when it arrived.
     heard: Option<(u16, Time)>,
 }

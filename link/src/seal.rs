@@ -6,6 +6,7 @@ use tickwarden_proto::Secret;
 use tickwarden_proto::limits::MAX_PACKET_BYTES;
 
 use crate::Rejected;
+use crate::window::ReplayWindow;
 
 const SEALED: u8 = 4;
 const HEADER_BYTES: usize = 1 + 8 + 4;
@@ -37,7 +38,7 @@ pub(crate) struct Seal {
     sending: LessSafeKey,
     receiving: LessSafeKey,
     sent: u32,
-    window: ReplayWindow,
+    pub(crate) window: ReplayWindow,
 }
 
 impl Seal {
@@ -97,28 +98,4 @@ fn nonce(counter: u32) -> Nonce {
     let mut nonce = [0; 12];
     nonce[..4].copy_from_slice(&counter.to_le_bytes());
     Nonce::assume_unique_for_key(nonce)
-}
-
-/// Which of the last 64 counters have arrived. Anything older counts as seen.
-#[derive(Default)]
-struct ReplayWindow {
-    newest: u32,
-    seen: u64,
-}
-
-impl ReplayWindow {
-    fn has_seen(&self, counter: u32) -> bool {
-        let age = self.newest.checked_sub(counter);
-        age.is_some_and(|age| self.seen.checked_shr(age).is_none_or(|bits| bits & 1 == 1))
-    }
-
-    fn record(&mut self, counter: u32) -> bool {
-        let is_newest = counter > self.newest;
-        if is_newest {
-            self.seen = self.seen.checked_shl(counter - self.newest).unwrap_or(0);
-            self.newest = counter;
-        }
-        self.seen |= 1 << (self.newest - counter);
-        is_newest
-    }
 }

@@ -166,7 +166,7 @@ fn with_ten_busy_seats_at_300_ms_a_loss_costs_one_frame() {
     assert_eq!(late, [vec![0; 20], vec![67], vec![0; 19]].concat());
     // The handshake took no time, and its sample has to fade.
     net.run(20_000);
-    assert!((299..=300).contains(&net.ends[1].round_trip().unwrap().as_millis()));
+    assert!((299..=300).contains(&net.ends[1].quality().round_trip.unwrap().as_millis()));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use tickwarden_sim_core::{Outcome, SeatSetup, Setup};
 
-use crate::limits::{FRAME_RATES, HASH_EVERY, MAX_MATCH_SECONDS, MAX_SEATS};
+use crate::limits::{FRAME_RATES, HASH_EVERY, MAX_MATCH_SECONDS, MAX_SEATS, PAUSE_BUDGET_SECONDS};
 use crate::{Malformed, Seat, SeatSet, Team, wire};
 
 /// A [`wire::Header`] that describes a playable match.
@@ -31,6 +31,7 @@ impl TryFrom<wire::Header> for Header {
         }
         if !(1..=MAX_MATCH_SECONDS * setup.frame_rate).contains(&rules.max_frames)
             || !HASH_EVERY.contains(&rules.hash_every)
+            || !PAUSE_BUDGET_SECONDS.contains(&rules.pause_budget_s)
             || wire::Policy::try_from(rules.verify).is_err()
         {
             return Err(Malformed::new("the header's rules are out of range"));
@@ -112,6 +113,11 @@ impl Roster {
     /// How many teams play.
     pub fn team_count(&self) -> usize {
         self.teams.len()
+    }
+
+    /// The seats on the team of `seat`, itself included.
+    pub fn team_of(&self, seat: Seat) -> SeatSet {
+        self.teams.iter().copied().find(|team| team.contains(seat)).unwrap_or_default()
     }
 
     /// How many teams have a seat among `seats`.

@@ -1,7 +1,9 @@
 use std::fmt;
 
 use ring::digest::{SHA256, digest};
+use ring::hmac::{self, HMAC_SHA256};
 use ring::rand::{SecureRandom, SystemRandom};
+use subtle::ConstantTimeEq;
 
 /// Names a room on the wire and on disk. It is random, so it says nothing about the match.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +26,7 @@ impl fmt::Debug for RoomId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Epoch(pub u32);
 
-/// What proves the right to a seat. It never shows in logs.
+/// What proves the right to a seat, or to watch. It never shows in logs.
 #[derive(Clone)]
 pub struct Secret(pub [u8; 32]);
 
@@ -32,6 +34,17 @@ impl Secret {
     /// The secret in `bytes`, if there are exactly thirty-two.
     pub fn from_slice(bytes: &[u8]) -> Option<Self> {
         bytes.try_into().ok().map(Self)
+    }
+
+    /// Another secret, which only a holder of this one can make: `nonce`, and then a MAC of it.
+    pub fn pass(&self, nonce: [u8; 16]) -> Self {
+        let mac = hmac::sign(&hmac::Key::new(HMAC_SHA256, &self.0), &nonce);
+        Self(std::array::from_fn(|at| if at < 16 { nonce[at] } else { mac.as_ref()[at - 16] }))
+    }
+
+    /// Whether `pass` was made from this secret, in a time that does not depend on how close it is.
+    pub fn has_made(&self, pass: &Self) -> bool {
+        self.pass(std::array::from_fn(|at| pass.0[at])).0.ct_eq(&pass.0).into()
     }
 }
 

@@ -3,6 +3,7 @@
 //!
 //! It knows no game and does no I/O. This crate is internal, and its API may change at any time.
 
+mod chat;
 mod header;
 mod ids;
 pub mod limits;
@@ -20,12 +21,13 @@ pub mod wire {
     include!(concat!(env!("OUT_DIR"), "/tickwarden.v1.rs"));
 }
 
+pub use chat::is_chat;
 pub use header::{Header, Roster};
 pub use ids::{Epoch, RoomId, Secret, random_bytes, sha256};
 pub use prost::Message;
 pub use seat_set::SeatSet;
 pub use signing::{Proof, PublicKey, SigningKey};
-pub use ticket::{Ticket, TicketError};
+pub use ticket::{SpectatorTicket, Ticket, TicketError};
 pub use tickwarden_sim_core::{EndCause, Entry, ForfeitCause, FrameNo, Seat, StateHash, Team};
 
 /// Says what is wrong with some bytes or a message.

@@ -12,6 +12,8 @@ const MIB: usize = 1024 * KIB;
 pub const MAX_SEATS: usize = 32;
 /// Of a match id or a region: room for a UUID with a prefix.
 pub const MAX_ID_BYTES: usize = 64;
+/// Of the center's URL, which stands in tickets.
+pub const MAX_URL_BYTES: usize = 512;
 /// Room for any platform's account id.
 pub const MAX_PLAYER_BYTES: usize = 128;
 /// Config and all seats' data reach each client in one message.
@@ -30,6 +32,17 @@ pub const MAX_MATCH_SECONDS: u32 = 3 * 3600;
 pub const HASH_EVERY: RangeInclusive<u32> = 1..=1200;
 /// Seconds for loading and for staying away. An unused room must not be held for long.
 pub const TIMEOUT_SECONDS: RangeInclusive<u32> = 1..=3600;
+/// Seconds of pause per team. With a team for every seat, they add up to under a longest match.
+pub const PAUSE_BUDGET_SECONDS: RangeInclusive<u32> = 0..=300;
+
+/// So many at once, and then one more after each interval.
+#[derive(Clone, Copy, Debug)]
+pub struct Rate {
+    /// How many may come together.
+    pub burst: u32,
+    /// The time in which one is earned back.
+    pub interval: Duration,
+}
 
 // The link.
 
@@ -45,6 +58,10 @@ pub const MAX_QUEUED_BYTES: usize = 256 * KIB;
 pub const SILENCE_TIMEOUT: Duration = Duration::from_secs(3);
 /// Keeps NAT mappings open and lets silence mean something.
 pub const KEEP_ALIVE: Duration = Duration::from_millis(250);
+/// Of authentic packets from one seat: a little over the most that a link sends, 500 a second.
+pub const PACKET_RATE: Rate = Rate { burst: 300, interval: Duration::from_micros(1600) };
+/// Of new connections for one seat, each of which can cost the whole log.
+pub const CONNECTION_RATE: Rate = Rate { burst: 10, interval: Duration::from_millis(500) };
 /// A TCP stream that has not taken a seat by then is closed.
 pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 /// A first connection that gets no answer for this long has the wrong ticket or no path.
@@ -97,6 +114,20 @@ pub const LATE_COMMAND: Duration = Duration::from_millis(400);
 pub const SAMPLE_SECONDS: u32 = 5;
 /// Seats that went silent this close together forfeit in one frame, so that none wins by luck.
 pub const SILENT_TOGETHER: Duration = Duration::from_secs(1);
+/// From a request to resume until the next frame, so that nobody is caught unawares. It is also the
+/// least that a pause costs, which bounds their number.
+pub const RESUME_COUNTDOWN: Duration = Duration::from_secs(3);
+/// Of one line of chat, in UTF-8.
+pub const MAX_CHAT_BYTES: usize = 256;
+/// Of one seat's lines: more than anybody types, and too few to crowd out another's notices.
+pub const CHAT_RATE: Rate = Rate { burst: 5, interval: Duration::from_secs(2) };
+/// A client says at least this often how far it has run.
+pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+/// The others are told of a seat that is further behind than this. A bad but playable link, with its
+/// buffer and [`PROGRESS_INTERVAL`], stays under it.
+pub const LAGGING: Duration = Duration::from_millis(1500);
+/// Snapshots that a seat may ask for to rejoin from. Each costs a check job.
+pub const MAX_REJOIN_SNAPSHOTS: u8 = 3;
 /// A closed room stays this long to give late clients their last frames and its fate.
 pub const ROOM_LINGER: Duration = Duration::from_secs(15);
 
@@ -124,6 +155,9 @@ pub const BATCH_TARGET_BYTES: usize = 4 * MIB;
 
 /// Of one record in a replay. Decoding can multiply a size by fifty, so this is checked first.
 pub const MAX_RECORD_BYTES: usize = 512 * KIB;
+/// In one replay: every team's budget, spent in the shortest pauses.
+pub const MAX_PAUSES: usize =
+    MAX_SEATS * (*PAUSE_BUDGET_SECONDS.end() as usize / RESUME_COUNTDOWN.as_secs() as usize + 2);
 /// The largest log with its evidence.
 pub const MAX_REPLAY_BYTES: usize = 256 * MIB;
 
@@ -162,6 +196,14 @@ pub const MAX_GAME_VERSIONS: usize = 10_000;
 /// A job that has outlived this many check servers would only take down more.
 pub const MAX_JOB_ATTEMPTS: u32 = 3;
 
+/// Of frames in one answer to a spectator. The system takes that much from a handler at once, so a
+/// spectator who stops reading holds nothing up.
+pub const MAX_FEED_BYTES: usize = 64 * KIB;
+/// Spectators' requests that read the store at one time. The rest of its threads stay free for logs.
+pub const SPECTATOR_READS: usize = 2;
+/// Sealed replays kept in memory for the spectators who are still watching them.
+pub const WATCHED_REPLAY_BYTES: usize = 256 * MIB;
+
 // A game in the check server.
 
 /// Wasm instructions, roughly, for one call: a few tenths of a second, far past any frame.
@@ -185,5 +227,6 @@ const _: () = {
     assert!(MAX_CONFIG_BYTES + MAX_SEATS * (MAX_SEAT_DATA_BYTES + 16) < MAX_MESSAGE_BYTES);
     assert!(MAX_MESSAGE_BYTES < CHUNK_SHARE_BYTES && 6 * CHUNK_SHARE_BYTES < MAX_RECORD_BYTES);
     let per_second = MAX_SEATS * (MINUTE_BUDGET_BYTES / 60 + 16) + 3 * 120;
+    assert!(MAX_SEATS as u32 * *PAUSE_BUDGET_SECONDS.end() < MAX_MATCH_SECONDS);
     assert!(MAX_MATCH_SECONDS as usize * per_second < MAX_LOG_BYTES);
 };

@@ -22,6 +22,7 @@ impl wire::Header {
                 hash_every: 1,
                 load_timeout_s: 60,
                 abandon_after_s: 120,
+                pause_budget_s: 120,
                 ..Default::default()
             }),
             judging_version: 1,

@@ -7,6 +7,7 @@ use crate::limits::MAX_SEATS;
 use crate::{Message, RoomId, Seat, Secret, wire};
 
 const PREFIX: &str = "tw1.";
+const SPECTATOR_PREFIX: &str = "tws1.";
 /// Several times the longest ticket that the center makes.
 const MAX_TICKET_BYTES: usize = 4096;
 
@@ -28,39 +29,77 @@ pub struct Ticket {
     pub server: String,
 }
 
+/// All that a spectator needs. As text it is like a [`Ticket`], behind `tws1.`.
+#[derive(Clone, Debug)]
+pub struct SpectatorTicket {
+    /// The match.
+    pub match_id: String,
+    /// Its game, as `name@version`.
+    pub game: String,
+    /// The center's URL.
+    pub center: String,
+    /// What the center knows it by.
+    pub pass: Secret,
+}
+
 /// Why some text is not a ticket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TicketError {
     /// It is something else.
-    #[error("this is not a ticket: a ticket starts with `{PREFIX}`")]
+    #[error(
+        "this is not a ticket: a ticket starts with `{PREFIX}`, or `{SPECTATOR_PREFIX}` for a spectator"
+    )]
     NotATicket,
+    /// It is a spectator's, where a player's is needed.
+    #[error("this is a spectator's ticket, which opens no seat")]
+    ForWatching,
+    /// It is a player's, where a spectator's is needed.
+    #[error("this is a player's ticket; watching needs a spectator's")]
+    ForPlaying,
     /// It was a ticket once.
     #[error("the ticket is damaged or cut short; copy it again, whole")]
     Damaged,
 }
 
+fn to_text(prefix: &str, message: &impl Message) -> String {
+    let mut bytes = message.encode_to_vec();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    format!("{prefix}{}", URL_SAFE_NO_PAD.encode(bytes))
+}
+
+/// Whitespace is ignored, because mail and terminals wrap long lines.
+fn from_text<M: Message + Default>(prefix: &str, text: &str) -> Result<M, TicketError> {
+    if text.len() > MAX_TICKET_BYTES {
+        return Err(TicketError::NotATicket);
+    }
+    let text: String = text.split_whitespace().collect();
+    let base64 = text.strip_prefix(prefix).ok_or(match () {
+        () if text.starts_with(PREFIX) => TicketError::ForPlaying,
+        () if text.starts_with(SPECTATOR_PREFIX) => TicketError::ForWatching,
+        () => TicketError::NotATicket,
+    })?;
+    let bytes = URL_SAFE_NO_PAD.decode(base64).unwrap_or_default();
+    let whole = bytes.split_last_chunk();
+    let intact = whole.filter(|(body, crc)| crc32fast::hash(body).to_le_bytes() == **crc);
+    intact.and_then(|(body, _)| M::decode(body).ok()).ok_or(TicketError::Damaged)
+}
+
 impl Ticket {
     /// The ticket as text. This is no `Display`, so that it cannot slip into a log.
     pub fn encode(&self) -> String {
-        let mut bytes = wire::Ticket {
+        let message = wire::Ticket {
             match_id: self.match_id.clone(),
             game: self.game.clone(),
             seat: self.seat.0.into(),
             room_id: self.room.0.into(),
             secret: self.secret.0.into(),
             server: self.server.clone(),
-        }
-        .encode_to_vec();
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(bytes))
+        };
+        to_text(PREFIX, &message)
     }
 
-    fn decode(base64: &str) -> Option<Self> {
-        let bytes = URL_SAFE_NO_PAD.decode(base64).ok()?;
-        let (body, crc) = bytes.split_last_chunk()?;
-        let wire = wire::Ticket::decode(body).ok()?;
-        let intact = crc32fast::hash(body).to_le_bytes() == *crc && wire.seat < MAX_SEATS as u32;
-        intact.then_some(Self {
+    fn from_wire(wire: wire::Ticket) -> Option<Self> {
+        (wire.seat < MAX_SEATS as u32).then_some(Self {
             seat: Seat(wire.seat as u8),
             room: RoomId::from_slice(&wire.room_id)?,
             secret: Secret::from_slice(&wire.secret)?,
@@ -74,13 +113,29 @@ impl Ticket {
 impl FromStr for Ticket {
     type Err = TicketError;
 
-    /// Whitespace is ignored, because mail and terminals wrap long lines.
     fn from_str(text: &str) -> Result<Self, TicketError> {
-        if text.len() > MAX_TICKET_BYTES {
-            return Err(TicketError::NotATicket);
-        }
-        let text: String = text.split_whitespace().collect();
-        Self::decode(text.strip_prefix(PREFIX).ok_or(TicketError::NotATicket)?)
-            .ok_or(TicketError::Damaged)
+        Self::from_wire(from_text(PREFIX, text)?).ok_or(TicketError::Damaged)
+    }
+}
+
+impl SpectatorTicket {
+    /// The ticket as text.
+    pub fn encode(&self) -> String {
+        let Self { match_id, game, center, pass } = self.clone();
+        to_text(
+            SPECTATOR_PREFIX,
+            &wire::SpectatorTicket { match_id, game, center, pass: pass.0.into() },
+        )
+    }
+}
+
+impl FromStr for SpectatorTicket {
+    type Err = TicketError;
+
+    fn from_str(text: &str) -> Result<Self, TicketError> {
+        let wire::SpectatorTicket { match_id, game, center, pass } =
+            from_text(SPECTATOR_PREFIX, text)?;
+        let pass = Secret::from_slice(&pass).ok_or(TicketError::Damaged)?;
+        Ok(Self { match_id, game, center, pass })
     }
 }

@@ -43,7 +43,7 @@ impl Room {
             state.claim = Some(claim.clone());
             self.recorder.claims.push(claim);
             self.dispute_at.get_or_insert(now + CLAIM_GRACE);
-            self.review_claims(out);
+            self.review_claims(now, out);
         }
     }
 
@@ -51,15 +51,15 @@ impl Room {
         self.seats.iter().filter_map(|seat| seat.claim.as_ref())
     }
 
-    pub(super) fn review_claims(&mut self, out: &mut Vec<Output>) {
+    pub(super) fn review_claims(&mut self, now: Time, out: &mut Vec<Output>) {
         let (playing, claimed) = (self.playing(), self.seats_where(|seat| seat.claim.is_some()));
         match self.phase {
-            Phase::Ending { cause, .. } if claimed.covers(playing) => self.close(cause, out),
+            Phase::Ending { cause, .. } if claimed.covers(playing) => self.close(now, cause, out),
             Phase::Running { .. } if claimed.covers(playing) => {
                 if live::all_agree(&self.header.roster, playing, self.claims()) {
-                    self.close(Cause::Agreed, out);
+                    self.close(now, Cause::Agreed, out);
                 } else {
-                    self.dispute_claims(out);
+                    self.dispute_claims(now, out);
                 }
             }
             _ => {}
@@ -67,10 +67,10 @@ impl Room {
     }
 
     /// The claims so far are all that there will be for now, and not all agree.
-    pub(super) fn dispute_claims(&mut self, out: &mut Vec<Output>) {
+    pub(super) fn dispute_claims(&mut self, now: Time, out: &mut Vec<Output>) {
         self.dispute_at = None;
         match live::closes_without_all(&self.header, self.playing(), self.voters(), self.claims()) {
-            Some(cause) => self.close(cause, out),
+            Some(cause) => self.close(now, cause, out),
             None => self.ask_referee(),
         }
     }
@@ -82,12 +82,13 @@ impl Room {
             let frames_since = self.log.last_frame().0.saturating_sub(ending);
             let since = Duration::from_secs_f64(f64::from(frames_since) / self.pace);
             let deadline = now + CLAIM_GRACE.saturating_sub(since);
+            self.end_pause(now, out);
             self.phase = Phase::Ending { deadline, cause: Cause::Referee };
-            self.review_claims(out);
+            self.review_claims(now, out);
         }
     }
 
-    pub(super) fn close(&mut self, cause: Cause, out: &mut Vec<Output>) {
+    pub(super) fn close(&mut self, now: Time, cause: Cause, out: &mut Vec<Output>) {
         if !self.is_open() {
             return;
         }
@@ -97,6 +98,7 @@ impl Room {
             SeatSet::EMPTY
         };
         let closing = wire::Closing { cause: cause.into(), missing_seats: missing.0 };
+        self.end_pause(now, out);
         self.sample();
         self.hashes.flush(&mut self.recorder.hashes);
         self.recorder.finish(closing);
@@ -106,7 +108,7 @@ impl Room {
 
     pub(super) fn take_receipt(&mut self, now: Time, receipt: Receipt, out: &mut Vec<Output>) {
         if receipt == Receipt::Disowned {
-            self.close(Cause::Interrupted, out);
+            self.close(now, Cause::Interrupted, out);
             self.recorder.abandon();
         }
         if let Phase::Closed { stored, leave_at: leave_at @ None, .. } = &mut self.phase

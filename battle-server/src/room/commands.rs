@@ -17,9 +17,11 @@ pub(super) struct CommandQueue {
     waiting_bytes: usize,
     /// How much of the minute's budget is used. It comes back a little with each frame.
     spent_bytes: usize,
-    /// Once one command is refused, so are the rest until the frame closes. A flood thus costs one
-    /// notice per frame.
-    refused: Option<Refused>,
+    /// The frame that the last waiting command will be in, and how much of it is then taken.
+    tail: (FrameNo, usize),
+    /// Since the last frame. Once one command is over budget, so are the rest until the frame closes.
+    /// A flood thus costs one notice per frame.
+    refused: Vec<Refused>,
     past_refusals: VecDeque<Refused>,
     /// Late and refused commands since the last sample.
     counts: LinkSample,
@@ -43,38 +45,54 @@ impl CommandQueue {
         self.next_number
     }
 
-    pub(super) fn offer(&mut self, command: Command, is_playing: bool) {
+    /// `next_frame` is the one that is being filled, if the seat is playing.
+    pub(super) fn offer(&mut self, command: Command, next_frame: Option<FrameNo>) {
         let number = command.number;
         if number < self.next_number || number == u32::MAX {
             return;
         }
         self.next_number = number + 1;
-        let cost = cost(&command);
-        let reason = if let Some(refused) = &mut self.refused {
-            refused.last = number;
-            let reason = refused.reason();
-            return self.count_refusal(reason);
-        } else if !is_playing {
-            Reason::NotPlaying
-        } else if command.payload.len() > MAX_COMMAND_BYTES {
-            Reason::TooLarge
+        let Err(reason) = self.admit(command, next_frame) else { return };
+        self.count_refusal(reason);
+        let last_admitted = self.waiting.back().map(|command| command.number);
+        match self.refused.last_mut() {
+            Some(run) if run.reason() == reason && last_admitted < Some(run.last) => {
+                run.last = number
+            }
+            _ => self.refused.push(Refused { reason: reason.into(), first: number, last: number }),
+        }
+    }
+
+    fn admit(&mut self, command: Command, next_frame: Option<FrameNo>) -> Result<(), Reason> {
+        let last_reason = self.refused.last().map(Refused::reason);
+        if let Some(reason) = last_reason.filter(|&reason| reason != Reason::Expired) {
+            return Err(reason);
+        }
+        let (next_frame, cost) = (next_frame.ok_or(Reason::NotPlaying)?, cost(&command));
+        let (frame, taken) = self.tail.max((next_frame, 0));
+        let is_full = taken + cost > FRAME_BUDGET_BYTES;
+        let tail = if is_full { (frame.next(), cost) } else { (frame, taken + cost) };
+        if command.payload.len() > MAX_COMMAND_BYTES {
+            return Err(Reason::TooLarge);
+        } else if (1..tail.0.0).contains(&command.last_frame) {
+            return Err(Reason::Expired);
         } else if self.waiting_bytes + cost > MAX_BACKLOG_BYTES
             || self.spent_bytes + cost > MINUTE_BUDGET_BYTES
         {
-            Reason::OverBudget
-        } else {
-            self.waiting_bytes += cost;
-            self.spent_bytes += cost;
-            return self.waiting.push_back(command);
-        };
-        self.refused = Some(Refused { reason: reason.into(), first: number, last: number });
-        self.count_refusal(reason);
+            return Err(Reason::OverBudget);
+        }
+        self.waiting_bytes += cost;
+        self.spent_bytes += cost;
+        self.tail = tail;
+        self.waiting.push_back(command);
+        Ok(())
     }
 
     fn count_refusal(&mut self, reason: Reason) {
         let count = match reason {
             Reason::TooLarge => &mut self.counts.refused_too_large,
             Reason::NotPlaying => &mut self.counts.refused_not_playing,
+            Reason::Expired => &mut self.counts.refused_expired,
             Reason::OverBudget | Reason::Unspecified => &mut self.counts.refused_over_budget,
         };
         *count = count.saturating_add(1);
@@ -108,13 +126,10 @@ impl CommandQueue {
         self.spent_bytes = self.spent_bytes.saturating_sub(share);
     }
 
-    pub(super) fn take_refusal(&mut self) -> Option<Refused> {
-        let refusal = self.refused.take()?;
-        if self.past_refusals.len() == MAX_REPEATED_REFUSALS {
-            self.past_refusals.pop_front();
-        }
-        self.past_refusals.push_back(refusal);
-        Some(refusal)
+    pub(super) fn take_refusals(&mut self) -> Vec<Refused> {
+        self.past_refusals.extend(&self.refused);
+        self.past_refusals.drain(..self.past_refusals.len().saturating_sub(MAX_REPEATED_REFUSALS));
+        std::mem::take(&mut self.refused)
     }
 
     pub(super) fn past_refusals(&self) -> impl Iterator<Item = Refused> {

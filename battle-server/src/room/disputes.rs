@@ -56,6 +56,7 @@ impl Room {
         let Some(hash) = hash else {
             return self.dismiss(now, seat, Reason::Malformed, "a hash is malformed", out);
         };
+        self.note_ran(seat, frame.0);
         let compared = self.compared();
         if !self.is_open() || !compared.contains(seat) {
             return;
@@ -124,5 +125,6 @@ impl Room {
             let seat = Seat(seat.try_into().unwrap_or(u8::MAX));
             self.order_repair(seat, FrameNo(frame), Finder::Referee, snapshot.clone(), out);
         }
+        snapshot.inspect(|snapshot| self.offer_snapshot(snapshot, out));
     }
 }

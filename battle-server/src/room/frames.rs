@@ -25,15 +25,24 @@ impl Room {
     ) {
         let is_running = matches!(self.phase, Phase::Running { .. });
         let state = &mut self.seats[seat.index()];
-        state.commands.offer(command, is_running && state.presence == Presence::Present);
+        let is_playing = is_running && state.presence == Presence::Present;
+        state.commands.offer(command, is_playing.then(|| self.log.last_frame().next()));
         if !is_running {
-            self.send_refusal(seat, out);
+            self.send_refusals(seat, out);
         }
     }
 
-    fn send_refusal(&mut self, seat: Seat, out: &mut Vec<Output>) {
-        let refusal = self.seats[seat.index()].commands.take_refusal();
-        out.extend(refusal.map(|refusal| Output::Notice(seat, Kind::Refused(refusal))));
+    fn send_refusals(&mut self, seat: Seat, out: &mut Vec<Output>) {
+        let refusals = self.seats[seat.index()].commands.take_refusals();
+        out.extend(
+            refusals.into_iter().map(|refusal| Output::Notice(seat, Kind::Refused(refusal))),
+        );
+    }
+
+    /// It takes a frame to forfeit in, so this begins the countdown of any pause.
+    pub(super) fn surrender(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
+        self.seats[seat.index()].has_surrendered = true;
+        self.hasten_pause(now, out);
     }
 
     pub(super) fn close_frame(&mut self, now: Time, out: &mut Vec<Output>) {
@@ -46,13 +55,18 @@ impl Room {
         for seat in self.playing().iter() {
             self.write_presence(frame, seat, &mut entries);
             self.seats[seat.index()].commands.fill_frame(seat, clock, &mut entries);
-            self.send_refusal(seat, out);
+            self.send_refusals(seat, out);
         }
-        let forfeits = self.due_to_forfeit(now);
+        let surrendered = self.playing() & self.seats_where(|seat| seat.has_surrendered);
+        let forfeits = self.due_to_forfeit(now) | surrendered;
         for seat in forfeits.iter() {
             self.dismiss_forfeited(now, seat, out);
             self.seats[seat.index()].presence = Presence::Forfeited;
-            log::put_event(&mut entries, Entry::Forfeited { seat, cause: ForfeitCause::Abandoned });
+            let cause = match surrendered.contains(seat) {
+                true => ForfeitCause::Surrendered,
+                false => ForfeitCause::Abandoned,
+            };
+            log::put_event(&mut entries, Entry::Forfeited { seat, cause });
         }
         if let Some(cause) = self.end_cause(frame) {
             log::put_event(&mut entries, Entry::End { cause });
@@ -66,7 +80,7 @@ impl Room {
         self.review_split(now);
         self.review_if_unopposed();
         if !forfeits.is_empty() {
-            self.review_claims(out);
+            self.review_claims(now, out);
         }
     }
 

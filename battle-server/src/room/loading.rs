@@ -33,6 +33,7 @@ impl Room {
             return self.dismiss_forfeited(now, seat, out);
         }
         self.set_presence(now, seat, Presence::Loading { percent: 0 });
+        self.seats[seat.index()].wants_snapshot = false;
         let welcome = wire::Welcome {
             setup: self.header.wire.setup.clone(),
             epoch: self.epoch.0,
@@ -49,8 +50,14 @@ impl Room {
     }
 
     pub(super) fn dismiss_forfeited(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
-        let detail = format!("it was away for {} s", self.header.rules.abandon_after_s);
-        self.dismiss(now, seat, Reason::Forfeited, &detail, out);
+        let (reason, detail) = match self.seats[seat.index()].has_surrendered {
+            true => (Reason::Surrendered, "it surrendered".into()),
+            false => (
+                Reason::Forfeited,
+                format!("it was away for {} s", self.header.rules.abandon_after_s),
+            ),
+        };
+        self.dismiss(now, seat, reason, &detail, out);
     }
 
     pub(super) fn take_progress(&mut self, now: Time, seat: Seat, percent: u32) {
@@ -89,7 +96,7 @@ impl Room {
             Phase::Loading { .. } if self.present() == self.playing() => self.start(now, out),
             Phase::Loading { .. } => {}
             _ => {
-                out.push(self.started_notice(seat));
+                self.let_in(now, seat, out);
                 self.send_repair_order(seat, out);
             }
         }
@@ -122,7 +129,7 @@ impl Room {
         if self.header.rules.start_without_missing && !self.present().is_empty() {
             self.start(now, out);
         } else {
-            self.close(Cause::NotLoaded, out);
+            self.close(now, Cause::NotLoaded, out);
         }
     }
 
@@ -130,10 +137,11 @@ impl Room {
         self.broadcast_progress(out);
         self.phase = Phase::Running { started: now };
         self.seats.iter_mut().for_each(|seat| seat.absent_since = now);
-        out.extend(self.present().iter().map(|seat| self.started_notice(seat)));
+        self.present().iter().for_each(|seat| self.let_in(now, seat, out));
     }
 
-    fn started_notice(&self, seat: Seat) -> Output {
-        Output::Notice(seat, Kind::Started(wire::Started { last_frame: self.log.last_frame().0 }))
+    fn let_in(&self, now: Time, seat: Seat, out: &mut Vec<Output>) {
+        let started = Kind::Started(wire::Started { last_frame: self.log.last_frame().0 });
+        out.extend([started, self.pauses.notice(now)].map(|notice| Output::Notice(seat, notice)));
     }
 }

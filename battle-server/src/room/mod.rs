@@ -1,12 +1,16 @@
 //! One match's rules, with no I/O: inputs and the time go in, and outputs come out.
 
+mod chat;
 mod closing;
 mod commands;
 mod disputes;
 mod frames;
 mod hashes;
+mod lag;
 mod loading;
+mod pause;
 mod recorder;
+mod rejoin;
 mod repair;
 mod samples;
 mod seat;
@@ -18,12 +22,14 @@ use std::time::Duration;
 use tickwarden_link::Time;
 use tickwarden_proto::state_parts::Sender;
 use tickwarden_proto::wire::closing::Cause;
-use tickwarden_proto::wire::{dismissed, notice, report};
+use tickwarden_proto::wire::{Declined, Request, dismissed, notice, report};
 use tickwarden_proto::{Epoch, Header, Seat, SeatSet, StateHash, wire};
 
 use crate::block_log::{BlockLog, Pool};
 use disputes::Disputes;
 use hashes::HashComparison;
+use lag::LagWatch;
+use pause::Pauses;
 use recorder::Recorder;
 use seat::{Presence, SeatState};
 
@@ -58,6 +64,7 @@ enum Phase {
         deadline: Time,
         broadcast_at: Option<Time>,
     },
+    /// `started` moves on by the length of each pause.
     Running {
         started: Time,
     },
@@ -88,6 +95,8 @@ pub(crate) struct Room {
     /// When the claims so far become a dispute, unless the other seats confirm them.
     dispute_at: Option<Time>,
     disputes: Disputes,
+    pauses: Pauses,
+    lag: LagWatch,
     /// The next frame's entries and its encoding, kept so that a frame allocates nothing.
     scratch: [Vec<u8>; 2],
 }
@@ -115,6 +124,8 @@ impl Room {
             recorder: Recorder::default(),
             dispute_at: None,
             disputes: Disputes::default(),
+            pauses: Pauses::new(&header),
+            lag: LagWatch::default(),
             scratch: Default::default(),
             header,
             epoch,
@@ -139,7 +150,10 @@ impl Room {
     pub(crate) fn next_deadline(&self) -> Option<Time> {
         let (main, other) = match self.phase {
             Phase::Loading { deadline, broadcast_at } => (deadline, broadcast_at),
-            Phase::Running { started } => (self.next_frame_at(started), self.dispute_at),
+            Phase::Running { started } => {
+                let paused = self.pauses.ends_at().map(|end| end.min(self.lag.review_at));
+                (paused.unwrap_or_else(|| self.next_frame_at(started)), self.dispute_at)
+            }
             Phase::Ending { deadline, .. } => (deadline, None),
             Phase::Closed { leave_at, .. } => return leave_at,
         };
@@ -152,9 +166,18 @@ impl Room {
             match self.phase {
                 Phase::Loading { deadline, .. } if due == deadline => self.stop_waiting(due, out),
                 Phase::Loading { .. } => self.broadcast_progress(out),
-                Phase::Running { .. } if Some(due) == self.dispute_at => self.dispute_claims(out),
-                Phase::Running { .. } => self.close_frame(due, out),
-                Phase::Ending { cause, .. } => self.close(cause, out),
+                Phase::Running { .. } if Some(due) == self.dispute_at => {
+                    self.dispute_claims(due, out)
+                }
+                Phase::Running { .. } => {
+                    match self.pauses.ends_at() {
+                        None => self.close_frame(due, out),
+                        Some(end) if end == due => self.end_pause(due, out),
+                        Some(_) => {}
+                    }
+                    self.review_lag(due, out);
+                }
+                Phase::Ending { cause, .. } => self.close(due, cause, out),
                 Phase::Closed { .. } => break,
             }
         }
@@ -166,22 +189,57 @@ impl Room {
             Input::Connected(seat) => self.welcome(now, seat, out),
             Input::Disconnected(seat) => self.set_presence(now, seat, Presence::Away),
             Input::Command(seat, command) => self.take_command(seat, command, out),
-            Input::Report(seat, report::Kind::Progress(percent)) => {
-                self.take_progress(now, seat, percent)
-            }
-            Input::Report(seat, report::Kind::Loaded(loaded)) => {
-                self.take_loaded(now, seat, &loaded, out)
-            }
-            Input::Report(seat, report::Kind::Hash(hash)) => self.take_hash(now, seat, &hash, out),
-            Input::Report(seat, report::Kind::Claim(claim)) => {
-                self.take_claim(now, seat, claim, out)
-            }
-            Input::Report(seat, report::Kind::State(part)) => self.take_state(now, seat, part, out),
-            Input::Report(seat, report::Kind::Repaired(number)) => self.take_repaired(seat, number),
+            Input::Report(seat, report) => self.take_seat_report(now, seat, report, out),
             Input::Ruling(ruling) => self.take_ruling(now, ruling, out),
             Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
-            Input::Interrupt => self.close(Cause::Interrupted, out),
+            Input::Interrupt => self.close(now, Cause::Interrupted, out),
         }
+    }
+
+    fn take_seat_report(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        kind: report::Kind,
+        out: &mut Vec<Output>,
+    ) {
+        use report::Kind;
+        let mut done = Ok(());
+        match kind {
+            Kind::Progress(percent) => self.take_progress(now, seat, percent),
+            Kind::Loaded(loaded) => self.take_loaded(now, seat, &loaded, out),
+            Kind::Hash(hash) => self.take_hash(now, seat, &hash, out),
+            Kind::Ran(frame) => self.note_ran(seat, frame),
+            Kind::Claim(claim) => self.take_claim(now, seat, claim, out),
+            Kind::State(part) => self.take_state(now, seat, part, out),
+            Kind::Repaired(number) => self.take_repaired(seat, number),
+            Kind::Chat(chat) => done = self.relay_chat(now, seat, chat, out),
+            Kind::Request(request) => {
+                done = self.take_request(now, seat, request.try_into().unwrap_or_default(), out);
+            }
+        }
+        out.extend(done.err().map(|why| Output::Notice(seat, notice::Kind::Declined(why.into()))));
+    }
+
+    fn take_request(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        request: Request,
+        out: &mut Vec<Output>,
+    ) -> Result<(), Declined> {
+        let is_playing =
+            matches!(self.phase, Phase::Running { .. }) && self.present().contains(seat);
+        match request {
+            Request::Unspecified => {}
+            Request::Snapshot if !is_playing => {}
+            _ if !is_playing => return Err(Declined::NotPlaying),
+            Request::Surrender => self.surrender(now, seat, out),
+            Request::Pause => self.pause(now, seat, out)?,
+            Request::Resume => self.resume(now, seat, out)?,
+            Request::Snapshot => self.ask_for_snapshot(seat),
+        }
+        Ok(())
     }
 
     /// The room's news for the center, if it has any, and whether more is waiting behind it.
@@ -212,7 +270,11 @@ impl Room {
     }
 
     fn broadcast(&self, notice: &notice::Kind, out: &mut Vec<Output>) {
-        let connected = self.seats_where(SeatState::is_connected);
+        self.tell(self.header.roster.all, notice, out);
+    }
+
+    fn tell(&self, seats: SeatSet, notice: &notice::Kind, out: &mut Vec<Output>) {
+        let connected = seats & self.seats_where(SeatState::is_connected);
         out.extend(connected.iter().map(|seat| Output::Notice(seat, notice.clone())));
     }
 

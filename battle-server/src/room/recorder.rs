@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use tickwarden_link::Source;
 use tickwarden_proto::limits::CHUNK_SHARE_BYTES;
 use tickwarden_proto::replay::{self, Claim, HashReport};
-use tickwarden_proto::{Epoch, FrameNo, Message, log, wire};
+use tickwarden_proto::{Epoch, FrameNo, Message, SeatSet, log, wire};
 
 use crate::block_log::BlockLog;
 
@@ -16,6 +16,8 @@ pub(super) struct Recorder {
     pub(super) claims: Vec<Claim>,
     pub(super) repairs: Vec<wire::Repair>,
     pub(super) samples: Vec<wire::LinkSample>,
+    pub(super) pauses: Vec<wire::Pause>,
+    pub(super) snapshot_seats: SeatSet,
     /// These go beside the chunks, one at a time, and into no replay.
     pub(super) uploads: VecDeque<wire::Upload>,
     next_index: u32,
@@ -48,9 +50,11 @@ impl Recorder {
     }
 
     fn has_data(&self, log: &BlockLog) -> bool {
-        let Self { hashes, claims, repairs, samples, uploads, .. } = self;
+        let Self { hashes, claims, repairs, samples, pauses, uploads, .. } = self;
         self.offset < log.end()
-            || hashes.len() + claims.len() + repairs.len() + samples.len() + uploads.len() > 0
+            || !self.snapshot_seats.is_empty()
+            || hashes.len() + claims.len() + repairs.len() + samples.len() > 0
+            || pauses.len() + uploads.len() > 0
     }
 
     /// A report with the next chunk, if there is news, and whether more is waiting.
@@ -67,6 +71,8 @@ impl Recorder {
             claims: take_share(&mut self.claims),
             repairs: take_share(&mut self.repairs),
             samples: take_share(&mut self.samples),
+            pauses: take_share(&mut self.pauses),
+            snapshot_seats: std::mem::take(&mut self.snapshot_seats).0,
             closing: None,
         };
         let upload = self.uploads.pop_front();

@@ -26,6 +26,10 @@ impl Repairs {
         self.last.is_some_and(|repair| repair.done_at == 0)
     }
 
+    pub(super) fn is_sending_snapshot(&self) -> bool {
+        self.snapshot.is_some()
+    }
+
     fn under_way(&mut self) -> Option<&mut wire::Repair> {
         self.last.as_mut().filter(|repair| repair.done_at == 0 && repair.remedy() != Remedy::None)
     }

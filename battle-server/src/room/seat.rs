@@ -1,5 +1,6 @@
-use tickwarden_link::Time;
+use tickwarden_link::{Allowance, Time};
 use tickwarden_proto::FrameNo;
+use tickwarden_proto::limits::CHAT_RATE;
 use tickwarden_proto::replay::Claim;
 
 use super::commands::CommandQueue;
@@ -34,6 +35,14 @@ pub(super) struct SeatState {
     pub(super) repairs: Repairs,
     /// 0 if it has not been heard from since the last sample.
     pub(super) round_trip_ms: u32,
+    /// The last frame that it says it has run.
+    pub(super) ran: FrameNo,
+    /// It forfeits with the next frame.
+    pub(super) has_surrendered: bool,
+    pub(super) chat: Allowance,
+    /// Whether its connection waits for a snapshot to rejoin from, and how often one has.
+    pub(super) wants_snapshot: bool,
+    pub(super) snapshots_asked: u8,
 }
 
 impl SeatState {
@@ -50,6 +59,11 @@ impl SeatState {
             claimed_through: FrameNo::START,
             repairs: Repairs::default(),
             round_trip_ms: 0,
+            ran: FrameNo::START,
+            has_surrendered: false,
+            chat: Allowance::new(CHAT_RATE),
+            wants_snapshot: false,
+            snapshots_asked: 0,
         }
     }
 

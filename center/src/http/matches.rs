@@ -12,7 +12,7 @@ use tickwarden_api::{MatchRequest, MatchView, Report, Revisions};
 use tickwarden_proto::limits::{MAX_REQUEST_BYTES, OFFER_TIMEOUT, PLACEMENT_TIMEOUT};
 use tickwarden_proto::random_bytes;
 
-use super::{Ids, Shared, files, read_body};
+use super::{Ids, Shared, files, read_body, watch};
 use crate::error::{Error, Result};
 use crate::service::Service;
 use crate::view::{self, Tickets};
@@ -24,6 +24,7 @@ pub(super) fn routes() -> Router<Arc<Service>> {
         .route("/v1/matches/{id}/replay", get(replay))
         .route("/v1/matches/{id}/report", get(show_report))
         .route("/v1/matches/{id}/recheck", post(recheck))
+        .route("/v1/matches/{id}/spectators", post(watch::issue))
         .route("/v1/matches/{id}/revisions", get(revisions))
         .route("/v1/matches/{id}/revisions/{revision}/replay", get(replay))
 }

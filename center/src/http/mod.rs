@@ -7,11 +7,13 @@ mod games;
 mod keys;
 mod matches;
 mod problem;
+mod watch;
 
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
 use axum::extract::{FromRequestParts, Path, Request, State};
+use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::middleware::{Next, from_fn_with_state};
@@ -34,6 +36,7 @@ pub(crate) async fn serve(listener: TcpListener, service: Arc<Service>) {
     let public = matches::routes().merge(games::routes()).merge(keys::routes());
     let router = Router::new()
         .route("/healthz", get(async || "ok\n"))
+        .merge(watch::routes())
         .merge(public.route_layer(guard(&config.api_key, "API key")))
         .merge(cluster::routes().route_layer(guard(&config.cluster_key, "cluster key")))
         .fallback(async || Error::NotFound("there is no such route".into()))
@@ -47,15 +50,16 @@ async fn require_key(
     request: Request,
     next: Next,
 ) -> Result<Response> {
-    let header = request.headers().get(AUTHORIZATION).map_or(&[][..], |value| value.as_bytes());
-    match header.split_at_checked("Bearer ".len()) {
-        Some((scheme, offered))
-            if scheme.eq_ignore_ascii_case(b"Bearer ") && key.matches(offered.trim_ascii()) =>
-        {
-            Ok(next.run(request).await)
-        }
-        _ => Err(Error::Unauthorized(name)),
+    if !bearer(request.headers()).is_some_and(|offered| key.matches(offered)) {
+        return Err(Error::Unauthorized(name));
     }
+    Ok(next.run(request).await)
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
+    let (scheme, offered) =
+        headers.get(AUTHORIZATION)?.as_bytes().split_at_checked("Bearer ".len())?;
+    scheme.eq_ignore_ascii_case(b"Bearer ").then(|| offered.trim_ascii())
 }
 
 /// The parameters in the path, each a valid id.

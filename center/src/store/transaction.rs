@@ -164,6 +164,10 @@ impl<'a> Transaction<'a> {
         self.writes.insert(chunk_key(id, index), Some(chunk_record.into()));
     }
 
+    pub(crate) fn chunk(&self, id: &str, index: u32) -> Result<Option<IVec>> {
+        self.get(&chunk_key(id, index))
+    }
+
     pub(crate) fn remove_chunks(&mut self, record: &Match) {
         self.writes
             .extend((0..record.head.chunks).map(|index| (chunk_key(&record.id, index), None)));

@@ -1,6 +1,7 @@
 //! The center's operations on a real store and a fake clock.
 
 mod judging;
+mod watch;
 
 use std::time::Duration;
 

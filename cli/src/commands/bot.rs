@@ -18,7 +18,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FRAME", value_parser = flags::frame)]
     cheat: Option<FrameNo>,
     /// How to reach the battle server
-    #[arg(long, default_value = "udp")]
+    #[arg(long, default_value = "auto")]
     transport: flags::Transport,
     #[command(flatten)]
     pub(crate) output: Output,
@@ -36,6 +36,8 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
             Status::Loading => show("Waiting for the other seats to load"),
             Status::Repairing => show("Its state was found wrong, and is being repaired"),
             Status::Reconnecting => show("Reconnecting"),
+            Status::CatchingUp => show("Catching up"),
+            Status::Paused => show("The match is paused"),
             Status::Playing => progress.show_frame(bot.frame.0),
             _ => show("Waiting for the center to store the ending"),
         }

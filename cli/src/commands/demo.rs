@@ -3,8 +3,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
+use clap::{ValueEnum, value_parser};
 use tickwarden_api::Verify;
+use tickwarden_harness::Conditions;
 use tickwarden_harness::demo::{self, Script, Stage};
 use tickwarden_judge::Outcome;
 use tickwarden_proto::{FrameNo, Seat};
@@ -24,8 +25,17 @@ pub(crate) struct Args {
     #[arg(long, value_name = "X", default_value_t = 30.0, value_parser = flags::speed)]
     speed: f64,
     /// How the bots reach the battle server
-    #[arg(long, default_value = "udp")]
+    #[arg(long, default_value = "auto")]
     transport: flags::Transport,
+    /// Add this round trip to each bot's path, in real time whatever the speed
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u32).range(..=1000))]
+    latency: u32,
+    /// Have each packet take up to this much more or less
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u32).range(..=500))]
+    jitter: u32,
+    /// Lose this share of the packets, each way
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.0, value_parser = loss)]
+    loss: f64,
     /// How the result is reached
     #[arg(long, value_name = "POLICY", default_value = "always")]
     verify: Policy,
@@ -60,6 +70,12 @@ enum Policy {
     Never,
 }
 
+fn loss(text: &str) -> Result<f64, String> {
+    let percent =
+        text.trim_end_matches('%').parse().ok().filter(|percent| (0.0..=50.0).contains(percent));
+    percent.ok_or_else(|| "a loss is a percentage from 0 to 50".into())
+}
+
 fn seat_at_frame(text: &str) -> Result<(Seat, FrameNo), String> {
     let parts = text.split_once('@').and_then(|(seat, frame)| Some((seat.parse().ok()?, frame)));
     let (seat, frame) = parts.ok_or("write a seat and a frame, such as 0@300")?;
@@ -74,6 +90,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         seed: args.seed,
         speed: args.speed,
         transport: args.transport.into(),
+        conditions: Conditions::new(args.latency, args.jitter, args.loss),
         verify: match args.verify {
             Policy::Always => Verify::Always,
             Policy::Disputes => Verify::Disputes,

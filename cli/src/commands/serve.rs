@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
-use tickwarden_api::{Key, validate_id};
+use tickwarden_api::{Key, center_url, validate_id};
 use tickwarden_harness::{System, SystemConfig};
 
 use crate::flags::{self, API_KEY, CLUSTER_KEY, key_from_env};
@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// Where to serve HTTP
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700", value_parser = address)]
     listen: SocketAddr,
+    /// The URL at which spectators reach the center; by default the one that their tickets are asked at
+    #[arg(long, value_name = "URL", value_parser = center_url)]
+    public_url: Option<String>,
     /// The address that the battle server binds to; by default that of --listen
     #[arg(long, value_name = "IP")]
     battle_ip: Option<IpAddr>,
@@ -73,6 +76,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let mut config = SystemConfig::new(&args.data);
     (config.center.listen, config.center.api_key, config.center.cluster_key) =
         (args.listen, api_key, cluster_key);
+    config.center.public_url = args.public_url;
     let (battle, ip) = (&mut config.battle, args.battle_ip.unwrap_or(args.listen.ip()));
     (battle.ip, battle.speed) = (ip, args.speed);
     battle.first_port = args.battle_port.unwrap_or(0);

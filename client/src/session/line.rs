@@ -2,16 +2,21 @@
 
 use std::time::Duration;
 
-use tickwarden_link::{Connection, Dialer, Lane, Queue, Rejected, Time};
+use tickwarden_link::{Connection, Lane, Queue, Rejected, Time};
 use tickwarden_proto::limits::{CONNECT_TIMEOUT, SILENCE_TIMEOUT};
 use tickwarden_proto::{Ticket, wire};
 
-use crate::Error;
+use super::dial::{Dial, Route};
+use crate::{Error, LinkStats, Transport};
 
 /// The pause after a socket breaks, so that a closed port is not hammered.
 const REDIAL_PAUSE: Duration = Duration::from_millis(500);
 /// Time alone must not use up the tries of a game that did not poll while it loaded.
 const MIN_DIALS: u32 = 3;
+/// Some networks let the first datagrams through and no more. So after this many connections in a
+/// row that each lasted less than [`SHORT_LIFE`], TCP is tried first.
+const SHORT_LIVES: u32 = 2;
+const SHORT_LIFE: Duration = Duration::from_secs(5);
 
 /// How far one connection has got.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,13 +36,18 @@ pub(crate) struct Line {
     outage: Option<(Time, u32)>,
     /// How long to keep trying, once a server has said how long a seat may stay away.
     pub(super) patience: Option<Duration>,
+    transport: Transport,
+    short_lives: u32,
+    heard_at: Option<Time>,
+    /// Only its counts are kept up.
+    counts: LinkStats,
 }
 
 #[derive(Default)]
 enum State {
     #[default]
     Down,
-    Dialing(Box<Dialer>),
+    Dialing(Dial),
     Up(Box<Up>),
 }
 
@@ -45,19 +55,25 @@ struct Up {
     connection: Connection,
     commands: Queue,
     step: Step,
+    route: Route,
+    opened_at: Time,
 }
 
-/// What the driver must do about its socket.
+/// What the driver must do about its sockets.
 pub enum Need {
     /// Nothing.
     Nothing,
-    /// Open a new one, and call [`Session::dial`](super::Session::dial).
+    /// Close them, and call [`Session::dial`](super::Session::dial).
     Dial,
     /// There is no more hope.
     GiveUp,
 }
 
 impl Line {
+    pub(super) fn new(transport: Transport) -> Self {
+        Self { transport, ..Self::default() }
+    }
+
     fn up(&self) -> Option<&Up> {
         if let State::Up(up) = &self.state { Some(up) } else { None }
     }
@@ -78,60 +94,115 @@ impl Line {
     }
 
     pub(crate) fn dial(&mut self, now: Time, ticket: &Ticket, random: [u8; 16]) {
-        self.state = State::Dialing(Box::new(Dialer::new(ticket, random)));
-        self.dial_at = now + SILENCE_TIMEOUT;
+        self.go_down(now + SILENCE_TIMEOUT);
+        let routes: &[Route] = match self.transport {
+            Transport::Auto if self.short_lives >= SHORT_LIVES => &[Route::Tcp, Route::Udp],
+            Transport::Auto => &[Route::Udp, Route::Tcp],
+            Transport::Udp => &[Route::Udp],
+            Transport::Tcp => &[Route::Tcp],
+        };
+        self.state = State::Dialing(Dial::new(now, ticket, random, routes));
         self.outage.get_or_insert((now, 0)).1 += 1;
     }
 
-    /// The socket has broken.
-    pub(crate) fn hang_up(&mut self, now: Time) {
-        (self.state, self.dial_at) = (State::Down, now + REDIAL_PAUSE);
+    fn go_down(&mut self, dial_at: Time) {
+        if let State::Up(up) = std::mem::take(&mut self.state) {
+            let life = up.connection.quality().heard_at - up.opened_at;
+            let was_short = up.route == Route::Udp && life < SHORT_LIFE;
+            self.short_lives = if was_short { self.short_lives + 1 } else { 0 };
+        }
+        self.dial_at = dial_at;
     }
 
-    pub(super) fn receive(&mut self, now: Time, packet: &mut [u8]) -> Result<(), Error> {
+    /// Whether a socket for `route` is still of use.
+    pub(crate) fn uses(&self, route: Route) -> bool {
+        match &self.state {
+            State::Down => false,
+            State::Dialing(dial) => dial.uses(route),
+            State::Up(up) => up.route == route,
+        }
+    }
+
+    /// The socket for `route` has broken.
+    pub(crate) fn hang_up(&mut self, now: Time, route: Route) {
+        let is_lost = match &mut self.state {
+            State::Dialing(dial) => !dial.give_up(route),
+            _ => self.uses(route),
+        };
+        if is_lost {
+            self.go_down(now + REDIAL_PAUSE);
+        }
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        now: Time,
+        route: Route,
+        packet: &mut [u8],
+    ) -> Result<(), Error> {
+        self.counts.bytes_down += packet.len() as u64;
         match &mut self.state {
-            State::Down => {}
-            State::Dialing(dialer) => {
-                let opened = dialer
-                    .receive(now, packet)
-                    .map_err(|error| Error::Outdated(error.to_string()))?;
-                if let Some(connection) = opened {
+            State::Dialing(dial) => {
+                let was_answered = dial.is_answered();
+                if let Some(connection) = dial.receive(now, route, packet)? {
+                    let (commands, step) = (Queue::default(), Step::Open);
                     self.state = State::Up(Box::new(Up {
                         connection,
-                        commands: Queue::default(),
-                        step: Step::Open,
+                        commands,
+                        step,
+                        route,
+                        opened_at: now,
                     }));
+                    self.counts.reconnects += u32::from(self.heard_at.replace(now).is_some());
                     self.outage = None;
+                } else if dial.is_answered() && !was_answered {
+                    self.dial_at = now + SILENCE_TIMEOUT;
                 }
             }
-            State::Up(up) => match up.connection.receive(now, packet) {
-                Ok(received) if received.goodbye => (self.state, self.dial_at) = (State::Down, now),
-                Ok(_) => up.commands.release(up.connection.play_acked()),
+            State::Up(up) if up.route == route => match up.connection.receive(now, packet) {
+                Ok(received) if received.goodbye => self.go_down(now),
+                Ok(_) => {
+                    up.commands.release(up.connection.play_acked());
+                    self.heard_at = Some(now);
+                }
                 Err(Rejected::Malformed) => {
                     return Err(Error::protocol("the server sent a malformed packet"));
                 }
-                Err(Rejected::Unauthentic | Rejected::Replayed) => {}
+                Err(Rejected::Unauthentic | Rejected::Replayed) => self.counts.packets_dropped += 1,
             },
+            State::Up(_) | State::Down => {}
         }
         Ok(())
     }
 
-    pub(crate) fn transmit(&mut self, now: Time, packet: &mut Vec<u8>) -> bool {
-        match &mut self.state {
-            State::Down => false,
-            State::Dialing(dialer) => dialer.transmit(now).map(|knock| *packet = knock).is_some(),
-            State::Up(up) => up.connection.transmit(now, &up.commands, packet),
+    pub(crate) fn transmit(&mut self, now: Time, packet: &mut Vec<u8>) -> Option<Route> {
+        let route = match &mut self.state {
+            State::Down => None,
+            State::Dialing(dial) => dial.transmit(now, packet),
+            State::Up(up) => up.connection.transmit(now, &up.commands, packet).then_some(up.route),
+        };
+        route.inspect(|_| self.counts.bytes_up += packet.len() as u64)
+    }
+
+    /// Ends the connection. Returns a route if `packet` now holds a goodbye to send there.
+    pub(crate) fn leave(&mut self, packet: &mut Vec<u8>) -> Option<Route> {
+        let State::Up(mut up) = std::mem::take(&mut self.state) else { return None };
+        up.connection.goodbye(packet).then_some(up.route)
+    }
+
+    /// All but what concerns the jitter buffer.
+    pub(super) fn stats(&self, now: Time) -> LinkStats {
+        let stats = LinkStats { silence: now - self.heard_at.unwrap_or_default(), ..self.counts };
+        let Some(up) = self.up() else { return stats };
+        let quality = up.connection.quality();
+        LinkStats {
+            transport: Some(up.route.into()),
+            round_trip: quality.round_trip,
+            jitter: quality.jitter,
+            loss_down: quality.loss_in.fraction(),
+            loss_up: quality.loss_out.fraction(),
+            ..stats
         }
-    }
-
-    /// Ends the connection. Returns true if `packet` now holds a goodbye to send.
-    pub(crate) fn leave(&mut self, packet: &mut Vec<u8>) -> bool {
-        let State::Up(mut up) = std::mem::take(&mut self.state) else { return false };
-        up.connection.goodbye(packet)
-    }
-
-    pub(crate) fn round_trip(&self) -> Option<Duration> {
-        self.up()?.connection.round_trip()
     }
 
     pub(super) fn step(&self) -> Option<Step> {

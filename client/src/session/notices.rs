@@ -2,24 +2,37 @@
 
 use std::time::Duration;
 
-use tickwarden_link::{Lane, Time};
-use tickwarden_proto::limits::RECONNECT_TIMEOUT;
+use tickwarden_link::{Lane, REJECTION, Time};
+use tickwarden_proto::limits::{MAX_SEATS, RECONNECT_TIMEOUT};
 use tickwarden_proto::wire::closing::Cause;
+use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{Message, SeatSet, log, wire};
-use tickwarden_sim_core::{Entry, FrameNo, Setup, Simulation};
+use tickwarden_proto::{Message, SeatSet, is_chat, log, wire};
+use tickwarden_sim_core::{Entry, FrameNo, Seat, Setup, Simulation};
 
-use super::Session;
 use super::line::Step;
-use crate::Error;
+use super::{Route, Session};
+use crate::{Audience, Chat, Declined, Error, Event, Lag};
+
+/// Events kept for a game that does not ask for them. The oldest make way.
+const MAX_EVENTS: usize = 256;
+
+fn millis(ms: u32) -> Duration {
+    Duration::from_millis(ms.into())
+}
 
 impl<S: Simulation> Session<S> {
     /// Takes a packet, which is overwritten. One that is not authentic changes nothing.
-    pub fn receive(&mut self, now: Time, packet: &mut [u8]) -> Result<(), Error> {
-        self.line.receive(now, packet)?;
+    pub fn receive(&mut self, now: Time, route: Route, packet: &mut [u8]) -> Result<(), Error> {
+        let needs_room =
+            self.line.step().is_none() && self.closed.is_none() && self.leave_at.is_none();
+        if route == Route::Tcp && packet == REJECTION && needs_room {
+            return Err(Error::UnknownTicket);
+        }
+        self.line.receive(now, route, packet)?;
         while let Some(bytes) = self.line.next_message(Lane::Control)? {
             if let Some(notice) = wire::Notice::decode(bytes).map_err(Error::protocol)?.kind {
-                self.take_notice(notice)?;
+                self.take_notice(now, notice)?;
             }
         }
         while let Some(frame) = self.line.next_message(Lane::Play)? {
@@ -29,29 +42,49 @@ impl<S: Simulation> Session<S> {
                     self.commands.confirm_below(logged.number.saturating_add(1));
                 }
             }
-            self.playback.hold(frame)?;
+            self.playback.log.push(frame)?;
         }
         Ok(())
     }
 
-    fn take_notice(&mut self, notice: Kind) -> Result<(), Error> {
+    fn take_notice(&mut self, now: Time, notice: Kind) -> Result<(), Error> {
         match notice {
             Kind::Welcome(welcome) => self.take_welcome(&welcome)?,
             Kind::Loading(loading) => self.loading = loading.percent,
             Kind::Started(started) if self.line.step() == Some(Step::Loaded) => {
-                self.started_at = Some(FrameNo(started.last_frame));
+                (self.has_started, self.playback.history) = (true, FrameNo(started.last_frame));
+                self.lagging.clear();
                 self.line.set_step(Step::Started);
                 self.commands
                     .unconfirmed
                     .iter()
                     .for_each(|command| self.line.send_command(command));
+                self.repeat_surrender();
             }
             Kind::Started(_) => {
                 return Err(Error::protocol("the match started before this client loaded"));
             }
             Kind::Repair(order) => self.take_repair_order(order)?,
-            Kind::Snapshot(part) => self.take_snapshot(part)?,
-            Kind::Refused(refused) => self.commands.refuse(refused),
+            Kind::Snapshot(part) if self.awaits_repair_snapshot() => {
+                self.take_repair_snapshot(part)?
+            }
+            Kind::Snapshot(part) => self.take_shortcut(part)?,
+            Kind::Refused(refused) => {
+                let refusal = self.commands.refuse(refused);
+                refusal.into_iter().for_each(|refusal| self.tell(Event::Refused(refusal)));
+            }
+            Kind::Declined(why) => self.tell(Event::Declined(Declined::from_wire(why))),
+            Kind::Chat(chat) => self.take_chat(chat)?,
+            Kind::Pauses(pauses) => {
+                let by = pauses.seat.map(|seat| self.seat_named(seat)).transpose()?;
+                self.pause = by.map(|by| (by, now + millis(pauses.resumes_in_ms)));
+                self.pause_budgets =
+                    pauses.budget_ms.into_iter().take(MAX_SEATS).map(millis).collect();
+            }
+            Kind::Lagging(lagging) => {
+                let lags = lagging.seats.iter().take(MAX_SEATS).map(|lag| self.read_lag(lag));
+                self.lagging = lags.collect::<Result<_, _>>()?;
+            }
             Kind::Closed(closed) => {
                 let closing = closed.closing.unwrap_or_default();
                 if closing.cause() == Cause::NotLoaded {
@@ -60,10 +93,45 @@ impl<S: Simulation> Session<S> {
                     });
                 }
                 self.closed = Some(closed);
+                self.lagging.clear();
+            }
+            Kind::Dismissed(notice)
+                if notice.reason() == Reason::Surrendered && self.has_surrendered =>
+            {
+                self.is_finished = true;
             }
             Kind::Dismissed(dismissed) => return Err(Error::dismissed(dismissed)),
         }
         Ok(())
+    }
+
+    fn tell(&mut self, event: Event) {
+        if self.events.len() == MAX_EVENTS {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+
+    /// Games index by seat, so one that the match does not have must never reach them.
+    fn seat_named(&self, seat: u32) -> Result<Seat, Error> {
+        let is_real = (seat as usize) < self.playback.seats();
+        is_real.then_some(Seat(seat as u8)).ok_or_else(|| Error::protocol("a notice names no seat"))
+    }
+
+    fn take_chat(
+        &mut self,
+        wire::Chat { seat, text, is_for_team }: wire::Chat,
+    ) -> Result<(), Error> {
+        let audience = if is_for_team { Audience::Team } else { Audience::All };
+        if is_chat(&text) {
+            self.tell(Event::Chat(Chat { seat: self.seat_named(seat)?, audience, text }));
+        }
+        Ok(())
+    }
+
+    fn read_lag(&self, lag: &wire::Lag) -> Result<Lag, Error> {
+        let forfeits_in = lag.forfeits_in_s.map(|seconds| Duration::from_secs(seconds.into()));
+        Ok(Lag { seat: self.seat_named(lag.seat)?, behind: millis(lag.behind_ms), forfeits_in })
     }
 
     fn take_welcome(&mut self, welcome: &wire::Welcome) -> Result<(), Error> {
@@ -71,15 +139,16 @@ impl<S: Simulation> Session<S> {
         let setup =
             setup.ok_or_else(|| Error::protocol("the welcome is malformed, or came twice"))?;
         if self.playback.start.is_none() {
-            self.playback.begin(Setup::try_from(setup).map_err(Error::protocol)?)?;
+            let period = Duration::from_micros(welcome.frame_period_us.into());
+            self.playback.begin(Setup::try_from(setup).map_err(Error::protocol)?, period)?;
         }
         self.hash_every = welcome.hash_every;
         self.hashed_through = FrameNo(welcome.hashed_through);
-        self.frame_period = Some(Duration::from_micros(welcome.frame_period_us.into()));
         self.line.patience =
             Some(RECONNECT_TIMEOUT.max(Duration::from_secs(welcome.abandon_after_s.into())));
         self.commands.confirm_below(welcome.next_command);
         self.interrupt_upload();
+        self.shortcut = Default::default();
         self.line.set_step(Step::Welcomed);
         self.report_loading();
         Ok(())

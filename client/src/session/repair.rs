@@ -54,7 +54,11 @@ impl<S: Simulation> Session<S> {
         Ok(())
     }
 
-    pub(super) fn take_snapshot(&mut self, part: wire::StatePart) -> Result<(), Error> {
+    pub(super) fn awaits_repair_snapshot(&self) -> bool {
+        matches!(self.repair, Some(Repair { stage: Stage::Downloading(_), .. }))
+    }
+
+    pub(super) fn take_repair_snapshot(&mut self, part: wire::StatePart) -> Result<(), Error> {
         if let Some(Repair { stage: Stage::Downloading(receiver), .. }) = &mut self.repair
             && let Some(snapshot) = receiver.add(part).map_err(Error::protocol)?
         {

@@ -1,6 +1,6 @@
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::{self, repair};
-use tickwarden_proto::{Entry, FrameNo};
+use tickwarden_proto::{Entry, FrameNo, Seat};
 
 use super::*;
 use crate::{Basis, MatchResult};
@@ -19,6 +19,7 @@ pub fn seats(
             player: player.clone(),
             team: setup.team.0,
             bot: setup.bot,
+            asked_for_snapshot: replay.snapshot_seats.contains(Seat(seat)),
             ..Default::default()
         })
         .collect();
@@ -33,6 +34,9 @@ pub fn seats(
         seats[claim.seat.index()].claims.push(Claim { frame: claim.frame.0, hash, places });
     }
     replay.samples.iter().for_each(|sample| add_sample(&mut seats[sample.seat as usize], sample));
+    for &wire::Pause { seat, frame, length_ms } in &replay.pauses {
+        seats[seat as usize].pauses.push(Pause { frame, length_ms });
+    }
     for repair in &replay.repairs {
         seats[repair.seat as usize].divergences.push(found_in_play(repair));
     }
@@ -72,6 +76,7 @@ fn add_sample(SeatReport { commands, samples, .. }: &mut SeatReport, sample: &wi
         (&mut commands.refused_over_budget, sample.refused_over_budget),
         (&mut commands.refused_too_large, sample.refused_too_large),
         (&mut commands.refused_not_playing, sample.refused_not_playing),
+        (&mut commands.refused_expired, sample.refused_expired),
     ] {
         (*total, refused) = (total.saturating_add(count), refused.saturating_add(count));
     }

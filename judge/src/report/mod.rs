@@ -74,6 +74,10 @@ pub struct SeatReport {
     pub round_trip_ms: Option<RoundTrip>,
     /// Each time that it was away.
     pub disconnects: Vec<Disconnect>,
+    /// Each time that it paused the match.
+    pub pauses: Vec<Pause>,
+    /// Whether it asked for the referee's snapshot to rejoin from.
+    pub asked_for_snapshot: bool,
     /// The frame in which it forfeited.
     pub forfeited_at: Option<u32>,
     /// Why it did.
@@ -101,6 +105,8 @@ pub struct Commands {
     pub refused_too_large: u32,
     /// Left out because the match was not running.
     pub refused_not_playing: u32,
+    /// Left out because they came later than the client wanted them.
+    pub refused_expired: u32,
 }
 
 /// The spread of a seat's round-trip times.
@@ -119,6 +125,15 @@ pub struct Disconnect {
     pub frame: u32,
     /// The frame in which it was back, if it came back.
     pub back_at: Option<u32>,
+}
+
+/// A time that a seat stopped the frame clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pause {
+    /// The last frame before it.
+    pub frame: u32,
+    /// How long it lasted.
+    pub length_ms: u32,
 }
 
 /// A seat's word that its game ended.

@@ -36,6 +36,10 @@ pub struct Replay {
     pub repairs: Vec<wire::Repair>,
     /// How the seats' links fared, oldest first.
     pub samples: Vec<wire::LinkSample>,
+    /// Each time that the frame clock was stopped, oldest first.
+    pub pauses: Vec<wire::Pause>,
+    /// The seats that asked for the referee's snapshot to rejoin from.
+    pub snapshot_seats: SeatSet,
     /// Why the room closed; nothing if the log is cut.
     pub closing: Option<wire::Closing>,
     /// The result's JSON, byte for byte as the center stored it; nothing if the file is incomplete.
@@ -69,8 +73,13 @@ pub struct Claim {
 }
 
 impl Replay {
+    /// Every frame, in the log encoding.
+    pub fn log(&self) -> &[u8] {
+        &self.log
+    }
+
     /// Every frame, as its number and its encoded entries.
-    fn frames(&self) -> impl Iterator<Item = (FrameNo, &[u8])> {
+    pub fn frames(&self) -> impl Iterator<Item = (FrameNo, &[u8])> {
         (1..).map(FrameNo).zip(log::frames(&self.log).map_while(Result::ok))
     }
 

@@ -1,5 +1,6 @@
 use super::record::{self, Kind};
 use super::{Claim, HashReport, MAGIC, Replay, VERSION};
+use crate::limits::MAX_PAUSES;
 use crate::{FrameNo, Header, Malformed, Message, Proof, Seat, SeatSet, StateHash, log, wire};
 
 /// Why some bytes are not a usable replay.
@@ -77,6 +78,8 @@ impl Reader {
             claims: Vec::new(),
             repairs: Vec::new(),
             samples: Vec::new(),
+            pauses: Vec::new(),
+            snapshot_seats: SeatSet::EMPTY,
             closing: None,
             result: None,
             proof: None,
@@ -130,6 +133,8 @@ impl Reader {
             replay.claims.push(claim.ok_or_else(|| Malformed::new("a claim is malformed"))?);
         }
         replay.closing = chunk.closing;
+        replay.snapshot_seats |= SeatSet(chunk.snapshot_seats) & humans;
+        chunk.pauses.into_iter().try_for_each(|pause| self.add_pause(pause))?;
         chunk.repairs.into_iter().try_for_each(|repair| self.add_repair(repair))?;
         chunk.samples.into_iter().try_for_each(|sample| self.add_sample(sample))
     }
@@ -148,6 +153,12 @@ impl Reader {
             None => repairs.push(repair),
         }
         Ok(())
+    }
+
+    fn add_pause(&mut self, pause: wire::Pause) -> Result<(), Malformed> {
+        require(self.is_human(pause.seat), "a pause is malformed")?;
+        self.replay.pauses.push(pause);
+        require(self.replay.pauses.len() <= MAX_PAUSES, "there are too many pauses")
     }
 
     fn add_sample(&mut self, sample: wire::LinkSample) -> Result<(), Malformed> {

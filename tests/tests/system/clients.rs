@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tickwarden_api::{CancelReason, MatchState};
-use tickwarden_client::{RefusalReason, SendError};
+use tickwarden_client::{Event, RefusalReason, SendError};
 use tickwarden_judge::{EndedBy, Outcome};
 use tickwarden_proto::{Secret, Ticket};
 use tickwarden_sim_core::{Fault, Frame, FrameNo, Seat, Setup, Simulation, StateHash, Team};
@@ -120,7 +120,9 @@ fn a_flooding_client_hears_of_its_refusals_and_stays_in_the_match() {
     assert_eq!(flooder.send(&[0; 1001]), Err(SendError::TooLarge));
     assert!((0..100).all(|_| flooder.send(&[0xff; 1000]).is_ok()));
     finish(&mut flooder).unwrap();
-    assert_eq!(flooder.next_refusal().unwrap().reason, RefusalReason::OverBudget);
+    assert!(
+        matches!(flooder.next_event(), Some(Event::Refused(refusal)) if refusal.reason == RefusalReason::OverBudget)
+    );
     other.join().unwrap().unwrap();
     let result = site.result("m");
     assert!(matches!(result.outcome, Outcome::Win | Outcome::Draw));
@@ -133,6 +135,7 @@ fn a_forged_ticket_gets_a_clear_error_on_both_transports() {
     let ticket: Ticket = site.create("m", json!({}))[0].parse().unwrap();
     let forged = Ticket { secret: Secret([0; 32]), ..ticket }.encode();
     assert_eq!(finish(&mut player(&forged, Transport::Tcp)), Err(Error::UnknownTicket));
+    assert_eq!(finish(&mut player(&forged, Transport::Auto)), Err(Error::UnknownTicket));
     assert!(matches!(finish(&mut player(&forged, Transport::Udp)), Err(Error::Unreachable(_))));
     assert_eq!(site.system.api().get_match("m").unwrap().state, MatchState::Loading);
 }

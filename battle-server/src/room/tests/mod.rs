@@ -89,7 +89,7 @@ impl Table {
 
     fn send(&mut self, seat: u8, number: u32, payload: &[u8]) {
         let frames_held = self.room.log.last_frame().0;
-        let command = wire::Command { number, payload: payload.into(), frames_held };
+        let command = wire::Command { number, payload: payload.into(), frames_held, last_frame: 0 };
         self.input(Input::Command(Seat(seat), command));
     }
 

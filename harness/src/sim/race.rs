@@ -5,31 +5,35 @@ use tickwarden_sim_core::*;
 
 /// Each command scores its length for its team. The first team at the goal, which is the config,
 /// wins. When the server ends the match, teams that have forfeited come last.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Race {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Race {
     goal: u32,
     /// Each seat's team, until it forfeits.
     seats: Vec<Option<Team>>,
     scores: Vec<u32>,
     rng: Rng,
+    /// A digest of every entry and its frame, so that equal states have had equal logs.
+    trail: [u8; 16],
     /// Makes snapshots as large as a test wants them.
     ballast: Vec<u8>,
-    pub(crate) places: Option<Vec<u8>>,
+    pub(super) places: Option<Vec<u8>>,
     #[serde(skip)]
     drift: u32,
 }
 
 /// With this much ballast, a game that has been loaded goes astray.
-pub(crate) const FAULTY_LOAD: usize = 13;
+pub const FAULTY_LOAD: usize = 13;
 
 impl Game for Race {
     fn start(setup: &Setup) -> Result<Self, Refusal> {
-        let (goal, ballast): (u32, usize) = serde_json::from_slice(&setup.config).unwrap();
+        let (goal, ballast): (u32, usize) = serde_json::from_slice(&setup.config)
+            .map_err(|error| Refusal::new(error.to_string()))?;
         Ok(Self {
             goal,
             seats: setup.seats.iter().map(|seat| Some(seat.team)).collect(),
             scores: vec![0; setup.team_count()],
             rng: Rng::new(setup.seed),
+            trail: [0; 16],
             ballast: vec![7; ballast],
             places: None,
             drift: 0,
@@ -40,6 +44,11 @@ impl Game for Race {
         let mut is_over = false;
         (0..=self.drift).for_each(|_| _ = self.rng.below(2));
         for entry in frame.entries() {
+            let (kind, seat, bytes) = entry.to_parts();
+            self.trail = StateHash::of(
+                &[&self.trail[..], &frame.number().0.to_le_bytes(), &[kind, seat], bytes].concat(),
+            )
+            .0;
             match entry {
                 Entry::Command { seat, bytes } => {
                     self.seats[seat.index()]
@@ -63,12 +72,14 @@ impl Game for Race {
 
 /// What a client does from some frame on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Conduct {
+pub enum Conduct {
+    /// It plays the game as it is.
     Honest,
     /// Honest too: it loses its state, and starts again.
     Restarts,
     /// Stays connected, and runs no more frames.
     FallsSilent,
+    /// Goes away for good.
     Quits,
     /// Gives this team a lead, once. Clients that do so on one frame collude.
     Tampers(Team),
@@ -82,28 +93,41 @@ pub(crate) enum Conduct {
     UploadsRubbish,
 }
 
-pub(crate) struct Played {
-    pub(crate) native: Native<Race>,
-    pub(crate) conduct: Conduct,
-    pub(crate) from: FrameNo,
-    pub(crate) can_save: bool,
+/// A [`Race`] in the hands of a client.
+pub struct Played {
+    pub(super) native: Native<Race>,
+    /// How many frames it has run, again or not.
+    pub(super) steps: u32,
+    conduct: Conduct,
+    from: FrameNo,
+    can_save: bool,
     frame: FrameNo,
     has_tampered: bool,
 }
 
 impl Played {
-    pub(crate) fn new(conduct: Conduct, from: u32, can_save: bool) -> Self {
+    pub(super) fn new(conduct: Conduct, from: u32, can_save: bool) -> Self {
         let (native, from, frame) = (Native::new(), FrameNo(from), FrameNo::START);
-        Self { native, conduct, from, can_save, frame, has_tampered: false }
+        Self { native, steps: 0, conduct, from, can_save, frame, has_tampered: false }
     }
 
-    fn now(&self) -> Conduct {
+    pub(super) fn honest(can_save: bool) -> Self {
+        Self::new(Conduct::Honest, 0, can_save)
+    }
+
+    /// What it does by now.
+    pub(super) fn conduct(&self) -> Conduct {
         if self.frame >= self.from { self.conduct } else { Conduct::Honest }
     }
 
+    pub(super) fn scores(&self) -> Vec<u32> {
+        self.native.game().map(|race| race.scores.clone()).unwrap_or_default()
+    }
+
     fn tamper(&mut self, team: Team) {
-        if !std::mem::replace(&mut self.has_tampered, true) {
-            self.native.game_mut().unwrap().scores[team.index()] += 100;
+        if let Some(race) = self.native.game_mut().filter(|_| !self.has_tampered) {
+            race.scores[team.index()] += 100;
+            self.has_tampered = true;
         }
     }
 }
@@ -115,13 +139,13 @@ impl Simulation for Played {
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
-        self.frame = frame.number();
+        (self.frame, self.steps) = (frame.number(), self.steps + 1);
         let outcome = self.native.step(frame)?;
-        match self.now() {
+        match self.conduct() {
             Conduct::Tampers(team) => self.tamper(team),
             Conduct::UploadsRubbish => self.tamper(Team(0)),
             Conduct::ClaimsWin(team) => {
-                return Ok(Some(Outcome::win(team, self.native.game().unwrap().scores.len())));
+                return Ok(Some(Outcome::win(team, self.scores().len())));
             }
             Conduct::DeniesTheEnd => return Ok(None),
             _ => {}
@@ -130,14 +154,14 @@ impl Simulation for Played {
     }
 
     fn hash(&mut self) -> Result<StateHash, Fault> {
-        match self.now() {
+        match self.conduct() {
             Conduct::Babbles => Ok(StateHash::of(&self.frame.0.to_le_bytes())),
             _ => self.native.hash(),
         }
     }
 
     fn save(&mut self) -> Result<Vec<u8>, Fault> {
-        match self.now() {
+        match self.conduct() {
             _ if !self.can_save => Err(Fault::Unsupported),
             Conduct::UploadsRubbish => Ok(vec![0xff; 99]),
             _ => self.native.save(),
@@ -146,8 +170,9 @@ impl Simulation for Played {
 
     fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
         self.native.load(snapshot)?;
-        let race = self.native.game_mut().unwrap();
-        race.drift = u32::from(race.ballast.len() == FAULTY_LOAD);
+        if let Some(race) = self.native.game_mut() {
+            race.drift = u32::from(race.ballast.len() == FAULTY_LOAD);
+        }
         Ok(())
     }
 

@@ -1,0 +1,108 @@
+//! A pause stops the frame clock, and the time of those who are away. It draws on a team's budget.
+
+use std::time::Duration;
+
+use tickwarden_link::Time;
+use tickwarden_proto::limits::RESUME_COUNTDOWN;
+use tickwarden_proto::wire::Declined;
+use tickwarden_proto::wire::notice::Kind;
+use tickwarden_proto::{Header, Seat, Team, wire};
+
+use super::{Output, Phase, Room};
+
+pub(super) struct Pauses {
+    present: Option<Pause>,
+    /// Per team. A pause is paid for when it ends.
+    budgets: Vec<Duration>,
+}
+
+#[derive(Clone, Copy)]
+struct Pause {
+    seat: Seat,
+    since: Time,
+    until: Time,
+}
+
+impl Pauses {
+    pub(super) fn new(header: &Header) -> Self {
+        let budget = Duration::from_secs(header.rules.pause_budget_s.into());
+        Self { present: None, budgets: vec![budget; header.roster.team_count()] }
+    }
+
+    pub(super) fn ends_at(&self) -> Option<Time> {
+        self.present.map(|pause| pause.until)
+    }
+
+    /// The time, which stands still during a pause.
+    pub(super) fn clock(&self, now: Time) -> Time {
+        self.present.map_or(now, |pause| pause.since)
+    }
+
+    pub(super) fn notice(&self, now: Time) -> Kind {
+        Kind::Pauses(wire::Pauses {
+            seat: self.present.map(|pause| pause.seat.0.into()),
+            resumes_in_ms: self.ends_at().map_or(0, |end| (end - now).as_millis() as u32),
+            budget_ms: self.budgets.iter().map(|left| left.as_millis() as u32).collect(),
+        })
+    }
+}
+
+impl Room {
+    fn team(&self, seat: Seat) -> Team {
+        self.header.setup.seats[seat.index()].team
+    }
+
+    pub(super) fn pause(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        out: &mut Vec<Output>,
+    ) -> Result<(), Declined> {
+        let budget = self.pauses.budgets[self.team(seat).index()];
+        if self.pauses.present.is_some() {
+            return Err(Declined::AlreadyPaused);
+        } else if budget.is_zero() {
+            return Err(Declined::NoPauseLeft);
+        } else if self.playing().iter().any(|seat| self.seats[seat.index()].has_surrendered) {
+            // The next frame may well be the last, and must not be put off.
+            return Err(Declined::NotPlaying);
+        }
+        self.pauses.present = Some(Pause { seat, since: now, until: now + budget });
+        self.broadcast(&self.pauses.notice(now), out);
+        Ok(())
+    }
+
+    pub(super) fn resume(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        out: &mut Vec<Output>,
+    ) -> Result<(), Declined> {
+        let pause = self.pauses.present.filter(|pause| self.team(pause.seat) == self.team(seat));
+        pause.map(|_| self.hasten_pause(now, out)).ok_or(Declined::NotOwnPause)
+    }
+
+    /// Begins the countdown of any pause, unless less is left of it anyway.
+    pub(super) fn hasten_pause(&mut self, now: Time, out: &mut Vec<Output>) {
+        let end = now + RESUME_COUNTDOWN;
+        if let Some(pause) = self.pauses.present.as_mut().filter(|pause| end < pause.until) {
+            pause.until = end;
+            self.broadcast(&self.pauses.notice(now), out);
+        }
+    }
+
+    pub(super) fn end_pause(&mut self, now: Time, out: &mut Vec<Output>) {
+        let Some(Pause { seat, since, .. }) = self.pauses.present.take() else { return };
+        let (length, team) = (now - since, self.team(seat).index());
+        self.pauses.budgets[team] = self.pauses.budgets[team].saturating_sub(length);
+        if let Phase::Running { started } = &mut self.phase {
+            *started = *started + length;
+        }
+        for state in &mut self.seats {
+            state.absent_since = now.min(state.absent_since + length);
+        }
+        let (frame, length_ms) = (self.log.last_frame().0, length.as_millis() as u32);
+        self.recorder.pauses.push(wire::Pause { seat: seat.0.into(), frame, length_ms });
+        self.broadcast(&self.pauses.notice(now), out);
+    }
+}

@@ -1,0 +1,135 @@
+//! Gives a session its sockets, its clock and its randomness.
+
+use std::io;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::time::Instant;
+
+use tickwarden_link::Time;
+use tickwarden_proto::random_bytes;
+use tickwarden_sim_core::Simulation;
+
+use crate::Error;
+use crate::session::{Need, Route, Session};
+use crate::socket::Socket;
+use crate::view::Screen;
+
+/// Packets read from a socket in one poll, so that a flood cannot freeze the game's loop.
+const READS_PER_POLL: usize = 256;
+const ROUTES: [Route; 2] = [Route::Udp, Route::Tcp];
+
+pub(crate) struct Driver<S: Simulation> {
+    pub(crate) session: Session<S>,
+    /// The server's addresses, tried in turn. The last is in use.
+    addresses: Vec<SocketAddr>,
+    /// By route. Each is opened for its first packet.
+    sockets: [Option<Socket>; 2],
+    socket_error: Option<io::Error>,
+    origin: Instant,
+    packet: Vec<u8>,
+}
+
+impl<S: Simulation> Driver<S> {
+    pub(crate) fn new(session: Session<S>) -> Result<Self, Error> {
+        let server = &session.ticket.server;
+        let addresses = server
+            .to_socket_addrs()
+            .map_err(|error| Error::Unreachable(format!("{server} ({error})")))?;
+        let (sockets, socket_error, packet) = Default::default();
+        Ok(Self {
+            session,
+            addresses: addresses.collect(),
+            sockets,
+            socket_error,
+            origin: Instant::now(),
+            packet,
+        })
+    }
+
+    pub(crate) fn now(&self) -> Time {
+        Time(self.origin.elapsed())
+    }
+
+    pub(crate) fn poll<V>(
+        &mut self,
+        screen: &mut Screen<S, V>,
+        may_run: impl FnMut() -> bool,
+    ) -> Result<(), Error> {
+        for route in ROUTES {
+            for _ in 0..READS_PER_POLL {
+                if self.with_socket(route, Socket::receive) != Some(true) {
+                    break;
+                }
+                self.session.receive(self.now(), route, &mut self.packet)?;
+            }
+        }
+        self.session.advance(self.now(), screen, may_run)?;
+        match self.session.need(self.now()) {
+            Need::Nothing => {}
+            Need::Dial => self.dial(),
+            Need::GiveUp => {
+                let cause = self.socket_error.as_ref().map(|error| format!(" ({error})"));
+                return Err(Error::Unreachable(
+                    self.session.ticket.server.clone() + &cause.unwrap_or_default(),
+                ));
+            }
+        }
+        while let Some(route) = self.session.transmit(self.now(), &mut self.packet) {
+            self.open(route);
+            self.with_socket(route, |socket, packet| socket.send(packet));
+        }
+        for route in ROUTES {
+            self.sockets[route as usize].take_if(|_| !self.session.line.uses(route));
+            self.with_socket(route, |socket, _| socket.flush());
+        }
+        Ok(())
+    }
+
+    fn dial(&mut self) {
+        self.session.dial(self.now(), random_bytes());
+        self.sockets = Default::default();
+        let turn = self.addresses.len().min(1);
+        self.addresses.rotate_left(turn);
+    }
+
+    fn open(&mut self, route: Route) {
+        if let (None, Some(&address)) = (&self.sockets[route as usize], self.addresses.last()) {
+            match Socket::open(route, address) {
+                Ok(socket) => self.sockets[route as usize] = Some(socket),
+                Err(error) => self.close(route, error),
+            }
+        }
+    }
+
+    fn with_socket<T>(
+        &mut self,
+        route: Route,
+        call: impl FnOnce(&mut Socket, &mut Vec<u8>) -> io::Result<T>,
+    ) -> Option<T> {
+        let socket = self.sockets[route as usize].as_mut()?;
+        call(socket, &mut self.packet).map_err(|error| self.close(route, error)).ok()
+    }
+
+    /// A UDP socket fails when the phone changes network. The connection goes on from a new one.
+    fn close(&mut self, route: Route, error: io::Error) {
+        (self.sockets[route as usize], self.socket_error) = (None, Some(error));
+        if route == Route::Tcp {
+            self.session.line.hang_up(self.now(), route);
+        }
+    }
+
+    /// Says goodbye, so that the others learn of it at once and not after a timeout.
+    pub(crate) fn leave(&mut self) {
+        if let Some(route) = self.session.line.leave(&mut self.packet) {
+            self.with_socket(route, |socket, packet| {
+                socket.send(packet).and_then(|()| socket.flush())
+            });
+        }
+        self.sockets = Default::default();
+    }
+}
+
+impl<S: Simulation> Drop for Driver<S> {
+    fn drop(&mut self) {
+        self.leave();
+    }
+}

@@ -1,0 +1,72 @@
+//! What happens to a client besides frames.
+
+use tickwarden_proto::wire;
+use tickwarden_sim_core::Seat;
+
+use crate::Refusal;
+
+/// Something that the server said.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A line of chat. A client's own come back to it too, once they have gone out.
+    Chat(Chat),
+    /// Commands were left out of the log.
+    Refused(Refusal),
+    /// A pause, a resume, a surrender or a line of chat had no effect.
+    Declined(Declined),
+}
+
+/// A line of chat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chat {
+    /// Who said it.
+    pub seat: Seat,
+    /// To whom.
+    pub audience: Audience,
+    /// A player's own words. Show them as text, never as markup.
+    pub text: String,
+}
+
+/// Who hears a line of chat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Audience {
+    /// Every seat.
+    All,
+    /// The seats of the speaker's team.
+    Team,
+}
+
+/// Why the server did not do as it was asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Declined {
+    #[error("the match is not being played")]
+    NotPlaying,
+    #[error("this team has used up its time for pauses")]
+    NoPauseLeft,
+    #[error("the match is paused already")]
+    AlreadyPaused,
+    #[error("this team has not paused the match")]
+    NotOwnPause,
+    #[error("too many lines of chat in too short a time")]
+    ChatTooFast,
+    #[error("the server declined")]
+    Other,
+}
+
+impl Declined {
+    pub(crate) fn from_wire(number: i32) -> Self {
+        match number.try_into().unwrap_or_default() {
+            wire::Declined::NotPlaying => Self::NotPlaying,
+            wire::Declined::NoPauseLeft => Self::NoPauseLeft,
+            wire::Declined::AlreadyPaused => Self::AlreadyPaused,
+            wire::Declined::NotOwnPause => Self::NotOwnPause,
+            wire::Declined::ChatTooFast => Self::ChatTooFast,
+            wire::Declined::ChatMalformed | wire::Declined::Unspecified => Self::Other,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+use std::time::{Duration, Instant};
+
+/// How a [`Client`](crate::Client) or a [`Spectator`](crate::Spectator) behaves. Start from the
+/// default and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// How a player's packets reach the server.
+    pub transport: Transport,
+    /// A poll starts no further frame once it has taken this long, though it always runs one that is
+    /// due. The default is 8 ms, half of a display frame at 60 Hz.
+    pub time_budget: Duration,
+    /// The most frames that one poll runs. Set it to 1 to see every frame. The default is no limit.
+    pub frames_per_poll: u32,
+    /// The longest that a player's frames are held back to even out their arrival. The buffer takes
+    /// only what the path needs. The default is 400 ms. With zero, frames run as they come.
+    pub max_buffer: Duration,
+    /// Memory for the saved states of the last seconds. If this client diverges it uploads the
+    /// first wrong one, from which the match's report names the fields. The default is 8 MiB. With
+    /// 0 it saves nothing, and uploads the state that it has by then.
+    pub history_bytes: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            transport: Transport::default(),
+            time_budget: Duration::from_millis(8),
+            frames_per_poll: u32::MAX,
+            max_buffer: Duration::from_millis(400),
+            history_bytes: 8 << 20,
+        }
+    }
+}
+
+impl Options {
+    /// Says, before each frame of a poll that begins now, whether it may run.
+    pub(crate) fn budget(&self) -> impl FnMut() -> bool + use<> {
+        let (began, time, most) = (Instant::now(), self.time_budget, self.frames_per_poll);
+        let mut frames = 0;
+        move || {
+            frames += 1;
+            frames == 1 || (frames <= most && began.elapsed() < time)
+        }
+    }
+}
+
+/// How packets reach the server.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Transport {
+    /// UDP, and TCP where that gets no answer. Each reconnect chooses anew.
+    #[default]
+    Auto,
+    /// The main path: a lost packet holds up no other.
+    Udp,
+    /// For networks that block UDP.
+    Tcp,
+}
+
+#[test]
+fn a_poll_runs_one_frame_however_small_its_budget() {
+    let frames = |time_budget, frames_per_poll| {
+        let mut budget = Options { time_budget, frames_per_poll, ..Options::default() }.budget();
+        (0..100).take_while(|_| budget()).count()
+    };
+    assert_eq!(
+        [frames(Duration::ZERO, 50), frames(Duration::MAX, 0), frames(Duration::MAX, 50)],
+        [1, 1, 50]
+    );
+}

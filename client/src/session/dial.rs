@@ -1,0 +1,88 @@
+//! One handshake, raced over UDP and TCP. Only the route that is answered first sends a proof, so a
+//! client never takes the seat from itself.
+
+use std::time::Duration;
+
+use tickwarden_link::{Connection, Dialer, Time};
+use tickwarden_proto::Ticket;
+
+use crate::{Error, Transport};
+
+/// Five hellos. TCP needs a round trip more than UDP, so UDP wins on a slow path too.
+const HEAD_START: Duration = Duration::from_millis(500);
+
+/// Which of a client's sockets a packet uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// The UDP socket.
+    Udp,
+    /// The TCP stream.
+    Tcp,
+}
+
+impl From<Route> for Transport {
+    fn from(route: Route) -> Self {
+        match route {
+            Route::Udp => Self::Udp,
+            Route::Tcp => Self::Tcp,
+        }
+    }
+}
+
+pub(super) struct Dial(Vec<Attempt>);
+
+struct Attempt {
+    route: Route,
+    starts_at: Time,
+    dialer: Dialer,
+}
+
+impl Dial {
+    /// Each route has a head start on the next.
+    pub(super) fn new(now: Time, ticket: &Ticket, random: [u8; 16], routes: &[Route]) -> Self {
+        let attempt = |(place, &route)| Attempt {
+            route,
+            starts_at: now + HEAD_START * place,
+            dialer: Dialer::new(ticket, random),
+        };
+        Self((0..).zip(routes).map(attempt).collect())
+    }
+
+    pub(super) fn uses(&self, route: Route) -> bool {
+        self.0.iter().any(|attempt| attempt.route == route)
+    }
+
+    pub(super) fn is_answered(&self) -> bool {
+        self.0.iter().any(|attempt| attempt.dialer.is_answered())
+    }
+
+    /// Returns whether another route is left.
+    pub(super) fn give_up(&mut self, route: Route) -> bool {
+        self.0.retain(|attempt| attempt.route != route);
+        !self.0.is_empty()
+    }
+
+    pub(super) fn transmit(&mut self, now: Time, packet: &mut Vec<u8>) -> Option<Route> {
+        let mut started = self.0.iter_mut().filter(|attempt| attempt.starts_at <= now);
+        started.find_map(|attempt| {
+            *packet = attempt.dialer.transmit(now)?;
+            Some(attempt.route)
+        })
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        now: Time,
+        route: Route,
+        packet: &mut [u8],
+    ) -> Result<Option<Connection>, Error> {
+        let Some(attempt) = self.0.iter_mut().find(|attempt| attempt.route == route) else {
+            return Ok(None);
+        };
+        let opened = attempt.dialer.receive(now, packet);
+        if attempt.dialer.is_answered() {
+            self.0.retain(|attempt| attempt.route == route);
+        }
+        opened.map_err(|error| Error::Outdated(error.to_string()))
+    }
+}

@@ -1,0 +1,76 @@
+//! A client that is far behind runs the log, and times itself. If that will take long it also asks
+//! for the referee's snapshot, and whichever gets it there first wins.
+
+use std::time::Duration;
+
+use tickwarden_link::Time;
+use tickwarden_proto::state_parts::Receiver;
+use tickwarden_proto::wire::report::Kind;
+use tickwarden_proto::wire::{Request, StatePart};
+use tickwarden_sim_core::{FrameNo, Simulation};
+
+use super::Session;
+use super::line::Step;
+use crate::Error;
+
+const TIMED_FOR: Duration = Duration::from_millis(250);
+/// In seconds: about what it takes to get a snapshot.
+const WORTH_ASKING: f64 = 3.0;
+
+#[derive(Default)]
+pub(super) enum Shortcut {
+    #[default]
+    Unneeded,
+    /// Every poll since then has used its whole budget.
+    Timing(Time, FrameNo),
+    Asked(Receiver),
+    /// The game cannot save, so it cannot load.
+    Unusable,
+}
+
+impl<S: Simulation> Session<S> {
+    pub(super) fn consider_shortcut(&mut self, now: Time) {
+        let is_struggling = self.catch_up().is_some()
+            && self.playback.frames_due() > 0
+            && self.line.step() == Some(Step::Started)
+            && !self.awaits_repair_snapshot();
+        let frame = self.playback.frame;
+        self.shortcut = match self.shortcut {
+            Shortcut::Unusable => return,
+            _ if self.catch_up().is_none() => Shortcut::Unneeded,
+            Shortcut::Asked(_) => return,
+            _ if !is_struggling => Shortcut::Unneeded,
+            Shortcut::Timing(since, _) if now - since < TIMED_FOR => return,
+            Shortcut::Timing(since, from)
+                if self.is_slow(now - since, frame.0.saturating_sub(from.0)) =>
+            {
+                self.ask_for_snapshot()
+            }
+            Shortcut::Timing(..) | Shortcut::Unneeded => Shortcut::Timing(now, frame),
+        };
+    }
+
+    fn is_slow(&self, time: Duration, frames: u32) -> bool {
+        let gain = f64::from(frames) / time.as_secs_f64() - 1.0 / self.playback.pacer.period;
+        let behind = f64::from(self.playback.frames_behind());
+        // A snapshot is itself some seconds old when it comes.
+        behind > gain * WORTH_ASKING && behind * self.playback.pacer.period > WORTH_ASKING
+    }
+
+    fn ask_for_snapshot(&mut self) -> Shortcut {
+        if self.playback.simulation.save().is_err() {
+            return Shortcut::Unusable;
+        }
+        self.line.report(Kind::Request(Request::Snapshot.into()));
+        Shortcut::Asked(Receiver::default())
+    }
+
+    pub(super) fn take_shortcut(&mut self, part: StatePart) -> Result<(), Error> {
+        if let Shortcut::Asked(receiver) = &mut self.shortcut
+            && let Some(snapshot) = receiver.add(part).map_err(Error::protocol)?
+        {
+            self.playback.skip_to(&snapshot)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,190 @@
+//! Watching a match from the center, behind its delay.
+
+mod fetcher;
+
+use std::time::{Duration, Instant};
+
+use tickwarden_link::Time;
+use tickwarden_proto::wire::feed::End;
+use tickwarden_proto::{SpectatorTicket, log, wire};
+use tickwarden_sim_core::{FrameNo, Setup, Simulation};
+
+use crate::pacer::Buffer;
+use crate::playback::Playback;
+use crate::view::Screen;
+use crate::{CatchUp, Ending, Error, Options, Status, View};
+use fetcher::{Fetcher, News};
+
+/// Frames come a second's worth at a time.
+const BUFFER: Buffer =
+    Buffer { first: Duration::from_millis(1600), longest: Duration::from_millis(2900) };
+/// Answers taken in one poll.
+const NEWS_PER_POLL: usize = 4;
+
+/// Watches a match. It has no seat and can send nothing, and the center shows it nothing that is
+/// newer than the match's delay. It runs one thread, for its HTTP requests.
+pub struct Spectator<S, V = ()> {
+    watch: Watch<S>,
+    screen: Screen<S, V>,
+}
+
+struct Watch<S> {
+    match_id: String,
+    options: Options,
+    fetcher: Fetcher,
+    playback: Playback<S>,
+    origin: Instant,
+    delay: Option<Duration>,
+    is_cut_off: bool,
+    result: Option<String>,
+    failure: Option<Error>,
+}
+
+impl<S: Simulation> Spectator<S> {
+    /// Begins to watch with a spectator's `ticket` and `simulation`, which is the game `game`
+    /// (`name@version`). Of the options, only the budgets of a poll apply.
+    ///
+    /// # Errors
+    /// The ticket is damaged, or is for another game or version.
+    pub fn connect(
+        ticket: &str,
+        game: &str,
+        simulation: S,
+        options: Options,
+    ) -> Result<Self, Error> {
+        let ticket = ticket
+            .parse::<SpectatorTicket>()
+            .map_err(|error| Error::BadTicket(error.to_string()))?;
+        Error::check_game(game, &ticket.game)?;
+        let watch = Watch {
+            fetcher: Fetcher::spawn(&ticket)?,
+            match_id: ticket.match_id,
+            options,
+            playback: Playback::new(simulation, BUFFER),
+            origin: Instant::now(),
+            delay: None,
+            is_cut_off: false,
+            result: None,
+            failure: None,
+        };
+        Ok(Self { watch, screen: Screen::new(|_| ()) })
+    }
+
+    /// As [`Client::with_view`](crate::Client::with_view).
+    pub fn with_view<V>(self, picture: fn(&S) -> V) -> Spectator<S, V> {
+        Spectator { watch: self.watch, screen: self.screen.with(picture) }
+    }
+}
+
+impl<S: Simulation, V> Spectator<S, V> {
+    /// Takes what has arrived and runs the frames that are due. It never blocks.
+    ///
+    /// # Errors
+    /// It cannot go on; see [`Error`].
+    pub fn poll(&mut self) -> Result<Status, Error> {
+        if self.watch.failure.is_none() {
+            self.watch.failure = self.watch.poll(&mut self.screen).err();
+        }
+        self.watch.failure.clone().map_or(Ok(self.status()), Err)
+    }
+
+    /// What it was doing at the last poll.
+    pub fn status(&self) -> Status {
+        let Watch { playback, result, is_cut_off, .. } = &self.watch;
+        match () {
+            () if playback.start.is_none() => Status::Connecting,
+            () if result.is_some() && playback.frames_behind() == 0 => Status::Finished,
+            () if *is_cut_off => Status::Reconnecting,
+            () if playback.ending.is_some() => Status::Ending,
+            () if playback.catch_up().is_some() => Status::CatchingUp,
+            () if playback.frame == FrameNo::START => Status::Loading,
+            () => Status::Playing,
+        }
+    }
+
+    /// The match's id.
+    pub fn match_id(&self) -> &str {
+        &self.watch.match_id
+    }
+
+    /// The match's delay for spectators, once the center has said.
+    pub fn delay(&self) -> Option<Duration> {
+        self.watch.delay
+    }
+
+    /// The game.
+    pub fn simulation(&self) -> &S {
+        &self.watch.playback.simulation
+    }
+
+    /// The last frame that it has run.
+    pub fn frame(&self) -> FrameNo {
+        self.watch.playback.frame
+    }
+
+    /// The state to draw, once the game has been started.
+    pub fn view(&self) -> Option<View<'_, V>> {
+        self.screen.confirmed()
+    }
+
+    /// How far it has got, while it is far behind.
+    pub fn catch_up(&self) -> Option<CatchUp> {
+        self.watch.playback.catch_up()
+    }
+
+    /// How its own game ended.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.watch.playback.ending.as_ref()
+    }
+
+    /// The center's result as JSON, once it has finished.
+    pub fn result(&self) -> Option<&str> {
+        self.watch.result.as_deref().filter(|_| self.status() == Status::Finished)
+    }
+}
+
+impl<S: Simulation> Watch<S> {
+    fn poll<V>(&mut self, screen: &mut Screen<S, V>) -> Result<(), Error> {
+        let mut may_run = self.options.budget();
+        for _ in 0..NEWS_PER_POLL {
+            match self.fetcher.news.try_recv() {
+                Ok(News::Feed(feed)) => self.take_feed(feed)?,
+                Ok(News::Snapshot(snapshot)) => self.playback.skip_to(&snapshot)?,
+                Ok(News::Outage) => self.is_cut_off = true,
+                Ok(News::Failure(error)) => return Err(error),
+                Err(_) => break,
+            }
+        }
+        self.playback.pace(Time(self.origin.elapsed()), false);
+        while self.playback.frames_due() > 0 && may_run() {
+            self.playback.step()?;
+            screen.glimpse(&self.playback);
+        }
+        self.playback.review_catch_up();
+        screen.show(&self.playback);
+        Ok(())
+    }
+
+    fn take_feed(&mut self, feed: wire::Feed) -> Result<(), Error> {
+        if self.playback.start.is_none() {
+            let setup =
+                Setup::try_from(&feed.setup.unwrap_or_default()).map_err(Error::protocol)?;
+            let period = Duration::from_secs(1) / setup.frame_rate;
+            self.playback.begin(setup, period)?;
+        }
+        for frame in log::frames(&feed.frames) {
+            self.playback.log.push(frame.map_err(Error::protocol)?)?;
+        }
+        let is_complete = self.playback.log.last().0 >= feed.horizon;
+        if !is_complete {
+            self.playback.history = FrameNo(feed.horizon);
+        }
+        (self.delay, self.is_cut_off) = (Some(Duration::from_secs(feed.delay_s.into())), false);
+        match feed.end {
+            Some(End::IsCancelled(_)) => return Err(Error::Cancelled { missing: Vec::new() }),
+            Some(End::ResultJson(result)) if is_complete => self.result = Some(result),
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! A second copy of the game, at the frame in which a command given now will land. It runs the frames
+//! that wait in the buffer, and then guesses: this seat's pending commands, and nothing from others.
+//! When a guess turns out wrong, it starts again from the confirmed state.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use tickwarden_proto::{log, wire};
+use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Seat, Simulation};
+
+use super::{Pictures, View};
+use crate::pacer::Playhead;
+use crate::playback::Playback;
+
+/// Frames ahead of the confirmed state, which is the most that one poll can spend on prediction.
+const MAX_LEAD: u32 = 32;
+/// In seconds. When frames stop coming, the copy runs on for this long and then waits too.
+const COASTS_FOR: f64 = 0.2;
+
+/// What the session knows that a guess needs.
+pub(crate) struct Outlook<'a> {
+    pub(crate) seat: Seat,
+    pub(crate) pending: &'a VecDeque<wire::Command>,
+    pub(crate) round_trip: Duration,
+    pub(crate) is_clock_running: bool,
+}
+
+pub(super) struct Prediction<S, V> {
+    game: S,
+    is_started: bool,
+    playhead: Playhead,
+    /// The frame in which each pending command was first shown.
+    shown_in: BTreeMap<u32, FrameNo>,
+    run: Option<Run>,
+    pictures: Pictures<V>,
+    scratch: FrameBuf,
+}
+
+/// What the copy has done since it was loaded.
+struct Run {
+    /// That of the playback then.
+    rewinds: u32,
+    frame: FrameNo,
+    has_ended: bool,
+    /// The frames that it ran before they had arrived.
+    guesses: Vec<(FrameNo, Vec<u8>)>,
+}
+
+impl<S: Simulation, V> Prediction<S, V> {
+    pub(super) fn new(game: S) -> Self {
+        let (is_started, playhead, shown_in, run) = Default::default();
+        let scratch = FrameBuf::new(FrameNo::START);
+        Self { game, is_started, playhead, shown_in, run, pictures: Pictures::NONE, scratch }
+    }
+
+    pub(super) fn into_game(self) -> S {
+        self.game
+    }
+
+    pub(super) fn view(&self) -> Option<View<'_, V>> {
+        self.pictures.view()
+    }
+
+    /// Of the confirmed game, only `save` is called.
+    pub(super) fn update(
+        &mut self,
+        playback: &mut Playback<S>,
+        outlook: Option<Outlook<'_>>,
+        picture: fn(&S) -> V,
+    ) -> Result<(), Fault> {
+        let aimed = outlook.and_then(|outlook| Some((self.aim(playback, &outlook)?, outlook)));
+        let Some((target, outlook)) = aimed else {
+            (self.playhead, self.run, self.pictures) = (Playhead::default(), None, Pictures::NONE);
+            return Ok(());
+        };
+        let oldest = outlook.pending.front().map_or(u32::MAX, |command| command.number);
+        self.shown_in.retain(|&number, _| number >= oldest);
+        for command in outlook.pending {
+            self.shown_in.entry(command.number).or_insert(target);
+        }
+
+        let mut run = match self.run.take().filter(|run| self.holds(run, playback, &outlook)) {
+            Some(run) => run,
+            None => self.reload(playback)?,
+        };
+        run.guesses.retain(|(frame, _)| *frame > playback.log.last());
+        loop {
+            if run.frame.next() >= target || run.has_ended {
+                self.pictures.add(run.frame, || picture(&self.game));
+            }
+            if run.frame >= target || run.has_ended {
+                break;
+            }
+            self.step(&mut run, playback, &outlook)?;
+        }
+        self.pictures.fraction = self.playhead.fraction(run.frame);
+        self.run = Some(run);
+        Ok(())
+    }
+
+    /// The frame to be at, unless that is out of reach.
+    fn aim(&mut self, playback: &Playback<S>, outlook: &Outlook<'_>) -> Option<FrameNo> {
+        let (pacer, first_unknown) = (&playback.pacer, f64::from(playback.log.last().next().0));
+        let furthest = f64::from(playback.frame.0.saturating_add(MAX_LEAD));
+        let newest = pacer
+            .newest_by_clock()
+            .filter(|_| (f64::from(playback.frame.0)..=furthest).contains(&first_unknown))?;
+        let lead = outlook.round_trip.as_secs_f64() / pacer.period;
+        let limit =
+            furthest.min(first_unknown + 1.0 + lead + (pacer.margin + COASTS_FOR) / pacer.period);
+        if outlook.is_clock_running {
+            self.playhead.follow(newest + lead + 1.0, limit, pacer.elapsed, pacer.period);
+        }
+        let place = self.playhead.0.insert(self.playhead.0.unwrap_or(0.0).max(first_unknown));
+        Some(FrameNo(*place as u32))
+    }
+
+    /// Whether all that the copy has run still stands.
+    fn holds(&self, run: &Run, playback: &Playback<S>, outlook: &Outlook<'_>) -> bool {
+        let stands = |(frame, guess): &(FrameNo, Vec<u8>)| match playback.log.get(*frame) {
+            Some(real) => real == guess,
+            None => self.guess(*frame, playback, outlook) == *guess,
+        };
+        run.rewinds == playback.rewinds
+            && run.frame >= playback.frame
+            && run.guesses.iter().all(stands)
+    }
+
+    /// A command that has missed its frame is expected in the first that is still to come.
+    fn guess(&self, frame: FrameNo, playback: &Playback<S>, outlook: &Outlook<'_>) -> Vec<u8> {
+        let (first_unknown, mut entries) = (playback.log.last().next(), Vec::new());
+        for command in outlook.pending {
+            let shown_in = self.shown_in.get(&command.number).copied().unwrap_or_default();
+            let has_expired = (1..frame.0).contains(&command.last_frame);
+            if shown_in.max(first_unknown) == frame && !has_expired {
+                log::put_command(&mut entries, outlook.seat, command.number, &command.payload);
+            }
+        }
+        entries
+    }
+
+    fn reload(&mut self, playback: &mut Playback<S>) -> Result<Run, Fault> {
+        if let Some((setup, _)) = playback.start.as_ref().filter(|_| !self.is_started) {
+            self.game.start(setup)?;
+            self.is_started = true;
+        }
+        self.game.load(&playback.simulation.save()?)?;
+        self.pictures = Pictures::NONE;
+        Ok(Run {
+            rewinds: playback.rewinds,
+            frame: playback.frame,
+            has_ended: false,
+            guesses: Vec::new(),
+        })
+    }
+
+    fn step(
+        &mut self,
+        run: &mut Run,
+        playback: &Playback<S>,
+        outlook: &Outlook<'_>,
+    ) -> Result<(), Fault> {
+        run.frame = run.frame.next();
+        let entries = match playback.log.get(run.frame) {
+            Some(real) => real,
+            None => &run.guesses.push_mut((run.frame, self.guess(run.frame, playback, outlook))).1,
+        };
+        log::decode_frame(run.frame, entries, playback.seats(), &mut self.scratch)
+            .map_err(|error| Fault::Failed(error.to_string()))?;
+        run.has_ended = self.game.step(self.scratch.as_frame())?.is_some();
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Holds every client against the server's log.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use tickwarden_client::Error;
+use tickwarden_judge::SyncState;
+
+use super::{Conduct, Finished, Scenario, Sent, Trace};
+
+pub(super) fn all(scenario: &Scenario, finished: &Finished) -> Result<()> {
+    (0..scenario.seats.len()).try_for_each(|seat| {
+        let checked =
+            commands(scenario, finished, seat).and_then(|()| ending(scenario, finished, seat));
+        checked.with_context(|| format!("seat {seat}"))
+    })
+}
+
+/// A client that is killed takes with it what the server has not had, and the next uses those numbers.
+fn not_superseded(trace: &Trace) -> BTreeMap<u32, &Sent> {
+    let mut by_number = BTreeMap::new();
+    for sent in &trace.sent {
+        by_number.split_off(&sent.number);
+        by_number.insert(sent.number, sent);
+    }
+    by_number
+}
+
+/// None is made up, doubled, reordered or lost.
+fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
+    let trace = &finished.traces[seat];
+    let (mut unlogged, mut last) = (not_superseded(trace), None);
+    for (number, frame, bytes) in finished.logged(seat) {
+        ensure!(
+            last < Some(number),
+            "command {number} is doubled or out of order, in frame {frame}"
+        );
+        let sent = unlogged.remove(&number).filter(|sent| sent.payload == bytes);
+        let sent =
+            sent.with_context(|| format!("command {number} in frame {frame} was never given"))?;
+        ensure!(sent.refused.is_none(), "command {number} was both refused and logged");
+        last = Some(number);
+    }
+    let has_forfeited = finished.result.seats[seat].forfeited_at.is_some();
+    for (number, sent) in unlogged.into_iter().filter(|(_, sent)| sent.refused.is_none()) {
+        let was_killed = sent.client < trace.restarts || trace.has_left || has_forfeited;
+        let was_on_its_way = scenario.quiet_from.is_none() && last < Some(number);
+        // A client that is killed may miss a refusal, but then the server has counted one.
+        let counts = &finished.report[seat].commands;
+        let may_be_refused = counts.refused_expired + counts.refused_over_budget > 0;
+        let is_excused = was_on_its_way || (was_killed && (last < Some(number) || may_be_refused));
+        ensure!(is_excused, "command {number}, given at {:?}, is lost", sent.at);
+    }
+    Ok(())
+}
+
+/// Its frames are the server's, and an honest client that stayed ends where the referee does.
+fn ending(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
+    let (trace, result) = (&finished.traces[seat], &finished.result);
+    let mut truth = finished.replay.frames().map(|(_, frame)| frame);
+    let wrong = trace.frames.iter().position(|frame| truth.next() != Some(frame));
+    ensure!(wrong.is_none(), "its frame {} is not the server's", wrong.unwrap_or(0) + 1);
+
+    let is_honest = matches!(scenario.seats[seat].conduct.0, Conduct::Honest | Conduct::Restarts);
+    if !is_honest {
+        return Ok(());
+    }
+    ensure!(result.seats[seat].sync != SyncState::Diverged, "it is honest, and was found diverged");
+    match &trace.error {
+        _ if trace.has_left => return Ok(()),
+        Some(Error::Cancelled { .. }) if result.frames == 0 => return Ok(()),
+        Some(Error::Forfeited(_)) if result.seats[seat].forfeited_at.is_some() => return Ok(()),
+        error => error.clone().map_or(Ok(()), Err)?,
+    }
+    let hash = trace.hash.map(|hash| hash.to_string());
+    ensure!(
+        hash == result.final_hash && trace.frames.len() >= result.frames as usize,
+        "it did not end on the server's log: it had {} of {} frames, and was last {:?}",
+        trace.frames.len(),
+        result.frames,
+        trace.statuses.last(),
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::Conditions;
+
+    #[test]
+    fn the_checker_notices_each_kind_of_fault() {
+        let mut scenario = Scenario::new(1, &[0, 1], Conditions::default(), 10);
+        scenario.quiet_from = Some(Duration::from_secs(8));
+        let faults: [(fn(&mut Trace), _); 6] = [
+            (|trace| trace.sent[3].payload.push(0), "never given"),
+            (|trace| trace.sent.push(Sent { number: 999, ..trace.sent[0].clone() }), "is lost"),
+            (|trace| trace.frames[70].push(0), "frame 71 is not"),
+            (|trace| drop(trace.frames.pop()), "did not end"),
+            (|trace| trace.hash = None, "did not end"),
+            (|trace| trace.error = Some(Error::Replaced), "taken this seat"),
+        ];
+        for (spoil, complaint) in faults {
+            let mut finished = scenario.run().unwrap();
+            spoil(&mut finished.traces[1]);
+            let error = format!("{:#}", all(&scenario, &finished).unwrap_err());
+            assert!(error.starts_with("seat 1") && error.contains(complaint), "{error}");
+        }
+    }
+}

@@ -59,7 +59,9 @@ impl Link {
     }
 
     fn notify(&mut self, kind: Kind) {
-        self.connection.send_control(&wire::Notice { kind: Some(kind) });
+        let is_routine = matches!(kind, Kind::Snapshot(_) | Kind::Loading(_) | Kind::Lagging(_));
+        let send = if is_routine { Connection::send_routine } else { Connection::send_control };
+        send(&mut self.connection, &wire::Notice { kind: Some(kind) });
     }
 
     /// Queues as much of a snapshot as the lane has room for.

@@ -78,10 +78,10 @@ pub(crate) fn findings(report: &Report) -> Vec<String> {
 
 /// A match's frame rate.
 #[derive(Clone, Copy)]
-struct Clock(u32);
+pub(crate) struct Clock(pub(crate) u32);
 
 impl Clock {
-    fn at(self, frame: u32) -> String {
+    pub(crate) fn at(self, frame: u32) -> String {
         let seconds = frame / self.0.max(1);
         format!("frame {frame} ({}:{:02})", seconds / 60, seconds % 60)
     }

@@ -110,9 +110,9 @@ impl<S: Simulation> Playback<S> {
     pub(crate) fn review_catch_up(&mut self) {
         let due = self.pacer.due().max(self.history);
         let behind = due.0.saturating_sub(self.frame.0);
-        if behind == 0 || self.ending.is_some() {
+        if (behind == 0 && self.log.last() >= self.history) || self.ending.is_some() {
             self.catching_up_from = None;
-        } else if f64::from(behind - 1) * self.pacer.period > FAR_BEHIND {
+        } else if f64::from(behind.saturating_sub(1)) * self.pacer.period > FAR_BEHIND {
             self.catching_up_from.get_or_insert(self.frame);
         }
     }

@@ -6,6 +6,8 @@ use tickwarden_sim_core::Rng;
 
 /// The most by which a reordered packet is held back.
 const DETOUR: Duration = Duration::from_millis(150);
+/// The longest that a datagram queues for a narrow path.
+const QUEUE: Duration = Duration::from_millis(200);
 /// What TCP waits, beyond a round trip, before it sends a lost segment again.
 const TCP_TIMEOUT: Duration = Duration::from_millis(200);
 /// After this many, a segment gets through.
@@ -28,6 +30,8 @@ pub struct Conditions {
     pub detours: f64,
     /// The chance that an eavesdropper sends its own version of one: cut, altered or just late.
     pub meddling: f64,
+    /// Bytes of datagrams per second, if that is limited. Those that find a long queue are lost.
+    pub bandwidth: Option<u32>,
 }
 
 impl Conditions {
@@ -44,11 +48,13 @@ pub(crate) struct Channel {
     pub(crate) conditions: Conditions,
     rng: Rng,
     is_losing: bool,
+    /// When the queue will be empty.
+    free_at: Duration,
 }
 
 impl Channel {
     pub(crate) fn new(conditions: Conditions, rng: Rng) -> Self {
-        Self { conditions, rng, is_losing: false }
+        Self { conditions, rng, is_losing: false, free_at: Duration::ZERO }
     }
 
     fn draw(&mut self) -> f64 {
@@ -72,14 +78,24 @@ impl Channel {
     }
 
     /// What arrives of a datagram, each copy with its delay.
-    pub(crate) fn carry_datagram(&mut self, packet: &[u8]) -> Vec<(Duration, Vec<u8>)> {
-        let Conditions { duplicates, detours, meddling, .. } = self.conditions;
+    pub(crate) fn carry_datagram(
+        &mut self,
+        now: Duration,
+        packet: &[u8],
+    ) -> Vec<(Duration, Vec<u8>)> {
+        let Conditions { duplicates, detours, meddling, bandwidth, .. } = self.conditions;
+        let queued = self.free_at.saturating_sub(now);
+        if queued > QUEUE {
+            return Vec::new();
+        }
+        let sending = bandwidth.map(|rate| Duration::from_secs(packet.len() as u64) / rate);
+        self.free_at = now + queued + sending.unwrap_or_default();
         let copies = if self.loses() { 0 } else { 1 + usize::from(self.draw() < duplicates) };
         let mut arrivals = Vec::new();
         for _ in 0..copies {
             let detour =
                 if self.draw() < detours { DETOUR.mul_f64(self.draw()) } else { Duration::ZERO };
-            arrivals.push((self.delay() + detour, packet.into()));
+            arrivals.push((queued + self.delay() + detour, packet.into()));
         }
         if self.draw() < meddling && !packet.is_empty() {
             let (mut copy, at) = (packet.to_vec(), self.rng.below(packet.len() as u32) as usize);
@@ -96,7 +112,11 @@ impl Channel {
 
     /// How long a piece of a TCP stream takes, where a loss is a wait. The caller keeps the order.
     pub(crate) fn carry_segment(&mut self) -> Duration {
-        let losses = (0..TCP_RETRIES).take_while(|_| self.loses()).count() as u32;
+        // A burst is over by the time that a segment is sent again.
+        let is_lost = |attempt: &u32| {
+            if *attempt == 0 { self.loses() } else { self.draw() < self.conditions.loss }
+        };
+        let losses = (0..TCP_RETRIES).take_while(is_lost).count() as u32;
         (TCP_TIMEOUT + self.conditions.round_trip) * losses + self.delay()
     }
 }
@@ -106,7 +126,8 @@ fn a_channel_has_the_loss_the_bursts_and_the_delays_that_it_was_given() {
     for (burst, expected) in [(0.0, 1.0 / 0.9), (4.0, 4.0)] {
         let mut channel =
             Channel::new(Conditions { burst, ..Conditions::new(150, 30, 10.0) }, Rng::new(1));
-        let fates: Vec<_> = (0..100_000).map(|_| channel.carry_datagram(b"x").pop()).collect();
+        let fates: Vec<_> =
+            (0..100_000).map(|_| channel.carry_datagram(Duration::ZERO, b"x").pop()).collect();
         let lost = fates.iter().filter(|fate| fate.is_none()).count() as f64;
         let bursts =
             fates.windows(2).filter(|pair| pair[0].is_some() && pair[1].is_none()).count() as f64;

@@ -84,13 +84,14 @@ async fn relay_datagrams(
     [mut up, mut down]: [Channel; 2],
 ) {
     let ([mut from_client, mut from_server], mut client) = ([[0; MAX_PACKET_BYTES]; 2], None);
+    let origin = Instant::now();
     loop {
         let (arrivals, socket, to) = tokio::select! {
             Ok((len, from)) = near.recv_from(&mut from_client) => {
                 client = Some(from);
-                (up.carry_datagram(&from_client[..len]), &far, Some(server))
+                (up.carry_datagram(origin.elapsed(), &from_client[..len]), &far, Some(server))
             }
-            Ok(len) = far.recv(&mut from_server) => (down.carry_datagram(&from_server[..len]), &near, client),
+            Ok(len) = far.recv(&mut from_server) => (down.carry_datagram(origin.elapsed(), &from_server[..len]), &near, client),
             else => return,
         };
         for ((delay, packet), to) in arrivals.into_iter().zip(to.into_iter().cycle()) {

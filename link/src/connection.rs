@@ -3,6 +3,7 @@ use std::time::Duration;
 use tickwarden_proto::limits::{KEEP_ALIVE, MAX_PACKET_BYTES, Rate, SILENCE_TIMEOUT};
 use tickwarden_proto::{Malformed, Message};
 
+use crate::flow::Flow;
 use crate::inbox::Inbox;
 use crate::items::{self, DATA_HEADER_BYTES, Item, PROBE_BYTES};
 use crate::outbox::Outbox;
@@ -22,6 +23,9 @@ const PACE: Rate = Rate { burst: 8, interval: Duration::from_millis(2) };
 const ENCORE_DELAY: Duration = Duration::from_millis(25);
 /// It is repeated once for each of these that the peer's loss has reached: 1% and 16%.
 const ENCORES_FROM: [Loss; 2] = [Loss(3), Loss(40)];
+/// Packets go at least this often while a message that somebody waits on is unacknowledged. It is
+/// over a frame at 15 Hz, so in play no packet is added.
+const URGENT_INTERVAL: Duration = Duration::from_millis(70);
 
 /// An open connection, alike on both sides.
 ///
@@ -34,6 +38,9 @@ pub struct Connection {
     play: Outbox,
     control: Outbox,
     control_queue: Queue,
+    /// The control lane is repeated below this offset, as the play lane is.
+    urgent_below: u32,
+    sent_at: Time,
     round_trip: RoundTrip,
     heard_at: Time,
     /// When a packet must go even with no data in it.
@@ -41,6 +48,9 @@ pub struct Connection {
     unacked_bytes: usize,
     probe_to_answer: Option<u64>,
     pace: Allowance,
+    flow: Flow,
+    /// As of the last packet sent.
+    has_backlog: bool,
     /// What the peer says of this side's packets.
     loss_out: Loss,
     /// How many early repeats are left, and when the next is due.
@@ -91,12 +101,16 @@ impl Connection {
             play: Outbox::default(),
             control: Outbox::default(),
             control_queue: Queue::default(),
+            urgent_below: 0,
+            sent_at: now,
             round_trip: RoundTrip::default(),
             heard_at: now,
             speak_at: now,
             unacked_bytes: 0,
             probe_to_answer: None,
             pace: Allowance::new(PACE),
+            flow: Flow::NEW,
+            has_backlog: false,
             loss_out: Loss::NONE,
             encores: (0, now),
         }
@@ -128,8 +142,14 @@ impl Connection {
         self.play.acked
     }
 
-    /// Queues a message on the control lane.
+    /// Queues a message on the control lane. It is repeated in every packet until it has arrived.
     pub fn send_control(&mut self, message: &impl Message) {
+        self.send_routine(message);
+        self.urgent_below = self.control_queue.end();
+    }
+
+    /// The same for one that nobody waits on, which is sent again only if it is lost.
+    pub fn send_routine(&mut self, message: &impl Message) {
         self.control_queue.push(message);
     }
 
@@ -169,7 +189,12 @@ impl Connection {
                 Item::Ack(lane, ack) => {
                     let outbox =
                         if lane == Lane::Play { &mut self.play } else { &mut self.control };
+                    let before = outbox.in_flight;
                     outbox.acknowledge(&ack).then_some(()).ok_or(Rejected::Malformed)?;
+                    let bytes = before - outbox.in_flight;
+                    if bytes > 0 {
+                        self.flow.note_acked(now, bytes, self.has_backlog, &self.round_trip);
+                    }
                     self.control_queue.release(self.control.acked);
                 }
                 Item::Data { lane, offset, bytes } => self.take_data(now, lane, offset, bytes),
@@ -189,13 +214,24 @@ impl Connection {
         self.round_trip.cautious() + ACK_DELAY + 5 * PACE.interval
     }
 
+    /// How far each lane may be sent. A backlog waits for the window, and for what is overdue by `now`.
+    fn ends(&self, play: &impl Source, now: Time) -> [u32; 2] {
+        let is_full = self.play.in_flight + self.control.in_flight >= self.flow.window;
+        [(&self.play, play.end()), (&self.control, self.control_queue.end())].map(|(lane, end)| {
+            let is_overdue = || lane.next_resend(self.resend_timeout()).is_some_and(|at| at <= now);
+            if lane.has_backlog(end) && (is_full || is_overdue()) { lane.sent } else { end }
+        })
+    }
+
     /// When [`transmit`](Self::transmit) will next have a packet.
     pub fn next_transmit(&self, play: &impl Source) -> Time {
-        let timeout = self.resend_timeout();
+        let (timeout, [play_end, control_end]) =
+            (self.resend_timeout(), self.ends(play, Time::ZERO));
         let data = [
-            self.play.next_send(play.end(), timeout),
-            self.control.next_send(self.control_queue.end(), timeout),
+            self.play.next_send(play_end, timeout),
+            self.control.next_send(control_end, timeout),
             (self.encores.0 > 0 && self.play.acked < self.play.sent).then_some(self.encores.1),
+            (self.control.acked < self.urgent_below).then_some(self.sent_at + URGENT_INTERVAL),
         ];
         data.into_iter().flatten().fold(self.speak_at, Time::min).max(self.pace.next_at())
     }
@@ -205,12 +241,15 @@ impl Connection {
         if now < self.next_transmit(play) || !self.pace.take(now) {
             return false;
         }
-        self.speak_at = now + KEEP_ALIVE;
+        (self.sent_at, self.speak_at) = (now, now + KEEP_ALIVE);
         self.unacked_bytes = 0;
         if now >= self.encores.1 {
             self.encores = (self.encores.0.saturating_sub(1), now + ENCORE_DELAY);
         }
         let (timeout, loss_in) = (self.resend_timeout(), self.seal.window.loss());
+        let ([play_end, control_end], is_live) =
+            (self.ends(play, now), !self.play.has_backlog(play.end()));
+        self.has_backlog = !is_live || self.control.has_backlog(self.control_queue.end());
         self.seal.seal(packet, |out| {
             items::put_clocks(out, round_trip::clock(now.0), self.round_trip.take_echo(now));
             items::put_loss(out, loss_in);
@@ -224,12 +263,13 @@ impl Connection {
             }
             // New data first, then what is taken for lost, then repeats in whatever room is left.
             let (control, sent_before) = (&self.control_queue, self.play.sent);
-            if let Some(range) = self.play.take_new(now, play.end(), room(out)) {
+            let urgent_below = self.urgent_below.min(self.control.sent);
+            if let Some(range) = self.play.take_new(now, play_end, room(out)) {
                 let count = ENCORES_FROM.iter().filter(|&&from| self.loss_out >= from).count();
-                self.encores = (count, now + ENCORE_DELAY);
+                self.encores = (if is_live { count } else { 0 }, now + ENCORE_DELAY);
                 items::put_data(out, Lane::Play, range, play);
             }
-            if let Some(range) = self.control.take_new(now, control.end(), room(out)) {
+            if let Some(range) = self.control.take_new(now, control_end, room(out)) {
                 items::put_data(out, Lane::Control, range, control);
             }
             let mut repeat_below = sent_before;
@@ -242,8 +282,11 @@ impl Connection {
             while let Some(range) = self.control.take_lost(now, timeout, room(out)) {
                 items::put_data(out, Lane::Control, range, control);
             }
-            if let Some(range) = self.play.repeat(repeat_below, room(out)) {
+            if let Some(range) = self.play.repeat(repeat_below, room(out)).filter(|_| is_live) {
                 items::put_data(out, Lane::Play, range, play);
+            }
+            if let Some(range) = self.control.repeat(urgent_below, room(out)) {
+                items::put_data(out, Lane::Control, range, control);
             }
         })
     }
@@ -253,7 +296,13 @@ impl Connection {
         self.seal.seal(packet, items::put_goodbye)
     }
 
-    /// Seals any bytes as if they were items, for fuzzers and test vectors.
+    /// Queues any bytes as if they were a message of the control lane, for fuzzers.
+    #[doc(hidden)]
+    pub fn send_encoded(&mut self, message: &[u8]) {
+        self.control_queue.push_encoded(message);
+    }
+
+    /// Seals any bytes as if they were items, for fuzzers.
     #[doc(hidden)]
     pub fn seal_raw(&mut self, payload: &[u8], packet: &mut Vec<u8>) -> bool {
         let payload = &payload[..payload.len().min(MAX_PACKET_BYTES - OVERHEAD_BYTES)];

@@ -26,7 +26,7 @@ pub(crate) const MAX_ACK_RANGES: usize = 6;
 pub enum Lane {
     /// Frames down and commands up. What is unacknowledged is repeated in every packet.
     Play = 0,
-    /// Notices down and reports up. What is lost is sent again after a timeout.
+    /// Notices down and reports up. Only urgent messages are repeated so.
     Control = 1,
 }
 

@@ -10,6 +10,7 @@
 
 mod allowance;
 mod connection;
+mod flow;
 mod handshake;
 mod inbox;
 mod items;

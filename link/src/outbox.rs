@@ -13,8 +13,8 @@ use crate::items::Ack;
 const MAX_PIECE_BYTES: u32 = 1000;
 /// Past this many, small pieces are joined, so that a peer that never acknowledges costs little.
 const MANY_PIECES: usize = 64;
-/// The wait before a resend doubles this many times.
-const MAX_BACKOFF: u32 = 2;
+/// Timeouts before each resend, and the last from then on. The first few losses are just bad luck.
+const BACKOFF: [u32; 5] = [1, 1, 1, 2, 4];
 
 #[derive(Default)]
 pub(crate) struct Outbox {
@@ -23,17 +23,19 @@ pub(crate) struct Outbox {
     /// Every byte below this offset has been sent at least once.
     pub(crate) sent: u32,
     unacked: VecDeque<Piece>,
+    /// The bytes in those pieces.
+    pub(crate) in_flight: u32,
 }
 
 struct Piece {
     range: Range<u32>,
     sent_at: Time,
-    resends: u32,
+    resends: usize,
 }
 
 impl Piece {
     fn due(&self, timeout: Duration) -> Time {
-        self.sent_at + timeout * (1 << self.resends.min(MAX_BACKOFF))
+        self.sent_at + timeout * BACKOFF[self.resends.min(BACKOFF.len() - 1)]
     }
 }
 
@@ -48,7 +50,13 @@ impl Outbox {
             piece.range.start = piece.range.start.max(ack.through);
             !ack.covers(&piece.range)
         });
+        self.in_flight = self.unacked.iter().map(|piece| piece.range.len() as u32).sum();
         true
+    }
+
+    /// Whether more waits to be sent than one packet takes, from a source that ends at `end`.
+    pub(crate) fn has_backlog(&self, end: u32) -> bool {
+        end - self.sent > MAX_PIECE_BYTES
     }
 
     fn sendable(&self, end: u32) -> u32 {
@@ -60,6 +68,7 @@ impl Outbox {
         let len = self.sendable(end).min(room).min(MAX_PIECE_BYTES);
         let range = (len > 0).then_some(self.sent..self.sent + len)?;
         self.sent = range.end;
+        self.in_flight += len;
         let crowded = self.unacked.len() >= MANY_PIECES;
         match self.unacked.back_mut() {
             Some(last) if crowded && range.end - last.range.start <= MAX_PIECE_BYTES => {
@@ -100,6 +109,10 @@ impl Outbox {
         if self.sendable(end) > 0 {
             return Some(Time::ZERO);
         }
+        self.next_resend(timeout)
+    }
+
+    pub(crate) fn next_resend(&self, timeout: Duration) -> Option<Time> {
         self.unacked.iter().map(|piece| piece.due(timeout)).min()
     }
 }

@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use tickwarden_proto::Message;
+use tickwarden_proto::{Message, log};
 
 /// The bytes of an outgoing lane. The connection keeps only offsets, so a room's players can all
 /// read from its one log.
@@ -24,6 +24,13 @@ impl Queue {
     /// Adds a message. The caller keeps [`Queue::held`] within its bound.
     pub fn push(&mut self, message: &impl Message) {
         self.bytes.extend(message.encode_length_delimited_to_vec());
+    }
+
+    /// Adds any bytes as if they were a message.
+    pub fn push_encoded(&mut self, message: &[u8]) {
+        let mut delimited = Vec::new();
+        log::put_delimited(&mut delimited, message);
+        self.bytes.extend(delimited);
     }
 
     /// Forgets the bytes below `offset`.

@@ -8,11 +8,16 @@ use crate::Time;
 const INITIAL: Duration = Duration::from_millis(100);
 /// A longer sample is a wrapped clock or a lie.
 const LONGEST: Duration = Duration::from_secs(5);
+/// The shortest sample is remembered for between one and two of these, so that it follows a new path.
+const ERA: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub(crate) struct RoundTrip {
     pub(crate) smoothed: Option<Duration>,
     pub(crate) variation: Duration,
+    /// Of this era and of the last.
+    shortest: [Option<Duration>; 2],
+    era_ends_at: Time,
     /// The peer's newest clock, and when it arrived.
     heard: Option<(u16, Time)>,
 }
@@ -38,11 +43,24 @@ impl RoundTrip {
             let smoothed = self.smoothed.unwrap_or(sample);
             self.variation = (self.variation * 3 + smoothed.abs_diff(sample)) / 4;
             self.smoothed = Some((smoothed * 7 + sample) / 8);
+            if now >= self.era_ends_at {
+                (self.shortest, self.era_ends_at) = ([None, self.shortest[0]], now + ERA);
+            }
+            self.shortest[0] = Some(sample.min(self.shortest[0].unwrap_or(sample)));
         }
+    }
+
+    /// With no queue on the path.
+    pub(crate) fn shortest(&self) -> Duration {
+        self.shortest.into_iter().flatten().min().unwrap_or(INITIAL)
+    }
+
+    pub(crate) fn usual(&self) -> Duration {
+        self.smoothed.unwrap_or(INITIAL)
     }
 
     /// A round trip that few will exceed.
     pub(crate) fn cautious(&self) -> Duration {
-        self.smoothed.unwrap_or(INITIAL) + self.variation * 4
+        self.usual() + self.variation * 4
     }
 }

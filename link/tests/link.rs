@@ -142,14 +142,21 @@ fn altered_cut_reflected_and_replayed_packets_are_rejected() {
 #[test]
 fn a_new_address_gets_no_more_than_it_sent_until_it_answers_a_probe() {
     let (mut client, Opened { mut connection, mut path, .. }) = connect();
-    let (mut sent, mut probe) = (packet(&mut client, NOW), vec![]);
-    let received = connection.receive(NOW, &mut sent).unwrap();
-    assert!(path.observe('b', received, &mut connection, &mut probe));
-    assert!(probe.len() <= sent.len());
+    let (mut sent, mut probe) = (0, vec![]);
+    let is_probed = [0, 250].map(|ms| {
+        let mut packet = packet(&mut client, millis(ms));
+        sent += packet.len();
+        let received = connection.receive(NOW, &mut packet).unwrap();
+        path.observe('b', received, &mut connection, &mut probe)
+    });
+    assert!(
+        is_probed == [false, true] && probe.len() <= sent,
+        "a keep-alive is smaller than a probe"
+    );
     assert_eq!(path.address(), 'a');
 
     client.receive(NOW, &mut probe).unwrap();
-    let received = connection.receive(NOW, &mut packet(&mut client, NOW)).unwrap();
+    let received = connection.receive(NOW, &mut packet(&mut client, millis(250))).unwrap();
     path.observe('b', received, &mut connection, &mut probe);
     assert_eq!(path.address(), 'b');
 }

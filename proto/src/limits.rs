@@ -50,7 +50,7 @@ pub struct Rate {
 pub const MAX_PACKET_BYTES: usize = 1200;
 /// Holds the largest welcome and the largest frame.
 pub const MAX_MESSAGE_BYTES: usize = 64 * KIB;
-/// Unacknowledged bytes per lane: 640 KB/s of history at a round trip of 100 ms.
+/// The most unacknowledged bytes per lane: 640 KB/s of history at a round trip of 100 ms.
 pub const SEND_WINDOW_BYTES: u32 = 64 * 1024;
 /// Messages waiting for a peer's acknowledgement. A peer further behind is not listening.
 pub const MAX_QUEUED_BYTES: usize = 256 * KIB;
@@ -65,7 +65,7 @@ pub const CONNECTION_RATE: Rate = Rate { burst: 10, interval: Duration::from_mil
 /// A TCP stream that has not taken a seat by then is closed.
 pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 /// A first connection that gets no answer for this long has the wrong ticket or no path.
-pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 /// A client tries to get back in for this long, or for as long as its seat may stay away.
 pub const RECONNECT_TIMEOUT: Duration = Duration::from_secs(120);
 /// How long a client stays, once its game or its room has ended, to hear that this was stored.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tickwarden_link::{Connection, Dialer, Lane, Queue};
 use tickwarden_proto::Ticket;
-use tickwarden_proto::limits::ROOM_LINGER;
+use tickwarden_proto::limits::{CONNECTION_RATE, MAX_QUEUED_BYTES, PACKET_RATE, ROOM_LINGER};
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::{notice, report};
 
@@ -199,4 +199,84 @@ fn thousands_of_rooms_that_nobody_joins_leave_nothing_behind() {
     }
     bench.shard.advance(now + ROOM_LINGER, &mut bench.sent);
     assert_eq!((bench.shard.hosts.len(), bench.shard.next_deadline()), (0, None));
+}
+
+#[test]
+fn replayed_forged_cut_and_stray_packets_are_counted_and_cost_the_player_nothing() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    let (mut player, mut good) = (bench.join(1, 1), vec![]);
+    player.connection.transmit(bench.now, &Queue::default(), &mut good);
+    bench.deliver(player.peer, &good);
+    bench.run(1, &mut [&mut player]);
+    let mut forged = good.clone();
+    forged[9] += 1;
+    for packet in [&good[..], &forged, &forged[..20], &good[..5], &[0xff; 1200]].repeat(10_000) {
+        assert_eq!(bench.deliver(Peer::Stream(9), packet), Heard::Nothing);
+    }
+    let counts =
+        [Flaw::Replayed, Flaw::Forged, Flaw::Stray].map(|flaw| bench.shard.dropped.of(flaw));
+    assert_eq!((counts, bench.sent.len()), ([10_000, 20_000, 20_000], 0));
+    bench.run(5000, &mut [&mut player]);
+    assert_eq!((player.frames, bench.shard.take_news(0).dropped.total()), (75, 50_000));
+}
+
+#[test]
+fn a_seats_own_flood_of_packets_is_cut_to_its_share_with_no_kick() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    let (mut player, mut packet) = (bench.join(1, 1), vec![]);
+    for _ in 0..1000 {
+        bench.run(1, &mut [&mut player]);
+        for _ in 0..20 {
+            player.connection.seal_raw(&[], &mut packet);
+            bench.deliver(player.peer, &packet);
+        }
+    }
+    let taken = 20_000 - bench.shard.dropped.of(Flaw::Flood);
+    let share = u128::from(PACKET_RATE.burst) + 1_000_000 / PACKET_RATE.interval.as_micros();
+    assert!(u128::from(taken) <= share, "{taken}");
+    bench.run(4001, &mut [&mut player]);
+    assert_eq!((player.frames, player.dismissed), (75, None));
+}
+
+#[test]
+fn a_seat_opens_only_so_many_connections_at_once() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    (0..CONNECTION_RATE.burst as u8).for_each(|from| drop(bench.join(1, from)));
+    let (peer, mut dialer) = (Peer::Stream(99), dialer(1, 1, 99));
+    bench.deliver(peer, &dialer.transmit(bench.now).unwrap());
+    dialer.receive(bench.now, &mut bench.sent.pop().unwrap().1).unwrap();
+    let proof = dialer.transmit(bench.now).unwrap();
+    assert_eq!(
+        (bench.deliver(peer, &proof), bench.shard.dropped.of(Flaw::Flood)),
+        (Heard::Nothing, 1)
+    );
+    bench.now = bench.now + CONNECTION_RATE.interval;
+    assert!(matches!(bench.deliver(peer, &proof), Heard::Holder(..)));
+}
+
+#[test]
+fn a_client_that_talks_and_never_reads_is_let_go_before_its_notices_pile_up() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    let mut player = bench.join(1, 1);
+    // Each is declined, in three bytes.
+    let resume = wire::Report { kind: Some(report::Kind::Request(wire::Request::Resume.into())) };
+    let mut packet = vec![];
+    bench.run(500, &mut [&mut player]);
+    let loaded = wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
+    let mut offset = wire::Report { kind: Some(report::Kind::Loaded(loaded)) }
+        .encode_length_delimited_to_vec()
+        .len() as u32;
+    let requests = resume.encode_length_delimited_to_vec().repeat(300);
+    while !bench.shard.connections.is_empty() {
+        let item = [&[33][..], &offset.to_le_bytes(), &900_u16.to_le_bytes(), &requests].concat();
+        player.connection.seal_raw(&item, &mut packet);
+        (bench.now, offset) = (bench.now + Duration::from_millis(2), offset + 900);
+        bench.deliver(player.peer, &packet);
+        assert!((offset as usize) < MAX_QUEUED_BYTES + 2000);
+    }
+    assert!(offset as usize > MAX_QUEUED_BYTES);
 }

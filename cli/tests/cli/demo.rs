@@ -1,4 +1,5 @@
 use serde_json::{Value, json};
+use tickwarden_proto::replay::Replay;
 
 use crate::*;
 
@@ -86,6 +87,21 @@ fn a_dropped_client_is_replaced_over_tcp_and_every_seat_ends_ok() {
 }
 
 #[test]
+fn the_demo_ends_in_sync_on_a_bad_network_over_both_transports() {
+    for transport in ["udp", "tcp"] {
+        let folder = tempfile::tempdir().unwrap();
+        let flags = format!("--mode 1v1 --transport {transport} --latency 60 --jitter 10 --loss 2");
+        let result = run(folder.path(), &format!("demo {flags} --json")).json(0);
+        assert_eq!(
+            (&result["basis"], column(&result, "sync")),
+            (&json!("resimulation"), json!(["ok", "ok"]))
+        );
+        let replay = Replay::read(&std::fs::read(folder.path().join("demo.twr")).unwrap()).unwrap();
+        assert!(replay.samples.iter().any(|sample| sample.round_trip_ms >= 50), "{transport}");
+    }
+}
+
+#[test]
 fn bad_flags_are_refused_before_anything_is_played() {
     let folder = tempfile::tempdir().unwrap();
     let cases = [
@@ -93,6 +109,8 @@ fn bad_flags_are_refused_before_anything_is_played() {
         ("--cheat 0@0", "from 1"),
         ("--drop 300", "such as 0@300"),
         ("--speed NaN", "a speed is"),
+        ("--loss 101", "from 0 to 50"),
+        ("--latency 5000", "--latency"),
         ("--out missing/demo.twr", "cannot save"),
     ];
     for (flags, cause) in cases {

@@ -148,3 +148,23 @@ fn a_match_cut_short_by_a_stop_keeps_its_log_and_blames_nobody() {
     assert_eq!([&result["outcome"], &result["reason"]], ["inconclusive", "cut_log"]);
     assert!(result["frames"].as_u64().unwrap() > 0);
 }
+
+#[test]
+fn a_match_is_watched_to_its_result_with_a_ticket_or_with_the_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path());
+    let created = server.create(&server.key, "max_frames = 300\nspectator_delay_s = 1").json(0);
+    let (ticket, bots) = (server.run("match spectator m").stdout, server.start_bots(&created));
+    let watched =
+        run(folder.path(), &format!("match watch --json --ticket {}", ticket.trim())).json(0);
+    wait(bots);
+    let result = json!(wait_for_result(&server.api(), "m").unwrap());
+    assert_eq!([&watched["result"], &watched["final_hash"]], [&result, &result["final_hash"]]);
+    let text = server.run("match watch m").stdout;
+    assert!(text.starts_with("frame 150 (0:10): ") && text.contains("resimulation"), "{text}");
+
+    server.run("match watch other").assert_fails(2, "no match other");
+    let players = created["seats"][0]["ticket"].as_str().unwrap();
+    run(folder.path(), &format!("match watch --ticket {players}"))
+        .assert_fails(2, "a player's ticket");
+}

@@ -1,4 +1,4 @@
-//! One handshake, raced over UDP and TCP. Only the route that is answered first sends a proof, so a
+//! One handshake, raced over UDP and TCP. Only one route ever sends a proof, so a
 //! client never takes the seat from itself.
 
 use std::time::Duration;
@@ -10,6 +10,8 @@ use crate::{Error, Transport};
 
 /// Five hellos. TCP needs a round trip more than UDP, so UDP wins on a slow path too.
 const HEAD_START: Duration = Duration::from_millis(500);
+/// When an outage ends, either may be answered first. So the second choice waits this long to go on.
+const GRACE: Duration = Duration::from_millis(250);
 
 /// Which of a client's sockets a packet uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,8 @@ struct Attempt {
     route: Route,
     starts_at: Time,
     dialer: Dialer,
+    /// Whether its last packet was the proof, or the hello.
+    last_sent: Option<bool>,
 }
 
 impl Dial {
@@ -44,6 +48,7 @@ impl Dial {
             route,
             starts_at: now + HEAD_START * place,
             dialer: Dialer::new(ticket, random),
+            last_sent: None,
         };
         Self((0..).zip(routes).map(attempt).collect())
     }
@@ -63,9 +68,19 @@ impl Dial {
     }
 
     pub(super) fn transmit(&mut self, now: Time, packet: &mut Vec<u8>) -> Option<Route> {
+        let is_ready = |attempt: &Attempt| attempt.starts_at <= now && attempt.dialer.is_answered();
+        if let Some(chosen) =
+            self.0.iter().find(|attempt| is_ready(attempt)).map(|attempt| attempt.route)
+        {
+            self.0.retain(|attempt| attempt.route == chosen);
+        }
         let mut started = self.0.iter_mut().filter(|attempt| attempt.starts_at <= now);
         started.find_map(|attempt| {
-            *packet = attempt.dialer.transmit(now)?;
+            // A stream loses nothing, so it needs each packet once.
+            let step = Some(attempt.dialer.is_answered());
+            let is_due = attempt.route == Route::Udp || attempt.last_sent != step;
+            *packet = is_due.then(|| attempt.dialer.transmit(now))??;
+            attempt.last_sent = step;
             Some(attempt.route)
         })
     }
@@ -76,12 +91,14 @@ impl Dial {
         route: Route,
         packet: &mut [u8],
     ) -> Result<Option<Connection>, Error> {
-        let Some(attempt) = self.0.iter_mut().find(|attempt| attempt.route == route) else {
+        let Some(place) = self.0.iter().position(|attempt| attempt.route == route) else {
             return Ok(None);
         };
+        let attempt = &mut self.0[place];
+        let was_answered = attempt.dialer.is_answered();
         let opened = attempt.dialer.receive(now, packet);
-        if attempt.dialer.is_answered() {
-            self.0.retain(|attempt| attempt.route == route);
+        if place > 0 && attempt.dialer.is_answered() && !was_answered {
+            attempt.starts_at = now + GRACE;
         }
         opened.map_err(|error| Error::Outdated(error.to_string()))
     }

@@ -84,17 +84,21 @@ impl Line {
 
     pub(crate) fn need(&self, now: Time) -> Need {
         let limit = self.patience.unwrap_or(CONNECT_TIMEOUT);
-        if self.outage.is_some_and(|(since, dials)| now - since >= limit && dials >= MIN_DIALS) {
-            Need::GiveUp
-        } else if now >= self.up().map_or(self.dial_at, |up| up.connection.expires_at()) {
-            Need::Dial
-        } else {
+        if now < self.up().map_or(self.dial_at, |up| up.connection.expires_at()) {
             Need::Nothing
+        } else if self
+            .outage
+            .is_some_and(|(since, dials)| now - since >= limit && dials >= MIN_DIALS)
+        {
+            Need::GiveUp
+        } else {
+            Need::Dial
         }
     }
 
     pub(crate) fn dial(&mut self, now: Time, ticket: &Ticket, random: [u8; 16]) {
-        self.go_down(now + SILENCE_TIMEOUT);
+        // On a slow path, one lost segment takes TCP past the first dial's time.
+        self.go_down(now + SILENCE_TIMEOUT * if self.outage.is_some() { 2 } else { 1 });
         let routes: &[Route] = match self.transport {
             Transport::Auto if self.short_lives >= SHORT_LIVES => &[Route::Tcp, Route::Udp],
             Transport::Auto => &[Route::Udp, Route::Tcp],
@@ -226,8 +230,11 @@ impl Line {
     }
 
     pub(super) fn report(&mut self, kind: wire::report::Kind) {
+        use wire::report::Kind::{Hash, Progress, Ran, State};
+        let is_routine = matches!(kind, Hash(_) | Ran(_) | Progress(_) | State(_));
+        let send = if is_routine { Connection::send_routine } else { Connection::send_control };
         if let Some(up) = self.up_mut() {
-            up.connection.send_control(&wire::Report { kind: Some(kind) });
+            send(&mut up.connection, &wire::Report { kind: Some(kind) });
         }
     }
 

@@ -92,9 +92,9 @@ impl<S: Simulation, V> Spectator<S, V> {
     pub fn status(&self) -> Status {
         let Watch { playback, result, is_cut_off, .. } = &self.watch;
         match () {
-            () if playback.start.is_none() => Status::Connecting,
             () if result.is_some() && playback.frames_behind() == 0 => Status::Finished,
             () if *is_cut_off => Status::Reconnecting,
+            () if playback.start.is_none() => Status::Connecting,
             () if playback.ending.is_some() => Status::Ending,
             () if playback.catch_up().is_some() => Status::CatchingUp,
             () if playback.frame == FrameNo::START => Status::Loading,

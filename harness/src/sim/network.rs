@@ -178,7 +178,7 @@ impl Network {
             Route::Udp if now < lane.dark_until || path.datagrams_sent > path.datagram_limit => {
                 return;
             }
-            Route::Udp => lane.channel.carry_datagram(packet),
+            Route::Udp => lane.channel.carry_datagram(now.0, packet),
             Route::Tcp if path.is_stream_dead || endpoint.port != path.port => return,
             Route::Tcp => {
                 let is_first = way == Way::Up && lane.stream_free_at.is_none();

@@ -44,6 +44,7 @@ impl Dice {
             duplicates: self.pick(&[0.0, 0.02, 0.3]),
             detours: self.pick(&[0.0, 0.02, 0.2]),
             meddling: self.pick(&[0.0, 0.0, 0.1]),
+            bandwidth: self.pick(&[None, None, None, Some(50_000)]),
             ..Conditions::new(
                 self.pick(&[2, 40, 100, 150, 300, 800]),
                 self.pick(&[0, 5, 30, 80]),

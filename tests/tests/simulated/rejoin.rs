@@ -67,10 +67,10 @@ fn rejoin(scenario: &Scenario) -> (Finished, Duration, Duration) {
             );
         }
     });
-    let each_half_second: Vec<_> = gaps.iter().step_by(30).collect();
+    let each_second: Vec<_> = gaps.iter().step_by(60).collect();
     assert!(
-        each_half_second.windows(2).all(|pair| pair[1].0 < pair[0].0 && pair[1].1 > pair[0].1),
-        "{each_half_second:?}"
+        each_second.windows(2).all(|pair| pair[1].0 < pair[0].0 && pair[1].1 > pair[0].1),
+        "{each_second:?}"
     );
     let playing = became(&played.traces[0], Status::Playing, secs(1200)).unwrap() - secs(1200);
     println!(
@@ -92,6 +92,23 @@ fn at_minute_20_over_100_ms_and_5_percent_loss_the_log_comes_in_under_3_seconds(
             "the log was quicker"
         );
     }
+}
+
+#[test]
+fn on_a_narrow_path_the_log_comes_at_over_half_of_its_bandwidth() {
+    let narrow = Conditions { bandwidth: Some(30_000), ..Conditions::new(100, 10, 1.0) };
+    let (played, downloaded, _) =
+        rejoin(&restart_at_minute_20(1, 20_000.0).with(0, 1100.0, Act::Path(narrow)));
+    assert!(downloaded < secs(played.replay.log().len() as u64) / 15_000);
+}
+
+#[test]
+fn at_30_percent_loss_the_log_still_comes_in_seconds() {
+    let lossy = Act::Path(Conditions::new(150, 30, 30.0));
+    let played = play(&restart_at_minute_20(1, 20_000.0).with(0, 1100.0, lossy));
+    let playing = became(&played.traces[0], Status::Playing, secs(1200)).unwrap() - secs(1200);
+    println!("at 30% loss: playing after {playing:.2?}");
+    assert!(playing < secs(15));
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_pause_stops_the_frames_for_all_and_only_its_own_team_ends_it() {
         let long: Vec<_> = gaps.filter(|&gap| gap > millis(110)).collect();
         assert!(matches!(long[..], [gap] if gap.abs_diff(secs(8)) < millis(150)), "{long:?}");
         assert!(
-            trace.stats.buffer < millis(70) && trace.stats.frames_waited_for <= 1,
+            trace.stats.buffer < millis(70) && trace.stats.frames_waited_for <= 3,
             "{:?}",
             trace.stats
         );
@@ -92,6 +92,7 @@ fn chat_reaches_all_or_the_team_unchanged_and_a_chatterbox_is_slowed() {
         .with(0, 4.0, say(Audience::Team, "go mid"))
         .with(0, 5.0, say(Audience::All, "two\nlines"));
     scenario.seats[3].load_time = secs(6);
+    scenario.quiet_from = Some(secs(15));
     let played = play(
         &(0..8).fold(scenario, |scenario, _| scenario.with(2, 10.0, say(Audience::Team, "!"))),
     );

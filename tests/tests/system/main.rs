@@ -7,6 +7,8 @@ mod games;
 mod http;
 mod network;
 mod results;
+mod sdk;
+mod spectators;
 
 use std::ops::ControlFlow;
 use std::thread::{self, JoinHandle};
@@ -16,7 +18,7 @@ use serde_json::{Value, json};
 use tickwarden_api::{Key, MatchRequest};
 use tickwarden_client::{Client, Error, Options, Status, Transport};
 use tickwarden_harness::bot::{self, Plan, Progress};
-use tickwarden_harness::{System, SystemConfig, demo};
+use tickwarden_harness::{Conditions, Relay, System, SystemConfig, demo};
 use tickwarden_judge::{MatchResult, SyncState};
 use tickwarden_proto::replay::Replay;
 use tickwarden_sim_core::Native;

@@ -156,3 +156,37 @@ fn a_flapping_link_writes_one_event_a_second() {
     }
     assert_eq!(table.stored().entries().count(), 10);
 }
+
+#[test]
+fn a_command_is_logged_by_its_last_frame_or_refused_even_behind_a_backlog() {
+    let mut table = Table::started(&[0, 1]);
+    table.run_to(10);
+    for (number, (len, last_frame)) in
+        (0..).zip([(0, 10), (0, 9), (1000, 11), (1000, 0), (20, 12), (0, 12), (0, 11)])
+    {
+        let command = wire::Command { number, payload: vec![0; len], frames_held: 10, last_frame };
+        table.input(Input::Command(Seat(0), command));
+    }
+    table.run_to(15);
+    assert_eq!(table.commands(), [(11, 0, 2), (12, 0, 3), (12, 0, 5)]);
+    assert_eq!(
+        refusals(&table, 0),
+        [(0, 1), (4, 4), (6, 6)].map(|(a, b)| (refused::Reason::Expired, a, b))
+    );
+}
+
+#[test]
+fn chat_that_is_no_line_of_text_reaches_nobody() {
+    let mut table = Table::started(&[0, 1]);
+    for text in ["", " ", "a\nb", "\u{1b}[2J", &"x".repeat(257), "fine"] {
+        table.report(
+            0,
+            report::Kind::Chat(wire::Chat { seat: 1, text: text.into(), is_for_team: false }),
+        );
+    }
+    let heard = table.notices(1).filter(|notice| matches!(notice, notice::Kind::Chat(_)));
+    let fine = wire::Chat { seat: 0, text: "fine".into(), is_for_team: false };
+    assert!(heard.eq([&notice::Kind::Chat(fine)]), "and nobody speaks for another seat");
+    let declined = notice::Kind::Declined(wire::Declined::ChatMalformed.into());
+    assert_eq!(table.notices(0).filter(|&notice| *notice == declined).count(), 5);
+}

@@ -13,7 +13,7 @@ fn progress_is_broadcast_and_the_match_starts_when_all_have_loaded() {
 
     table.join(1);
     assert_eq!(
-        table.notices(0).last(),
+        table.notices(0).nth_back(1),
         Some(&notice::Kind::Started(wire::Started { last_frame: 0 }))
     );
     table.wait_ms(1001);

@@ -117,6 +117,11 @@ fn evidence(replay: &Replay) -> impl Iterator<Item = Value> {
         .chain(claims)
         .chain(replay.repairs.iter().map(repair))
         .chain(replay.samples.iter().map(sample))
+        .chain(replay.pauses.iter().map(pause))
+}
+
+fn pause(pause: &wire::Pause) -> Value {
+    json!({"type": "pause", "frame": pause.frame, "seat": pause.seat, "length_ms": pause.length_ms})
 }
 
 fn repair(repair: &wire::Repair) -> Value {
@@ -142,5 +147,6 @@ fn sample(sample: &wire::LinkSample) -> Value {
         "refused_over_budget": sample.refused_over_budget,
         "refused_too_large": sample.refused_too_large,
         "refused_not_playing": sample.refused_not_playing,
+        "refused_expired": sample.refused_expired,
     })
 }

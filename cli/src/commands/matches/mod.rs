@@ -1,3 +1,5 @@
+mod watch;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -14,6 +16,10 @@ use crate::{files, flags, report_text};
 pub(crate) enum Command {
     /// Create a match and print its tickets
     Create(CreateArgs),
+    /// Make a spectator's ticket
+    Spectator(MatchArgs),
+    /// Follow a match as a spectator, behind its delay, until its result
+    Watch(watch::Args),
     /// Show what happened to each seat: its link, commands, claims and divergences
     Report(MatchArgs),
     /// Download a finished match's replay
@@ -26,6 +32,8 @@ impl Command {
     pub(crate) fn run(self) -> (Output, Result<Exit>) {
         match self {
             Self::Create(args) => (args.output, create(&args)),
+            Self::Spectator(args) => (args.output, spectator(&args)),
+            Self::Watch(args) => (args.output, watch::run(args)),
             Self::Report(args) => (args.output, report(&args)),
             Self::Replay(args) => (args.of.output, replay(&args)),
             Self::Recheck(args) => (args.output, recheck(&args)),
@@ -85,6 +93,12 @@ fn create(args: &CreateArgs) -> Result<Exit> {
         }
         lines
     })?;
+    Ok(Exit::Done)
+}
+
+fn spectator(args: &MatchArgs) -> Result<Exit> {
+    let view = args.center.client()?.add_spectator(&args.id)?;
+    args.output.answer(&view, || vec![view.ticket.clone()])?;
     Ok(Exit::Done)
 }
 

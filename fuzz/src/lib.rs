@@ -1,0 +1,14 @@
+//! Feeds any bytes to the code that reads packets, tickets and replays. Each function panics if that
+//! code does, or breaks a bound, and returns how far the bytes got.
+//!
+//! Checksums and seals would stop nearly every input at the door, so each function also makes them
+//! right. `fuzz_targets/` runs these under libFuzzer, and `tests/` on seeded input.
+
+mod client;
+mod files;
+mod script;
+mod server;
+
+pub use client::client_packets;
+pub use files::{replay, ticket};
+pub use server::server_packets;

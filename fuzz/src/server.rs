@@ -1,0 +1,65 @@
+use tickwarden_battle_server::logic::{Network, Peer, Shard};
+use tickwarden_link::{Dialer, Queue, Time};
+use tickwarden_proto::limits::MAX_PACKET_BYTES;
+use tickwarden_proto::replay::{self, Replay};
+use tickwarden_proto::wire;
+
+use crate::script::{self, Hostile, ROOM, SECRET};
+
+#[derive(Default)]
+struct Sent(Vec<(Peer, Vec<u8>)>);
+
+impl Network for Sent {
+    fn send(&mut self, to: Peer, packet: &[u8]) {
+        assert!(packet.len() <= MAX_PACKET_BYTES);
+        self.0.push((to, packet.into()));
+    }
+}
+
+fn join(shard: &mut Shard, sent: &mut Sent, seat: u8) -> Hostile {
+    let (peer, mut dialer) =
+        (Peer::Stream(seat.into()), Dialer::new(&script::ticket(seat), [seat; 16]));
+    let mut round = || {
+        shard.receive(Time::ZERO, peer, &mut dialer.transmit(Time::ZERO)?, sent);
+        let (_, mut reply) = sent.0.drain(..).find(|(to, _)| *to == peer)?;
+        dialer.receive(Time::ZERO, &mut reply).ok()?
+    };
+    let mut connection = round().or_else(round).expect("a true ticket opens its seat");
+    let loaded = wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
+    connection.send_control(&wire::Report { kind: Some(wire::report::Kind::Loaded(loaded)) });
+    Hostile { connection, play: Queue::default() }
+}
+
+/// Two hostile players in a running room. Whatever they do, its log stays readable and keeps time.
+/// Returns how many commands and pauses they got into it.
+pub fn server_packets(bytes: &[u8]) -> usize {
+    let (mut shard, mut sent, mut now) = (Shard::new([9; 32], 1.0, 1), Sent::default(), Time::ZERO);
+    let header = wire::Header::sample(&[0, 1]);
+    let mut file = replay::opening(&header);
+    let secrets = vec![SECRET.0.into(); 2];
+    let offer =
+        wire::Offer { room_id: ROOM.0.into(), header: Some(header), secrets, ..Default::default() };
+    shard.open(now, offer, &mut sent).expect("the offer is sound");
+    let mut players = [0, 1].map(|seat| join(&mut shard, &mut sent, seat));
+
+    let loading = [(2, &[][..]), (2 + 128, &[])];
+    for step in loading.into_iter().chain(script::steps(bytes)) {
+        let seat = step.0 >> 7;
+        for mut packet in players[usize::from(seat)].act(&mut now, step) {
+            shard.receive(now, Peer::Stream(seat.into()), &mut packet, &mut sent);
+        }
+        shard.advance(now, &mut sent);
+        for (_, packet) in sent.0.drain(..) {
+            players
+                .iter_mut()
+                .for_each(|player| _ = player.connection.receive(now, &mut packet.clone()));
+        }
+    }
+    shard.interrupt(now, &mut sent);
+    while let Some(report) = shard.take_news(usize::MAX).reports.pop() {
+        file.extend(report.chunk);
+    }
+    let replay = Replay::read(&file).expect("a room writes only what can be read");
+    assert!(f64::from(replay.last_frame.0) <= now.0.as_secs_f64() * 15.0);
+    replay.entries().filter(|(_, logged)| logged.number > 0).count() + replay.pauses.len()
+}

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = tickwarden_fuzz::replay(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    tickwarden_fuzz::replay(bytes);
+});

@@ -280,3 +280,27 @@ fn a_client_that_talks_and_never_reads_is_let_go_before_its_notices_pile_up() {
     }
     assert!(offset as usize > MAX_QUEUED_BYTES);
 }
+
+#[test]
+fn a_client_that_stops_reading_costs_little_memory_beyond_the_log() {
+    let held_after = |minutes: u32| {
+        let (mut bench, mut packet) = (Bench::new(1), vec![]);
+        bench.open(1).unwrap();
+        let mut player = bench.join(1, 1);
+        bench.run(500, &mut [&mut player]);
+        let stalled = allocation_counter::measure(|| {
+            for _ in 0..minutes * 600 {
+                bench.now = bench.now + Duration::from_millis(100);
+                player.connection.seal_raw(&[], &mut packet);
+                bench.deliver(player.peer, &packet);
+                bench.shard.take_news(usize::MAX);
+                bench.sent.clear();
+            }
+        });
+        assert_eq!(bench.shard.connections.len(), 1);
+        stalled.bytes_max
+    };
+    // An empty frame is one byte, and each second brings a notice that it lags.
+    let [short, long] = [1, 50].map(held_after);
+    assert!(short < 20_000 && long < 50 * 900 + 100_000, "{short} and {long} bytes");
+}

@@ -3,6 +3,9 @@
 
 use crate::*;
 
+/// A frame, and the scores after it.
+type Picture = (u32, Vec<u32>);
+
 fn predicting(conditions: Conditions) -> Scenario {
     let mut scenario = Scenario::new(1, DUEL, conditions, 60);
     (scenario.seats[0].predicts, scenario.quiet_from) = (true, Some(secs(55)));
@@ -10,7 +13,7 @@ fn predicting(conditions: Conditions) -> Scenario {
 }
 
 /// After each poll of seat 0: the time, and its predicted and confirmed pictures with their frames.
-fn pictures(scenario: &Scenario) -> (Finished, Vec<(Duration, [(u32, Vec<u32>); 2])>) {
+fn pictures(scenario: &Scenario) -> (Finished, Vec<(Duration, [Picture; 2])>) {
     let mut seen = Vec::new();
     let played = watch(scenario, |Moment { now, seat, screen, .. }| {
         if let (0, Some(predicted), Some(confirmed)) =

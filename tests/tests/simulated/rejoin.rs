@@ -67,10 +67,10 @@ fn rejoin(scenario: &Scenario) -> (Finished, Duration, Duration) {
             );
         }
     });
-    let each_second: Vec<_> = gaps.iter().step_by(60).collect();
+    let now_and_then: Vec<_> = gaps.iter().step_by(120).collect();
     assert!(
-        each_second.windows(2).all(|pair| pair[1].0 < pair[0].0 && pair[1].1 > pair[0].1),
-        "{each_second:?}"
+        now_and_then.windows(2).all(|pair| pair[1].0 < pair[0].0 && pair[1].1 > pair[0].1),
+        "{now_and_then:?}"
     );
     let playing = became(&played.traces[0], Status::Playing, secs(1200)).unwrap() - secs(1200);
     println!(

@@ -62,30 +62,6 @@ fn a_seat_that_keeps_up_is_never_said_to_lag_however_rare_its_hashes_or_frames()
 }
 
 #[test]
-fn a_seat_that_stops_reading_costs_bounded_memory_however_long_it_goes_on() {
-    let extra = |seconds: u32| {
-        let mut calm = Scenario::new(1, DUEL, good(), seconds + 10);
-        calm.rules.abandon_after_s = 3600;
-        // The clients' memory is counted too, so they keep little.
-        calm.seats
-            .iter_mut()
-            .for_each(|seat| (seat.options.history_bytes, seat.commands_per_minute) = (0, 0));
-        let stalled = calm.clone().with(0, 2.0, Act::TopSpeed(7.5)).with(
-            0,
-            5.0,
-            Act::Freeze(secs(seconds.into())),
-        );
-        let stalled = stalled.with(0, 6.0, Act::TopSpeed(1e6));
-        let [calm, stalled] = [calm, stalled]
-            .map(|scenario| allocation_counter::measure(|| drop(play(&scenario))).bytes_max);
-        stalled.saturating_sub(calm)
-    };
-    let [short, long] = [200, 1200].map(extra);
-    println!("{short} bytes more over 200 s, and {long} over 1200 s");
-    assert!(short < 1_000_000 && long < 1_000_000);
-}
-
-#[test]
 fn a_seat_that_never_loads_is_named_at_the_deadline_even_to_one_that_missed_the_message() {
     let mut scenario = Scenario::new(1, &[0, 1, 2], good(), 60)
         .with(2, 9.0, Act::Blackout(secs(2)))

@@ -30,6 +30,8 @@ pub struct Config {
     pub listen: SocketAddr,
     /// Where spectators reach it. Without this, a ticket has the host that it was asked for at.
     pub public_url: Option<String>,
+    /// How many HTTP connections it keeps open, from 2 up.
+    pub max_connections: u32,
     /// Opens the match routes.
     pub api_key: Key,
     /// Opens the routes for battle and check servers.

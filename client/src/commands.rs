@@ -3,11 +3,17 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use tickwarden_proto::limits::{COMMAND_OVERHEAD_BYTES, MAX_COMMAND_BYTES, MAX_QUEUED_BYTES};
+use tickwarden_proto::limits::{
+    COMMAND_OVERHEAD_BYTES, FRAME_BUDGET_BYTES, MAX_BACKLOG_BYTES, MAX_COMMAND_BYTES,
+    MAX_QUEUED_BYTES,
+};
 use tickwarden_proto::wire::refused::Reason;
 use tickwarden_proto::{FrameNo, wire};
 
 use crate::SendError;
+
+/// A command that the server takes is logged within this many frames, even if each is only half full.
+const LONGEST_WAIT: usize = 2 * MAX_BACKLOG_BYTES / FRAME_BUDGET_BYTES + 1;
 
 /// A command's number among its seat's commands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +46,8 @@ pub enum RefusalReason {
 #[derive(Default)]
 pub(crate) struct Commands {
     next_number: u32,
+    /// The server had every command below this number when it last welcomed this client.
+    received_below: u32,
     /// Refusals below this number are old news, or an earlier client's. Unset until the first
     /// command.
     refusals_from: Option<u32>,
@@ -67,6 +75,18 @@ impl Commands {
         let (frames_held, last_frame) = (held.0, last_frame.map_or(0, |frame| frame.0.max(1)));
         let command = wire::Command { number, payload: payload.into(), frames_held, last_frame };
         Ok(self.unconfirmed.push_back_mut(command))
+    }
+
+    /// What the server had already stays pending, so that prediction shows it until the log does.
+    pub(crate) fn resume_from(&mut self, number: u32) {
+        (self.received_below, self.next_number) = (number, self.next_number.max(number));
+    }
+
+    /// What it had, and has not logged in `frames` since, was refused too long ago to be told again.
+    pub(crate) fn forget_unanswered(&mut self, frames: u32) {
+        if frames as usize > LONGEST_WAIT {
+            self.confirm_below(self.received_below);
+        }
     }
 
     /// The server has dealt with every command below `number`, from this client or an earlier one.

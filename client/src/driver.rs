@@ -19,7 +19,7 @@ const ROUTES: [Route; 2] = [Route::Udp, Route::Tcp];
 
 pub(crate) struct Driver<S: Simulation> {
     pub(crate) session: Session<S>,
-    /// The server's addresses, tried in turn. The last is in use.
+    /// The server's addresses, tried in turn. The first is in use.
     addresses: Vec<SocketAddr>,
     /// By route. Each is opened for its first packet.
     sockets: [Option<Socket>; 2],
@@ -66,12 +66,7 @@ impl<S: Simulation> Driver<S> {
         match self.session.need(self.now()) {
             Need::Nothing => {}
             Need::Dial => self.dial(),
-            Need::GiveUp => {
-                let cause = self.socket_error.as_ref().map(|error| format!(" ({error})"));
-                return Err(Error::Unreachable(
-                    self.session.ticket.server.clone() + &cause.unwrap_or_default(),
-                ));
-            }
+            Need::GiveUp => return Err(self.unreachable()),
         }
         while let Some(route) = self.session.transmit(self.now(), &mut self.packet) {
             self.open(route);
@@ -84,15 +79,24 @@ impl<S: Simulation> Driver<S> {
         Ok(())
     }
 
+    fn unreachable(&self) -> Error {
+        let cause = self.socket_error.as_ref().map_or(
+            "it is out of reach, or does not know this ticket".into(),
+            io::Error::to_string,
+        );
+        Error::Unreachable(format!("{} ({cause})", self.session.ticket.server))
+    }
+
     fn dial(&mut self) {
+        if self.session.line.has_tried() && !self.addresses.is_empty() {
+            self.addresses.rotate_left(1);
+        }
         self.session.dial(self.now(), random_bytes());
         self.sockets = Default::default();
-        let turn = self.addresses.len().min(1);
-        self.addresses.rotate_left(turn);
     }
 
     fn open(&mut self, route: Route) {
-        if let (None, Some(&address)) = (&self.sockets[route as usize], self.addresses.last()) {
+        if let (None, Some(&address)) = (&self.sockets[route as usize], self.addresses.first()) {
             match Socket::open(route, address) {
                 Ok(socket) => self.sockets[route as usize] = Some(socket),
                 Err(error) => self.close(route, error),

@@ -7,7 +7,7 @@ use tickwarden_sim_core::{Fault, Seat};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The text is not a ticket.
+    /// The text is not a ticket, or is a spectator's that the center does not know.
     #[error("{0}")]
     BadTicket(String),
     /// The server does not know the ticket. With [`Transport::Udp`](crate::Transport::Udp) alone, this shows as
@@ -15,7 +15,7 @@ pub enum Error {
     #[error("the server does not know this ticket: its match is over, or it is not genuine")]
     UnknownTicket,
     /// The server did not answer.
-    #[error("no answer from {0}: the server is out of reach, or does not know this ticket")]
+    #[error("no answer from {0}")]
     Unreachable(String),
     /// The client's game or protocol is not the match's.
     #[error("this client is outdated: {0}")]

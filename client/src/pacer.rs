@@ -14,6 +14,8 @@ use tickwarden_sim_core::FrameNo;
 const BEST_OF: usize = 30;
 /// The margin covers all but one of this many arrivals.
 const DELAYS_KEPT: usize = 400;
+/// If the best lateness rises by more than this at once, the path has become longer.
+const NEW_PATH: f64 = 0.025;
 /// Covers the wobble of the playhead.
 const SLACK: f64 = 0.004;
 /// A playhead makes up its distance from where it should be at this pace, which the eye misses for
@@ -63,6 +65,8 @@ pub(crate) struct Pacer {
     polled_at: f64,
     /// The time between the last two polls.
     pub(crate) elapsed: f64,
+    /// Set during a pause. Until the next frame comes, the time says nothing of the server's clock.
+    pub(crate) is_stopped: bool,
     held: FrameNo,
     latenesses: VecDeque<f64>,
     best: Option<f64>,
@@ -88,6 +92,7 @@ impl Pacer {
             longest: buffer.longest.as_secs_f64(),
             polled_at: 0.0,
             elapsed: 0.0,
+            is_stopped: false,
             held: FrameNo::START,
             latenesses: VecDeque::new(),
             best: None,
@@ -129,16 +134,22 @@ impl Pacer {
         // The oldest of them is the latest. All that is known is that the last poll did not have it.
         let (newest, oldest) = (lateness(now, held), lateness(self.polled_at, self.held.next()));
         if let Some(best) = self.best {
-            if newest - best > self.longest {
-                // The match was paused, or the path is another.
+            if self.is_stopped || newest - best > self.longest {
                 self.latenesses.clear();
             } else if is_live && oldest - best <= self.longest {
                 remember(&mut self.delays, DELAYS_KEPT, oldest - best);
-                self.margin = (second_highest(&self.delays) + SLACK).min(self.longest);
             }
         }
+        self.is_stopped = false;
         remember(&mut self.latenesses, BEST_OF, newest);
-        self.best = self.latenesses.iter().copied().reduce(f64::min);
+        let best = self.latenesses.iter().copied().fold(newest, f64::min);
+        let rise = best - self.best.replace(best).unwrap_or(best);
+        if rise > NEW_PATH && self.latenesses.len() == BEST_OF {
+            // The frames since the change were not delayed after all.
+            let since = self.delays.iter_mut().rev().take(BEST_OF);
+            since.for_each(|delay| *delay -= rise);
+        }
+        self.margin = (second_highest(&self.delays) + SLACK).min(self.longest);
     }
 
     /// The frame that would be arriving at the last poll, if the path were at its best.

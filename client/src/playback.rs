@@ -89,15 +89,28 @@ impl<S: Simulation> Playback<S> {
         if let (None, Some((setup, _))) = (loaded, &self.start) {
             self.simulation.start(setup)?;
         }
-        self.frame = loaded.map_or(FrameNo::START, |snapshot| FrameNo(snapshot.frame));
-        (self.rewinds, self.ending) = (self.rewinds.wrapping_add(1), None);
+        self.jump(loaded.map_or(FrameNo::START, |snapshot| FrameNo(snapshot.frame)));
         Ok(())
     }
 
-    /// Takes a snapshot, unless running the log has got there first.
-    pub(crate) fn skip_to(&mut self, snapshot: &wire::Snapshot) -> Result<(), Fault> {
-        let is_ahead = self.ending.is_none() && snapshot.frame > self.frame.0;
-        if is_ahead { self.rewind(Some(snapshot)) } else { Ok(()) }
+    fn jump(&mut self, frame: FrameNo) {
+        (self.frame, self.rewinds, self.ending) = (frame, self.rewinds.wrapping_add(1), None);
+    }
+
+    /// Takes a snapshot, unless running the log has got there first. Returns false if the game would not
+    /// load it.
+    pub(crate) fn skip_to(&mut self, snapshot: &wire::Snapshot) -> Result<bool, Fault> {
+        if self.ending.is_some() || snapshot.frame <= self.frame.0 {
+            return Ok(true);
+        }
+        let loaded = self.simulation.load(&snapshot.bytes);
+        match loaded {
+            Ok(()) => self.jump(FrameNo(snapshot.frame)),
+            Err(Fault::Refused(_) | Fault::Unsupported) => {}
+            // It may have got half way.
+            Err(_) => self.rewind(None)?,
+        }
+        Ok(loaded.is_ok())
     }
 
     /// Works out which frames are due. Called once per poll, before they run.

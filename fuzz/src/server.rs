@@ -1,10 +1,15 @@
+use std::time::Duration;
+
 use tickwarden_battle_server::logic::{Network, Peer, Shard};
 use tickwarden_link::{Dialer, Queue, Time};
 use tickwarden_proto::limits::MAX_PACKET_BYTES;
 use tickwarden_proto::replay::{self, Replay};
-use tickwarden_proto::wire;
+use tickwarden_proto::{Entry, wire};
 
 use crate::script::{self, Hostile, ROOM, SECRET};
+
+/// The server has been up for a month.
+const START: Time = Time(Duration::from_secs(30 * 86_400));
 
 #[derive(Default)]
 struct Sent(Vec<(Peer, Vec<u8>)>);
@@ -20,9 +25,9 @@ fn join(shard: &mut Shard, sent: &mut Sent, seat: u8) -> Hostile {
     let (peer, mut dialer) =
         (Peer::Stream(seat.into()), Dialer::new(&script::ticket(seat), [seat; 16]));
     let mut round = || {
-        shard.receive(Time::ZERO, peer, &mut dialer.transmit(Time::ZERO)?, sent);
+        shard.receive(START, peer, &mut dialer.transmit(START)?, sent);
         let (_, mut reply) = sent.0.drain(..).find(|(to, _)| *to == peer)?;
-        dialer.receive(Time::ZERO, &mut reply).ok()?
+        dialer.receive(START, &mut reply).ok()?
     };
     let mut connection = round().or_else(round).expect("a true ticket opens its seat");
     let loaded = wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
@@ -33,7 +38,7 @@ fn join(shard: &mut Shard, sent: &mut Sent, seat: u8) -> Hostile {
 /// Two hostile players in a running room. Whatever they do, its log stays readable and keeps time.
 /// Returns how many commands and pauses they got into it.
 pub fn server_packets(bytes: &[u8]) -> usize {
-    let (mut shard, mut sent, mut now) = (Shard::new([9; 32], 1.0, 1), Sent::default(), Time::ZERO);
+    let (mut shard, mut sent, mut now) = (Shard::new([9; 32], 1.0, 1), Sent::default(), START);
     let header = wire::Header::sample(&[0, 1]);
     let mut file = replay::opening(&header);
     let secrets = vec![SECRET.0.into(); 2];
@@ -60,6 +65,11 @@ pub fn server_packets(bytes: &[u8]) -> usize {
         file.extend(report.chunk);
     }
     let replay = Replay::read(&file).expect("a room writes only what can be read");
-    assert!(f64::from(replay.last_frame.0) <= now.0.as_secs_f64() * 15.0);
+    let paused: f64 = replay.pauses.iter().map(|pause| f64::from(pause.length_ms) / 1e3).sum();
+    let lost = ((now - START).as_secs_f64() - paused) * 15.0 - f64::from(replay.last_frame.0);
+    let was_cut =
+        replay.closing.is_some_and(|closing| closing.cause() == wire::closing::Cause::Interrupted);
+    let has_end = replay.entries().any(|(_, logged)| matches!(logged.entry, Entry::End { .. }));
+    assert!(lost >= 0.0 && (lost < 2.0 || has_end || !was_cut), "{lost} frames are missing");
     replay.entries().filter(|(_, logged)| logged.number > 0).count() + replay.pauses.len()
 }

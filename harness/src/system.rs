@@ -6,6 +6,7 @@ use tickwarden_api::{CenterClient, Key};
 use tickwarden_battle_server::BattleServer;
 use tickwarden_center::Center;
 use tickwarden_check_server::{Build, CheckServer};
+use tickwarden_proto::limits::MAX_HTTP_CONNECTIONS;
 
 use crate::{bundled_build, bundled_games};
 
@@ -28,6 +29,7 @@ impl SystemConfig {
             data: data.into(),
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
             public_url: None,
+            max_connections: MAX_HTTP_CONNECTIONS,
             api_key: Key::generate(),
             cluster_key: Key::generate(),
             games: bundled_games(),

@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::time::Duration;
 
 use tickwarden_proto::limits::{KEEP_ALIVE, MAX_PACKET_BYTES, Rate, SILENCE_TIMEOUT};
@@ -18,6 +19,8 @@ const ACK_DELAY: Duration = Duration::from_millis(75);
 const ACK_AT_ONCE_BYTES: usize = 2000;
 /// 600 KB/s, which spares a phone's buffers.
 const PACE: Rate = Rate { burst: 8, interval: Duration::from_millis(2) };
+/// However large they are, this many earlier frames or commands ride behind a new one.
+const REPEATED_PIECES: usize = 3;
 /// On a lossy path, new data of the play lane is repeated after this, without waiting for the next
 /// frame. It is long enough to outlast a short burst of loss.
 const ENCORE_DELAY: Duration = Duration::from_millis(25);
@@ -272,22 +275,21 @@ impl Connection {
             if let Some(range) = self.control.take_new(now, control_end, room(out)) {
                 items::put_data(out, Lane::Control, range, control);
             }
-            let mut repeat_below = sent_before;
             while let Some(range) = self.play.take_lost(now, timeout, room(out)) {
-                if range.end >= repeat_below {
-                    repeat_below = repeat_below.min(range.start);
-                }
                 items::put_data(out, Lane::Play, range, play);
             }
             while let Some(range) = self.control.take_lost(now, timeout, room(out)) {
                 items::put_data(out, Lane::Control, range, control);
             }
-            if let Some(range) = self.play.repeat(repeat_below, room(out)).filter(|_| is_live) {
-                items::put_data(out, Lane::Play, range, play);
+            if is_live {
+                let pieces = if self.play.sent > sent_before { REPEATED_PIECES } else { 1 };
+                self.play.repeat(now, sent_before, pieces, |range| {
+                    put_newest(out, Lane::Play, range, play)
+                });
             }
-            if let Some(range) = self.control.repeat(urgent_below, room(out)) {
-                items::put_data(out, Lane::Control, range, control);
-            }
+            self.control.repeat(now, urgent_below, 1, |range| {
+                put_newest(out, Lane::Control, range, control)
+            });
         })
     }
 
@@ -311,6 +313,14 @@ impl Connection {
 
     pub(crate) fn probe(&mut self, probe: u64, packet: &mut Vec<u8>) -> bool {
         self.seal.seal(packet, |out| items::put_probe(out, probe))
+    }
+}
+
+/// Adds as much of the end of `range` as fits.
+fn put_newest(packet: &mut Vec<u8>, lane: Lane, range: Range<u32>, source: &impl Source) {
+    let range = range.start.max(range.end.saturating_sub(room(packet)))..range.end;
+    if !range.is_empty() {
+        items::put_data(packet, lane, range, source);
     }
 }
 

@@ -13,6 +13,8 @@ use crate::items::Ack;
 const MAX_PIECE_BYTES: u32 = 1000;
 /// Past this many, small pieces are joined, so that a peer that never acknowledges costs little.
 const MANY_PIECES: usize = 64;
+/// Seconds of an ordinary match.
+const CHEAP_BYTES: usize = 300;
 /// Timeouts before each resend, and the last from then on. The first few losses are just bad luck.
 const BACKOFF: [u32; 5] = [1, 1, 1, 2, 4];
 
@@ -98,10 +100,27 @@ impl Outbox {
         run
     }
 
-    /// The newest unacknowledged bytes below `before` that fit in `room`.
-    pub(crate) fn repeat(&self, before: u32, room: u32) -> Option<Range<u32>> {
-        let oldest = self.unacked.front()?.range.start;
-        Some(oldest.max(before.saturating_sub(room))..before).filter(|range| !range.is_empty())
+    /// Gives `put` what is worth repeating below `before`, newest first: the last few unacknowledged
+    /// `pieces`, and more while that is cheap. Any more would choke a narrow path.
+    pub(crate) fn repeat(
+        &self,
+        now: Time,
+        before: u32,
+        pieces: usize,
+        mut put: impl FnMut(Range<u32>),
+    ) {
+        let is_old = |piece: &&Piece| piece.range.start < before && piece.sent_at < now;
+        let (mut run, mut bytes) = (None::<Range<u32>>, 0);
+        for (count, piece) in self.unacked.iter().rev().filter(is_old).enumerate() {
+            let range = piece.range.start..piece.range.end.min(before);
+            bytes += range.len();
+            match &mut run {
+                _ if count >= pieces && bytes > CHEAP_BYTES => break,
+                Some(run) if run.start == range.end => run.start = range.start,
+                _ => run.replace(range).into_iter().for_each(&mut put),
+            }
+        }
+        run.into_iter().for_each(put);
     }
 
     /// When there will be something to send, from a source that ends at `end`.

@@ -165,8 +165,9 @@ pub const MAX_REPLAY_BYTES: usize = 256 * MIB;
 
 /// Of a request or reply between servers: a full batch, or a verdict on the longest match.
 pub const MAX_CLUSTER_BODY_BYTES: usize = 16 * MIB;
-/// Open HTTP connections. Further ones wait in the listen queue.
-pub const MAX_HTTP_CONNECTIONS: usize = 2048;
+/// Open HTTP connections. Further ones wait in the listen queue. Those that have shown no key get
+/// half, and past that the oldest of them is closed.
+pub const MAX_HTTP_CONNECTIONS: u32 = 2048;
 /// For a request's head to arrive, and again for its body and its answer.
 pub const HTTP_TIMEOUT: Duration = Duration::from_secs(30);
 /// No connection lives longer, so a client that stops reading cannot hold one for good.

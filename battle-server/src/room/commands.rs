@@ -64,9 +64,8 @@ impl CommandQueue {
     }
 
     fn admit(&mut self, command: Command, next_frame: Option<FrameNo>) -> Result<(), Reason> {
-        let last_reason = self.refused.last().map(Refused::reason);
-        if let Some(reason) = last_reason.filter(|&reason| reason != Reason::Expired) {
-            return Err(reason);
+        if self.refused.last().is_some_and(|last| last.reason() == Reason::OverBudget) {
+            return Err(Reason::OverBudget);
         }
         let (next_frame, cost) = (next_frame.ok_or(Reason::NotPlaying)?, cost(&command));
         let (frame, taken) = self.tail.max((next_frame, 0));

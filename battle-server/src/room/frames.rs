@@ -32,7 +32,7 @@ impl Room {
         }
     }
 
-    fn send_refusals(&mut self, seat: Seat, out: &mut Vec<Output>) {
+    pub(super) fn send_refusals(&mut self, seat: Seat, out: &mut Vec<Output>) {
         let refusals = self.seats[seat.index()].commands.take_refusals();
         out.extend(
             refusals.into_iter().map(|refusal| Output::Notice(seat, Kind::Refused(refusal))),

@@ -135,7 +135,7 @@ impl Room {
 
     fn start(&mut self, now: Time, out: &mut Vec<Output>) {
         self.broadcast_progress(out);
-        self.phase = Phase::Running { started: now };
+        (self.phase, self.lag.review_at) = (Phase::Running { started: now }, now);
         self.seats.iter_mut().for_each(|seat| seat.absent_since = now);
         self.present().iter().for_each(|seat| self.let_in(now, seat, out));
     }

@@ -173,7 +173,9 @@ impl Room {
                     match self.pauses.ends_at() {
                         None => self.close_frame(due, out),
                         Some(end) if end == due => self.end_pause(due, out),
-                        Some(_) => {}
+                        Some(_) => {
+                            self.playing().iter().for_each(|seat| self.send_refusals(seat, out))
+                        }
                     }
                     self.review_lag(due, out);
                 }

@@ -6,42 +6,60 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::serve::Listener;
+use hyper::Request;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tickwarden_proto::limits::{HTTP_CONNECTION_LIFETIME, HTTP_TIMEOUT, MAX_HTTP_CONNECTIONS};
+use tickwarden_proto::limits::{HTTP_CONNECTION_LIFETIME, HTTP_TIMEOUT};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use super::strangers::{Strangers, Visitor};
+
 /// How long a stopping center waits for the requests in hand.
 const STOP_GRACE: Duration = Duration::from_secs(3);
 
-pub(super) async fn serve(mut listener: TcpListener, router: Router, stopping: CancellationToken) {
-    let slots = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
+/// Of the `most` connections, half are kept for those who show a key.
+pub(super) async fn serve(
+    mut listener: TcpListener,
+    router: Router,
+    most: u32,
+    stopping: CancellationToken,
+) {
+    let (slots, mut strangers) =
+        (Arc::new(Semaphore::new(most as usize)), Strangers::new(most as usize / 2));
     let accept = async {
         while let Ok(slot) = Arc::clone(&slots).acquire_owned().await {
             let (stream, _) = Listener::accept(&mut listener).await;
-            let connection = carry(stream, router.clone(), stopping.clone());
+            let visitor = strangers.admit();
+            let connection = carry(stream, router.clone(), visitor.clone(), stopping.clone());
             tokio::spawn(async move {
-                connection.await;
+                visitor.turned_out.run_until_cancelled(connection).await;
+                visitor.strike_off();
                 drop(slot);
             });
         }
     };
     stopping.run_until_cancelled(accept).await;
     drop(listener);
-    let _ = timeout(STOP_GRACE, slots.acquire_many(MAX_HTTP_CONNECTIONS as u32)).await;
+    let _ = timeout(STOP_GRACE, slots.acquire_many(most)).await;
 }
 
 /// A connection that fails is its client's trouble, so its errors are dropped.
-async fn carry(stream: TcpStream, router: Router, stopping: CancellationToken) {
+async fn carry(stream: TcpStream, router: Router, visitor: Visitor, stopping: CancellationToken) {
     let _ = stream.set_nodelay(true);
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HTTP_TIMEOUT);
-    let mut connection =
-        pin!(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)));
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(|mut request: Request<Incoming>| {
+        request.extensions_mut().insert(visitor.clone());
+        router.call(request)
+    });
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
     let served =
         stopping.run_until_cancelled(timeout(HTTP_CONNECTION_LIFETIME, connection.as_mut())).await;
     if !matches!(served, Some(Ok(_))) {

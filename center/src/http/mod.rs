@@ -7,6 +7,7 @@ mod games;
 mod keys;
 mod matches;
 mod problem;
+mod strangers;
 mod watch;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ use tokio::net::TcpListener;
 
 use crate::error::{Error, Result};
 use crate::service::Service;
+use strangers::Visitor;
 
 type Shared = State<Arc<Service>>;
 
@@ -41,7 +43,8 @@ pub(crate) async fn serve(listener: TcpListener, service: Arc<Service>) {
         .merge(cluster::routes().route_layer(guard(&config.cluster_key, "cluster key")))
         .fallback(async || Error::NotFound("there is no such route".into()))
         .method_not_allowed_fallback(async || Error::WrongMethod);
-    connections::serve(listener, router.with_state(service), stopping).await;
+    let most = config.max_connections;
+    connections::serve(listener, router.with_state(service), most, stopping).await;
 }
 
 /// Runs before any of the body is read.
@@ -53,6 +56,7 @@ async fn require_key(
     if !bearer(request.headers()).is_some_and(|offered| key.matches(offered)) {
         return Err(Error::Unauthorized(name));
     }
+    request.extensions().get::<Visitor>().inspect(|visitor| visitor.strike_off());
     Ok(next.run(request).await)
 }
 

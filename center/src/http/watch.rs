@@ -49,8 +49,7 @@ async fn snapshot(State(service): Shared, Ids([id]): Ids<1>, headers: HeaderMap)
     show(service, id, &headers, |s, horizon| horizon.snapshot(&s.store.read())).await
 }
 
-/// Spectators wait their turn for the store, and keep no connection, so that any number of them leave
-/// room for the servers.
+/// Spectators wait their turn for the store, and keep no connection open between requests.
 async fn show<M: Message + 'static>(
     service: Arc<Service>,
     id: String,

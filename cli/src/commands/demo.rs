@@ -27,13 +27,13 @@ pub(crate) struct Args {
     /// How the bots reach the battle server
     #[arg(long, default_value = "auto")]
     transport: flags::Transport,
-    /// Add this round trip to each bot's path, in real time whatever the speed
+    /// Add this round trip to each bot's path, up to 1000, in real time whatever the speed
     #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u32).range(..=1000))]
     latency: u32,
-    /// Have each packet take up to this much more or less
+    /// Have each packet take up to this much more or less, up to 500
     #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u32).range(..=500))]
     jitter: u32,
-    /// Lose this share of the packets, each way
+    /// Lose this share of the packets each way, up to 50
     #[arg(long, value_name = "PERCENT", default_value_t = 0.0, value_parser = loss)]
     loss: f64,
     /// How the result is reached

@@ -61,6 +61,11 @@ impl Dial {
         self.0.iter().any(|attempt| attempt.dialer.is_answered())
     }
 
+    /// Whether it has sent its proof by this route.
+    pub(super) fn has_chosen(&self, route: Route) -> bool {
+        self.0.iter().any(|attempt| attempt.route == route && attempt.last_sent == Some(true))
+    }
+
     /// Returns whether another route is left.
     pub(super) fn give_up(&mut self, route: Route) -> bool {
         self.0.retain(|attempt| attempt.route != route);

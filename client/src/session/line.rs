@@ -14,7 +14,8 @@ const REDIAL_PAUSE: Duration = Duration::from_millis(500);
 /// Time alone must not use up the tries of a game that did not poll while it loaded.
 const MIN_DIALS: u32 = 3;
 /// Some networks let the first datagrams through and no more. So after this many connections in a
-/// row that each lasted less than [`SHORT_LIFE`], TCP is tried first.
+/// row that each lasted less than [`SHORT_LIFE`], or never got past the handshake,
+/// the next is by TCP.
 const SHORT_LIVES: u32 = 2;
 const SHORT_LIFE: Duration = Duration::from_secs(5);
 
@@ -100,7 +101,7 @@ impl Line {
         // On a slow path, one lost segment takes TCP past the first dial's time.
         self.go_down(now + SILENCE_TIMEOUT * if self.outage.is_some() { 2 } else { 1 });
         let routes: &[Route] = match self.transport {
-            Transport::Auto if self.short_lives >= SHORT_LIVES => &[Route::Tcp, Route::Udp],
+            Transport::Auto if self.short_lives >= SHORT_LIVES => &[Route::Tcp],
             Transport::Auto => &[Route::Udp, Route::Tcp],
             Transport::Udp => &[Route::Udp],
             Transport::Tcp => &[Route::Tcp],
@@ -110,12 +111,23 @@ impl Line {
     }
 
     fn go_down(&mut self, dial_at: Time) {
-        if let State::Up(up) = std::mem::take(&mut self.state) {
-            let life = up.connection.quality().heard_at - up.opened_at;
-            let was_short = up.route == Route::Udp && life < SHORT_LIFE;
+        let was_short = match std::mem::take(&mut self.state) {
+            State::Down => None,
+            State::Dialing(dial) => Some(dial.has_chosen(Route::Udp)),
+            State::Up(up) => {
+                let life = up.connection.quality().heard_at - up.opened_at;
+                Some(up.route == Route::Udp && life < SHORT_LIFE)
+            }
+        };
+        if let Some(was_short) = was_short {
             self.short_lives = if was_short { self.short_lives + 1 } else { 0 };
         }
         self.dial_at = dial_at;
+    }
+
+    /// Whether it has been dialled since it was last up.
+    pub(crate) fn has_tried(&self) -> bool {
+        self.outage.is_some()
     }
 
     /// Whether a socket for `route` is still of use.

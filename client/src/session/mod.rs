@@ -50,6 +50,7 @@ pub struct Session<S> {
     /// What it last told the server of how far it has run, and when.
     told_ran: (FrameNo, Time),
     has_started: bool,
+    abandon_after: Duration,
     /// Who has paused the match, and until when.
     pause: Option<(Seat, Time)>,
     pub(crate) pause_budgets: Vec<Duration>,
@@ -83,6 +84,7 @@ impl<S: Simulation> Session<S> {
             hashed_through: FrameNo::START,
             told_ran: Default::default(),
             has_started: false,
+            abandon_after: Duration::ZERO,
             pause: None,
             pause_budgets: Vec::new(),
             lagging: Vec::new(),
@@ -208,6 +210,7 @@ impl<S: Simulation> Session<S> {
         mut may_run: impl FnMut() -> bool,
     ) -> Result<(), Error> {
         self.playback.pace(now, self.pause.is_none() && self.closed.is_none());
+        self.playback.pacer.is_stopped |= self.pause.is_some();
         self.go_on_repairing();
         while self.playback.frames_due() > 0 && may_run() {
             self.playback.step()?;

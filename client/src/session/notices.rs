@@ -12,6 +12,7 @@ use tickwarden_sim_core::{Entry, FrameNo, Seat, Setup, Simulation};
 
 use super::line::Step;
 use super::{Route, Session};
+use crate::playback::Playback;
 use crate::{Audience, Chat, Declined, Error, Event, Lag};
 
 /// Events kept for a game that does not ask for them. The oldest make way.
@@ -43,6 +44,10 @@ impl<S: Simulation> Session<S> {
                 }
             }
             self.playback.log.push(frame)?;
+        }
+        if self.line.step() == Some(Step::Started) {
+            let Playback { log, history, .. } = &self.playback;
+            self.commands.forget_unanswered(log.last().0.saturating_sub(history.0));
         }
         Ok(())
     }
@@ -80,6 +85,7 @@ impl<S: Simulation> Session<S> {
                 self.pause = by.map(|by| (by, now + millis(pauses.resumes_in_ms)));
                 self.pause_budgets =
                     pauses.budget_ms.into_iter().take(MAX_SEATS).map(millis).collect();
+                self.update_patience();
             }
             Kind::Lagging(lagging) => {
                 let lags = lagging.seats.iter().take(MAX_SEATS).map(|lag| self.read_lag(lag));
@@ -103,6 +109,12 @@ impl<S: Simulation> Session<S> {
             Kind::Dismissed(dismissed) => return Err(Error::dismissed(dismissed)),
         }
         Ok(())
+    }
+
+    /// A seat's time away stands still in a pause, so the client tries for as long as it could be held.
+    fn update_patience(&mut self) {
+        let held_for = self.abandon_after + self.pause_budgets.iter().sum();
+        self.line.patience = Some(RECONNECT_TIMEOUT.max(held_for));
     }
 
     fn tell(&mut self, event: Event) {
@@ -144,11 +156,11 @@ impl<S: Simulation> Session<S> {
         }
         self.hash_every = welcome.hash_every;
         self.hashed_through = FrameNo(welcome.hashed_through);
-        self.line.patience =
-            Some(RECONNECT_TIMEOUT.max(Duration::from_secs(welcome.abandon_after_s.into())));
-        self.commands.confirm_below(welcome.next_command);
+        self.abandon_after = Duration::from_secs(welcome.abandon_after_s.into());
+        self.update_patience();
+        self.commands.resume_from(welcome.next_command);
         self.interrupt_upload();
-        self.shortcut = Default::default();
+        self.shortcut.interrupt();
         self.line.set_step(Step::Welcomed);
         self.report_loading();
         Ok(())

@@ -38,7 +38,7 @@ impl<S: Simulation> Session<S> {
         self.check_playing().and(self.check_room())?;
         let (held, pacer) = (self.playback.log.last(), &self.playback.pacer);
         // By the clock, so that a command given during an outage has its whole lifetime.
-        let by_clock = pacer.newest_by_clock().filter(|_| self.pause.is_none()).unwrap_or(0.0);
+        let by_clock = pacer.newest_by_clock().filter(|_| !pacer.is_stopped).unwrap_or(0.0);
         let newest = by_clock.max(held.max(self.playback.history).0.into());
         let last_frame =
             lifetime.map(|life| FrameNo((newest + life.as_secs_f64() / pacer.period) as u32));

@@ -24,8 +24,17 @@ pub(super) enum Shortcut {
     /// Every poll since then has used its whole budget.
     Timing(Time, FrameNo),
     Asked(Receiver),
-    /// The game cannot save, so it cannot load.
+    /// The game cannot save, or cannot load.
     Unusable,
+}
+
+impl Shortcut {
+    /// A request holds for one connection.
+    pub(super) fn interrupt(&mut self) {
+        if !matches!(self, Self::Unusable) {
+            *self = Self::Unneeded;
+        }
+    }
 }
 
 impl<S: Simulation> Session<S> {
@@ -70,8 +79,9 @@ impl<S: Simulation> Session<S> {
     pub(super) fn take_shortcut(&mut self, part: StatePart) -> Result<(), Error> {
         if let Shortcut::Asked(receiver) = &mut self.shortcut
             && let Some(snapshot) = receiver.add(part).map_err(Error::protocol)?
+            && !self.playback.skip_to(&snapshot)?
         {
-            self.playback.skip_to(&snapshot)?;
+            self.shortcut = Shortcut::Unusable;
         }
         Ok(())
     }

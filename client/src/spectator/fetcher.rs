@@ -68,7 +68,7 @@ fn fetch(
                 news.extend(snapshot.flatten().map(News::Snapshot));
             }
             Err(ClientError::Refused(problem)) if problem.status == 401 => {
-                return Err(Error::UnknownTicket);
+                return Err(Error::BadTicket("the center does not know this ticket".into()));
             }
             Err(error) if error.is_temporary() && Instant::now() < give_up_at => {
                 news.push(News::Outage)

@@ -112,6 +112,11 @@ impl<S: Simulation, V> Spectator<S, V> {
         self.watch.delay
     }
 
+    /// What the game was started with, once the center has said.
+    pub fn setup(&self) -> Option<&Setup> {
+        self.watch.playback.start.as_ref().map(|(setup, _)| setup)
+    }
+
     /// The game.
     pub fn simulation(&self) -> &S {
         &self.watch.playback.simulation
@@ -149,7 +154,7 @@ impl<S: Simulation> Watch<S> {
         for _ in 0..NEWS_PER_POLL {
             match self.fetcher.news.try_recv() {
                 Ok(News::Feed(feed)) => self.take_feed(feed)?,
-                Ok(News::Snapshot(snapshot)) => self.playback.skip_to(&snapshot)?,
+                Ok(News::Snapshot(snapshot)) => _ = self.playback.skip_to(&snapshot)?,
                 Ok(News::Outage) => self.is_cut_off = true,
                 Ok(News::Failure(error)) => return Err(error),
                 Err(_) => break,

@@ -108,7 +108,7 @@ impl<S: Simulation, V> Prediction<S, V> {
         let lead = outlook.round_trip.as_secs_f64() / pacer.period;
         let limit =
             furthest.min(first_unknown + 1.0 + lead + (pacer.margin + COASTS_FOR) / pacer.period);
-        if outlook.is_clock_running {
+        if outlook.is_clock_running && !pacer.is_stopped {
             self.playhead.follow(newest + lead + 1.0, limit, pacer.elapsed, pacer.period);
         }
         let place = self.playhead.0.insert(self.playhead.0.unwrap_or(0.0).max(first_unknown));

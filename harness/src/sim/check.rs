@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use tickwarden_client::Error;
+use tickwarden_client::{Error, RefusalReason};
 use tickwarden_judge::SyncState;
 
 use super::{Conduct, Finished, Scenario, Sent, Trace};
@@ -17,19 +17,24 @@ pub(super) fn all(scenario: &Scenario, finished: &Finished) -> Result<()> {
 }
 
 /// A client that is killed takes with it what the server has not had, and the next uses those numbers.
-fn not_superseded(trace: &Trace) -> BTreeMap<u32, &Sent> {
-    let mut by_number = BTreeMap::new();
+fn not_superseded(trace: &Trace) -> Result<BTreeMap<u32, &Sent>> {
+    let mut by_number = BTreeMap::<u32, &Sent>::new();
     for sent in &trace.sent {
-        by_number.split_off(&sent.number);
+        let superseded = by_number.split_off(&sent.number);
+        ensure!(
+            superseded.values().all(|old| old.client < sent.client),
+            "number {} was used again",
+            sent.number
+        );
         by_number.insert(sent.number, sent);
     }
-    by_number
+    Ok(by_number)
 }
 
-/// None is made up, doubled, reordered or lost.
+/// None is made up, doubled, reordered, lost, or refused for no reason.
 fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
     let trace = &finished.traces[seat];
-    let (mut unlogged, mut last) = (not_superseded(trace), None);
+    let (mut unlogged, mut last) = (not_superseded(trace)?, None);
     for (number, frame, bytes) in finished.logged(seat) {
         ensure!(
             last < Some(number),
@@ -41,15 +46,35 @@ fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()>
         ensure!(sent.refused.is_none(), "command {number} was both refused and logged");
         last = Some(number);
     }
-    let has_forfeited = finished.result.seats[seat].forfeited_at.is_some();
-    for (number, sent) in unlogged.into_iter().filter(|(_, sent)| sent.refused.is_none()) {
-        let was_killed = sent.client < trace.restarts || trace.has_left || has_forfeited;
-        let was_on_its_way = scenario.quiet_from.is_none() && last < Some(number);
-        // A client that is killed may miss a refusal, but then the server has counted one.
-        let counts = &finished.report[seat].commands;
-        let may_be_refused = counts.refused_expired + counts.refused_over_budget > 0;
-        let is_excused = was_on_its_way || (was_killed && (last < Some(number) || may_be_refused));
-        ensure!(is_excused, "command {number}, given at {:?}, is lost", sent.at);
+    // A client that is killed may miss a refusal, but the server has counted each.
+    let counts = &finished.report[seat].commands;
+    let was_told = |sent: &&&Sent| {
+        matches!(sent.refused, Some(RefusalReason::Expired | RefusalReason::OverBudget))
+    };
+    let told = unlogged.values().filter(was_told).count() as u32;
+    let untold = (counts.refused_expired + counts.refused_over_budget).checked_sub(told);
+    let mut untold = untold.context("it was told of more refusals than the server made")?;
+
+    let has_left = trace.has_left || finished.result.seats[seat].forfeited_at.is_some();
+    for (number, sent) in unlogged {
+        let (was_killed, is_at_the_end) =
+            (sent.client < trace.restarts || has_left, last < Some(number));
+        let is_explained = match sent.refused {
+            Some(RefusalReason::OverBudget) => true,
+            Some(RefusalReason::Expired) => sent.lifetime.is_some(),
+            _ if is_at_the_end && (was_killed || scenario.quiet_from.is_none()) => true,
+            None if was_killed && untold > 0 => {
+                untold -= 1;
+                true
+            }
+            _ => false,
+        };
+        ensure!(
+            is_explained,
+            "command {number}, given at {:?}, is lost ({:?})",
+            sent.at,
+            sent.refused
+        );
     }
     Ok(())
 }
@@ -94,7 +119,9 @@ mod tests {
     fn the_checker_notices_each_kind_of_fault() {
         let mut scenario = Scenario::new(1, &[0, 1], Conditions::default(), 10);
         scenario.quiet_from = Some(Duration::from_secs(8));
-        let faults: [(fn(&mut Trace), _); 6] = [
+        let faults: [(fn(&mut Trace), _); 8] = [
+            (|trace| trace.sent.push(trace.sent[5].clone()), "used again"),
+            (|trace| trace.sent[5].refused = Some(RefusalReason::Other), "both refused and logged"),
             (|trace| trace.sent[3].payload.push(0), "never given"),
             (|trace| trace.sent.push(Sent { number: 999, ..trace.sent[0].clone() }), "is lost"),
             (|trace| trace.frames[70].push(0), "frame 71 is not"),

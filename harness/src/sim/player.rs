@@ -156,6 +156,7 @@ impl<'a> Player<'a> {
                 client,
                 number,
                 payload: payload.into(),
+                lifetime,
                 refused: None,
             });
         }

@@ -109,6 +109,9 @@ impl Scenario {
         scenario.rules.max_frames = seconds * scenario.frame_rate;
         scenario.rules.hash_every = dice.pick(&[1, 1, 1, 7, 100]);
         scenario.rules.pause_budget_s = 4;
+        // So many, that one command is not taken for another.
+        scenario.commands =
+            (0..1000_u16).map(|n| n.to_le_bytes().repeat(1 + usize::from(n % 5))).collect();
         scenario.can_save = dice.0.chance(4, 5);
         scenario.quiet_from = Some(STORM);
         if dice.0.chance(1, 5) {

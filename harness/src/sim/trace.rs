@@ -91,6 +91,8 @@ pub struct Sent {
     pub number: u32,
     /// Its bytes.
     pub payload: Vec<u8>,
+    /// If it had one.
+    pub lifetime: Option<Duration>,
     /// Why the client was told that it was refused, if it was.
     pub refused: Option<RefusalReason>,
 }

@@ -34,7 +34,8 @@ fn tally(played: &Finished) -> [(&'static str, usize); 12] {
 fn play_seeds(seeds: Range<u64>) -> Vec<(&'static str, usize)> {
     let one = |seed| {
         let played = Scenario::random(seed).run().map_err(|error| format!("{error:#}"))?;
-        let is_whole = played.result.frames == played.replay.header.rules.max_frames;
+        let is_whole = played.result.frames == played.replay.header.rules.max_frames
+            && played.result.seats.iter().all(|seat| seat.forfeited_at.is_none());
         is_whole.then(|| tally(&played)).ok_or(format!("seed {seed}: {:?}", played.result))
     };
     let outcomes: Vec<_> = seeds.into_par_iter().map(one).collect();

@@ -150,3 +150,14 @@ fn a_command_that_goes_stale_in_a_blackout_is_refused_and_the_others_are_not() {
     assert_eq!(refused.collect::<Vec<_>>(), [None, expired, None, expired, None]);
     assert_eq!(played.report[0].commands.refused_expired, 2);
 }
+
+#[test]
+fn a_path_that_becomes_longer_costs_its_own_delay_and_no_more() {
+    let played = play(&Scenario::new(1, DUEL, good(), 50).with(
+        0,
+        40.0,
+        Act::Path(Conditions::new(340, 5, 0.0)),
+    ));
+    let [moved, other] = [0, 1].map(|seat| &played.traces[seat].ran_at[45 * 15..]);
+    assert!(moved.iter().zip(other).all(|(moved, other)| *moved - *other < millis(190)));
+}

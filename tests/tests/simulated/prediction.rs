@@ -100,3 +100,21 @@ fn a_game_that_cannot_save_is_played_without_prediction_and_says_why() {
     });
     assert_eq!((fault, is_in_sync(&played)), (Some(tickwarden_sim_core::Fault::Unsupported), true));
 }
+
+#[test]
+fn a_pause_makes_no_leap_and_a_reconnect_in_it_takes_no_command_back() {
+    let mut scenario = predicting(Conditions::new(150, 5, 0.0))
+        .with(1, 10.0, Act::Pause)
+        .with(0, 11.0, Act::Send(vec![vec![0; 100]], None))
+        .with(0, 12.0, Act::Blackout(secs(4)))
+        .with(1, 20.0, Act::Resume);
+    scenario.seats[0].commands_per_minute = 0;
+    let seen = pictures(&scenario).1;
+    for pair in seen.windows(2).filter(|pair| (secs(2)..secs(40)).contains(&pair[0].0)) {
+        let [before, after] = [0, 1].map(|at| &pair[at].1[0]);
+        assert!(
+            (before.0..=before.0 + 1).contains(&after.0) && before.1[0] <= after.1[0],
+            "{pair:?}"
+        );
+    }
+}

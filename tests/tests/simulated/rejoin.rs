@@ -67,7 +67,7 @@ fn rejoin(scenario: &Scenario) -> (Finished, Duration, Duration) {
             );
         }
     });
-    let now_and_then: Vec<_> = gaps.iter().step_by(120).collect();
+    let now_and_then: Vec<_> = gaps.iter().step_by(60).collect();
     assert!(
         now_and_then.windows(2).all(|pair| pair[1].0 < pair[0].0 && pair[1].1 > pair[0].1),
         "{now_and_then:?}"
@@ -158,7 +158,9 @@ fn when_the_address_changes_play_goes_on_with_no_frame_run_again() {
 
 #[test]
 fn where_udp_is_blocked_from_the_start_in_play_or_after_a_few_packets_tcp_takes_over() {
-    for (from, limit, within) in [(0, 0, 1), (5, 0, 5), (0, 10, 10)] {
+    for (from, limit, within) in
+        [(0, 0, 1), (5, 0, 5), (0, 10, 10), (0, 1, 7), (0, 2, 7), (0, 3, 9)]
+    {
         let played =
             play(&Scenario::new(1, DUEL, good(), 30).with(0, from as f64, Act::LimitUdp(limit)));
         let [blocked, other] = [0, 1].map(|seat| &played.traces[seat]);
@@ -191,4 +193,12 @@ fn after_a_blackout_a_client_is_back_on_udp_within_a_second() {
         );
         assert_eq!(trace.stats.transport, Some(Transport::Udp), "after {tenths} tenths");
     }
+}
+
+#[test]
+fn a_client_keeps_trying_for_as_long_as_a_pause_holds_its_seat() {
+    let scenario = Scenario::new(1, TWO_ON_TWO, good(), 120)
+        .with(0, 5.0, Act::Blackout(secs(200)))
+        .with(1, 10.0, Act::Pause);
+    assert!(is_in_sync(&play(&scenario)));
 }

@@ -41,9 +41,13 @@ fn duel(extra: Value) -> Value {
 
 impl Site {
     fn start(speed: f64) -> Self {
+        Self::start_with(|config| config.battle.speed = speed)
+    }
+
+    fn start_with(change: impl FnOnce(&mut SystemConfig)) -> Self {
         let data = tempfile::tempdir().unwrap();
         let mut config = SystemConfig::new(data.path());
-        config.battle.speed = speed;
+        change(&mut config);
         let (api_key, cluster_key) =
             (config.center.api_key.clone(), config.center.cluster_key.clone());
         Self { system: System::start(config).unwrap(), api_key, cluster_key, _data: data }

@@ -53,7 +53,9 @@ fn a_skirmish_client_that_predicts_runs_ahead_and_stays_in_sync() {
         .with_view(|native| native.game().cloned())
         .with_prediction(Native::new());
     let (mut rng, mut polls_ahead, mut decided_at) = (Rng::new(1), 0, FrameNo::START);
+    let began = Instant::now();
     while client.poll().unwrap() != Status::Finished {
+        assert!(began.elapsed() < Duration::from_secs(120), "stuck in {:?}", client.status());
         if let Some((view, ahead)) = client.view().zip(client.predicted_view()) {
             assert_eq!(view.frame, client.frame());
             polls_ahead += u32::from(ahead.frame > view.frame);

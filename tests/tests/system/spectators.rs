@@ -5,7 +5,7 @@ use std::net::TcpStream;
 
 use tickwarden_api::{CenterClient, ClientError};
 use tickwarden_client::Spectator;
-use tickwarden_proto::{Secret, SpectatorTicket};
+use tickwarden_proto::{Secret, SpectatorTicket, wire};
 use tickwarden_sim_core::FrameNo;
 
 use crate::*;
@@ -91,12 +91,16 @@ fn a_spectators_ticket_opens_no_seat_no_replay_no_result_and_no_other_match() {
         matches!(spectator(&tickets[0]).err(), Some(Error::BadTicket(why)) if why.contains("a player's"))
     );
     let forged = SpectatorTicket { pass: Secret([0; 32]), ..ticket }.encode();
-    assert_eq!(watch_out(&mut spectator(&forged).unwrap(), |_| {}), Err(Error::UnknownTicket));
+    assert!(
+        matches!(watch_out(&mut spectator(&forged).unwrap(), |_| {}), Err(Error::BadTicket(why)) if why.contains("does not know"))
+    );
 }
 
 #[test]
 fn many_spectators_of_whom_some_freeze_never_touch_the_battle_server_or_hold_the_result_up() {
-    let site = Site::start(10.0);
+    let site = Site::start_with(|config| {
+        (config.battle.speed, config.center.max_connections) = (10.0, 64)
+    });
     let tickets = site.create("m", json!({"max_frames": 600, "spectator_delay_s": 0}));
     let text = site.system.api().add_spectator("m").unwrap().ticket;
     let ticket: SpectatorTicket = text.parse().unwrap();
@@ -111,7 +115,12 @@ fn many_spectators_of_whom_some_freeze_never_touch_the_battle_server_or_hold_the
         stream.write_all(&request.as_bytes()[..sent]).unwrap();
         stream
     };
-    let _stalled: Vec<_> = [request.len(), 20].repeat(50).into_iter().map(stall).collect();
+    let _stalled: Vec<_> = [request.len(), 20, 20].repeat(100).into_iter().map(stall).collect();
+    let newcomer = CenterClient::new(site.system.url(), site.cluster_key.clone()).unwrap();
+    let heartbeat = wire::Batch { server_id: "new".into(), ..Default::default() };
+    newcomer
+        .send_batch(&heartbeat)
+        .expect("a server gets in, though there are more of them than places");
     let mut crowd: Vec<_> = (0..40).map(|_| spectator(&text).unwrap()).collect();
     let bots: Vec<_> = tickets.iter().map(|ticket| spawn_bot(ticket)).collect();
     watch_out(&mut crowd[0], |_| {}).unwrap();

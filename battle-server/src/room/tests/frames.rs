@@ -190,3 +190,33 @@ fn chat_that_is_no_line_of_text_reaches_nobody() {
     let declined = notice::Kind::Declined(wire::Declined::ChatMalformed.into());
     assert_eq!(table.notices(0).filter(|&notice| *notice == declined).count(), 5);
 }
+
+#[test]
+fn a_command_that_is_too_large_takes_no_other_with_it() {
+    let mut table = Table::started(&[0, 1]);
+    table.send(0, 0, &[0; 1001]);
+    table.send(0, 1, b"small");
+    table.run_to(1);
+    assert_eq!(
+        (table.commands(), refusals(&table, 0)),
+        (vec![(1, 0, 1)], vec![(refused::Reason::TooLarge, 0, 0)])
+    );
+}
+
+#[test]
+fn a_pause_before_the_first_frame_of_a_long_running_server_costs_no_more_than_any() {
+    let mut table = Table::new(&[0, 1], |rules, _| {
+        (rules.start_without_missing, rules.load_timeout_s) = (true, 3600)
+    });
+    table.join(0);
+    table.wait_ms(3_600_000);
+    table.report(0, report::Kind::Request(wire::Request::Pause.into()));
+    table.send(0, 0, &[0; 1001]);
+    table.wait_ms(2500);
+    let lags = table.notices(0).filter(|notice| matches!(notice, notice::Kind::Lagging(_)));
+    assert_eq!(
+        (lags.count(), refusals(&table, 0).len()),
+        (3, 1),
+        "and refusals do not wait for a frame"
+    );
+}

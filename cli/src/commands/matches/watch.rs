@@ -1,7 +1,7 @@
 //! `match watch`: follows a match as a spectator, and says what happens.
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -20,10 +20,15 @@ use crate::report_text::Clock;
 use crate::result_text::{self, word};
 
 const POLL_EVERY: Duration = Duration::from_millis(10);
+/// A standstill of this length is explained.
+const STANDSTILL: Duration = Duration::from_secs(4);
 const SUMMARY_SECONDS: u32 = 10;
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[command(
+    override_usage = "tickwarden match watch [--json] --ticket <TICKET>\n       tickwarden match watch [--json] <ID> --center <URL>"
+)]
 pub(crate) struct Args {
     /// The match. This takes --center and the API key, and makes a ticket for itself
     #[arg(required_unless_present = "ticket", requires = "center")]
@@ -66,6 +71,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
 fn follow(spectator: &mut Spectator<Commentator>, output: Output) -> Result<()> {
     let (mut said, mut last_status, mut has_begun) = (0, Status::Connecting, false);
+    let (mut frame, mut moved_at) = (FrameNo::START, None);
     while last_status != Status::Finished {
         let status = spectator.poll()?;
         if let Some(delay) = spectator.delay().filter(|_| !has_begun) {
@@ -90,6 +96,12 @@ fn follow(spectator: &mut Spectator<Commentator>, output: Output) -> Result<()> 
             Status::Reconnecting => note("The center does not answer; trying again."),
             Status::Ending => note("The game has ended. Waiting for the result."),
             _ => {}
+        }
+        if std::mem::replace(&mut frame, spectator.frame()) != frame {
+            moved_at = Some(Instant::now());
+        }
+        if moved_at.take_if(|at| status == Status::Playing && at.elapsed() > STANDSTILL).is_some() {
+            note("No new frames: the match is paused, or they are waiting out the delay.");
         }
         last_status = status;
         if status != Status::CatchingUp {

@@ -104,8 +104,8 @@ struct Page {
 }
 
 impl Page {
-    /// Takes what it may of a stretch of log that begins with frame `first`. Returns whether it could
-    /// take more.
+    /// Takes what it may of a stretch of log that begins with frame `first`. Returns whether it
+    /// could take more.
     fn add(&mut self, first: u32, stretch: &[u8]) -> bool {
         let frames = (first..).zip(log::frames(stretch).map_while(std::result::Result::ok));
         for (number, frame) in frames.skip((self.last + 1).saturating_sub(first) as usize) {

@@ -39,8 +39,9 @@ impl<S: Simulation> Client<S> {
         Ok(Self { driver, screen: Screen::new(|_| ()), options, failure: None })
     }
 
-    /// Has [`Client::view`] hold what `picture` takes from the game: a clone of the state, or just what
-    /// is drawn. It is called for the frames that can be seen, and not for those that are skipped.
+    /// Has [`Client::view`] hold what `picture` takes from the game: a clone of the state, or just
+    /// what is drawn. It is called for the frames that can be seen, and not for those that are
+    /// skipped.
     pub fn with_view<V>(self, picture: fn(&S) -> V) -> Client<S, V> {
         let Self { driver, screen, options, failure } = self;
         Client { driver, screen: screen.with(picture), options, failure }
@@ -49,16 +50,16 @@ impl<S: Simulation> Client<S> {
 
 /// Driving it.
 impl<S: Simulation, V> Client<S, V> {
-    /// Has `second`, another instance of the game, run ahead for [`Client::predicted_view`]. The game
-    /// must be able to save and load.
+    /// Has `second`, another instance of the game, run ahead for [`Client::predicted_view`]. The
+    /// game must be able to save and load.
     #[must_use]
     pub fn with_prediction(mut self, second: S) -> Self {
         self.screen.predict_with(second);
         self
     }
 
-    /// Reads what has arrived, runs the frames that are due and sends what waits. It never blocks. Call
-    /// it once per display frame; after three seconds without a poll the seat counts as away.
+    /// Reads what has arrived, runs the frames that are due and sends what waits. It never blocks.
+    /// Call it once per display frame; after three seconds without a poll the seat counts as away.
     ///
     /// # Errors
     /// The client cannot go on; see [`Error`].
@@ -90,14 +91,15 @@ impl<S: Simulation, V> Client<S, V> {
 
 /// What a player sends. It leaves with the next poll. A [`SendError`] does the client no harm.
 impl<S: Simulation, V> Client<S, V> {
-    /// Sends a command. It is in the log once, unless an [`Event::Refused`] names it or the match ends
-    /// first.
+    /// Sends a command. It is in the log once, unless an [`Event::Refused`] names it or the match
+    /// ends first.
     pub fn send(&mut self, command: &[u8]) -> Result<CommandNo, SendError> {
         self.sender()?.send(command, None)
     }
 
-    /// The same for a command that goes stale, such as a dodge. The server refuses it unless its frame
-    /// can be back here within `lifetime`, so that must be longer than a round trip and a frame.
+    /// The same for a command that goes stale, such as a dodge. The server refuses it unless its
+    /// frame can be back here within `lifetime`, so that must be longer than a round trip and a
+    /// frame.
     pub fn send_expiring(
         &mut self,
         command: &[u8],
@@ -121,7 +123,8 @@ impl<S: Simulation, V> Client<S, V> {
         self.sender()?.set_paused(false)
     }
 
-    /// Gives the seat up for good. Poll on until [`Status::Finished`], which says that the server has it.
+    /// Gives the seat up for good. Poll on until [`Status::Finished`], which says that the server
+    /// has it.
     pub fn surrender(&mut self) -> Result<(), SendError> {
         self.sender()?.surrender()
     }
@@ -149,8 +152,9 @@ impl<S: Simulation, V> Client<S, V> {
         self.screen.confirmed()
     }
 
-    /// The state to draw as it will be when a command given now lands, with this seat's pending commands
-    /// in it. It is [`Client::view`] without prediction, and while catching up or repairing.
+    /// The state to draw as it will be when a command given now lands, with this seat's pending
+    /// commands in it. It is [`Client::view`] without prediction, and while catching up or
+    /// repairing.
     pub fn predicted_view(&self) -> Option<View<'_, V>> {
         self.screen.predicted()
     }

@@ -12,7 +12,8 @@ use tickwarden_proto::{FrameNo, wire};
 
 use crate::SendError;
 
-/// A command that the server takes is logged within this many frames, even if each is only half full.
+/// A command that the server takes is logged within this many frames, even if each is only half
+/// full.
 const LONGEST_WAIT: usize = 2 * MAX_BACKLOG_BYTES / FRAME_BUDGET_BYTES + 1;
 
 /// A command's number among its seat's commands.
@@ -82,7 +83,8 @@ impl Commands {
         (self.received_below, self.next_number) = (number, self.next_number.max(number));
     }
 
-    /// What it had, and has not logged in `frames` since, was refused too long ago to be told again.
+    /// What it had, and has not logged in `frames` since, was refused too long ago to be told
+    /// again.
     pub(crate) fn forget_unanswered(&mut self, frames: u32) {
         if frames as usize > LONGEST_WAIT {
             self.confirm_below(self.received_below);

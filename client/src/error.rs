@@ -10,8 +10,8 @@ pub enum Error {
     /// The text is not a ticket, or is a spectator's that the center does not know.
     #[error("{0}")]
     BadTicket(String),
-    /// The server does not know the ticket. With [`Transport::Udp`](crate::Transport::Udp) alone, this shows as
-    /// [`Error::Unreachable`].
+    /// The server does not know the ticket. With [`Transport::Udp`](crate::Transport::Udp) alone,
+    /// this shows as [`Error::Unreachable`].
     #[error("the server does not know this ticket: its match is over, or it is not genuine")]
     UnknownTicket,
     /// The server did not answer.

@@ -5,7 +5,8 @@ use crate::Error;
 
 const MAX_FRAMES: usize = (MAX_MATCH_SECONDS * *FRAME_RATES.end()) as usize;
 
-/// Every frame that has arrived, as its encoded entries. Old ones are kept for a repair to run again.
+/// Every frame that has arrived, as its encoded entries. Old ones are kept for a repair to run
+/// again.
 #[derive(Default)]
 pub(crate) struct FrameLog {
     bytes: Vec<u8>,

@@ -1,9 +1,10 @@
 //! The Tickwarden client SDK: takes a seat with a ticket, sends commands, and steps the game by the
-//! frames that come back. It paces those, reports hashes, claims the ending, reconnects and repairs a
-//! diverged state by itself. A client started afresh with the same ticket catches up and plays on.
+//! frames that come back. It paces those, reports hashes, claims the ending, reconnects and repairs
+//! a diverged state by itself. A client started afresh with the same ticket catches up and plays
+//! on.
 //!
-//! A [`Client`] needs no async runtime and starts no thread: call [`Client::poll`] from the game's own
-//! loop. A [`Spectator`] is driven in the same way.
+//! A [`Client`] needs no async runtime and starts no thread: call [`Client::poll`] from the game's
+//! own loop. A [`Spectator`] is driven in the same way.
 //!
 //! ```no_run
 //! use tickwarden_client::{Client, Error, Event, Options, Status};

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 pub struct Options {
     /// How a player's packets reach the server.
     pub transport: Transport,
-    /// A poll starts no further frame once it has taken this long, though it always runs one that is
-    /// due. The default is 8 ms, half of a display frame at 60 Hz.
+    /// A poll starts no further frame once it has taken this long, though it always runs one that
+    /// is due. The default is 8 ms, half of a display frame at 60 Hz.
     pub time_budget: Duration,
     /// The most frames that one poll runs. Set it to 1 to see every frame. The default is no limit.
     pub frames_per_poll: u32,

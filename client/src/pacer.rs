@@ -131,7 +131,8 @@ impl Pacer {
 
     fn note_arrival(&mut self, now: f64, held: FrameNo, is_live: bool) {
         let lateness = |at: f64, frame: FrameNo| at - f64::from(frame.0) * self.period;
-        // The oldest of them is the latest. All that is known is that the last poll did not have it.
+        // The oldest of them is the latest. All that is known is that the last poll did not have
+        // it.
         let (newest, oldest) = (lateness(now, held), lateness(self.polled_at, self.held.next()));
         if let Some(best) = self.best {
             if self.is_stopped || newest - best > self.longest {

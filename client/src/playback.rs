@@ -97,8 +97,8 @@ impl<S: Simulation> Playback<S> {
         (self.frame, self.rewinds, self.ending) = (frame, self.rewinds.wrapping_add(1), None);
     }
 
-    /// Takes a snapshot, unless running the log has got there first. Returns false if the game would not
-    /// load it.
+    /// Takes a snapshot, unless running the log has got there first. Returns false if the game
+    /// would not load it.
     pub(crate) fn skip_to(&mut self, snapshot: &wire::Snapshot) -> Result<bool, Fault> {
         if self.ending.is_some() || snapshot.frame <= self.frame.0 {
             return Ok(true);

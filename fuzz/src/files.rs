@@ -21,8 +21,8 @@ pub fn ticket(bytes: &[u8]) -> usize {
     written.len()
 }
 
-/// The bytes as a file, and as changes to the header, chunks and verdict of a sound one. What is read
-/// must be judged and reported on. Returns how many frames were.
+/// The bytes as a file, and as changes to the header, chunks and verdict of a sound one. What is
+/// read must be judged and reported on. Returns how many frames were.
 pub fn replay(bytes: &[u8]) -> usize {
     let (mut header, mut chunks, mut verdict) =
         (wire::Header::sample(&[0, 0, 1]), Vec::new(), wire::Verdict::default());

@@ -1,5 +1,5 @@
-//! Feeds any bytes to the code that reads packets, tickets and replays. Each function panics if that
-//! code does, or breaks a bound, and returns how far the bytes got.
+//! Feeds any bytes to the code that reads packets, tickets and replays. Each function panics if
+//! that code does, or breaks a bound, and returns how far the bytes got.
 //!
 //! Checksums and seals would stop nearly every input at the door, so each function also makes them
 //! right. `fuzz_targets/` runs these under libFuzzer, and `tests/` on seeded input.

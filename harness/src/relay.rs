@@ -28,8 +28,8 @@ pub struct Relay {
 }
 
 impl Relay {
-    /// Starts one for the server that `ticket` names, which must be on this machine. `udp` and `tcp`
-    /// are the conditions on each.
+    /// Starts one for the server that `ticket` names, which must be on this machine. `udp` and
+    /// `tcp` are the conditions on each.
     ///
     /// # Errors
     /// The ticket names another kind of address, or there is no free port.

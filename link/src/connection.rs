@@ -217,7 +217,8 @@ impl Connection {
         self.round_trip.cautious() + ACK_DELAY + 5 * PACE.interval
     }
 
-    /// How far each lane may be sent. A backlog waits for the window, and for what is overdue by `now`.
+    /// How far each lane may be sent. A backlog waits for the window, and for what is overdue by
+    /// `now`.
     fn ends(&self, play: &impl Source, now: Time) -> [u32; 2] {
         let is_full = self.play.in_flight + self.control.in_flight >= self.flow.window;
         [(&self.play, play.end()), (&self.control, self.control_queue.end())].map(|(lane, end)| {

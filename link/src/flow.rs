@@ -1,5 +1,5 @@
-//! How much of a backlog may be on its way at once. It follows the rate at which the peer is getting
-//! data, and not loss, which on a phone says little about congestion.
+//! How much of a backlog may be on its way at once. It follows the rate at which the peer is
+//! getting data, and not loss, which on a phone says little about congestion.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;

@@ -100,8 +100,8 @@ impl Outbox {
         run
     }
 
-    /// Gives `put` what is worth repeating below `before`, newest first: the last few unacknowledged
-    /// `pieces`, and more while that is cheap. Any more would choke a narrow path.
+    /// Gives `put` what is worth repeating below `before`, newest first: the last few
+    /// unacknowledged `pieces`, and more while that is cheap. Any more would choke a narrow path.
     pub(crate) fn repeat(
         &self,
         now: Time,

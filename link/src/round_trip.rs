@@ -8,7 +8,8 @@ use crate::Time;
 const INITIAL: Duration = Duration::from_millis(100);
 /// A longer sample is a wrapped clock or a lie.
 const LONGEST: Duration = Duration::from_secs(5);
-/// The shortest sample is remembered for between one and two of these, so that it follows a new path.
+/// The shortest sample is remembered for between one and two of these, so that it follows a new
+/// path.
 const ERA: Duration = Duration::from_secs(10);
 
 #[derive(Default)]

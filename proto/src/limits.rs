@@ -123,8 +123,8 @@ pub const MAX_CHAT_BYTES: usize = 256;
 pub const CHAT_RATE: Rate = Rate { burst: 5, interval: Duration::from_secs(2) };
 /// A client says at least this often how far it has run.
 pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
-/// The others are told of a seat that is further behind than this. A bad but playable link, with its
-/// buffer and [`PROGRESS_INTERVAL`], stays under it.
+/// The others are told of a seat that is further behind than this. A bad but playable link, with
+/// its buffer and [`PROGRESS_INTERVAL`], stays under it.
 pub const LAGGING: Duration = Duration::from_millis(1500);
 /// Snapshots that a seat may ask for to rejoin from. Each costs a check job.
 pub const MAX_REJOIN_SNAPSHOTS: u8 = 3;
@@ -200,7 +200,8 @@ pub const MAX_JOB_ATTEMPTS: u32 = 3;
 /// Of frames in one answer to a spectator. The system takes that much from a handler at once, so a
 /// spectator who stops reading holds nothing up.
 pub const MAX_FEED_BYTES: usize = 64 * KIB;
-/// Spectators' requests that read the store at one time. The rest of its threads stay free for logs.
+/// Spectators' requests that read the store at one time. The rest of its threads stay free for
+/// logs.
 pub const SPECTATOR_READS: usize = 2;
 /// Sealed replays kept in memory for the spectators who are still watching them.
 pub const WATCHED_REPLAY_BYTES: usize = 256 * MIB;

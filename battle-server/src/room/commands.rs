@@ -19,8 +19,8 @@ pub(super) struct CommandQueue {
     spent_bytes: usize,
     /// The frame that the last waiting command will be in, and how much of it is then taken.
     tail: (FrameNo, usize),
-    /// Since the last frame. Once one command is over budget, so are the rest until the frame closes.
-    /// A flood thus costs one notice per frame.
+    /// Since the last frame. Once one command is over budget, so are the rest until the frame
+    /// closes. A flood thus costs one notice per frame.
     refused: Vec<Refused>,
     past_refusals: VecDeque<Refused>,
     /// Late and refused commands since the last sample.

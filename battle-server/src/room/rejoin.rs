@@ -1,5 +1,5 @@
-//! A shortcut for a client that is far behind: the referee's snapshot. The client goes on running the
-//! log meanwhile, so it loses nothing if none comes.
+//! A shortcut for a client that is far behind: the referee's snapshot. The client goes on running
+//! the log meanwhile, so it loses nothing if none comes.
 
 use tickwarden_proto::limits::MAX_REJOIN_SNAPSHOTS;
 use tickwarden_proto::state_parts::Sender;

@@ -67,8 +67,8 @@ impl Room {
             ordered_at: self.log.last_frame().0,
             ..Default::default()
         };
-        // Without a build, nothing could ever open an upload. Where a majority may settle the match,
-        // one is enough, since it is kept until somebody asks for a recheck.
+        // Without a build, nothing could ever open an upload. Where a majority may settle the
+        // match, one is enough, since it is kept until somebody asks for a recheck.
         let most = if found_by == Finder::Majority { 1 } else { MAX_REPAIRS };
         let wants_state = number <= most && self.header.build_sha256().is_some();
         *repairs = Repairs {

@@ -23,7 +23,8 @@ pub(crate) struct Args {
     /// Where to serve HTTP
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700", value_parser = address)]
     listen: SocketAddr,
-    /// The URL at which spectators reach the center; by default the one that their tickets are asked at
+    /// The URL at which spectators reach the center; by default the one that their tickets are
+    /// asked at
     #[arg(long, value_name = "URL", value_parser = center_url)]
     public_url: Option<String>,
     /// The address that the battle server binds to; by default that of --listen

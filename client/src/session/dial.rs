@@ -10,7 +10,8 @@ use crate::{Error, Transport};
 
 /// Five hellos. TCP needs a round trip more than UDP, so UDP wins on a slow path too.
 const HEAD_START: Duration = Duration::from_millis(500);
-/// When an outage ends, either may be answered first. So the second choice waits this long to go on.
+/// When an outage ends, either may be answered first. So the second choice waits this long to go
+/// on.
 const GRACE: Duration = Duration::from_millis(250);
 
 /// Which of a client's sockets a packet uses.

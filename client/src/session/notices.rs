@@ -111,7 +111,8 @@ impl<S: Simulation> Session<S> {
         Ok(())
     }
 
-    /// A seat's time away stands still in a pause, so the client tries for as long as it could be held.
+    /// A seat's time away stands still in a pause, so the client tries for as long as it could be
+    /// held.
     fn update_patience(&mut self) {
         let held_for = self.abandon_after + self.pause_budgets.iter().sum();
         self.line.patience = Some(RECONNECT_TIMEOUT.max(held_for));

@@ -62,7 +62,8 @@ impl<S: Simulation> Session<S> {
     fn is_slow(&self, time: Duration, frames: u32) -> bool {
         let gain = f64::from(frames) / time.as_secs_f64() - 1.0 / self.playback.pacer.period;
         let behind = f64::from(self.playback.frames_behind());
-        // A snapshot is itself some seconds old when it comes, and no help to a client that cannot keep up.
+        // A snapshot is itself some seconds old when it comes, and no help to a client that cannot
+        // keep up.
         gain > 0.0
             && behind > gain * WORTH_ASKING
             && behind * self.playback.pacer.period > WORTH_ASKING

@@ -1,6 +1,6 @@
-//! A second copy of the game, at the frame in which a command given now will land. It runs the frames
-//! that wait in the buffer, and then guesses: this seat's pending commands, and nothing from others.
-//! When a guess turns out wrong, it starts again from the confirmed state.
+//! A second copy of the game, at the frame in which a command given now will land. It runs the
+//! frames that wait in the buffer, and then guesses: this seat's pending commands, and nothing from
+//! others. When a guess turns out wrong, it starts again from the confirmed state.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;

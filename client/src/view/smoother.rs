@@ -42,15 +42,15 @@ impl<const N: usize> Leg<N> {
 }
 
 impl<const N: usize> Smoother<N> {
-    /// Half of a correction is made up in each `half_life`; 50 ms suits most games. One that is longer
-    /// than `snap_distance` is made at once, and so is any move of that length in one
-    /// frame: make it more than the thing can travel in a frame.
+    /// Half of a correction is made up in each `half_life`; 50 ms suits most games. One that is
+    /// longer than `snap_distance` is made at once, and so is any move of that length in one frame:
+    /// make it more than the thing can travel in a frame.
     pub fn new(half_life: Duration, snap_distance: f32) -> Self {
         Self { half_life, snap_distance, last: None, offset: [0.0; N] }
     }
 
-    /// Where to draw the thing, `elapsed` after the last call. `position` finds it in a picture. A thing
-    /// that is not in the current picture is nowhere.
+    /// Where to draw the thing, `elapsed` after the last call. `position` finds it in a picture. A
+    /// thing that is not in the current picture is nowhere.
     pub fn place<V>(
         &mut self,
         view: &View<'_, V>,

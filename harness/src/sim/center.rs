@@ -1,5 +1,5 @@
-//! The center's part, which is only played here: it passes messages between the real room, referee and
-//! judge.
+//! The center's part, which is only played here: it passes messages between the real room, referee
+//! and judge.
 
 use anyhow::{Context, Result};
 use tickwarden_battle_server::Dropped;

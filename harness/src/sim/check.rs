@@ -16,7 +16,8 @@ pub(super) fn all(scenario: &Scenario, finished: &Finished) -> Result<()> {
     })
 }
 
-/// A client that is killed takes with it what the server has not had, and the next uses those numbers.
+/// A client that is killed takes with it what the server has not had, and the next uses those
+/// numbers.
 fn not_superseded(trace: &Trace) -> Result<BTreeMap<u32, &Sent>> {
     let mut by_number = BTreeMap::<u32, &Sent>::new();
     for sent in &trace.sent {

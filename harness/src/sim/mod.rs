@@ -1,5 +1,6 @@
 //! One match in memory, with the real link, room, client, referee and judge, on a fake clock and a
-//! simulated network. All of it follows from the [`Scenario`], so a failure comes back with its seed.
+//! simulated network. All of it follows from the [`Scenario`], so a failure comes back with its
+//! seed.
 
 mod center;
 mod check;

@@ -21,7 +21,8 @@ const ROSTERS: [&[u32]; 8] = [
 /// Faults begin within this time, and the players give commands until it is over.
 const STORM: Duration = Duration::from_secs(15);
 const LONGEST_OUTAGE_MS: u32 = 6000;
-/// The time after the last outage, for everything to get through. The paths stay as bad as they were.
+/// The time after the last outage, for everything to get through. The paths stay as bad as they
+/// were.
 const CALM_SECONDS: u32 = 10;
 
 struct Dice(Rng);

@@ -97,8 +97,8 @@ pub enum Act {
 }
 
 impl Scenario {
-    /// Honest players at 150 commands a minute on these teams, all with the same `conditions`, until
-    /// the time is up.
+    /// Honest players at 150 commands a minute on these teams, all with the same `conditions`,
+    /// until the time is up.
     pub fn new(seed: u64, teams: &[u32], conditions: Conditions, seconds: u32) -> Self {
         let seat = |&team| SeatPlan {
             team,

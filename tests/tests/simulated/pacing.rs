@@ -21,7 +21,8 @@ fn at_150_ms_and_10_percent_loss_a_command_runs_within_400_ms_and_few_frames_are
                 trace.stats.buffer
             );
             assert!(p99 <= millis(400) && waits < 1.0);
-            // The same, without taking the client's word: a wait shows as a long time between frames.
+            // The same, without taking the client's word: a wait shows as a long time between
+            // frames.
             let gaps =
                 trace.ran_at.windows(2).filter(|pair| pair[1] - pair[0] > millis(90)).count();
             assert!(gaps < 90, "{gaps}");

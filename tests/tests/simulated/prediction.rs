@@ -1,5 +1,5 @@
-//! The copy of the game that runs ahead. Each picture is the teams' scores, and a command scores its
-//! length.
+//! The copy of the game that runs ahead. Each picture is the teams' scores, and a command scores
+//! its length.
 
 use crate::*;
 

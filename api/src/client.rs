@@ -7,8 +7,8 @@ use tickwarden_proto::{FrameNo, Message, SpectatorTicket, wire};
 use ureq::http::{Method, Request, Uri, header};
 
 use crate::{
-    GameView, Invalid, Key, Keys, MatchRequest, MatchView, Problem, Report, SpectatorView, cluster,
-    validate_id,
+    GameView, Invalid, Key, Keys, MatchRequest, MatchView, Problem, Regions, Report, SpectatorView,
+    cluster, validate_id,
 };
 
 /// Calls one center with one key. Calls block, so it needs no async runtime; each has a time limit.
@@ -125,6 +125,11 @@ impl CenterClient {
     /// `GET /v1/games/{name}/{version}`, for `game` as `name@version`.
     pub fn get_game(&self, game: &str) -> Result<Vec<u8>, ClientError> {
         self.call(Method::GET, &game_path(game)?, &[], MAX_BUILD_BYTES)
+    }
+
+    /// `GET /v1/regions`
+    pub fn get_regions(&self) -> Result<Regions, ClientError> {
+        json(&self.call(Method::GET, "/v1/regions", &[], MAX_CLUSTER_BODY_BYTES)?)
     }
 
     /// `GET /v1/keys`

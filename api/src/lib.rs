@@ -17,8 +17,8 @@ pub use problem::{Invalid, Problem};
 pub use request::{MatchRequest, OnMissing, SeatRequest, Verify};
 pub use validate::validate_id;
 pub use view::{
-    CancelReason, GameView, Games, KeyView, Keys, MatchState, MatchView, ProofView, Report,
-    RevisionView, Revisions, SeatView, SpectatorView,
+    CancelReason, GameView, Games, KeyView, Keys, MatchState, MatchView, ProofView, RegionView,
+    Regions, Report, RevisionView, Revisions, SeatView, SpectatorView,
 };
 
 /// The routes between servers. They take the cluster key and the messages of `cluster.proto`.

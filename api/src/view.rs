@@ -62,6 +62,26 @@ pub struct SpectatorView {
     pub delay_s: u32,
 }
 
+/// The answer to `GET /v1/regions`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Regions {
+    /// Each that has a battle server which takes rooms, by name.
+    pub regions: Vec<RegionView>,
+}
+
+/// The battle servers of one region, together.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RegionView {
+    /// Nothing for the servers that were given none.
+    pub region: Option<String>,
+    /// How many there are.
+    pub servers: u32,
+    /// Their open rooms.
+    pub rooms: u64,
+    /// How many they could have.
+    pub capacity: u64,
+}
+
 /// How far a match has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

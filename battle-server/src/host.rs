@@ -1,5 +1,7 @@
 //! A room and its connections: turns packets into the room's inputs, and its outputs into packets.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use tickwarden_link::{Allowance, Connection, ConnectionId, Lane, Opened, Path, Rejected, Time};
 use tickwarden_proto::limits::{CONNECTION_RATE, MAX_QUEUED_BYTES, PACKET_RATE, SILENCE_TIMEOUT};
 use tickwarden_proto::state_parts;
@@ -185,6 +187,25 @@ impl Host {
     pub(crate) fn handle(&mut self, now: Time, input: Input) {
         self.room.handle(now, input, &mut self.outputs);
         self.deliver_outputs(now);
+    }
+
+    /// Runs `work`. If that panics, the room is closed as interrupted, and nothing else suffers.
+    pub(crate) fn guarded<T>(&mut self, now: Time, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let done = catch_unwind(AssertUnwindSafe(|| work(self))).ok();
+        if done.is_none() {
+            tracing::error!(
+                match_id = self.room.match_id(),
+                "a room panicked, and is closed with its log so far"
+            );
+            // A closed room does next to nothing, so the fault is in a link.
+            if !self.room.is_open() {
+                self.ended.extend(self.links.drain(..).map(|link| link.connection.id()));
+            }
+            self.outputs.clear();
+            self.room.abort(&mut self.outputs);
+            let _ = catch_unwind(AssertUnwindSafe(|| self.deliver_outputs(now)));
+        }
+        done
     }
 
     fn advance_room(&mut self, now: Time) {

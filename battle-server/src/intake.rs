@@ -9,7 +9,7 @@ use std::time::Duration;
 use tickwarden_api::CenterClient;
 use tickwarden_proto::wire;
 
-use crate::net::ShardHandle;
+use crate::net::{ShardHandle, shard_of};
 
 const RETRY: Duration = Duration::from_millis(250);
 
@@ -38,16 +38,10 @@ impl Intake {
         }
     }
 
-    /// Room ids are random, so this spreads the load, and whatever comes for a room finds it.
-    fn shard_of(&self, room_id: &[u8]) -> &ShardHandle {
-        let draw = room_id.first_chunk().map_or(0, |&bytes| u16::from_le_bytes(bytes));
-        &self.shards[usize::from(draw) % self.shards.len()]
-    }
-
     fn hear(&self, ruling: wire::Ruling) -> wire::RulingHeard {
         let heard =
             wire::RulingHeard { match_id: ruling.match_id.clone(), question: ruling.question };
-        self.shard_of(&ruling.room_id).rule(ruling);
+        shard_of(&self.shards, &ruling.room_id).rule(ruling);
         heard
     }
 
@@ -55,7 +49,7 @@ impl Intake {
         let match_id =
             offer.header.as_ref().map(|header| header.match_id.clone()).unwrap_or_default();
         let room_id = offer.room_id.clone();
-        let shard = self.shard_of(&room_id);
+        let shard = shard_of(&self.shards, &room_id);
         let address = match shard.open(offer) {
             Ok(()) => format!("{}:{}", self.public_host, shard.port),
             Err(reason) => {

@@ -3,12 +3,13 @@
 //!
 //! From the inside out: a `room` is one match's rules; a `host` joins a room to its connections; a
 //! `shard` holds one core's hosts. None of these does I/O. `net` gives a shard its sockets and
-//! clock, and `intake` and `uplink` talk to the center.
+//! clock, and `intake` and `uplink` talk to the center, with a `spool` for when it is down.
 //!
 //! It knows no game: commands and hashes are opaque bytes. This crate is internal, and its API may
 //! change at any time.
 
 mod block_log;
+mod drop_log;
 mod dropped;
 mod host;
 mod intake;
@@ -16,6 +17,7 @@ mod net;
 mod room;
 mod server;
 mod shard;
+mod spool;
 mod uplink;
 
 pub use dropped::{Dropped, Flaw};

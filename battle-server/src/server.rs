@@ -1,21 +1,25 @@
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 use tickwarden_api::CenterClient;
-use tickwarden_proto::limits::{ROOMS_PER_SHARD, SPEEDS};
-use tickwarden_proto::random_bytes;
+use tickwarden_proto::limits::{MAX_SPOOL_BYTES, ROOMS_PER_SHARD, SPEEDS};
+use tickwarden_proto::{random_bytes, wire};
 
 use crate::intake::Intake;
 use crate::net::ShardHandle;
+use crate::spool::Spool;
 use crate::uplink::Uplink;
 
 /// How a battle server is set up.
 #[derive(Clone, Debug)]
 pub struct Config {
+    /// The folder in which logs wait while the center is down. Without one they wait in memory.
+    pub spool: Option<PathBuf>,
     /// The address that its sockets bind to.
     pub ip: IpAddr,
     /// The first shard's port; the others take the ports after it. With 0, each takes a free one.
@@ -36,6 +40,7 @@ impl Default for Config {
     /// One shard per core, on free loopback ports, in real time.
     fn default() -> Self {
         Self {
+            spool: None,
             ip: Ipv4Addr::LOCALHOST.into(),
             first_port: 0,
             public_host: Ipv4Addr::LOCALHOST.to_string(),
@@ -59,11 +64,17 @@ impl BattleServer {
     /// Binds the sockets and starts to take rooms from `center`.
     ///
     /// # Errors
-    /// The speed is out of range, a port is taken, or a thread could not be started.
+    /// The speed is out of range, the spool will not open, a port is taken, or a thread could not be started.
     pub fn start(config: Config, center: &CenterClient) -> io::Result<Self> {
         if !SPEEDS.contains(&config.speed) {
             return Err(io::Error::other(format!("the speed must be in {SPEEDS:?}")));
         }
+        let spool = config.spool.as_ref().map(|folder| {
+            let named =
+                |error| io::Error::other(format!("cannot open {}: {error}", folder.display()));
+            Spool::open(folder, MAX_SPOOL_BYTES).map_err(named)
+        });
+        let spool = spool.transpose()?;
         let (mut shards, mut others) = (Vec::new(), Vec::new());
         let mut ports = config.first_port..=u16::MAX;
         for _ in 0..config.shards.get() {
@@ -84,13 +95,12 @@ impl BattleServer {
         // A new id for each run: the center must not take this for the server that had its rooms.
         let server_id = hex::encode(random_bytes::<8>());
         let (stopping, (stop, stopped)) = (Arc::default(), mpsc::channel());
-        let uplink = Uplink {
-            center: center.clone(),
+        let heartbeat = wire::Batch {
             server_id: server_id.clone(),
             region: config.region,
-            shards: shards.clone(),
-            drop_log: Default::default(),
+            ..Default::default()
         };
+        let uplink = Uplink::new(center.clone(), shards.clone(), heartbeat, spool);
         let uplink =
             thread::Builder::new().name("uplink".into()).spawn(move || uplink.run(&stopped))?;
         let intake = Intake {

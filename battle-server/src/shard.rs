@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::fmt;
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use tickwarden_link::{Admission, ConnectionId, Gate, Knock, Time};
 use tickwarden_proto::{Epoch, Header, Malformed, Message, RoomId, Seat, Secret, StateHash, wire};
@@ -13,6 +14,8 @@ use crate::block_log::Pool;
 use crate::host::Host;
 use crate::room::{Input, Plan, Room};
 use crate::{Dropped, Flaw};
+
+const AFTER_PANIC: Duration = Duration::from_millis(100);
 
 /// Where a packet came from or goes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,7 +148,8 @@ impl Shard {
             .and_then(|id| self.connections.get(&id))
             .ok_or(Flaw::Stray)?;
         let (host, _) = self.hosts.get_mut(&id).ok_or(Flaw::Stray)?;
-        let holder = host.receive(now, from, packet, network);
+        let holder =
+            host.guarded(now, |host| host.receive(now, from, packet, network)).unwrap_or(Ok(None));
         if matches!(holder, Ok(_) | Err(Flaw::Malformed)) {
             self.service(now, id, network);
         }
@@ -170,7 +174,7 @@ impl Shard {
             }
             Admission::Opened(opened) => {
                 let connection = opened.connection.id();
-                host.attach(now, knock.seat, *opened)?;
+                host.guarded(now, |host| host.attach(now, knock.seat, *opened)).transpose()?;
                 self.connections.insert(connection, knock.room);
                 self.service(now, knock.room, network);
                 Ok(Heard::Holder(knock.room, knock.seat))
@@ -198,7 +202,9 @@ impl Shard {
 
     fn service(&mut self, now: Time, id: RoomId, network: &mut impl Network) {
         let Some((host, wake_at)) = self.hosts.get_mut(&id) else { return };
-        let next = host.service(now, &mut self.packet, network);
+        // After a panic it is tried again soon, to tell its players.
+        let next = host.guarded(now, |host| host.service(now, &mut self.packet, network));
+        let next = next.unwrap_or(Some(now + AFTER_PANIC));
         for ended in host.ended.drain(..) {
             self.connections.remove(&ended);
         }
@@ -231,7 +237,7 @@ impl Shard {
         news
     }
 
-    /// Takes the center's answer to a room's last report.
+    /// Takes the center's answer to a room's last report, or its refusal of any.
     pub fn take_receipt(
         &mut self,
         now: Time,
@@ -251,7 +257,7 @@ impl Shard {
 
     fn handle(&mut self, now: Time, id: RoomId, input: Input, network: &mut impl Network) {
         if let Some((host, _)) = self.hosts.get_mut(&id) {
-            host.handle(now, input);
+            host.guarded(now, |host| host.handle(now, input));
             self.service(now, id, network);
         }
     }

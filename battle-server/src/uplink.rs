@@ -1,120 +1,182 @@
 //! Once a second, sends the center one batch with every room's new chunk. Rooms never wait for it.
+//! What the center does not take goes to the spool, or failing that stays in the rooms' logs.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use tickwarden_api::{CenterClient, ClientError};
+use tickwarden_api::{CenterClient, ClientError, Problem};
 use tickwarden_proto::limits::{BATCH_INTERVAL, BATCH_TARGET_BYTES};
+use tickwarden_proto::wire::Receipt;
 use tickwarden_proto::{Message, RoomId, wire};
 
 use crate::Dropped;
-use crate::net::ShardHandle;
-
-/// Dropped packets are logged at most this often, and only once there are this many more. Any
-/// network brings a few.
-const DROPS_LOGGED_EVERY: Duration = Duration::from_secs(60);
-const DROPS_WORTH_LOGGING: u64 = 1000;
+use crate::drop_log::DropLog;
+use crate::net::{ShardHandle, shard_of};
+use crate::spool::Spool;
 
 pub(crate) struct Uplink {
-    pub(crate) center: CenterClient,
-    pub(crate) server_id: String,
-    pub(crate) region: String,
-    pub(crate) shards: Vec<ShardHandle>,
-    pub(crate) drop_log: DropLog,
-}
-
-/// A batch that the center has not yet confirmed. It is sent again as it is, so no chunk is lost
-/// or doubled; meanwhile newer frames wait in their rooms' logs.
-struct Parcel {
-    batch: wire::Batch,
-    /// How many of its reports came from each shard.
-    counts: Vec<usize>,
-    more: bool,
-}
-
-/// Keeps the operator told of dropped packets, without a flood becoming one in the log.
-#[derive(Default)]
-pub(crate) struct DropLog {
-    last: Option<(Instant, u64)>,
-}
-
-impl DropLog {
-    fn note(&mut self, dropped: Dropped) {
-        let is_time = self.last.is_none_or(|(at, _)| at.elapsed() >= DROPS_LOGGED_EVERY);
-        let logged = self.last.map_or(0, |(_, total)| total);
-        if is_time && dropped.total() >= logged + DROPS_WORTH_LOGGING {
-            self.last = Some((Instant::now(), dropped.total()));
-            tracing::warn!("packets dropped so far: {dropped}");
-        }
-    }
+    center: CenterClient,
+    shards: Vec<ShardHandle>,
+    /// Its id, region and latest load, with no reports.
+    heartbeat: wire::Batch,
+    spool: Option<Spool>,
+    /// The batch after those in the spool. It is kept as it is, so no chunk is lost or doubled.
+    in_hand: Option<wire::Batch>,
+    /// Whether the rooms had more news than fitted in that.
+    has_more: bool,
+    is_center_failing: bool,
+    is_spool_failing: bool,
+    drop_log: DropLog,
 }
 
 impl Uplink {
-    /// Runs until `stop` is closed, then closes the rooms and delivers what is left of their logs.
+    pub(crate) fn new(
+        center: CenterClient,
+        shards: Vec<ShardHandle>,
+        heartbeat: wire::Batch,
+        spool: Option<Spool>,
+    ) -> Self {
+        let (in_hand, has_more, is_center_failing, is_spool_failing, drop_log) = Default::default();
+        Self {
+            center,
+            shards,
+            heartbeat,
+            spool,
+            in_hand,
+            has_more,
+            is_center_failing,
+            is_spool_failing,
+            drop_log,
+        }
+    }
+
+    /// Runs until `stop` is closed, then closes the rooms and sees to what is left of their logs.
     pub(crate) fn run(mut self, stop: &Receiver<()>) {
-        let (mut unsent, mut failing) = (None, false);
         loop {
             let began = Instant::now();
-            let result = self.send(&mut unsent);
-            match &result {
-                Err(error) if !failing => {
-                    tracing::warn!(%error, "matches play on, and their logs wait")
-                }
-                Ok(_) if failing => tracing::info!("the center takes logs again"),
-                _ => {}
-            }
-            failing = result.is_err();
-            let more = result.unwrap_or(false);
-            let pause =
-                if more { Duration::ZERO } else { BATCH_INTERVAL.saturating_sub(began.elapsed()) };
+            let pause = if self.take_turn() {
+                Duration::ZERO
+            } else {
+                BATCH_INTERVAL.saturating_sub(began.elapsed())
+            };
             if stop.recv_timeout(pause) != Err(RecvTimeoutError::Timeout) {
                 break;
             }
         }
         self.shards.iter().for_each(ShardHandle::interrupt);
-        loop {
-            let is_old = unsent.is_some();
-            match self.send(&mut unsent) {
-                Ok(more) if more || is_old => {}
-                Ok(_) => return,
-                Err(error) => return tracing::error!(%error, "stopping with logs undelivered"),
+        // The batch in hand may be from before the rooms closed.
+        self.has_more |= self.in_hand.is_some();
+        while self.take_turn() && !self.is_center_failing {}
+        if self.is_center_failing {
+            self.spool_the_rest();
+        }
+    }
+
+    fn spool_the_rest(&mut self) {
+        while self.in_hand.is_none() && self.has_more {
+            self.collect();
+            self.put_by();
+        }
+        match self.in_hand {
+            None => tracing::warn!("stopping; the next start delivers any logs in the spool"),
+            Some(_) => tracing::error!("stopping with logs undelivered"),
+        }
+    }
+
+    /// Returns whether there is more to do at once.
+    fn take_turn(&mut self) -> bool {
+        if self.in_hand.is_none() {
+            self.collect();
+        }
+        let result = self.send_all();
+        match &result {
+            Err(error) if !self.is_center_failing => {
+                tracing::warn!(%error, "matches play on, and their logs wait")
             }
+            Ok(()) if self.is_center_failing => tracing::info!("the center takes logs again"),
+            _ => {}
         }
+        self.is_center_failing = result.is_err();
+        let is_draining = result.is_ok() && self.in_hand.is_some();
+        self.put_by();
+        is_draining || (self.has_more && self.in_hand.is_none())
     }
 
-    /// Sends `unsent`, or else a new batch. Returns whether more news is waiting.
-    fn send(&mut self, unsent: &mut Option<Parcel>) -> Result<bool, ClientError> {
-        let parcel = unsent.get_or_insert_with(|| self.collect());
-        let reply = self.center.send_batch(&parcel.batch)?;
-        if reply.receipts.len() != parcel.batch.reports.len() {
-            return Err(ClientError::Strange("it does not have one receipt per report".into()));
-        }
-        let mut receipts =
-            parcel.batch.reports.iter().zip(&reply.receipts).map(|(report, &receipt)| {
-                Some((RoomId::from_slice(&report.room_id)?, receipt.try_into().ok()?))
-            });
-        for (shard, &count) in self.shards.iter().zip(&parcel.counts) {
-            shard.deliver(receipts.by_ref().take(count).flatten().collect());
-        }
-        Ok(unsent.take().is_some_and(|parcel| parcel.more))
-    }
-
-    fn collect(&mut self) -> Parcel {
-        let (server_id, region) = (self.server_id.clone(), self.region.clone());
-        let batch = wire::Batch { server_id, region, ..Default::default() };
-        let mut parcel = Parcel { batch, counts: Vec::new(), more: false };
-        let mut dropped = Dropped::default();
+    fn collect(&mut self) {
+        let (mut batch, mut dropped) = (
+            wire::Batch { open_rooms: 0, capacity: 0, ..self.heartbeat.clone() },
+            Dropped::default(),
+        );
+        self.has_more = false;
         for shard in &self.shards {
-            let budget = BATCH_TARGET_BYTES.saturating_sub(parcel.batch.encoded_len());
+            let budget = BATCH_TARGET_BYTES.saturating_sub(batch.encoded_len());
             let news = shard.take_news(budget).unwrap_or_default();
-            parcel.batch.capacity += news.capacity;
-            parcel.batch.open_rooms += news.open_rooms;
-            parcel.counts.push(news.reports.len());
-            parcel.batch.reports.extend(news.reports);
-            parcel.more |= news.more;
+            batch.capacity += news.capacity;
+            batch.open_rooms += news.open_rooms;
+            batch.reports.extend(news.reports);
+            self.has_more |= news.more;
             dropped += news.dropped;
         }
         self.drop_log.note(dropped);
-        parcel
+        (self.heartbeat.open_rooms, self.heartbeat.capacity) = (batch.open_rooms, batch.capacity);
+        self.in_hand = Some(batch);
+    }
+
+    /// Sends the spool and then the batch in hand, unless it is time to collect again first.
+    fn send_all(&mut self) -> Result<(), ClientError> {
+        let began = Instant::now();
+        while let Some(batch) = self.spool.as_mut().and_then(Spool::front) {
+            // Its load is out of date. An earlier process's batch must draw no rooms to that.
+            let is_ours = batch.server_id == self.heartbeat.server_id;
+            let load = if is_ours { &self.heartbeat } else { &wire::Batch::default() };
+            let sent = self.send(&wire::Batch {
+                open_rooms: load.open_rooms,
+                capacity: load.capacity,
+                ..batch
+            });
+            match (sent, self.spool.as_mut()) {
+                (Err(error @ ClientError::Refused(Problem { status: 400, .. })), Some(spool)) => {
+                    spool.set_aside(&error)
+                }
+                (sent, spool) => sent.map(|()| spool.into_iter().for_each(Spool::pop))?,
+            }
+            if began.elapsed() >= BATCH_INTERVAL {
+                return Ok(());
+            }
+        }
+        self.in_hand.iter().try_for_each(|batch| self.send(batch))?;
+        self.in_hand = None;
+        Ok(())
+    }
+
+    fn send(&self, batch: &wire::Batch) -> Result<(), ClientError> {
+        let reply = self.center.send_batch(batch)?;
+        if reply.receipts.len() != batch.reports.len() {
+            return Err(ClientError::Strange("it does not have one receipt per report".into()));
+        }
+        for (report, &receipt) in batch.reports.iter().zip(&reply.receipts) {
+            if let (Some(room), Ok(receipt)) =
+                (RoomId::from_slice(&report.room_id), receipt.try_into())
+                && (report.is_last || receipt == Receipt::Disowned)
+            {
+                shard_of(&self.shards, &report.room_id).deliver(room, receipt);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves any batch in hand to the spool, so that the next can be collected.
+    fn put_by(&mut self) {
+        self.in_hand.take_if(|batch| batch.reports.is_empty());
+        let (Some(batch), Some(spool)) = (&self.in_hand, &mut self.spool) else { return };
+        let result = spool.push(batch);
+        match &result {
+            Ok(()) => self.in_hand = None,
+            Err(_) if self.is_spool_failing => {}
+            Err(error) => {
+                tracing::error!(%error, "the spool cannot be written; logs wait in memory")
+            }
+        }
+        self.is_spool_failing = result.is_err();
     }
 }

@@ -1,8 +1,9 @@
 //! From a matchmaker's request to a room on a battle server.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use tickwarden_api::{MatchRequest, Verify};
+use tickwarden_api::{MatchRequest, RegionView, Regions, Verify};
 use tickwarden_proto::limits::{
     MAX_OFFERS_PER_POLL, OFFER_TIMEOUT, PLACEMENT_TIMEOUT, SERVER_STALE, VETTING_TIMEOUT,
 };
@@ -120,6 +121,31 @@ pub(crate) fn advance(
     Ok(Some(record).filter(|record| matches!(record.stage, Stage::Rejected(_))))
 }
 
+fn takes_rooms(server: &Server, now: UnixMs, listening_since: UnixMs) -> bool {
+    server.capacity > 0
+        && listening_since <= server.heard_at
+        && now < server.heard_at + SERVER_STALE
+}
+
+/// Where a match could be placed now.
+pub(crate) fn regions(
+    store: &Transaction<'_>,
+    now: UnixMs,
+    listening_since: UnixMs,
+) -> Result<Regions> {
+    let mut regions = BTreeMap::<String, RegionView>::new();
+    for server in
+        store.servers()?.into_iter().filter(|server| takes_rooms(server, now, listening_since))
+    {
+        let view = regions.entry(server.region.clone()).or_default();
+        view.region = Some(server.region).filter(|name| !name.is_empty());
+        view.servers += 1;
+        view.rooms += u64::from(server.rooms);
+        view.capacity += u64::from(server.capacity);
+    }
+    Ok(Regions { regions: regions.into_values().collect() })
+}
+
 fn least_loaded(
     servers: Vec<Server>,
     record: &Match,
@@ -127,7 +153,7 @@ fn least_loaded(
     listening_since: UnixMs,
 ) -> Option<Server> {
     (servers.into_iter())
-        .filter(|server| listening_since <= server.heard_at && now < server.heard_at + SERVER_STALE)
+        .filter(|server| takes_rooms(server, now, listening_since))
         .filter(|server| record.region.as_ref().is_none_or(|region| *region == server.region))
         .filter(|server| server.rooms < server.capacity && !record.declined_by.contains(&server.id))
         .min_by_key(|s| {

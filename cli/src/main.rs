@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{bot, demo, game, keys, matches, replay, serve};
+use commands::{bot, demo, game, keys, matches, replay, servers};
 use output::{Exit, Output};
 
 /// A battle service for deterministic lockstep games
@@ -31,7 +31,13 @@ enum Command {
     /// Play one bot match on real servers, and prove who won
     Demo(demo::Args),
     /// Run the center, a battle server and a check server in one process
-    Serve(serve::Args),
+    Serve(servers::ServeArgs),
+    /// Run the center alone: the HTTP API, placement, results and the store
+    Center(servers::CenterFlags),
+    /// Run a battle server, which takes rooms from a center
+    BattleServer(servers::BattleArgs),
+    /// Run a check server, which runs a center's matches again
+    CheckServer(servers::CheckArgs),
     /// Play Skirmish with a ticket until the match ends
     Bot(bot::Args),
     /// Work with a center's matches
@@ -60,7 +66,10 @@ fn main() -> ExitCode {
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     let (output, result) = match command {
         Command::Demo(args) => (args.output, demo::run(args)),
-        Command::Serve(args) => (Output::default(), serve::run(args)),
+        Command::Serve(args) => (Output::default(), servers::serve(args)),
+        Command::Center(flags) => (Output::default(), servers::center(&flags)),
+        Command::BattleServer(args) => (Output::default(), servers::battle_server(args)),
+        Command::CheckServer(args) => (Output::default(), servers::check_server(args)),
         Command::Bot(args) => (args.output, bot::run(args)),
         Command::Match(command) => command.run(),
         Command::Replay(command) => command.run(),

@@ -26,3 +26,14 @@ pub fn bundled_build(wanted: &[u8]) -> Result<Option<Build>> {
     let Some(((id, wasm), compiled)) = found else { return Ok(None) };
     compiled.get_or_init(|| Build::compile(wasm)).clone().map(Some).context(*id)
 }
+
+/// Every bundled build, compiled.
+///
+/// # Errors
+/// One does not compile on this machine.
+pub fn bundled_builds() -> Result<Vec<Build>> {
+    bundled_games()
+        .iter()
+        .filter_map(|game| bundled_build(&game.build_sha256).transpose())
+        .collect()
+}

@@ -16,7 +16,7 @@ pub mod sim;
 mod system;
 
 pub use conditions::Conditions;
-pub use games::{bundled_build, bundled_games};
+pub use games::{bundled_build, bundled_builds, bundled_games};
 pub use relay::Relay;
 pub use samples::sample_commands;
 pub use system::{System, SystemConfig};

@@ -8,7 +8,7 @@ use tickwarden_center::Center;
 use tickwarden_check_server::{Build, CheckServer};
 use tickwarden_proto::limits::MAX_HTTP_CONNECTIONS;
 
-use crate::{bundled_build, bundled_games};
+use crate::{bundled_builds, bundled_games};
 
 /// One referee could keep a new match waiting behind a long check.
 const REFEREES: usize = 2;
@@ -56,12 +56,7 @@ impl System {
     /// # Errors
     /// The store would not open, or a port is taken.
     pub fn start(config: SystemConfig) -> Result<Self> {
-        let builds = config
-            .center
-            .games
-            .iter()
-            .filter_map(|game| bundled_build(&game.build_sha256).transpose());
-        let builds: Vec<_> = builds.collect::<Result<_>>()?;
+        let builds = bundled_builds()?;
         let center = Center::start(config.center.clone())?;
         let url = format!("http://{}", reachable(center.address()));
         let cluster = CenterClient::new(&url, config.center.cluster_key)?;

@@ -150,6 +150,9 @@ pub const BATCH_INTERVAL: Duration = Duration::from_secs(1);
 pub const CHUNK_SHARE_BYTES: usize = 80 * KIB;
 /// A batch stops growing here. Rooms left out go in the next, which is sent at once.
 pub const BATCH_TARGET_BYTES: usize = 4 * MIB;
+/// Of batches on disk that wait for the center: hours of a full server. Past it, logs wait in their
+/// rooms.
+pub const MAX_SPOOL_BYTES: u64 = 8 << 30;
 
 // Files.
 

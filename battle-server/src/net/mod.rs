@@ -26,7 +26,7 @@ const SWEEP: Duration = Duration::from_secs(1);
 enum Request {
     Open(Box<wire::Offer>, oneshot::Sender<Result<(), Malformed>>),
     News { budget: usize, reply: oneshot::Sender<News> },
-    Receipts(Vec<(RoomId, wire::Receipt)>),
+    Receipt(RoomId, wire::Receipt),
     Ruling(wire::Ruling),
     Interrupt,
 }
@@ -37,6 +37,12 @@ pub(crate) struct ShardHandle {
     requests: mpsc::Sender<Request>,
     /// Its port, for UDP and TCP alike.
     pub(crate) port: u16,
+}
+
+/// Room ids are random, so this spreads the load, and whatever comes for a room finds it.
+pub(crate) fn shard_of<'a>(shards: &'a [ShardHandle], room_id: &[u8]) -> &'a ShardHandle {
+    let draw = room_id.first_chunk().map_or(0, |&bytes| u16::from_le_bytes(bytes));
+    &shards[usize::from(draw) % shards.len()]
 }
 
 impl ShardHandle {
@@ -71,8 +77,8 @@ impl ShardHandle {
         self.ask(|reply| Request::News { budget, reply })
     }
 
-    pub(crate) fn deliver(&self, receipts: Vec<(RoomId, wire::Receipt)>) {
-        let _ = self.requests.blocking_send(Request::Receipts(receipts));
+    pub(crate) fn deliver(&self, room: RoomId, receipt: wire::Receipt) {
+        let _ = self.requests.blocking_send(Request::Receipt(room, receipt));
     }
 
     pub(crate) fn rule(&self, ruling: wire::Ruling) {
@@ -141,11 +147,7 @@ fn serve(request: Request, now: Time, shard: &mut Shard, network: &mut impl Netw
     match request {
         Request::Open(offer, reply) => drop(reply.send(shard.open(now, *offer, network))),
         Request::News { budget, reply } => drop(reply.send(shard.take_news(budget))),
-        Request::Receipts(receipts) => {
-            for (room, receipt) in receipts {
-                shard.take_receipt(now, room, receipt, network);
-            }
-        }
+        Request::Receipt(room, receipt) => shard.take_receipt(now, room, receipt, network),
         Request::Ruling(ruling) => shard.take_ruling(now, ruling, network),
         Request::Interrupt => shard.interrupt(now, network),
     }

@@ -15,6 +15,8 @@ impl Room {
         chat: Chat,
         out: &mut Vec<Output>,
     ) -> Result<(), Declined> {
+        #[cfg(test)]
+        assert_ne!(chat.text, "panic", "a test wants this room to fail");
         if !is_chat(&chat.text) {
             return Err(Declined::ChatMalformed);
         }

@@ -101,6 +101,17 @@ impl Room {
         self.end_pause(now, out);
         self.sample();
         self.hashes.flush(&mut self.recorder.hashes);
+        self.seal(closing, out);
+    }
+
+    /// Closes a room whose code has panicked. It touches as little as it can, and keeps the log.
+    pub(crate) fn abort(&mut self, out: &mut Vec<Output>) {
+        if self.is_open() {
+            self.seal(wire::Closing { cause: Cause::Interrupted.into(), missing_seats: 0 }, out);
+        }
+    }
+
+    fn seal(&mut self, closing: wire::Closing, out: &mut Vec<Output>) {
         self.recorder.finish(closing);
         self.phase = Phase::Closed { closing, stored: false, leave_at: None };
         self.announce_closing(out);

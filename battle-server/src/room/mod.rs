@@ -39,7 +39,7 @@ pub(crate) enum Input {
     Disconnected(Seat),
     Command(Seat, wire::Command),
     Report(Seat, report::Kind),
-    /// The center's answer to the last chunk.
+    /// The center has stored the chunk with the closing, or has disowned any.
     Receipt(wire::Receipt),
     /// Its answer to the room's questions.
     Ruling(wire::Ruling),
@@ -131,6 +131,10 @@ impl Room {
             epoch,
             start_hash,
         }
+    }
+
+    pub(crate) fn match_id(&self) -> &str {
+        &self.header.wire.match_id
     }
 
     pub(crate) fn log(&self) -> &BlockLog {
@@ -245,7 +249,6 @@ impl Room {
     }
 
     /// The room's news for the center, if it has any, and whether more is waiting behind it.
-    /// Each report is answered by an [`Input::Receipt`] before the next is taken.
     pub(crate) fn take_report(&mut self) -> Option<(wire::RoomReport, bool)> {
         let (report, more) = self.recorder.cut(&self.log, self.epoch)?;
         let (match_id, questions) =

@@ -82,8 +82,8 @@ impl Recorder {
             chunk.closing = Some(closing);
             self.stage = Stage::Done;
         }
-        let chunk = replay::chunk_record(&chunk);
-        Some((wire::RoomReport { chunk, upload, ..Default::default() }, more))
+        let (is_last, chunk) = (self.is_done(), replay::chunk_record(&chunk));
+        Some((wire::RoomReport { chunk, upload, is_last, ..Default::default() }, more))
     }
 
     fn take_frames(&mut self, log: &BlockLog) -> Vec<u8> {

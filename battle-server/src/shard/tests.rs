@@ -1,7 +1,5 @@
 //! A shard and real links in memory, on a fake clock.
 
-use std::time::Duration;
-
 use tickwarden_link::{Connection, Dialer, Lane, Queue};
 use tickwarden_proto::Ticket;
 use tickwarden_proto::limits::{CONNECTION_RATE, MAX_QUEUED_BYTES, PACKET_RATE, ROOM_LINGER};
@@ -29,6 +27,7 @@ struct Player {
     connection: Connection,
     frames: u32,
     dismissed: Option<Reason>,
+    closed: Option<wire::Closed>,
 }
 
 fn room_id(room: u16) -> RoomId {
@@ -69,7 +68,7 @@ impl Bench {
         let loaded =
             wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
         connection.send_control(&wire::Report { kind: Some(report::Kind::Loaded(loaded)) });
-        Player { peer, connection, frames: 0, dismissed: None }
+        Player { peer, connection, frames: 0, dismissed: None, closed: None }
     }
 
     fn run(&mut self, ms: u32, players: &mut [&mut Player]) {
@@ -99,9 +98,10 @@ impl Player {
             self.frames += 1;
         }
         while let Some(bytes) = self.connection.next_message(Lane::Control).unwrap() {
-            if let Some(notice::Kind::Dismissed(notice)) = wire::Notice::decode(bytes).unwrap().kind
-            {
-                self.dismissed = Some(notice.reason());
+            match wire::Notice::decode(bytes).unwrap().kind {
+                Some(notice::Kind::Dismissed(notice)) => self.dismissed = Some(notice.reason()),
+                Some(notice::Kind::Closed(closed)) => self.closed = Some(closed),
+                _ => {}
             }
         }
     }
@@ -303,4 +303,27 @@ fn a_client_that_stops_reading_costs_little_memory_beyond_the_log() {
     // An empty frame is one byte, and each second brings a notice that it lags.
     let [short, long] = [1, 50].map(held_after);
     assert!(short < 20_000 && long < 50 * 900 + 100_000, "{short} and {long} bytes");
+}
+
+#[test]
+fn when_a_room_panics_its_players_are_told_its_log_is_kept_and_other_rooms_go_on() {
+    let mut bench = Bench::new(2);
+    (1..=2).for_each(|room| bench.open(room).unwrap());
+    let [mut victim, mut bystander] = [1, 2].map(|room| bench.join(room, room as u8));
+    bench.run(1001, &mut [&mut victim, &mut bystander]);
+    let chat = wire::Chat { text: "panic".into(), ..Default::default() };
+    victim.connection.send_control(&wire::Report { kind: Some(report::Kind::Chat(chat)) });
+    bench.run(1000, &mut [&mut victim, &mut bystander]);
+
+    let closing =
+        Some(wire::Closing { cause: wire::closing::Cause::Interrupted.into(), missing_seats: 0 });
+    assert_eq!(victim.closed, Some(wire::Closed { closing, last_frame: 15, stored: false }));
+    assert_eq!((bystander.frames, bystander.closed), (30, None));
+    let reports = bench.shard.take_news(usize::MAX).reports;
+    let last = reports.iter().find(|report| report.is_last).unwrap();
+    let chunk = tickwarden_proto::replay::read_chunk_record(&last.chunk).unwrap();
+    assert_eq!(
+        (&last.room_id[..], chunk.last_frame, chunk.closing),
+        (&room_id(1).0[..], 15, closing)
+    );
 }

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use tickwarden_api::{MatchRequest, MatchView, Report, Revisions};
+use tickwarden_api::{MatchRequest, MatchView, Regions, Report, Revisions};
 use tickwarden_proto::limits::{MAX_REQUEST_BYTES, OFFER_TIMEOUT, PLACEMENT_TIMEOUT};
 use tickwarden_proto::random_bytes;
 
@@ -20,6 +20,7 @@ use crate::{placement, report, results};
 
 pub(super) fn routes() -> Router<Arc<Service>> {
     Router::new()
+        .route("/v1/regions", get(regions))
         .route("/v1/matches/{id}", get(show).put(create))
         .route("/v1/matches/{id}/replay", get(replay))
         .route("/v1/matches/{id}/report", get(show_report))
@@ -47,6 +48,13 @@ async fn create(State(service): Shared, Ids([id]): Ids<1>, body: Body) -> Result
         .await?
         .map(Json)
         .ok_or_else(|| Error::Unavailable("the center is stopping; try again".into()))
+}
+
+async fn regions(State(service): Shared) -> Result<Json<Regions>> {
+    service
+        .run(|s, now| placement::regions(&s.store.read(), now, s.listening_since))
+        .await
+        .map(Json)
 }
 
 async fn show(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<MatchView>> {

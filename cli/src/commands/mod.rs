@@ -6,4 +6,4 @@ pub(crate) mod game;
 pub(crate) mod keys;
 pub(crate) mod matches;
 pub(crate) mod replay;
-pub(crate) mod serve;
+pub(crate) mod servers;

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod demo;
+mod fleet;
 mod game;
 mod replay;
 mod serve;

@@ -1,0 +1,182 @@
+//! Batches that the center has not taken, on disk and in order. They outlast this process, and the
+//! next one in the same folder delivers them.
+
+use std::collections::VecDeque;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tickwarden_proto::limits::MAX_CLUSTER_BODY_BYTES;
+use tickwarden_proto::{Message, wire};
+
+/// The folder's format, which stands in its lock file.
+const FORMAT: &str = "1";
+const EXTENSION: &str = "batch";
+/// A file takes at least this much of a disk.
+const BLOCK_BYTES: u64 = 4096;
+
+pub(crate) struct Spool {
+    folder: PathBuf,
+    /// Each file's number and cost, oldest first.
+    files: VecDeque<(u64, u64)>,
+    bytes: u64,
+    most_bytes: u64,
+    next_number: u64,
+    _lock: File,
+}
+
+impl Spool {
+    pub(crate) fn open(folder: &Path, most_bytes: u64) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let _lock = lock(&folder.join("format"))?;
+        let mut files = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let path = entry?.path();
+            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse::<u64>().ok());
+            if let Some(number) = number.filter(|_| path.extension() == Some(EXTENSION.as_ref())) {
+                files.push((number, cost(fs::metadata(&path)?.len())));
+            }
+        }
+        files.sort_unstable();
+        Ok(Self {
+            folder: folder.into(),
+            bytes: files.iter().map(|(_, bytes)| bytes).sum(),
+            next_number: files.last().map_or(0, |(number, _)| number.saturating_add(1)),
+            files: files.into(),
+            most_bytes,
+            _lock,
+        })
+    }
+
+    fn path(&self, number: u64) -> PathBuf {
+        self.folder.join(format!("{number:020}.{EXTENSION}"))
+    }
+
+    /// A file is there whole, or not at all.
+    pub(crate) fn push(&mut self, batch: &wire::Batch) -> io::Result<()> {
+        let (bytes, unfinished) = (batch.encode_to_vec(), self.folder.join("unfinished"));
+        let cost = cost(bytes.len() as u64);
+        if self.bytes + cost > self.most_bytes {
+            return Err(io::Error::other(format!("it has reached {} bytes", self.most_bytes)));
+        }
+        let mut file = File::create(&unfinished)?;
+        file.write_all(&bytes).and_then(|()| file.sync_all())?;
+        fs::rename(unfinished, self.path(self.next_number))?;
+        self.files.push_back((self.next_number, cost));
+        (self.next_number, self.bytes) = (self.next_number + 1, self.bytes + cost);
+        Ok(())
+    }
+
+    /// The oldest batch. One that cannot be read is set aside, so that it holds up no other.
+    pub(crate) fn front(&mut self) -> Option<wire::Batch> {
+        loop {
+            match read(&self.path(self.files.front()?.0)) {
+                Ok(batch) => return Some(batch),
+                Err(error) => self.set_aside(&error),
+            }
+        }
+    }
+
+    /// Keeps the oldest batch for the operator, and never sends it.
+    pub(crate) fn set_aside(&mut self, why: &dyn std::error::Error) {
+        let Some(path) = self.forget_front() else { return };
+        let kept = path.with_extension("damaged");
+        let _ = fs::rename(path, &kept);
+        tracing::error!(%why, file = %kept.display(), "a spooled batch is unusable, and its matches are cut there");
+    }
+
+    /// A file that cannot be removed is sent again by the next process, which is harmless.
+    pub(crate) fn pop(&mut self) {
+        let _ = self.forget_front().map(fs::remove_file);
+    }
+
+    fn forget_front(&mut self) -> Option<PathBuf> {
+        let (number, cost) = self.files.pop_front()?;
+        self.bytes -= cost;
+        Some(self.path(number))
+    }
+}
+
+fn cost(bytes: u64) -> u64 {
+    bytes.max(1).next_multiple_of(BLOCK_BYTES)
+}
+
+fn lock(path: &Path) -> io::Result<File> {
+    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    file.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => io::Error::other("another battle server is using it"),
+        TryLockError::Error(error) => error,
+    })?;
+    let mut found = String::new();
+    (&file).take(16).read_to_string(&mut found)?;
+    match found.trim() {
+        "" => writeln!(file, "{FORMAT}")?,
+        FORMAT => {}
+        other => {
+            let message =
+                format!("it has format {other}, and this release reads format {FORMAT}; upgrade");
+            return Err(io::Error::other(message));
+        }
+    }
+    Ok(file)
+}
+
+fn read(path: &Path) -> io::Result<wire::Batch> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_CLUSTER_BODY_BYTES as u64).read_to_end(&mut bytes)?;
+    wire::Batch::decode(&bytes[..]).map_err(io::Error::other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn batch(open_rooms: u32) -> wire::Batch {
+        wire::Batch { open_rooms, ..Default::default() }
+    }
+
+    fn drain(spool: &mut Spool) -> Vec<u32> {
+        std::iter::from_fn(|| spool.front().inspect(|_| spool.pop()))
+            .map(|b| b.open_rooms)
+            .collect()
+    }
+
+    #[test]
+    fn batches_outlast_the_process_in_order_and_a_damaged_one_is_set_aside() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut spool = Spool::open(folder.path(), u64::MAX).unwrap();
+        (1..=12).for_each(|number| spool.push(&batch(number)).unwrap());
+        spool.pop();
+        let damaged = spool.path(2);
+        fs::write(&damaged, [0xff; 9]).unwrap();
+        drop(spool);
+
+        let mut spool = Spool::open(folder.path(), u64::MAX).unwrap();
+        spool.push(&batch(13)).unwrap();
+        assert_eq!(drain(&mut spool), [2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]);
+        assert!(damaged.with_extension("damaged").exists());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_full_spool_refuses_until_there_is_room_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut spool = Spool::open(folder.path(), 2 * BLOCK_BYTES).unwrap();
+        assert_eq!([1, 2, 3].map(|number| spool.push(&batch(number)).is_ok()), [true, true, false]);
+        spool.pop();
+        spool.push(&batch(3)).unwrap();
+        assert_eq!(drain(&mut spool), [2, 3]);
+    }
+
+    #[test]
+    fn a_folder_in_use_or_from_a_newer_release_is_refused_and_left_as_it_is() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = || Spool::open(folder.path(), 0).err().unwrap().to_string();
+        let first = Spool::open(folder.path(), 0).unwrap();
+        assert!(error().contains("another battle server"));
+        drop(first);
+        fs::write(folder.path().join("format"), "2\n").unwrap();
+        assert!(error().contains("format 2"));
+        assert_eq!(fs::read_to_string(folder.path().join("format")).unwrap(), "2\n");
+    }
+}

@@ -228,7 +228,9 @@ impl Shard {
                 news.more = true;
                 break;
             }
-            if let Some((report, more)) = host.room.take_report() {
+            if let Some((report, more)) =
+                host.guarded(Time::ZERO, |host| host.room.take_report()).flatten()
+            {
                 budget = budget.saturating_sub(report.encoded_len());
                 news.more |= more;
                 news.reports.push(wire::RoomReport { room_id: id.0.into(), ..report });
@@ -260,6 +262,12 @@ impl Shard {
             host.guarded(now, |host| host.handle(now, input));
             self.service(now, id, network);
         }
+    }
+
+    /// Has each room that has reported its closing do so again, because a batch was lost. Any other
+    /// room's next chunk shows the center the gap.
+    pub fn repeat_closings(&mut self) {
+        self.hosts.values_mut().for_each(|(host, _)| host.room.repeat_closing());
     }
 
     /// Closes every room and takes no more.

@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind::{InvalidData, NotFound};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -22,6 +23,8 @@ pub(crate) struct Spool {
     bytes: u64,
     most_bytes: u64,
     next_number: u64,
+    /// Set when a batch is set aside.
+    pub(crate) has_lost: bool,
     _lock: File,
 }
 
@@ -29,10 +32,11 @@ impl Spool {
     pub(crate) fn open(folder: &Path, most_bytes: u64) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let _lock = lock(&folder.join("format"))?;
-        let mut files = Vec::new();
+        let (mut files, mut next_number) = (Vec::new(), 0);
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
             let number = path.file_stem().and_then(|stem| stem.to_str()?.parse::<u64>().ok());
+            next_number = next_number.max(number.map_or(0, |number| number.saturating_add(1)));
             if let Some(number) = number.filter(|_| path.extension() == Some(EXTENSION.as_ref())) {
                 files.push((number, cost(fs::metadata(&path)?.len())));
             }
@@ -41,11 +45,16 @@ impl Spool {
         Ok(Self {
             folder: folder.into(),
             bytes: files.iter().map(|(_, bytes)| bytes).sum(),
-            next_number: files.last().map_or(0, |(number, _)| number.saturating_add(1)),
+            next_number,
             files: files.into(),
             most_bytes,
+            has_lost: false,
             _lock,
         })
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.files.is_empty()
     }
 
     fn path(&self, number: u64) -> PathBuf {
@@ -62,24 +71,30 @@ impl Spool {
         let mut file = File::create(&unfinished)?;
         file.write_all(&bytes).and_then(|()| file.sync_all())?;
         fs::rename(unfinished, self.path(self.next_number))?;
+        // Not every system can sync a folder, and the file is there for this process either way.
+        let _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
         self.files.push_back((self.next_number, cost));
         (self.next_number, self.bytes) = (self.next_number + 1, self.bytes + cost);
         Ok(())
     }
 
-    /// The oldest batch. One that cannot be read is set aside, so that it holds up no other.
-    pub(crate) fn front(&mut self) -> Option<wire::Batch> {
-        loop {
-            match read(&self.path(self.files.front()?.0)) {
-                Ok(batch) => return Some(batch),
-                Err(error) => self.set_aside(&error),
+    /// The oldest batch. One that is damaged or gone is set aside, so that it holds up no other.
+    pub(crate) fn front(&mut self) -> io::Result<Option<wire::Batch>> {
+        while let Some(&(number, _)) = self.files.front() {
+            match read(&self.path(number)) {
+                Err(error) if matches!(error.kind(), InvalidData | NotFound) => {
+                    self.set_aside(&error)
+                }
+                read => return read.map(Some),
             }
         }
+        Ok(None)
     }
 
     /// Keeps the oldest batch for the operator, and never sends it.
     pub(crate) fn set_aside(&mut self, why: &dyn std::error::Error) {
         let Some(path) = self.forget_front() else { return };
+        self.has_lost = true;
         let kept = path.with_extension("damaged");
         let _ = fs::rename(path, &kept);
         tracing::error!(%why, file = %kept.display(), "a spooled batch is unusable, and its matches are cut there");
@@ -124,7 +139,7 @@ fn lock(path: &Path) -> io::Result<File> {
 fn read(path: &Path) -> io::Result<wire::Batch> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_CLUSTER_BODY_BYTES as u64).read_to_end(&mut bytes)?;
-    wire::Batch::decode(&bytes[..]).map_err(io::Error::other)
+    wire::Batch::decode(&bytes[..]).map_err(|error| io::Error::new(InvalidData, error))
 }
 
 #[cfg(test)]
@@ -136,7 +151,7 @@ mod tests {
     }
 
     fn drain(spool: &mut Spool) -> Vec<u32> {
-        std::iter::from_fn(|| spool.front().inspect(|_| spool.pop()))
+        std::iter::from_fn(|| spool.front().unwrap().inspect(|_| spool.pop()))
             .map(|b| b.open_rooms)
             .collect()
     }
@@ -156,6 +171,18 @@ mod tests {
         assert_eq!(drain(&mut spool), [2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]);
         assert!(damaged.with_extension("damaged").exists());
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_batch_that_cannot_be_read_just_now_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut spool = Spool::open(folder.path(), u64::MAX).unwrap();
+        spool.push(&batch(1)).unwrap();
+        let (path, elsewhere) = (spool.path(0), folder.path().join("elsewhere"));
+        fs::rename(&path, &elsewhere).and_then(|()| fs::create_dir(&path)).unwrap();
+        assert!(spool.front().is_err());
+        fs::remove_dir(&path).and_then(|()| fs::rename(&elsewhere, &path)).unwrap();
+        assert_eq!(drain(&mut spool), [1]);
     }
 
     #[test]

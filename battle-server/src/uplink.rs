@@ -1,6 +1,7 @@
 //! Once a second, sends the center one batch with every room's new chunk. Rooms never wait for it.
 //! What the center does not take goes to the spool, or failing that stays in the rooms' logs.
 
+use std::error::Error;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,9 @@ use crate::Dropped;
 use crate::drop_log::DropLog;
 use crate::net::{ShardHandle, shard_of};
 use crate::spool::Spool;
+
+/// How long a stopping server goes on delivering its spool.
+const LAST_DELIVERIES: Duration = Duration::from_secs(10);
 
 pub(crate) struct Uplink {
     center: CenterClient,
@@ -64,11 +68,17 @@ impl Uplink {
             }
         }
         self.shards.iter().for_each(ShardHandle::interrupt);
-        // The batch in hand may be from before the rooms closed.
-        self.has_more |= self.in_hand.is_some();
-        while self.take_turn() && !self.is_center_failing {}
-        if self.is_center_failing {
-            self.spool_the_rest();
+        self.put_by();
+        // They go to disk first, in case this process is not given the time to deliver them.
+        self.has_more = true;
+        self.spool_the_rest();
+        let began = Instant::now();
+        while self.take_turn() && !self.is_center_failing && began.elapsed() < LAST_DELIVERIES {}
+        self.spool_the_rest();
+        if self.in_hand.is_some() {
+            tracing::error!("stopping with logs undelivered");
+        } else if self.spool.as_ref().is_some_and(|spool| !spool.is_empty()) {
+            tracing::warn!("stopping with logs in the spool; the next start delivers them");
         }
     }
 
@@ -76,10 +86,6 @@ impl Uplink {
         while self.in_hand.is_none() && self.has_more {
             self.collect();
             self.put_by();
-        }
-        match self.in_hand {
-            None => tracing::warn!("stopping; the next start delivers any logs in the spool"),
-            Some(_) => tracing::error!("stopping with logs undelivered"),
         }
     }
 
@@ -99,6 +105,9 @@ impl Uplink {
         self.is_center_failing = result.is_err();
         let is_draining = result.is_ok() && self.in_hand.is_some();
         self.put_by();
+        if self.spool.as_mut().is_some_and(|spool| std::mem::take(&mut spool.has_lost)) {
+            self.shards.iter().for_each(ShardHandle::repeat_closings);
+        }
         is_draining || (self.has_more && self.in_hand.is_none())
     }
 
@@ -123,9 +132,9 @@ impl Uplink {
     }
 
     /// Sends the spool and then the batch in hand, unless it is time to collect again first.
-    fn send_all(&mut self) -> Result<(), ClientError> {
-        let began = Instant::now();
-        while let Some(batch) = self.spool.as_mut().and_then(Spool::front) {
+    fn send_all(&mut self) -> Result<(), Box<dyn Error>> {
+        let (began, mut count) = (Instant::now(), 0);
+        while let Some(batch) = self.spool.as_mut().map_or(Ok(None), Spool::front)? {
             // Its load is out of date. An earlier process's batch must draw no rooms to that.
             let is_ours = batch.server_id == self.heartbeat.server_id;
             let load = if is_ours { &self.heartbeat } else { &wire::Batch::default() };
@@ -140,7 +149,9 @@ impl Uplink {
                 }
                 (sent, spool) => sent.map(|()| spool.into_iter().for_each(Spool::pop))?,
             }
-            if began.elapsed() >= BATCH_INTERVAL {
+            // Each turn adds one, so it must send two, however slow the center is.
+            count += 1;
+            if count >= 2 && began.elapsed() >= BATCH_INTERVAL {
                 return Ok(());
             }
         }

@@ -28,6 +28,7 @@ enum Request {
     News { budget: usize, reply: oneshot::Sender<News> },
     Receipt(RoomId, wire::Receipt),
     Ruling(wire::Ruling),
+    RepeatClosings,
     Interrupt,
 }
 
@@ -83,6 +84,10 @@ impl ShardHandle {
 
     pub(crate) fn rule(&self, ruling: wire::Ruling) {
         let _ = self.requests.blocking_send(Request::Ruling(ruling));
+    }
+
+    pub(crate) fn repeat_closings(&self) {
+        let _ = self.requests.blocking_send(Request::RepeatClosings);
     }
 
     pub(crate) fn interrupt(&self) {
@@ -149,6 +154,7 @@ fn serve(request: Request, now: Time, shard: &mut Shard, network: &mut impl Netw
         Request::News { budget, reply } => drop(reply.send(shard.take_news(budget))),
         Request::Receipt(room, receipt) => shard.take_receipt(now, room, receipt, network),
         Request::Ruling(ruling) => shard.take_ruling(now, ruling, network),
+        Request::RepeatClosings => shard.repeat_closings(),
         Request::Interrupt => shard.interrupt(now, network),
     }
 }

@@ -130,6 +130,10 @@ impl Room {
         }
     }
 
+    pub(crate) fn repeat_closing(&mut self) {
+        self.recorder.is_repeat_due = matches!(self.phase, Phase::Closed { leave_at: None, .. });
+    }
+
     fn announce_closing(&self, out: &mut Vec<Output>) {
         if let Some(notice) = self.closed_notice() {
             self.broadcast(&notice, out);

@@ -25,6 +25,9 @@ pub(super) struct Recorder {
     offset: u32,
     frame: FrameNo,
     stage: Stage,
+    /// The one with the closing, and whether it is to be given again.
+    last_report: Option<wire::RoomReport>,
+    pub(super) is_repeat_due: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,7 +62,15 @@ impl Recorder {
 
     /// A report with the next chunk, if there is news, and whether more is waiting.
     pub(super) fn cut(&mut self, log: &BlockLog, epoch: Epoch) -> Option<(wire::RoomReport, bool)> {
-        if self.is_done() || (matches!(self.stage, Stage::Open) && !self.has_data(log)) {
+        let is_repeat_due = std::mem::take(&mut self.is_repeat_due);
+        if self.is_done() {
+            return self
+                .last_report
+                .as_ref()
+                .filter(|_| is_repeat_due)
+                .map(|last| (last.clone(), false));
+        }
+        if matches!(self.stage, Stage::Open) && !self.has_data(log) {
             return None;
         }
         let mut chunk = wire::Chunk {
@@ -83,7 +94,9 @@ impl Recorder {
             self.stage = Stage::Done;
         }
         let (is_last, chunk) = (self.is_done(), replay::chunk_record(&chunk));
-        Some((wire::RoomReport { chunk, upload, is_last, ..Default::default() }, more))
+        let report = wire::RoomReport { chunk, upload, is_last, ..Default::default() };
+        self.last_report = is_last.then(|| report.clone());
+        Some((report, more))
     }
 
     fn take_frames(&mut self, log: &BlockLog) -> Vec<u8> {

@@ -218,3 +218,21 @@ fn a_battle_server_that_is_stopped_with_the_center_down_leaves_its_logs_for_the_
     assert_eq!(json!(wait_for_result(&fleet.api(), "m").unwrap())["reason"], "cut_log");
     assert_eq!(json!(fleet.api().get_report("m").unwrap().closed_by), "interruption");
 }
+
+#[test]
+fn a_match_whose_last_spooled_batches_are_damaged_is_judged_as_cut_and_does_not_hang() {
+    let (mut fleet, center) = Fleet::new();
+    let _servers = [fleet.check(), fleet.battle("a", "--speed 10")];
+    let mut bots = fleet.play(900);
+    drop(center);
+    assert!(bots.iter_mut().all(|bot| bot.0.wait().unwrap().success()));
+    for file in fs::read_dir(fleet.folder.path().join("a/spool")).unwrap() {
+        let path = file.unwrap().path();
+        if path.extension() == Some("batch".as_ref()) {
+            fs::write(path, [0xff; 9]).unwrap();
+        }
+    }
+    let _center = fleet.center();
+    assert_eq!(json!(wait_for_result(&fleet.api(), "m").unwrap())["reason"], "cut_log");
+    assert!(fleet.log("a").contains(".damaged"));
+}

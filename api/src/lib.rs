@@ -4,22 +4,30 @@
 //! time; the routes in `docs/api.md` are the interface for users.
 
 mod client;
+mod fleet;
 mod key;
+mod list;
 mod parse;
 mod problem;
 mod request;
+pub mod trust;
 mod validate;
 mod view;
+mod webhook;
 
-pub use client::{CenterClient, ClientError, center_url};
+pub use client::{CenterClient, ClientError, center_urls};
+pub use fleet::{Backlog, FleetStatus, MemberView, RegionView, Regions, ServerState, ServerView};
 pub use key::Key;
+pub use list::{MatchPage, MatchQuery};
+pub use parse::decode_text;
 pub use problem::{Invalid, Problem};
 pub use request::{MatchRequest, OnMissing, SeatRequest, Verify};
 pub use validate::validate_id;
 pub use view::{
-    CancelReason, GameView, Games, KeyView, Keys, MatchState, MatchView, ProofView, RegionView,
-    Regions, Report, RevisionView, Revisions, SeatView, SpectatorView,
+    CancelReason, GameView, Games, KeyView, Keys, MatchState, MatchView, MoveCause, MoveView,
+    ProofView, Report, RevisionView, Revisions, RouteView, SeatView, SpectatorView,
 };
+pub use webhook::{WebhookBody, WebhookKind, WebhookView, Webhooks};
 
 /// The routes between servers. They take the cluster key and the messages of `cluster.proto`.
 pub mod cluster {
@@ -27,6 +35,12 @@ pub mod cluster {
     pub const OFFERS: &str = "/cluster/v1/offers";
     /// `Batch` to `BatchReply`.
     pub const BATCH: &str = "/cluster/v1/batch";
+    /// `LogQuery` to the match's replay so far.
+    pub const ROOM_LOG: &str = "/cluster/v1/rooms/log";
+    /// `Handover` to `HandoverReply`.
+    pub const HAND_OVER: &str = "/cluster/v1/rooms/hand-over";
+    /// `Checker` to nothing.
+    pub const CHECKER: &str = "/cluster/v1/checker";
     /// `JobPoll` to `Jobs`.
     pub const TAKE_JOB: &str = "/cluster/v1/jobs/take";
     /// `Lease` to the match's replay so far.

@@ -41,8 +41,11 @@ impl Keys {
     }
 }
 
-/// UTF-8, or whatever a byte-order mark announces.
-fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Invalid> {
+/// A file's text: UTF-8, or whatever a byte-order mark announces.
+///
+/// # Errors
+/// It is no text.
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Invalid> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
     text.filter(|text| !text.contains('\0'))
@@ -67,7 +70,7 @@ fn parse_toml(text: &str) -> Result<MatchRequest, Invalid> {
     serde_path_to_error::deserialize(toml).map_err(|e| invalid(e.path(), describe(e.inner())))
 }
 
-fn invalid(path: &Path, message: String) -> Invalid {
+pub(crate) fn invalid(path: &Path, message: String) -> Invalid {
     let field = path.to_string();
     let field = field.trim_end_matches(['?', '.']);
     Invalid { field: (!field.is_empty()).then(|| field.to_owned()), message }

@@ -14,6 +14,7 @@ const DEFAULT_SPECTATOR_DELAY_S: u32 = 120;
 
 /// The body of `PUT /v1/matches/{id}`. `docs/api.md` explains each field.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields, expecting = "a match: an object with `game` and `seats`")]
 #[allow(missing_docs)]
 pub struct MatchRequest {
@@ -35,8 +36,9 @@ pub struct MatchRequest {
     pub spectator_delay_s: Option<u32>,
 }
 
-/// One seat of a [`MatchRequest`].
+/// One seat of a new match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields, expecting = "a seat: an object with `player` and `team`")]
 #[allow(missing_docs)]
 pub struct SeatRequest {
@@ -51,6 +53,7 @@ pub struct SeatRequest {
 
 /// How a result is reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Verify {
     /// The referee runs every match again.
@@ -64,6 +67,7 @@ pub enum Verify {
 
 /// What happens when seats are missing at the loading deadline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum OnMissing {
     /// The match is cancelled.

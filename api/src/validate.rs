@@ -21,7 +21,11 @@ pub fn validate_id(field: &str, id: &str) -> Result<(), Invalid> {
     Err(Invalid::at(field, format!("must be 1 to {MAX_ID_BYTES} ASCII letters, digits and `-_.:`")))
 }
 
-fn in_range(field: &str, value: Option<u32>, range: RangeInclusive<u32>) -> Result<(), Invalid> {
+pub(crate) fn in_range(
+    field: &str,
+    value: Option<u32>,
+    range: RangeInclusive<u32>,
+) -> Result<(), Invalid> {
     match value.filter(|value| !range.contains(value)) {
         Some(value) => {
             let (low, high) = range.into_inner();
@@ -37,9 +41,20 @@ fn free_json(field: &str, value: Option<&Value>, limit: usize) -> Result<(), Inv
     if len > limit {
         return Err(Invalid::at(field, format!("is {len} bytes of JSON, over {limit}")));
     }
+    if value.is_some_and(|value| depth(value) > MAX_JSON_DEPTH) {
+        return Err(Invalid::at(field, format!("is nested more than {MAX_JSON_DEPTH} deep")));
+    }
     match value.and_then(not_kept_exactly) {
         Some(what) => Err(Invalid::at(field, format!("holds {what}; write it as a string"))),
         None => Ok(()),
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
     }
 }
 

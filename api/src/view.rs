@@ -5,8 +5,9 @@ use tickwarden_proto::Proof;
 
 use crate::Verify;
 
-/// A match, as `PUT` and `GET /v1/matches/{id}` return it.
+/// A match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct MatchView {
     /// The matchmaker's id for it.
     pub id: String,
@@ -14,6 +15,8 @@ pub struct MatchView {
     pub state: MatchState,
     /// Its game, as `name@version`.
     pub game: String,
+    /// When it was created.
+    pub created_unix_ms: u64,
     /// One per seat.
     pub seats: Vec<SeatView>,
     /// What the matchmaker attached.
@@ -36,8 +39,9 @@ pub struct MatchView {
     pub missing_seats: Vec<u8>,
 }
 
-/// One seat of a [`MatchView`].
+/// One seat of a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SeatView {
     /// The seat.
     pub seat: u8,
@@ -48,13 +52,14 @@ pub struct SeatView {
     /// Whether the game plays it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bot: bool,
-    /// What its player's client needs. Only `PUT` returns this, and not for a bot seat.
+    /// What its player's client needs. Only creating and reissuing return this, and not for a bot seat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
 }
 
 /// The answer to `POST /v1/matches/{id}/spectators`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SpectatorView {
     /// What a spectator's client needs.
     pub ticket: String,
@@ -62,28 +67,9 @@ pub struct SpectatorView {
     pub delay_s: u32,
 }
 
-/// The answer to `GET /v1/regions`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Regions {
-    /// Each that has a battle server which takes rooms, by name.
-    pub regions: Vec<RegionView>,
-}
-
-/// The battle servers of one region, together.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RegionView {
-    /// Nothing for the servers that were given none.
-    pub region: Option<String>,
-    /// How many there are.
-    pub servers: u32,
-    /// Their open rooms.
-    pub rooms: u64,
-    /// How many they could have.
-    pub capacity: u64,
-}
-
 /// How far a match has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum MatchState {
     /// Its room waits for the players.
@@ -94,22 +80,26 @@ pub enum MatchState {
     Checking,
     /// It has a result.
     Finished,
-    /// It never started.
+    /// It has no result: it never started, or an operator cancelled it.
     Cancelled,
 }
 
-/// Why a match never started.
+/// Why a match was cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum CancelReason {
     /// Seats were missing at the loading deadline.
     NotLoaded,
-    /// Its battle server stopped or was lost.
+    /// Its battle server was lost before the start.
     ServerLost,
+    /// It was cancelled through the API.
+    Operator,
 }
 
 /// A signature on a result, with all that it covers. Hashes, key and signature are in hex.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct ProofView {
     /// Which of the match's results this is, from 1.
     pub revision: u32,
@@ -144,6 +134,7 @@ impl ProofView {
 
 /// `GET /v1/matches/{id}/revisions`
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Revisions {
     /// Oldest first.
     pub revisions: Vec<RevisionView>,
@@ -151,6 +142,7 @@ pub struct Revisions {
 
 /// One of a match's results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct RevisionView {
     /// When it was reached.
     pub judged_unix_ms: u64,
@@ -162,6 +154,7 @@ pub struct RevisionView {
 
 /// `GET /v1/matches/{id}/report`
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Report {
     /// The match.
     pub id: String,
@@ -185,6 +178,8 @@ pub struct Report {
     pub check_jobs: u32,
     /// The first recorded frame for which two seats reported different hashes.
     pub first_split_at: Option<u32>,
+    /// Each time that its room went to another battle server.
+    pub moves: Vec<MoveView>,
     /// Why its room closed, if the log says.
     pub closed_by: Option<ClosedBy>,
     /// The number of the latest result, once it is finished.
@@ -195,8 +190,42 @@ pub struct Report {
     pub seats: Vec<SeatReport>,
 }
 
+/// A time that a room went to another battle server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct MoveView {
+    /// The last frame that it took along.
+    pub frame: u32,
+    /// Why it went.
+    pub cause: MoveCause,
+}
+
+/// Why a room went to another battle server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum MoveCause {
+    /// Its server was stopping, and handed it over whole.
+    Drain,
+    /// Its server was gone, with any frames that it had not delivered.
+    Failover,
+}
+
+/// Where a seat's room is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RouteView {
+    /// How far its match has got.
+    pub state: MatchState,
+    /// Its battle server, as `host:port`.
+    pub server: String,
+    /// Rises each time that it moves.
+    pub epoch: u32,
+}
+
 /// `GET /v1/games`
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Games {
     /// By name, and then oldest first.
     pub games: Vec<GameView>,
@@ -204,6 +233,7 @@ pub struct Games {
 
 /// One version of a game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct GameView {
     /// The game.
     pub name: String,
@@ -219,6 +249,7 @@ pub struct GameView {
 
 /// `GET /v1/keys`
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Keys {
     /// Oldest first. The last signs new results.
     pub keys: Vec<KeyView>,
@@ -226,6 +257,7 @@ pub struct Keys {
 
 /// A key that signs, or has signed, results.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct KeyView {
     /// Ed25519, in hex.
     pub public_key: String,

@@ -17,7 +17,7 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Stray, Self::Forged, Self::Replayed, Self::Malformed, Self::Flood];
 }
 

@@ -11,6 +11,7 @@ use tickwarden_proto::{Malformed, Message, Seat, Secret, wire};
 
 use crate::Flaw;
 use crate::block_log::Cursor;
+use crate::figures::Links;
 use crate::room::{Input, Output, Room};
 use crate::shard::{Network, Peer};
 
@@ -88,6 +89,10 @@ impl Link {
     }
 }
 
+fn dismissal(reason: Reason, detail: &str) -> wire::Dismissed {
+    wire::Dismissed { reason: reason.into(), detail: detail.into(), route: None }
+}
+
 impl Host {
     pub(crate) fn new(room: Room, secrets: Vec<Secret>) -> Self {
         let [connections, packets] = [CONNECTION_RATE, PACKET_RATE].map(Allowance::new);
@@ -104,6 +109,33 @@ impl Host {
         self.links.iter().map(|link| link.connection.id())
     }
 
+    pub(crate) fn add_links_to(&self, links: &mut Links) {
+        for quality in self.links.iter().map(|link| link.connection.quality()) {
+            let [loss_up, loss_down] =
+                [quality.loss_in, quality.loss_out].map(|loss| loss.fraction().into());
+            *links += Links { count: 1, loss_up, loss_down };
+        }
+    }
+
+    /// A seat whose secret is new is taken from whoever came in with the old one.
+    pub(crate) fn take_orders(&mut self, now: Time, orders: wire::Orders) {
+        let secrets = orders.secrets.iter().map_while(|bytes| Secret::from_slice(bytes));
+        for (seat, secret) in (0..self.doors.len() as u8).map(Seat).zip(secrets) {
+            if std::mem::replace(&mut self.doors[seat.index()].secret, secret.clone()).0 != secret.0
+            {
+                self.dismiss(now, seat, dismissal(Reason::Replaced, "this seat has a new ticket"));
+                self.handle(now, Input::Disconnected(seat));
+            }
+        }
+        self.handle(now, Input::Orders(orders));
+    }
+
+    pub(crate) fn begin_to_leave(&mut self, now: Time) -> Option<wire::Leaver> {
+        let leaver = self.room.begin_to_leave(now, &mut self.outputs);
+        self.deliver_outputs(now);
+        leaver
+    }
+
     /// Gives `seat` to a new connection.
     pub(crate) fn attach(
         &mut self,
@@ -115,7 +147,11 @@ impl Host {
             return Err(Flaw::Flood);
         }
         self.advance_room(now);
-        self.dismiss(now, seat, Reason::Replaced, "another connection has taken this seat".into());
+        self.dismiss(
+            now,
+            seat,
+            dismissal(Reason::Replaced, "another connection has taken this seat"),
+        );
         let Opened { connection, path, serial } = opened;
         self.doors[seat.index()].serial = serial;
         self.links.push(Link {
@@ -169,7 +205,7 @@ impl Host {
             self.end_links(now, |link| Some(link.connection.id()) == id);
         } else if let Err(Malformed(detail)) = read {
             if has_seat {
-                self.dismiss(now, seat, Reason::Malformed, detail);
+                self.dismiss(now, seat, dismissal(Reason::Malformed, &detail));
                 self.handle(now, Input::Disconnected(seat));
             }
             return Err(Flaw::Malformed);
@@ -197,6 +233,7 @@ impl Host {
                 match_id = self.room.match_id(),
                 "a room panicked, and is closed with its log so far"
             );
+            self.room.counts.panics += 1;
             // A closed room does next to nothing, so the fault is in a link.
             if !self.room.is_open() {
                 self.ended.extend(self.links.drain(..).map(|link| link.connection.id()));
@@ -265,19 +302,17 @@ impl Host {
                         link.snapshot = Some(snapshot);
                     }
                 }
-                Output::Dismiss(seat, notice) => {
-                    self.dismiss(now, seat, notice.reason(), notice.detail)
-                }
+                Output::Dismiss(seat, notice) => self.dismiss(now, seat, notice),
             }
         }
         self.outputs = outputs;
     }
 
-    fn dismiss(&mut self, now: Time, seat: Seat, reason: Reason, detail: String) {
+    fn dismiss(&mut self, now: Time, seat: Seat, notice: wire::Dismissed) {
         let earlier = self.links.extract_if(.., |link| link.seat == seat && !link.holds(seat));
         self.ended.extend(earlier.map(|link| link.connection.id()));
         if let Some(link) = self.holder(seat) {
-            link.notify(Kind::Dismissed(wire::Dismissed { reason: reason.into(), detail }));
+            link.notify(Kind::Dismissed(notice));
             (link.snapshot, link.dismissed_until) = (None, Some(now + SILENCE_TIMEOUT));
         }
     }

@@ -11,8 +11,10 @@
 mod block_log;
 mod drop_log;
 mod dropped;
+mod figures;
 mod host;
 mod intake;
+mod monitor;
 mod net;
 mod room;
 mod server;
@@ -21,6 +23,7 @@ mod spool;
 mod uplink;
 
 pub use dropped::{Dropped, Flaw};
+pub use monitor::Monitor;
 pub use server::{BattleServer, Config};
 
 /// A battle server's logic without its sockets and clock, to run matches in memory.

@@ -10,6 +10,7 @@ use tickwarden_api::CenterClient;
 use tickwarden_proto::limits::{MAX_SPOOL_BYTES, ROOMS_PER_SHARD, SPEEDS};
 use tickwarden_proto::{random_bytes, wire};
 
+use crate::Monitor;
 use crate::intake::Intake;
 use crate::net::ShardHandle;
 use crate::spool::Spool;
@@ -52,9 +53,10 @@ impl Default for Config {
     }
 }
 
-/// A running battle server. Dropping it closes its rooms and stops it.
+/// A running battle server. Dropping it stops it, as [`BattleServer::halt`] does.
 pub struct BattleServer {
     ports: Vec<u16>,
+    monitor: Monitor,
     stopping: Arc<AtomicBool>,
     uplink: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
     others: Vec<JoinHandle<()>>,
@@ -64,7 +66,8 @@ impl BattleServer {
     /// Binds the sockets and starts to take rooms from `center`.
     ///
     /// # Errors
-    /// The speed is out of range, the spool will not open, a port is taken, or a thread could not be started.
+    /// The speed is out of range, the spool will not open, a port is taken, or a thread could not
+    /// be started.
     pub fn start(config: Config, center: &CenterClient) -> io::Result<Self> {
         if !SPEEDS.contains(&config.speed) {
             return Err(io::Error::other(format!("the speed must be in {SPEEDS:?}")));
@@ -98,9 +101,12 @@ impl BattleServer {
         let heartbeat = wire::Batch {
             server_id: server_id.clone(),
             region: config.region,
+            host: config.public_host.clone(),
+            version: env!("CARGO_PKG_VERSION").into(),
             ..Default::default()
         };
-        let uplink = Uplink::new(center.clone(), shards.clone(), heartbeat, spool);
+        let monitor = Monitor::default();
+        let uplink = Uplink::new(center.clone(), shards.clone(), heartbeat, spool, monitor.clone());
         let uplink =
             thread::Builder::new().name("uplink".into()).spawn(move || uplink.run(&stopped))?;
         let intake = Intake {
@@ -111,7 +117,7 @@ impl BattleServer {
             stopping: Arc::clone(&stopping),
         };
         others.push(thread::Builder::new().name("intake".into()).spawn(move || intake.run())?);
-        Ok(Self { ports, stopping, uplink: Some((stop, uplink)), others })
+        Ok(Self { ports, monitor, stopping, uplink: Some((stop, uplink)), others })
     }
 
     /// Each shard's port, for UDP and TCP alike.
@@ -119,8 +125,24 @@ impl BattleServer {
         &self.ports
     }
 
-    /// Closes every room and delivers its log. It does not wait for the last poll to return.
-    pub fn close_rooms(&mut self) {
+    /// Its metrics and readiness.
+    pub fn monitor(&self) -> Monitor {
+        self.monitor.clone()
+    }
+
+    /// Takes no more rooms, and moves those that it has to other servers or plays them to the end.
+    pub fn begin_drain(&self) {
+        self.uplink.iter().for_each(|(wishes, _)| _ = wishes.send(()));
+    }
+
+    /// Whether it has drained. If it was not told to, it has failed.
+    pub fn has_stopped(&self) -> bool {
+        self.uplink.as_ref().is_none_or(|(_, uplink)| uplink.is_finished())
+    }
+
+    /// Stops every room where it is and delivers its log, from which another server can go on. It
+    /// does not wait for the last poll to return.
+    pub fn halt(&mut self) {
         self.stopping.store(true, Ordering::Relaxed);
         if let Some((stop, uplink)) = self.uplink.take() {
             drop(stop);
@@ -131,7 +153,7 @@ impl BattleServer {
 
 impl Drop for BattleServer {
     fn drop(&mut self) {
-        self.close_rooms();
+        self.halt();
         self.others.drain(..).for_each(join);
     }
 }

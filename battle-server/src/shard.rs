@@ -8,9 +8,11 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use tickwarden_link::{Admission, ConnectionId, Gate, Knock, Time};
+use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{Epoch, Header, Malformed, Message, RoomId, Seat, Secret, StateHash, wire};
 
 use crate::block_log::Pool;
+use crate::figures::{Counts, Links};
 use crate::host::Host;
 use crate::room::{Input, Plan, Room};
 use crate::{Dropped, Flaw};
@@ -62,6 +64,9 @@ pub struct News {
     pub more: bool,
     /// Since the shard began.
     pub dropped: Dropped,
+    /// Since the last news.
+    pub(crate) counts: Counts,
+    pub(crate) links: Links,
 }
 
 /// One core's rooms.
@@ -90,7 +95,7 @@ impl Shard {
         self.hosts.values().filter(|(host, _)| host.room.is_open()).count() as u32
     }
 
-    /// Opens the offered room, unless it is open already.
+    /// Opens a new match's room, unless it is open already.
     pub fn open(
         &mut self,
         now: Time,
@@ -98,9 +103,41 @@ impl Shard {
         network: &mut impl Network,
     ) -> Result<(), Malformed> {
         let id = RoomId::from_slice(&offer.room_id).ok_or(Malformed::new("it has no room id"))?;
-        if self.hosts.contains_key(&id) {
-            return Ok(());
+        if !self.hosts.contains_key(&id) {
+            self.hosts.insert(id, (self.new_host(now, offer)?, None));
+            self.service(now, id, network);
         }
+        Ok(())
+    }
+
+    /// Goes on with a room that has moved here, in place of whatever is left of an earlier epoch.
+    pub fn resume(
+        &mut self,
+        now: Time,
+        mut offer: wire::Offer,
+        stored: &Replay,
+        network: &mut impl Network,
+    ) -> Result<(), Malformed> {
+        let id = RoomId::from_slice(&offer.room_id).ok_or(Malformed::new("it has no room id"))?;
+        let resumption = offer.resumption.take().unwrap_or_default();
+        if resumption.moves.last().map(|last| last.frame) != Some(stored.last_frame.0)
+            || offer.header.as_ref() != Some(&stored.header.wire)
+        {
+            return Err(Malformed::new("its log is not the one that was offered"));
+        }
+        let mut host = self.new_host(now, offer)?;
+        host.guarded(now, |host| {
+            host.room.restore(now, stored, &resumption);
+            host.take_orders(now, resumption.orders.unwrap_or_default());
+        })
+        .ok_or(Malformed::new("its room panicked"))?;
+        self.forget(id);
+        self.hosts.insert(id, (host, None));
+        self.service(now, id, network);
+        Ok(())
+    }
+
+    fn new_host(&self, now: Time, offer: wire::Offer) -> Result<Host, Malformed> {
         if self.open_rooms() >= self.capacity {
             return Err(Malformed::new("this shard is full or stopping"));
         }
@@ -110,11 +147,18 @@ impl Shard {
         if secrets.len() != header.setup.seats.len() {
             return Err(Malformed::new("it does not have one secret per seat"));
         }
-        let start_hash = StateHash::from_slice(&offer.start_hash);
-        let plan = Plan { header, epoch: Epoch(offer.epoch), start_hash, speed: self.speed };
-        self.hosts.insert(id, (Host::new(Room::new(now, plan, self.pool.clone()), secrets), None));
-        self.service(now, id, network);
-        Ok(())
+        let plan = Plan {
+            header,
+            start_hash: StateHash::from_slice(&offer.start_hash),
+            speed: self.speed,
+        };
+        Ok(Host::new(Room::new(now, plan, self.pool.clone()), secrets))
+    }
+
+    fn forget(&mut self, id: RoomId) {
+        if let Some((host, _)) = self.hosts.remove(&id) {
+            host.connections().for_each(|connection| _ = self.connections.remove(&connection));
+        }
     }
 
     /// Takes a packet, which is overwritten. One that is not authentic is only counted.
@@ -209,10 +253,7 @@ impl Shard {
             self.connections.remove(&ended);
         }
         if host.room.is_over(now) {
-            for connection in host.connections() {
-                self.connections.remove(&connection);
-            }
-            self.hosts.remove(&id);
+            self.forget(id);
         } else if let Some(next) = next.filter(|&next| wake_at.is_none_or(|at| next < at)) {
             *wake_at = Some(next);
             self.timers.push(Reverse((next, id)));
@@ -224,11 +265,11 @@ impl Shard {
         let (open_rooms, capacity, dropped) = (self.open_rooms(), self.capacity, self.dropped);
         let mut news = News { open_rooms, capacity, dropped, ..News::default() };
         for (id, (host, _)) in &mut self.hosts {
+            news.counts += std::mem::take(&mut host.room.counts);
+            host.add_links_to(&mut news.links);
             if budget == 0 {
                 news.more = true;
-                break;
-            }
-            if let Some((report, more)) =
+            } else if let Some((report, more)) =
                 host.guarded(Time::ZERO, |host| host.room.take_report()).flatten()
             {
                 budget = budget.saturating_sub(report.encoded_len());
@@ -244,24 +285,78 @@ impl Shard {
         &mut self,
         now: Time,
         id: RoomId,
+        epoch: Epoch,
         receipt: wire::Receipt,
         network: &mut impl Network,
     ) {
-        self.handle(now, id, Input::Receipt(receipt), network);
+        if self.has_room(id, epoch) {
+            self.with_host(now, id, network, |host| host.handle(now, Input::Receipt(receipt)));
+        }
     }
 
     /// Takes the center's answer to a room's questions.
     pub fn take_ruling(&mut self, now: Time, ruling: wire::Ruling, network: &mut impl Network) {
         if let Some(id) = RoomId::from_slice(&ruling.room_id) {
-            self.handle(now, id, Input::Ruling(ruling), network);
+            self.with_host(now, id, network, |host| host.handle(now, Input::Ruling(ruling)));
         }
     }
 
-    fn handle(&mut self, now: Time, id: RoomId, input: Input, network: &mut impl Network) {
-        if let Some((host, _)) = self.hosts.get_mut(&id) {
-            host.guarded(now, |host| host.handle(now, input));
-            self.service(now, id, network);
+    /// Takes what an operator has decided about a room.
+    pub fn take_orders(&mut self, now: Time, orders: wire::Orders, network: &mut impl Network) {
+        if let Some(id) = RoomId::from_slice(&orders.room_id) {
+            self.with_host(now, id, network, |host| host.take_orders(now, orders));
         }
+    }
+
+    /// Takes no more rooms.
+    pub fn close_doors(&mut self) {
+        self.capacity = 0;
+    }
+
+    /// Stops the clocks of up to `most` rooms, each until [`Shard::take_route`] or for a short time.
+    pub fn begin_to_leave(
+        &mut self,
+        now: Time,
+        most: usize,
+        network: &mut impl Network,
+    ) -> Vec<wire::Leaver> {
+        let ids: Vec<_> = self.hosts.keys().copied().collect();
+        let leavers = ids.into_iter().filter_map(|id| {
+            let leaver = self.with_host(now, id, network, |host| host.begin_to_leave(now))??;
+            Some(wire::Leaver { room_id: id.0.into(), ..leaver })
+        });
+        leavers.take(most).collect()
+    }
+
+    /// Tells a room that began to leave where it went, or with nothing that it stays.
+    pub fn take_route(
+        &mut self,
+        now: Time,
+        id: RoomId,
+        epoch: Epoch,
+        route: Option<wire::Route>,
+        network: &mut impl Network,
+    ) {
+        if self.has_room(id, epoch) {
+            self.with_host(now, id, network, |host| host.handle(now, Input::Route(route)));
+        }
+    }
+
+    /// A room can leave and come back. What concerns its last stay must not reach it then.
+    fn has_room(&self, id: RoomId, epoch: Epoch) -> bool {
+        self.hosts.get(&id).is_some_and(|(host, _)| host.room.epoch() == epoch)
+    }
+
+    fn with_host<T>(
+        &mut self,
+        now: Time,
+        id: RoomId,
+        network: &mut impl Network,
+        work: impl FnOnce(&mut Host) -> T,
+    ) -> Option<T> {
+        let done = self.hosts.get_mut(&id)?.0.guarded(now, work);
+        self.service(now, id, network);
+        done
     }
 
     /// Has each room that has reported its closing do so again, because a batch was lost. Any other
@@ -270,11 +365,11 @@ impl Shard {
         self.hosts.values_mut().for_each(|(host, _)| host.room.repeat_closing());
     }
 
-    /// Closes every room and takes no more.
-    pub fn interrupt(&mut self, now: Time, network: &mut impl Network) {
-        self.capacity = 0;
+    /// Stops every room's clock for good, and takes no more. Their logs stay open.
+    pub fn halt(&mut self, now: Time, network: &mut impl Network) {
+        self.close_doors();
         for id in self.hosts.keys().copied().collect::<Vec<_>>() {
-            self.handle(now, id, Input::Interrupt, network);
+            self.with_host(now, id, network, |host| host.handle(now, Input::Halt));
         }
     }
 }

@@ -57,6 +57,10 @@ impl Spool {
         self.files.is_empty()
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     fn path(&self, number: u64) -> PathBuf {
         self.folder.join(format!("{number:020}.{EXTENSION}"))
     }

@@ -9,8 +9,12 @@ pub(crate) enum Error {
     Invalid(#[from] Invalid),
     #[error("the {0} is wrong or missing; send it as `Authorization: Bearer KEY`")]
     Unauthorized(&'static str),
+    #[error("this is the read-only key; this route needs the API key")]
+    ReadOnly,
     #[error("{0}")]
     NotFound(String),
+    #[error("the replay of match {0} is no longer kept")]
+    Gone(String),
     #[error("this route does not take that method")]
     WrongMethod,
     #[error("the request did not arrive in time")]

@@ -97,8 +97,10 @@ pub(crate) fn publish(
         (config.inspect_build)(build).map_err(Invalid::whole)?;
     }
     // Also for a version that exists, which brings back a file that was lost.
-    store.builds.add(build).map_err(StoreError::from)?;
+    store.builds.add(build)?;
     store.write(|store| {
+        // Read by key first, so that of two who publish it at once, one finds the other's.
+        store.game(name, version)?;
         if let Some(game) = existing(store)? {
             return Ok((game, false));
         }
@@ -112,7 +114,7 @@ pub(crate) fn publish(
             bytes: build.len() as u64,
             published_unix_ms: Some(latest.map_or(now.0, |latest| now.0.max(latest + 1))),
         };
-        store.save_game(&game)?;
+        store.save_game(&game);
         Ok((game, true))
     })
 }

@@ -7,8 +7,8 @@ use tickwarden_proto::wire::verdict::Stop;
 
 use crate::error::{Error, Result};
 use crate::record::{Job, Lease, Match, Purpose, Rejection, Stage, UnixMs};
-use crate::store::{Store, Transaction};
-use crate::{StoreError, results, rulings};
+use crate::store::{Listing, Store, Transaction};
+use crate::{results, rulings};
 
 /// Leases out the most urgent job that this worker takes. `token` must be fresh.
 pub(crate) fn take(
@@ -17,14 +17,16 @@ pub(crate) fn take(
     poll: &wire::JobPoll,
     token: u64,
 ) -> Result<Option<wire::Job>> {
+    let takes = |purpose: &Purpose| poll.takes_live || *purpose != Purpose::Live;
     let suits = |record: &Match| {
         record.job.as_ref().is_some_and(|job| {
-            !job.is_leased(now)
-                && job.attempts < MAX_JOB_ATTEMPTS
-                && (poll.takes_live || job.purpose != Purpose::Live)
+            !job.is_leased(now) && job.attempts < MAX_JOB_ATTEMPTS && takes(&job.purpose)
         })
     };
-    let found = store.with_jobs().find(|record| record.as_ref().map_or(true, suits));
+    let purposes = Purpose::ALL.into_iter().filter(takes);
+    let found = purposes
+        .flat_map(|it| store.listed(Listing::Jobs(it)))
+        .find(|record| record.as_ref().map_or(true, suits));
     let Some(mut record) = found.transpose()? else { return Ok(None) };
     let Some(job) = &mut record.job else { return Ok(None) };
     job.attempts += 1;
@@ -35,7 +37,7 @@ pub(crate) fn take(
         lease_ms: JOB_LEASE.as_millis() as u32,
         until_frame: record.head.last_frame,
         is_live,
-        resume: store.snapshot(&record.id)?.filter(|_| is_live),
+        resume: if is_live { store.snapshot(&record.id)? } else { None },
         upload_frames: if is_live { Vec::new() } else { record.upload_frames },
         lease: Some(wire::Lease { match_id: record.id, token }),
     }))
@@ -57,6 +59,13 @@ pub(crate) fn renew(store: &mut Transaction<'_>, now: UnixMs, lease: &wire::Leas
     Ok(store.save(&Match { job: Some(Job { lease, ..job }), ..record })?)
 }
 
+/// Its check server is stopping, or the store kept it from the work. Neither is the job's fault.
+pub(crate) fn give_back(store: &mut Transaction<'_>, lease: &wire::Lease) -> Result<()> {
+    let (record, job) = held(store, lease)?;
+    let job = Job { lease: None, attempts: job.attempts.saturating_sub(1), ..job };
+    Ok(store.save(&Match { job: Some(job), ..record })?)
+}
+
 pub(crate) fn log(store: &Store, lease: &wire::Lease) -> Result<Vec<u8>> {
     results::log(store, &held(&store.read(), lease)?.0)
 }
@@ -67,8 +76,8 @@ pub(crate) fn upload(store: &Transaction<'_>, query: &wire::UploadQuery) -> Resu
     upload.ok_or_else(|| Error::NotFound("this job has no such upload".into()))
 }
 
-/// Acts on a verdict, once: the job ends with it. Logs are read, and replays written, outside the
-/// writers' turn.
+/// Acts on a verdict, once: the job ends with it. Logs are read, and replays written, before
+/// the transaction.
 pub(crate) fn finish(
     store: &Store,
     now: UnixMs,
@@ -95,14 +104,13 @@ pub(crate) fn finish(
         }
         Purpose::Final | Purpose::Recheck => {
             let revision = results::by_verdict(store, now, &record, verdict);
-            if let Err(Error::Store(StoreError::Io(_))) = revision {
+            if matches!(&revision, Err(Error::Store(error)) if error.is_passing()) {
                 store.write(|store| forgive_attempts(store, lease))?;
             }
             let revision = revision?;
             end_job(store, lease, |store, record| {
                 results::keep_explanations(store, record, verdict);
-                results::add(store, record, revision);
-                Ok(())
+                results::add(store, now, record, revision.clone())
             })
         }
     }
@@ -111,7 +119,7 @@ pub(crate) fn finish(
 fn end_job(
     store: &Store,
     lease: &wire::Lease,
-    change: impl FnOnce(&mut Transaction<'_>, &mut Match) -> Result<()>,
+    change: impl Fn(&mut Transaction<'_>, &mut Match) -> Result<()>,
 ) -> Result<()> {
     store.write(|store| {
         let (mut record, _) = held(store, lease)?;
@@ -125,7 +133,7 @@ fn is_referees_fault(verdict: &wire::Verdict) -> bool {
         if matches!(obstacle.kind(), Kind::RefereeFailed | Kind::MissingBuild))
 }
 
-/// The referee did its part and the disk did not, so the match must not be given up.
+/// The referee did its part and the store did not, so the match must not be given up.
 fn forgive_attempts(store: &mut Transaction<'_>, lease: &wire::Lease) -> Result<()> {
     let (record, job) = held(store, lease)?;
     Ok(store.save(&Match { job: Some(Job { attempts: 0, ..job }), ..record })?)

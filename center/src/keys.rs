@@ -15,30 +15,36 @@ fn record(number: usize, now: UnixMs, seed: [u8; 32]) -> KeyRecord {
     KeyRecord { number, view, seed: Some(seed) }
 }
 
-/// Does nothing in a store that has a key.
-pub(crate) fn make_first(
+/// Does nothing in a store that can sign. One that was rebuilt has only retired keys.
+pub(crate) fn make_if_none(
     store: &mut Transaction<'_>,
     now: UnixMs,
     seed: [u8; 32],
 ) -> std::result::Result<(), StoreError> {
-    match store.newest_key()? {
-        Some(_) => Ok(()),
-        None => store.save_key(&record(0, now, seed)),
+    let keys = store.keys()?;
+    if keys.last().is_none_or(|last| last.seed.is_none()) && store.key(keys.len())?.is_none() {
+        store.save_key(&record(keys.len(), now, seed));
     }
+    Ok(())
 }
 
 pub(crate) fn rotate(store: &mut Transaction<'_>, now: UnixMs, seed: [u8; 32]) -> Result<()> {
     let mut old = newest(store)?;
-    if old.number + 1 >= MAX_SIGNING_KEYS {
+    let number = old.number + 1;
+    if number >= MAX_SIGNING_KEYS {
         return Err(Error::Conflict(format!("there can be no more than {MAX_SIGNING_KEYS} keys")));
     }
-    (old.seed, old.view.retired_unix_ms) = (None, Some(now.0));
-    store.save_key(&old)?;
-    Ok(store.save_key(&record(old.number + 1, now, seed))?)
+    // If there is one, somebody else has just done this.
+    if store.key(number)?.is_none() {
+        (old.seed, old.view.retired_unix_ms) = (None, Some(now.0));
+        store.save_key(&old);
+        store.save_key(&record(number, now, seed));
+    }
+    Ok(())
 }
 
 fn newest(store: &Transaction<'_>) -> Result<KeyRecord> {
-    Ok(store.newest_key()?.ok_or_else(|| StoreError::damaged("it has no signing key"))?)
+    Ok(store.keys()?.pop().ok_or_else(|| StoreError::damaged("it has no signing key"))?)
 }
 
 pub(crate) fn current(store: &Transaction<'_>) -> Result<SigningKey> {

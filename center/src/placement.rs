@@ -1,26 +1,29 @@
 //! From a matchmaker's request to a room on a battle server.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use tickwarden_api::{MatchRequest, RegionView, Regions, Verify};
-use tickwarden_proto::limits::{
-    MAX_OFFERS_PER_POLL, OFFER_TIMEOUT, PLACEMENT_TIMEOUT, SERVER_STALE, VETTING_TIMEOUT,
-};
+use tickwarden_api::{Invalid, MatchRequest, Verify};
+use tickwarden_proto::limits::{OFFER_TIMEOUT, PLACEMENT_TIMEOUT, SERVER_LAPSED, VETTING_TIMEOUT};
 use tickwarden_proto::wire;
 
 use crate::error::{Error, Result};
-use crate::record::{Head, Match, Purpose, Rejection, Server, Stage, UnixMs};
-use crate::store::Transaction;
-use crate::{Game, games};
+use crate::record::{Match, Purpose, Rejection, Stage, UnixMs};
+use crate::store::{Listing, Transaction};
+use crate::vigil::Clock;
+use crate::{Game, Policy, StoreError, fleet, games};
+
+pub(crate) struct NewMatch<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) request: &'a MatchRequest,
+    /// For its tickets.
+    pub(crate) centers: &'a [String],
+}
 
 /// Records a new match. Asked again for the same, it changes nothing. `random` gives fresh bytes.
 pub(crate) fn create(
     store: &mut Transaction<'_>,
     now: UnixMs,
-    id: &str,
-    request: &MatchRequest,
+    &NewMatch { id, request, centers }: &NewMatch<'_>,
     bundled: &[Game],
+    policy: &Policy,
     mut random: impl FnMut() -> [u8; 32],
 ) -> Result<Match> {
     let request_digest = hex::encode(request.digest());
@@ -41,7 +44,10 @@ pub(crate) fn create(
         }
         Err(error) => return Err(error),
     };
-    let (room_id, seed) = (random()[..16].to_vec(), random());
+    if verify != Verify::Never {
+        require_referee_keeps_up(store, now, policy)?;
+    }
+    let seed = random();
     let header = wire::Header {
         match_id: id.into(),
         game,
@@ -51,30 +57,18 @@ pub(crate) fn create(
         ..request.to_header(u64::from_le_bytes(std::array::from_fn(|at| seed[at])))
     };
     let mut record = Match {
-        id: id.into(),
-        room_id: hex::encode(&room_id),
         request_digest,
         verify,
         has_build: build.is_some(),
         region: request.region.clone(),
-        created_at: now,
+        centers: centers.into(),
         stage: if build.is_some() { Stage::Vetting } else { Stage::Unplaced },
-        server_id: String::new(),
-        address: String::new(),
-        declined_by: Vec::new(),
-        head: Head::default(),
-        play_ended_at: None,
-        spectator_secret: random(),
-        asked: 0,
-        answered: 0,
-        upload_frames: Vec::new(),
-        job: None,
-        check_jobs: 0,
-        revisions: Vec::new(),
+        ..Match::new(id, now, &mut random)
     };
     if record.has_build {
         record.queue(Purpose::Vet, now);
     }
+    let room_id = hex::decode(&record.room_id).map_err(StoreError::damaged)?;
     let secrets = request.seats.iter().map(|_| random().into()).collect();
     store.save_offer(
         id,
@@ -84,14 +78,27 @@ pub(crate) fn create(
     Ok(record)
 }
 
+fn require_referee_keeps_up(store: &Transaction<'_>, now: UnixMs, policy: &Policy) -> Result<()> {
+    let oldest = store.places(Listing::Jobs(Purpose::Final), None, 1)?.pop();
+    match oldest
+        .map(|job| UnixMs(job.order))
+        .filter(|&queued| queued + policy.max_backlog_age <= now)
+    {
+        Some(queued) => Err(Error::Unavailable(format!(
+            "the check servers are {} s behind",
+            (now.0 - queued.0) / 1000
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// Takes a new match one step further if it can, and returns it once it is placed or rejected.
-/// `listening_since` is when this center began to take heartbeats.
 pub(crate) fn advance(
     store: &mut Transaction<'_>,
-    now: UnixMs,
-    listening_since: UnixMs,
+    clock: Clock,
     created: &Match,
 ) -> Result<Option<Match>> {
+    let now = clock.now;
     let Some(mut record) =
         store.find(&created.id)?.filter(|record| record.room_id == created.room_id)
     else {
@@ -105,15 +112,12 @@ pub(crate) fn advance(
         _ => return Ok(Some(record)),
     }
     let in_time = now < record.created_at + PLACEMENT_TIMEOUT;
-    match least_loaded(store.servers()?, &record, now, listening_since).filter(|_| in_time) {
-        Some(mut server) => {
-            server.rooms += 1;
-            store.save_server(&server)?;
-            (record.stage, record.server_id) =
-                (Stage::Offered { until: now + OFFER_TIMEOUT }, server.id);
+    match in_time.then(|| fleet::reserve(store, clock, &record)).transpose()?.flatten() {
+        Some(id) => {
+            (record.stage, record.server_id) = (Stage::Offered { until: now + OFFER_TIMEOUT }, id)
         }
         // Servers that are there may not have been heard yet.
-        None if in_time && now < listening_since + SERVER_STALE => return Ok(None),
+        None if in_time && now < clock.listening_since + SERVER_LAPSED => return Ok(None),
         None => record.stage = Stage::Rejected(Rejection::NoServer),
     }
     record.job = None;
@@ -121,66 +125,19 @@ pub(crate) fn advance(
     Ok(Some(record).filter(|record| matches!(record.stage, Stage::Rejected(_))))
 }
 
-fn takes_rooms(server: &Server, now: UnixMs, listening_since: UnixMs) -> bool {
-    server.capacity > 0
-        && listening_since <= server.heard_at
-        && now < server.heard_at + SERVER_STALE
-}
-
-/// Where a match could be placed now.
-pub(crate) fn regions(
-    store: &Transaction<'_>,
-    now: UnixMs,
-    listening_since: UnixMs,
-) -> Result<Regions> {
-    let mut regions = BTreeMap::<String, RegionView>::new();
-    for server in
-        store.servers()?.into_iter().filter(|server| takes_rooms(server, now, listening_since))
-    {
-        let view = regions.entry(server.region.clone()).or_default();
-        view.region = Some(server.region).filter(|name| !name.is_empty());
-        view.servers += 1;
-        view.rooms += u64::from(server.rooms);
-        view.capacity += u64::from(server.capacity);
+/// The error for a match that no server took. A region that the fleet has never had is a mistake,
+/// which trying again would not mend.
+pub(crate) fn explain_no_server(store: &Transaction<'_>, record: &Match) -> Result<Error> {
+    let Some(region) = &record.region else {
+        return Ok(Error::Unavailable("no battle server has room".into()));
+    };
+    if store.has_region(region)? || store.servers()?.is_empty() {
+        return Ok(Error::Unavailable(format!(
+            "region {region} has no battle server, or none with room"
+        )));
     }
-    Ok(Regions { regions: regions.into_values().collect() })
-}
-
-fn least_loaded(
-    servers: Vec<Server>,
-    record: &Match,
-    now: UnixMs,
-    listening_since: UnixMs,
-) -> Option<Server> {
-    (servers.into_iter())
-        .filter(|server| takes_rooms(server, now, listening_since))
-        .filter(|server| record.region.as_ref().is_none_or(|region| *region == server.region))
-        .filter(|server| server.rooms < server.capacity && !record.declined_by.contains(&server.id))
-        .min_by_key(|s| {
-            (u64::from(s.rooms) * 1_000_000 / u64::from(s.capacity), Reverse(s.heard_at))
-        })
-}
-
-/// Takes a server's answers to its offers. An answer that comes too late changes nothing.
-pub(crate) fn take_answers(store: &mut Transaction<'_>, poll: &wire::OfferPoll) -> Result<()> {
-    for answer in &poll.answers {
-        if let Some(mut record) = store.find(&answer.match_id)?
-            && matches!(record.stage, Stage::Offered { .. })
-            && record.is_room(&poll.server_id, &answer.room_id)
-        {
-            if answer.address.is_empty() {
-                record.withdraw_offer();
-            } else {
-                (record.stage, record.address) = (Stage::Loading, answer.address.clone());
-            }
-            store.save(&record)?;
-        }
-    }
-    Ok(())
-}
-
-/// The offers that wait for a server's answer.
-pub(crate) fn offers(store: &Transaction<'_>, server_id: &str) -> Result<Vec<wire::Offer>> {
-    let records = store.offered_to(server_id).take(MAX_OFFERS_PER_POLL);
-    records.map(|record| Ok(store.offer(&record?.id)?)).collect()
+    let known = Some(store.regions()?.join(", ")).filter(|names| !names.is_empty());
+    let known = known.map_or("none has a region".into(), |names| format!("there is {names}"));
+    Ok(Invalid::at("region", format!("no battle server has ever been in region {region}; {known}"))
+        .into())
 }

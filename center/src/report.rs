@@ -1,4 +1,4 @@
-use tickwarden_api::Report;
+use tickwarden_api::{MoveView, Report};
 use tickwarden_judge::report::{self, ClosedBy};
 
 use crate::error::Result;
@@ -21,6 +21,11 @@ pub(crate) fn of(store: &Store, id: &str) -> Result<Report> {
         missing_seats: view.missing_seats,
         verify: record.verify,
         first_split_at: replay.splits().min().map(|frame| frame.0),
+        moves: record
+            .moves
+            .iter()
+            .map(|it| MoveView { frame: it.frame, cause: it.cause })
+            .collect(),
         closed_by: replay.closing.and_then(ClosedBy::of),
         revision: view.proof.map(|proof| proof.revision),
         frame_rate: replay.header.setup.frame_rate,

@@ -1,9 +1,7 @@
 //! Seals each result into a signed replay. A match keeps every result that it has had.
 
-use std::fs;
-
 use tickwarden_api::ProofView;
-use tickwarden_judge::MatchResult;
+use tickwarden_judge::{MatchResult, Outcome, SyncState};
 use tickwarden_proto::limits::MAX_REVISIONS;
 use tickwarden_proto::replay::{self, Replay};
 use tickwarden_proto::wire;
@@ -11,11 +9,12 @@ use tickwarden_proto::wire::verdict::Stop;
 
 use crate::error::{Error, Result};
 use crate::record::{Match, Purpose, Revision, Stage, UnixMs};
-use crate::store::{Store, Transaction};
-use crate::{StoreError, keys, view};
+use crate::store::{Download, Files, Listing, Store, Transaction};
+use crate::{StoreError, keys, view, webhooks};
 
 /// A match's replay as far as it goes, without any result.
 pub(crate) fn log(store: &Store, record: &Match) -> Result<Vec<u8>> {
+    require_frames(record)?;
     let Some(Revision { replay, proof, .. }) = record.revisions.last() else {
         let file = store.read().replay_so_far(&record.id)?;
         // Its chunks are removed when it is sealed, which may have happened meanwhile.
@@ -24,15 +23,30 @@ pub(crate) fn log(store: &Store, record: &Match) -> Result<Vec<u8>> {
             None => Ok(file),
         };
     };
-    let mut file = fs::read(store.replays.path(replay)).map_err(StoreError::from)?;
-    // A file that was changed on disk must never be judged, and signed, again.
-    if hex::encode(tickwarden_proto::sha256(&file)) != *replay {
-        return Err(
-            StoreError::Damaged(format!("the replay of match {} was changed", record.id)).into()
-        );
-    }
+    // This checks its hash: a file that was changed must never be judged, and signed, again.
+    let mut file = store.replays.read(replay)?;
     file.truncate(proof.replay_bytes as usize);
     Ok(file)
+}
+
+pub(crate) fn require_frames(record: &Match) -> Result<()> {
+    if record.has_lost_frames { Err(Error::Gone(record.id.clone())) } else { Ok(()) }
+}
+
+/// The replay of this revision, or of the latest. A match that was cancelled in play has its frames
+/// and no result.
+pub(crate) fn download(store: &Store, id: &str, revision: Option<&str>) -> Result<Download> {
+    let record = view::find_placed(&store.read(), id)?;
+    if record.is_cancelled_by_operator() && record.head.last_frame > 0 && revision.is_none() {
+        return Ok(log(store, &record)?.into());
+    }
+    require_finished(&record).and(require_frames(&record))?;
+    let is_wanted =
+        |found: &&Revision| revision.is_none_or(|it| it == found.proof.revision.to_string());
+    let found = record.revisions.iter().rfind(is_wanted);
+    let missing =
+        || Error::NotFound(format!("match {id} has no revision {}", revision.unwrap_or_default()));
+    Ok(store.replays.require(&found.ok_or_else(missing)?.replay)?)
 }
 
 pub(crate) fn read(record: &Match, file: &[u8]) -> Result<Replay> {
@@ -40,8 +54,8 @@ pub(crate) fn read(record: &Match, file: &[u8]) -> Result<Replay> {
     Ok(Replay::read(file).map_err(damaged)?)
 }
 
-/// Writes the replay for the result that `judge` gives, if it gives one. The file is on disk before
-/// any record points to it.
+/// Writes the replay for the result that `judge` gives, if it gives one. The file is safe before any
+/// revision points to it.
 fn seal(
     store: &Store,
     now: UnixMs,
@@ -52,11 +66,24 @@ fn seal(
     let replay = read(record, &file)?;
     let Some(result) = judge(&replay) else { return Ok(None) };
     let result = serde_json::to_string(&result).expect("a result is plain data");
-    let key = store.write(|store| keys::current(store))?;
-    let revision = record.revisions.len() as u32 + 1;
+    let key = keys::current(&store.read())?;
+    let revision = record.revisions.last().map_or(1, |last| last.proof.revision + 1);
     let proof = replay::seal(&mut file, &replay.header, revision, result.as_bytes(), &key);
-    let replay = store.replays.add(&file).map_err(StoreError::from)?;
+    let replay = Files::name_of(&file);
+    store.write(|store| note_draft(store, record, &replay))?;
+    store.replays.add(&file)?;
     Ok(Some(Revision { judged_at: now, replay, proof: ProofView::new(&proof, result) }))
+}
+
+/// A center that dies after writing a replay must not leave one that deleting its match would miss.
+fn note_draft(store: &mut Transaction<'_>, of: &Match, name: &str) -> Result<()> {
+    let found = store.find(&of.id)?.filter(|record| record.room_id == of.room_id);
+    let mut record = found.ok_or(StoreError::Vanished)?;
+    if record.replays().all(|known| known != name) {
+        record.drafts.push(name.into());
+        store.save(&record)?;
+    }
+    Ok(())
 }
 
 pub(crate) fn by_verdict(
@@ -72,12 +99,31 @@ pub(crate) fn by_verdict(
     Ok(seal(store, now, record, judge)?.expect("a verdict always gives a result"))
 }
 
-pub(crate) fn add(store: &mut Transaction<'_>, record: &mut Match, revision: Revision) {
+pub(crate) fn add(
+    store: &mut Transaction<'_>,
+    now: UnixMs,
+    record: &mut Match,
+    revision: Revision,
+) -> Result<()> {
     if record.revisions.is_empty() {
+        let result: MatchResult =
+            serde_json::from_str(&revision.proof.result_json).map_err(StoreError::damaged)?;
+        let has_diverged = result.seats.iter().any(|seat| seat.sync == SyncState::Diverged);
+        let events = [
+            ("finished", true),
+            ("inconclusive", result.outcome == Outcome::Inconclusive),
+            ("diverged", has_diverged),
+        ];
+        events
+            .into_iter()
+            .filter(|&(_, is_so)| is_so)
+            .for_each(|(event, _)| store.note(&record.id, event));
         store.remove_chunks(record);
     }
+    record.drafts.retain(|name| *name != revision.replay);
     record.revisions.push(revision);
     record.stage = Stage::Finished;
+    webhooks::announce(store, now, record)
 }
 
 pub(crate) fn keep_explanations(
@@ -86,20 +132,25 @@ pub(crate) fn keep_explanations(
     verdict: &wire::Verdict,
 ) {
     if let Some(explanations) = &verdict.explanations {
-        let uploads = std::mem::take(&mut record.upload_frames).len();
-        store.save_explanations(&record.id, uploads, explanations);
+        store.remove_uploads(record);
+        record.upload_frames.clear();
+        store.save_explanations(&record.id, explanations);
     }
 }
 
 /// Finishes each closed match that its claims settle, and sends the others to the referee.
 pub(crate) fn count_claims(store: &Store, now: UnixMs) -> Result<()> {
     let count = |record: Match| {
+        // Another center may just have done it.
+        if record.stage != Stage::Counting {
+            return Ok(());
+        }
         let revision = seal(store, now, &record, tickwarden_judge::settle)?;
         store.write(|store| {
             let found = store.find(&record.id)?.filter(|record| record.stage == Stage::Counting);
             let Some(mut record) = found else { return Ok(()) };
-            if let Some(revision) = revision {
-                add(store, &mut record, revision);
+            if let Some(revision) = &revision {
+                add(store, now, &mut record, revision.clone())?;
             } else {
                 record.stage = Stage::Checking;
                 record.queue(Purpose::Final, now);
@@ -108,16 +159,17 @@ pub(crate) fn count_claims(store: &Store, now: UnixMs) -> Result<()> {
         })
     };
     // Each is tried, so that one that fails holds up no other.
-    let results: Vec<Result<()>> = store.read().counting().map(|record| count(record?)).collect();
+    let results: Vec<Result<()>> =
+        store.read().listed(Listing::Counting).map(|record| count(record?)).collect();
     results.into_iter().collect()
 }
 
-pub(crate) fn find_finished(store: &Transaction<'_>, id: &str) -> Result<Match> {
-    let record = view::find_placed(store, id)?;
+fn require_finished(record: &Match) -> Result<()> {
+    let id = &record.id;
     match record.stage {
-        Stage::Finished => Ok(record),
+        Stage::Finished => Ok(()),
         Stage::Cancelled { .. } => {
-            Err(Error::NotFound(format!("match {id} was cancelled, and has no replay")))
+            Err(Error::NotFound(format!("match {id} was cancelled, and has no result")))
         }
         _ => Err(Error::Conflict(format!("match {id} is not finished yet"))),
     }
@@ -125,7 +177,8 @@ pub(crate) fn find_finished(store: &Transaction<'_>, id: &str) -> Result<Match> 
 
 /// Has the referee run a finished match again. Asked again meanwhile, it changes nothing.
 pub(crate) fn recheck(store: &mut Transaction<'_>, now: UnixMs, id: &str) -> Result<Match> {
-    let mut record = find_finished(store, id)?;
+    let mut record = view::find_placed(store, id)?;
+    require_finished(&record).and(require_frames(&record))?;
     if !record.has_build {
         return Err(Error::Conflict(format!("match {id} is of a game with no build to run")));
     }

@@ -1,88 +1,102 @@
-//! Ends what would otherwise wait for ever.
+//! Ends what would otherwise wait for ever. Any number of centers may do so at once.
 
 use std::time::Duration;
 
-use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_JOB_ATTEMPTS, SERVER_LOST};
+use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_JOB_ATTEMPTS};
 use tickwarden_proto::wire;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
 
 use crate::error::Result;
-use crate::record::{Match, Stage, UnixMs};
-use crate::store::{Store, Transaction};
-use crate::{jobs, rooms};
+use crate::record::{Match, Purpose, UnixMs};
+use crate::store::{Listing, Store};
+use crate::vigil::Clock;
+use crate::{Policy, jobs, removal, rooms};
 
 pub(crate) const INTERVAL: Duration = Duration::from_secs(2);
-/// A longer time between sweeps means that this center was suspended, or its clock was set.
-const LONGEST_GAP: Duration = Duration::from_secs(20);
+/// Of each kind in one sweep. What is overdue is at the front of its listing.
+const PER_SWEEP: usize = 256;
 
-pub(crate) struct Sweeper {
-    /// Since when this center has taken heartbeats without a break. Silence before it means
-    /// nothing.
-    listening_since: UnixMs,
-    last_run: UnixMs,
+/// Each part is tried, so that one that fails holds up no other.
+pub(crate) fn run(store: &Store, clock: Clock, policy: &Policy) -> Result<()> {
+    let outcomes = [
+        end_orphans(store, clock, policy.lost_after),
+        forget_unplaced(store, clock.now),
+        forget_members(store, clock.now),
+        give_up_jobs(store, clock.now),
+        removal::sweep(store, clock.now, policy),
+    ];
+    outcomes.into_iter().collect()
 }
 
-impl Sweeper {
-    pub(crate) fn new(now: UnixMs) -> Self {
-        Self { listening_since: now, last_run: now }
+/// Ends the matches of each battle server that is lost, and then forgets it.
+fn end_orphans(store: &Store, clock: Clock, lost_after: Duration) -> Result<()> {
+    let servers = store.read().servers()?;
+    for server in servers.iter().filter(|server| server.is_silent_for(lost_after, clock)) {
+        store.write(|store| -> Result<()> {
+            let still = store.server(&server.id)?.filter(|it| it.is_silent_for(lost_after, clock));
+            let Some(server) = still else { return Ok(()) };
+            let orphans = store.places(Listing::HostedBy(&server.id), None, PER_SWEEP)?;
+            if orphans.is_empty() {
+                return Ok(store.remove_server(&server.id)?);
+            }
+            // Written as it is, so that a heartbeat which comes meanwhile saves them all.
+            store.save_server(&server);
+            for place in orphans {
+                let found =
+                    store.find(&place.id)?.filter(|it| it.has_room() && it.server_id == server.id);
+                let Some(mut record) = found else { continue };
+                store.note(&record.id, "server_lost");
+                rooms::end_play(store, clock.now, &mut record, None)?;
+                store.save(&record)?;
+            }
+            Ok(())
+        })?;
     }
+    Ok(())
+}
 
-    pub(crate) fn run(&mut self, store: &Store, now: UnixMs) -> Result<()> {
-        if std::mem::replace(&mut self.last_run, now) + LONGEST_GAP < now {
-            self.listening_since = now;
+/// Their creators stopped waiting long ago.
+fn forget_unplaced(store: &Store, now: UnixMs) -> Result<()> {
+    let is_old = |created_at: UnixMs| created_at + HTTP_TIMEOUT < now;
+    store.write(|store| {
+        let places = store.places(Listing::Unplaced, None, PER_SWEEP)?;
+        for place in places.iter().filter(|place| is_old(UnixMs(place.order))) {
+            let found =
+                store.find(&place.id)?.filter(|it| !it.is_placed() && is_old(it.created_at));
+            found.map_or(Ok(()), |record| store.remove(&record))?;
         }
-        sweep(store, now, self.listening_since)
-    }
+        Ok(())
+    })
 }
 
-fn sweep(store: &Store, now: UnixMs, listening_since: UnixMs) -> Result<()> {
-    let hopeless = store.write(|store| -> Result<_> {
-        let open: Vec<_> = store.open_matches().collect::<std::result::Result<_, _>>()?;
-        let hopeless = store.with_jobs().map(|record| Ok(hopeless_job(&record?, now)));
-        let hopeless: Vec<_> = hopeless.filter_map(Result::transpose).collect::<Result<_>>()?;
-        end_orphans(store, now, listening_since, open)?;
-        Ok(hopeless)
-    })?;
+fn forget_members(store: &Store, now: UnixMs) -> Result<()> {
+    store.write(|store| {
+        let gone =
+            store.members()?.into_iter().filter(|member| member.heard_at + HTTP_TIMEOUT < now);
+        gone.for_each(|member| store.remove_member(&member.view.id));
+        Ok(())
+    })
+}
+
+fn give_up_jobs(store: &Store, now: UnixMs) -> Result<()> {
     let detail = format!("{MAX_JOB_ATTEMPTS} check servers took the job and none finished it");
     let stop = Stop::Obstacle(wire::Obstacle { kind: Kind::RefereeFailed.into(), detail });
-    let verdict = wire::Verdict { stop: Some(stop), ..Default::default() };
-    // Each is tried, so that one that fails holds up no other.
-    let results: Vec<_> =
-        hopeless.iter().map(|lease| jobs::finish(store, now, lease, &verdict)).collect();
-    results.into_iter().collect()
+    let (verdict, view) = (wire::Verdict { stop: Some(stop), ..Default::default() }, store.read());
+    let queued =
+        Purpose::ALL.into_iter().flat_map(|it| view.listed(Listing::Jobs(it)).take(PER_SWEEP));
+    let give_up = |record: Match| {
+        last_lease(&record, now).map_or(Ok(()), |lease| jobs::finish(store, now, &lease, &verdict))
+    };
+    let outcomes: Vec<_> = queued.map(|record| give_up(record?)).collect();
+    outcomes.into_iter().collect()
 }
 
-/// The last lease of a job that has used up its attempts.
-fn hopeless_job(record: &Match, now: UnixMs) -> Option<wire::Lease> {
+/// That of a job which has used up its attempts.
+fn last_lease(record: &Match, now: UnixMs) -> Option<wire::Lease> {
     let job = record
         .job
         .as_ref()
         .filter(|job| job.attempts >= MAX_JOB_ATTEMPTS && !job.is_leased(now))?;
     Some(wire::Lease { match_id: record.id.clone(), token: job.lease?.token })
-}
-
-/// Deals with the matches whose battle server is lost, or whose creator stopped waiting long ago.
-fn end_orphans(
-    store: &mut Transaction<'_>,
-    now: UnixMs,
-    listening_since: UnixMs,
-    open: Vec<Match>,
-) -> Result<()> {
-    let (alive, lost): (Vec<_>, Vec<_>) = store
-        .servers()?
-        .into_iter()
-        .partition(|server| now < server.heard_at.max(listening_since) + SERVER_LOST);
-    lost.iter().for_each(|server| store.remove_server(server));
-    for mut record in open {
-        let has_room = matches!(record.stage, Stage::Loading | Stage::Running);
-        if has_room && !alive.iter().any(|server| server.id == record.server_id) {
-            tracing::warn!(match_id = record.id, "its battle server is lost");
-            rooms::end_play(store, now, &mut record, None);
-            store.save(&record)?;
-        } else if !record.is_placed() && record.created_at + HTTP_TIMEOUT < now {
-            store.remove(&record);
-        }
-    }
-    Ok(())
 }

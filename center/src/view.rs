@@ -1,12 +1,12 @@
 //! A match as the API shows it.
 
-use tickwarden_api::{Invalid, MatchState, MatchView, RevisionView, Revisions, SeatView};
+use tickwarden_api::{Invalid, MatchView, RevisionView, Revisions, SeatView};
 use tickwarden_proto::{RoomId, Seat, SeatSet, Secret, Ticket, wire};
 
-use crate::StoreError;
 use crate::error::{Error, Result};
 use crate::record::{Match, Rejection, Revision, Stage};
 use crate::store::Transaction;
+use crate::{StoreError, placement};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tickets {
@@ -35,38 +35,33 @@ pub(crate) fn of(store: &Transaction<'_>, record: &Match, tickets: Tickets) -> R
             .then(|| ticket(record, &offer, &header.game, Seat(seat)))
             .flatten(),
     });
-    let mut view = MatchView {
+    let latest = record.revisions.last().map(revision).transpose()?;
+    let (result, proof) = latest.map(|latest| (latest.result, latest.proof)).unzip();
+    let (reason, missing) = match &record.stage {
+        Stage::Rejected(Rejection::NoServer) => {
+            return Err(placement::explain_no_server(store, record)?);
+        }
+        Stage::Rejected(Rejection::ByGame(why)) => {
+            return Err(
+                Invalid::whole(format!("{} cannot play this match: {why}", header.game)).into()
+            );
+        }
+        &Stage::Cancelled { reason, missing_seats } => (Some(reason), SeatSet(missing_seats)),
+        _ => (None, SeatSet::EMPTY),
+    };
+    Ok(MatchView {
         id: record.id.clone(),
-        state: MatchState::Loading,
+        state: record.state(),
         game: header.game.clone(),
+        created_unix_ms: record.created_at.0,
         seats: seats.collect(),
         metadata: serde_json::from_str(&header.metadata).ok(),
-        result: None,
-        proof: None,
-        rechecking: false,
-        reason: None,
-        missing_seats: Vec::new(),
-    };
-    view.state = match &record.stage {
-        Stage::Rejected(rejection) => return Err(explain(record, rejection, &header.game)),
-        Stage::Vetting | Stage::Unplaced | Stage::Offered { .. } | Stage::Loading => {
-            MatchState::Loading
-        }
-        Stage::Running => MatchState::Running,
-        Stage::Counting | Stage::Checking => MatchState::Checking,
-        Stage::Finished => {
-            let latest = record.revisions.last().map(revision).transpose()?;
-            (view.result, view.proof) = latest.map(|latest| (latest.result, latest.proof)).unzip();
-            view.rechecking = record.job.is_some();
-            MatchState::Finished
-        }
-        &Stage::Cancelled { reason, missing_seats } => {
-            view.reason = Some(reason);
-            view.missing_seats = SeatSet(missing_seats).iter().map(|seat| seat.0).collect();
-            MatchState::Cancelled
-        }
-    };
-    Ok(view)
+        rechecking: result.is_some() && record.job.is_some(),
+        result,
+        proof,
+        reason,
+        missing_seats: missing.iter().map(|seat| seat.0).collect(),
+    })
 }
 
 pub(crate) fn revisions(record: &Match) -> Result<Revisions> {
@@ -86,18 +81,7 @@ fn ticket(record: &Match, offer: &wire::Offer, game: &str, seat: Seat) -> Option
         room: RoomId::from_slice(&offer.room_id)?,
         secret: Secret::from_slice(offer.secrets.get(seat.index())?)?,
         server: record.address.clone(),
+        centers: record.centers.clone(),
     };
     Some(ticket.encode())
-}
-
-fn explain(record: &Match, rejection: &Rejection, game: &str) -> Error {
-    match (rejection, &record.region) {
-        (Rejection::ByGame(why), _) => {
-            Invalid::whole(format!("{game} cannot play this match: {why}")).into()
-        }
-        (Rejection::NoServer, None) => Error::Unavailable("no battle server has room".into()),
-        (Rejection::NoServer, Some(region)) => {
-            Error::Unavailable(format!("region {region} has no battle server, or none with room"))
-        }
-    }
 }

@@ -19,7 +19,7 @@ use crate::{StoreError, results, view};
 pub(crate) fn issue(
     store: &Transaction<'_>,
     id: &str,
-    center: String,
+    centers: Vec<String>,
     nonce: [u8; 16],
 ) -> Result<SpectatorView> {
     let record = view::find_placed(store, id)?;
@@ -27,7 +27,7 @@ pub(crate) fn issue(
     let pass = Secret(record.spectator_secret).pass(nonce);
     Ok(SpectatorView {
         delay_s: header.rules.unwrap_or_default().spectator_delay_s,
-        ticket: SpectatorTicket { match_id: record.id, game: header.game, center, pass }.encode(),
+        ticket: SpectatorTicket { match_id: record.id, game: header.game, centers, pass }.encode(),
     })
 }
 
@@ -75,6 +75,7 @@ impl Horizon {
     }
 
     pub(crate) fn feed(self, store: &Store, sealed: &SealedLogs, after: u32) -> Result<wire::Feed> {
+        results::require_frames(&self.record)?;
         let mut page = Page { bytes: Vec::new(), last: after, horizon: self.frame };
         let end = match (&self.record.stage, self.record.revisions.last()) {
             (Stage::Cancelled { .. }, _) => Some(End::IsCancelled(true)),
@@ -90,7 +91,7 @@ impl Horizon {
             setup: self.header.setup.filter(|_| after == 0),
             delay_s: self.header.rules.unwrap_or_default().spectator_delay_s,
             frames: page.bytes,
-            horizon: self.frame,
+            horizon: if end == Some(End::IsCancelled(true)) { 0 } else { self.frame },
             end,
         })
     }

@@ -6,12 +6,14 @@
 
 mod builds;
 mod explain;
+mod monitor;
 mod playhead;
 mod referee;
 mod wasm;
 mod worker;
 
 pub use explain::{differences, explain};
+pub use monitor::Monitor;
 pub use playhead::Playhead;
 pub use referee::{referee, run};
 pub use wasm::{Build, BuildError, Instance};

@@ -5,21 +5,23 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use tickwarden_api::{CenterClient, ClientError};
+use tickwarden_api::{CenterClient, ClientError, Problem};
+use tickwarden_proto::limits::BATCH_INTERVAL;
 use tickwarden_proto::replay::Replay;
-use tickwarden_proto::wire;
+use tickwarden_proto::{random_bytes, wire};
 
 use crate::builds::Builds;
-use crate::{Build, explain, referee};
+use crate::{Build, Monitor, explain, referee};
 
 const RETRY: Duration = Duration::from_millis(250);
 /// A lease is renewed this many times within its length, so that one lost call does not lose it.
 const RENEWALS_PER_LEASE: u32 = 3;
 
-/// A running check server. Dropping it stops it; a job in hand goes back when its lease runs out.
+/// A running check server. Dropping it stops it; a job in hand is given back.
 pub struct CheckServer {
     stopping: Arc<AtomicBool>,
-    workers: Vec<JoinHandle<()>>,
+    monitor: Monitor,
+    threads: Vec<JoinHandle<()>>,
 }
 
 impl CheckServer {
@@ -33,7 +35,9 @@ impl CheckServer {
         compiled: &[Build],
         workers: usize,
     ) -> std::io::Result<Self> {
-        let mut server = Self { stopping: Arc::default(), workers: Vec::new() };
+        let mut server =
+            Self { stopping: Arc::default(), monitor: Monitor::new(), threads: Vec::new() };
+        server.monitor.workers.set(workers as i64);
         let builds = Arc::new(Builds::new(compiled));
         for number in 0..workers {
             let worker = Worker {
@@ -41,12 +45,22 @@ impl CheckServer {
                 builds: Arc::clone(&builds),
                 takes_live: number < (workers / 2).max(1),
                 stopping: Arc::clone(&server.stopping),
+                monitor: server.monitor(),
             };
             server
-                .workers
+                .threads
                 .push(thread::Builder::new().name("referee".into()).spawn(move || worker.run())?);
         }
+        let (center, monitor, stopping) =
+            (center.clone(), server.monitor(), Arc::clone(&server.stopping));
+        let beat = move || keep_beating(&center, &monitor, &stopping);
+        server.threads.push(thread::Builder::new().name("heartbeat".into()).spawn(beat)?);
         Ok(server)
+    }
+
+    /// Its metrics and readiness.
+    pub fn monitor(&self) -> Monitor {
+        self.monitor.clone()
     }
 
     /// Tells the workers to stop, without waiting for their polls to return.
@@ -57,8 +71,9 @@ impl CheckServer {
     /// Stops the workers, and waits until none has a poll open that could be given a job.
     pub fn stop(&mut self) {
         self.begin_stop();
-        for worker in self.workers.drain(..) {
-            if worker.join().is_err() {
+        for thread in self.threads.drain(..) {
+            thread.thread().unpark();
+            if thread.join().is_err() {
                 tracing::error!("a referee thread panicked");
             }
         }
@@ -71,7 +86,20 @@ impl Drop for CheckServer {
     }
 }
 
+fn keep_beating(center: &CenterClient, monitor: &Monitor, stopping: &AtomicBool) {
+    let checker = wire::Checker {
+        server_id: hex::encode(random_bytes::<8>()),
+        version: env!("CARGO_PKG_VERSION").into(),
+        workers: monitor.workers.get() as u32,
+    };
+    while !stopping.load(Ordering::Relaxed) {
+        monitor.center_up.set(center.announce_checker(&checker).is_ok().into());
+        thread::park_timeout(BATCH_INTERVAL);
+    }
+}
+
 struct Worker {
+    monitor: Monitor,
     center: CenterClient,
     builds: Arc<Builds>,
     takes_live: bool,
@@ -93,7 +121,7 @@ impl Worker {
                 .and_then(|job| job.map_or(Ok(()), |job| self.work(&job)));
             match &result {
                 // A lease is taken away when its job is no longer wanted.
-                Ok(()) | Err(ClientError::Refused(tickwarden_api::Problem { status: 409, .. })) => {
+                Ok(()) | Err(ClientError::Refused(Problem { status: 404 | 409, .. })) => {
                     failing = false
                 }
                 Err(_) if self.is_stopping() => {}
@@ -109,8 +137,21 @@ impl Worker {
 
     fn work(&self, job: &wire::Job) -> Result<(), ClientError> {
         let mut shift = Shift { worker: self, job, renewed: Instant::now() };
-        let Some(verdict) = shift.verdict()? else { return Ok(()) };
-        let report = wire::JobReport { lease: job.lease.clone(), verdict: Some(verdict) };
+        let began = Instant::now();
+        self.monitor.busy_workers.inc();
+        let verdict = shift.verdict();
+        self.monitor.busy_workers.dec();
+        let verdict = match verdict {
+            // The center's store is down, which says nothing against the job.
+            Err(error) if error.status() == Some(503) => None,
+            verdict => verdict?,
+        };
+        if let Some(verdict) = &verdict {
+            let from = job.resume.as_ref().map_or(0, |snapshot| snapshot.frame);
+            self.monitor.frames.inc_by(verdict.last_frame.saturating_sub(from).into());
+            self.monitor.job_seconds.observe(began.elapsed().as_secs_f64());
+        }
+        let report = wire::JobReport { lease: job.lease.clone(), verdict };
         shift.persist(|center| center.finish_job(&report))
     }
 }

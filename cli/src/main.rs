@@ -8,11 +8,12 @@ mod report_text;
 mod result_text;
 mod signals;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{bot, demo, game, keys, matches, replay, servers};
+use commands::{bot, demo, game, keys, matches, replay, servers, status, store};
 use output::{Exit, Output};
 
 /// A battle service for deterministic lockstep games
@@ -30,14 +31,10 @@ struct Cli {
 enum Command {
     /// Play one bot match on real servers, and prove who won
     Demo(demo::Args),
-    /// Run the center, a battle server and a check server in one process
-    Serve(servers::ServeArgs),
-    /// Run the center alone: the HTTP API, placement, results and the store
-    Center(servers::CenterFlags),
-    /// Run a battle server, which takes rooms from a center
-    BattleServer(servers::BattleArgs),
-    /// Run a check server, which runs a center's matches again
-    CheckServer(servers::CheckArgs),
+    #[command(flatten)]
+    Server(servers::Command),
+    /// Show a fleet's servers and backlogs. It exits with 1 if something is wrong
+    Status(status::Args),
     /// Play Skirmish with a ticket until the match ends
     Bot(bot::Args),
     /// Work with a center's matches
@@ -52,29 +49,16 @@ enum Command {
     /// Work with the keys with which a center signs results
     #[command(subcommand)]
     Key(keys::Command),
+    /// Move a center's store
+    #[command(subcommand)]
+    Store(store::Command),
 }
 
 fn main() -> ExitCode {
-    let Cli { command } = Cli::try_parse().unwrap_or_else(|error| {
-        if error.use_stderr() {
-            let text = error.to_string();
-            Output::from_raw_arguments()
-                .fail_in_json(text.trim_start_matches("error: ").trim_end());
-        }
-        error.exit()
-    });
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
-    let (output, result) = match command {
-        Command::Demo(args) => (args.output, demo::run(args)),
-        Command::Serve(args) => (Output::default(), servers::serve(args)),
-        Command::Center(flags) => (Output::default(), servers::center(&flags)),
-        Command::BattleServer(args) => (Output::default(), servers::battle_server(args)),
-        Command::CheckServer(args) => (Output::default(), servers::check_server(args)),
-        Command::Bot(args) => (args.output, bot::run(args)),
-        Command::Match(command) => command.run(),
-        Command::Replay(command) => command.run(),
-        Command::Game(command) => command.run(),
-        Command::Key(command) => command.run(),
+    let mut arguments = std::env::args_os().collect();
+    let (output, result) = match servers::Sources::complete(&Cli::command(), &mut arguments) {
+        Ok(sources) => run(arguments, &sources),
+        Err(error) => (Output::default(), Err(error)),
     };
     let exit = result.unwrap_or_else(|error| {
         output.fail(&format!("{error:#}"));
@@ -83,7 +67,32 @@ fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+fn run(arguments: Vec<OsString>, sources: &servers::Sources) -> (Output, anyhow::Result<Exit>) {
+    let Cli { command } = Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        if error.use_stderr() {
+            let text = error.to_string();
+            Output::from_raw_arguments()
+                .fail_in_json(text.trim_start_matches("error: ").trim_end());
+        }
+        error.exit()
+    });
+    if !matches!(command, Command::Server(_)) {
+        servers::log_warnings();
+    }
+    match command {
+        Command::Demo(args) => (args.output, demo::run(args)),
+        Command::Server(command) => (Output::default(), command.run(sources)),
+        Command::Status(args) => (args.output, status::run(&args)),
+        Command::Bot(args) => (args.output, bot::run(args)),
+        Command::Match(command) => command.run(),
+        Command::Replay(command) => command.run(),
+        Command::Game(command) => command.run(),
+        Command::Key(command) => command.run(),
+        Command::Store(command) => command.run(),
+    }
+}
+
 #[test]
 fn every_command_is_well_formed() {
-    <Cli as clap::CommandFactory>::command().debug_assert();
+    Cli::command().debug_assert();
 }

@@ -1,6 +1,6 @@
 //! A match's report, for a person to read.
 
-use tickwarden_api::{CancelReason, Report};
+use tickwarden_api::{CancelReason, MoveCause, MoveView, Report};
 use tickwarden_judge::Reason;
 use tickwarden_judge::report::{Commands, Disconnect, Divergence, Field, Remedy, SeatReport};
 
@@ -38,6 +38,7 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
                 format!("These did not load in time: {}.", missing.join(", "))
             }
             Some(CancelReason::ServerLost) => "Its battle server was lost before it began.".into(),
+            Some(CancelReason::Operator) => "An operator cancelled it before it began.".into(),
             None => "It has not begun.".into(),
         }];
     }
@@ -52,9 +53,10 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
             .first_split_at
             .map(|frame| format!("The hashes first split at {}.", clock.at(frame))),
         (reason == Some(Reason::CutLog)).then(|| match report.closed_by {
-            Some(_) => "The battle server was stopped there.".into(),
+            Some(_) => "Its room failed there.".into(),
             None => "The battle server was lost there.".into(),
         }),
+        report.reason.map(|_| "An operator cancelled it there.".into()),
         (reason == Some(Reason::Unsettled))
             .then(|| "If the game has a build, `match recheck` would settle it.".into()),
         report
@@ -62,7 +64,15 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
             .filter(|&n| n > 1)
             .map(|n| format!("This result is revision {n}, from a recheck.")),
     ];
-    lines.into_iter().flatten().collect()
+    let moves = report.moves.iter().map(|&MoveView { frame, cause }| match cause {
+        MoveCause::Drain => {
+            format!("It was handed to another battle server after {}.", clock.at(frame))
+        }
+        MoveCause::Failover => {
+            format!("Its battle server was lost, and another went on from {}.", clock.at(frame))
+        }
+    });
+    lines.into_iter().flatten().chain(moves).collect()
 }
 
 /// Every divergence, and what it cost to judge the match.

@@ -25,7 +25,7 @@ impl<S: Simulation> Client<S> {
     /// (`name@version`). It blocks only to look up the server's name; polls do the rest.
     ///
     /// # Errors
-    /// The ticket is damaged, is for another game or version, or names an unknown host.
+    /// The ticket is damaged or is for another game or version, or the options are unusable.
     pub fn connect(
         ticket: &str,
         game: &str,
@@ -35,7 +35,7 @@ impl<S: Simulation> Client<S> {
         let ticket =
             ticket.parse::<Ticket>().map_err(|error| Error::BadTicket(error.to_string()))?;
         Error::check_game(game, &ticket.game)?;
-        let driver = Driver::new(Session::new(ticket, game, simulation, &options))?;
+        let driver = Driver::new(Session::new(ticket, game, simulation, &options), &options)?;
         Ok(Self { driver, screen: Screen::new(|_| ()), options, failure: None })
     }
 

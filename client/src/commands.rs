@@ -83,6 +83,13 @@ impl Commands {
         (self.received_below, self.next_number) = (number, self.next_number.max(number));
     }
 
+    /// These were logged in frames after `held`, which are void. They wait again, before the rest.
+    pub(crate) fn take_back(&mut self, logged: Vec<wire::Command>, held: FrameNo) {
+        logged.into_iter().rev().for_each(|command| self.unconfirmed.push_front(command));
+        // Their delay is no fault of this seat's link.
+        self.unconfirmed.iter_mut().for_each(|command| command.frames_held = held.0);
+    }
+
     /// What it had, and has not logged in `frames` since, was refused too long ago to be told
     /// again.
     pub(crate) fn forget_unanswered(&mut self, frames: u32) {

@@ -1,17 +1,17 @@
 //! Gives a session its sockets, its clock and its randomness.
 
 use std::io;
-use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Instant;
 
 use tickwarden_link::Time;
 use tickwarden_proto::random_bytes;
 use tickwarden_sim_core::Simulation;
 
-use crate::Error;
+use crate::router::Router;
 use crate::session::{Need, Route, Session};
 use crate::socket::Socket;
 use crate::view::Screen;
+use crate::{Error, Options};
 
 /// Packets read from a socket in one poll, so that a flood cannot freeze the game's loop.
 const READS_PER_POLL: usize = 256;
@@ -19,8 +19,7 @@ const ROUTES: [Route; 2] = [Route::Udp, Route::Tcp];
 
 pub(crate) struct Driver<S: Simulation> {
     pub(crate) session: Session<S>,
-    /// The server's addresses, tried in turn. The first is in use.
-    addresses: Vec<SocketAddr>,
+    router: Router,
     /// By route. Each is opened for its first packet.
     sockets: [Option<Socket>; 2],
     socket_error: Option<io::Error>,
@@ -29,20 +28,10 @@ pub(crate) struct Driver<S: Simulation> {
 }
 
 impl<S: Simulation> Driver<S> {
-    pub(crate) fn new(session: Session<S>) -> Result<Self, Error> {
-        let server = &session.ticket.server;
-        let addresses = server
-            .to_socket_addrs()
-            .map_err(|error| Error::Unreachable(format!("{server} ({error})")))?;
+    pub(crate) fn new(session: Session<S>, options: &Options) -> Result<Self, Error> {
+        let router = Router::new(&session.ticket, options)?;
         let (sockets, socket_error, packet) = Default::default();
-        Ok(Self {
-            session,
-            addresses: addresses.collect(),
-            sockets,
-            socket_error,
-            origin: Instant::now(),
-            packet,
-        })
+        Ok(Self { session, router, sockets, socket_error, origin: Instant::now(), packet })
     }
 
     pub(crate) fn now(&self) -> Time {
@@ -62,6 +51,7 @@ impl<S: Simulation> Driver<S> {
                 self.session.receive(self.now(), route, &mut self.packet)?;
             }
         }
+        self.router.poll(self.now(), &mut self.session)?;
         self.session.advance(self.now(), screen, may_run)?;
         match self.session.need(self.now()) {
             Need::Nothing => {}
@@ -84,19 +74,26 @@ impl<S: Simulation> Driver<S> {
             "it is out of reach, or does not know this ticket".into(),
             io::Error::to_string,
         );
-        Error::Unreachable(format!("{} ({cause})", self.session.ticket.server))
+        let center = self.router.center_error.as_ref().map(|error| format!("; {error}"));
+        Error::Unreachable(format!(
+            "{} ({cause}){}",
+            self.session.server(),
+            center.unwrap_or_default()
+        ))
     }
 
     fn dial(&mut self) {
-        if self.session.line.has_tried() && !self.addresses.is_empty() {
-            self.addresses.rotate_left(1);
+        if self.session.line.has_tried() && !self.router.addresses.is_empty() {
+            self.router.addresses.rotate_left(1);
         }
         self.session.dial(self.now(), random_bytes());
         self.sockets = Default::default();
     }
 
     fn open(&mut self, route: Route) {
-        if let (None, Some(&address)) = (&self.sockets[route as usize], self.addresses.first()) {
+        if let (None, Some(&address)) =
+            (&self.sockets[route as usize], self.router.addresses.first())
+        {
             match Socket::open(route, address) {
                 Ok(socket) => self.sockets[route as usize] = Some(socket),
                 Err(error) => self.close(route, error),

@@ -10,9 +10,13 @@ pub enum Error {
     /// The text is not a ticket, or is a spectator's that the center does not know.
     #[error("{0}")]
     BadTicket(String),
-    /// The server does not know the ticket. With [`Transport::Udp`](crate::Transport::Udp) alone,
-    /// this shows as [`Error::Unreachable`].
-    #[error("the server does not know this ticket: its match is over, or it is not genuine")]
+    /// One of the [`Options`](crate::Options) cannot be used.
+    #[error("{0}")]
+    BadOptions(String),
+    /// The ticket opens no seat.
+    #[error(
+        "this ticket is not known: its match is over, it has been replaced, or it is not genuine"
+    )]
     UnknownTicket,
     /// The server did not answer.
     #[error("no answer from {0}")]
@@ -26,14 +30,14 @@ pub enum Error {
     /// The seat has left the match for good.
     #[error("this seat has forfeited: {0}")]
     Forfeited(String),
-    /// The match never started.
+    /// The match never started, or an operator cancelled it.
     #[error("the match was cancelled{}", because(.missing))]
     Cancelled {
         /// The seats that had not loaded by the deadline. A spectator is not told.
         missing: Vec<Seat>,
     },
-    /// The server stopped before the match ended.
-    #[error("the server stopped before the match ended")]
+    /// The room has closed, and this client could not play to its end.
+    #[error("the room closed before this client's game ended")]
     Interrupted,
     /// One side sent what the other could not accept.
     #[error("the protocol was broken: {0}")]
@@ -63,7 +67,9 @@ impl Error {
             Reason::Replaced => Self::Replaced,
             Reason::Outdated => Self::Outdated(notice.detail),
             Reason::Forfeited | Reason::Surrendered => Self::Forfeited(notice.detail),
-            Reason::Malformed | Reason::Unspecified => Self::Protocol(notice.detail),
+            Reason::Malformed | Reason::Moved | Reason::Unspecified => {
+                Self::Protocol(notice.detail)
+            }
         }
     }
 }

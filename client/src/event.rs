@@ -15,6 +15,14 @@ pub enum Event {
     Refused(Refusal),
     /// A pause, a resume, a surrender or a line of chat had no effect.
     Declined(Declined),
+    /// The match goes on at another server.
+    #[non_exhaustive]
+    Moved {
+        /// How many frames were lost with the last one. The game has gone back by as many, any
+        /// [`Ending`](crate::Ending) in them is taken back, and this seat's commands in them are
+        /// sent again.
+        frames_lost: u32,
+    },
 }
 
 /// A line of chat.

@@ -27,6 +27,12 @@ impl FrameLog {
         Ok(())
     }
 
+    /// Forgets the frames after this one.
+    pub(crate) fn cut(&mut self, last: FrameNo) {
+        self.ends.truncate(last.0 as usize);
+        self.bytes.truncate(self.ends.last().map_or(0, |&end| end as usize));
+    }
+
     pub(crate) fn get(&self, frame: FrameNo) -> Option<&[u8]> {
         let at = frame.0.checked_sub(1)? as usize;
         (at < self.ends.len()).then(|| self.at(at))

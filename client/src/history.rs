@@ -1,4 +1,4 @@
-//! The states of the last few seconds, so that the first wrong one can be shown.
+//! The states of the last few seconds, to show the first wrong one or to go back to.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -46,6 +46,14 @@ impl History {
         {
             self.bytes -= cost(&old);
         }
+    }
+
+    /// Forgets the states after `frame`, and gives the newest that is left.
+    pub(crate) fn go_back_to(&mut self, frame: FrameNo) -> Option<&Snapshot> {
+        while let Some(void) = self.states.pop_back_if(|state| state.frame > frame.0) {
+            self.bytes -= cost(&void);
+        }
+        self.states.back()
     }
 
     /// The earliest state from `since` on, which may be the present one. All others are forgotten.

@@ -3,8 +3,8 @@
 //! a diverged state by itself. A client started afresh with the same ticket catches up and plays
 //! on.
 //!
-//! A [`Client`] needs no async runtime and starts no thread: call [`Client::poll`] from the game's
-//! own loop. A [`Spectator`] is driven in the same way.
+//! A [`Client`] needs no async runtime: call [`Client::poll`] from the game's own loop. It starts a
+//! thread only to look for a server that it has lost. A [`Spectator`] is driven in the same way.
 //!
 //! ```no_run
 //! use tickwarden_client::{Client, Error, Event, Options, Status};
@@ -39,6 +39,7 @@
 mod client;
 mod commands;
 mod driver;
+mod errand;
 mod error;
 mod event;
 mod frame_log;
@@ -46,6 +47,7 @@ mod history;
 mod options;
 mod pacer;
 mod playback;
+mod router;
 mod session;
 mod socket;
 mod spectator;

@@ -1,5 +1,11 @@
 use std::time::{Duration, Instant};
 
+use tickwarden_api::CenterClient;
+use tickwarden_api::trust::Roots;
+use tickwarden_proto::Secret;
+
+use crate::Error;
+
 /// How a [`Client`](crate::Client) or a [`Spectator`](crate::Spectator) behaves. Start from the
 /// default and set fields.
 #[derive(Clone, Debug)]
@@ -17,8 +23,12 @@ pub struct Options {
     pub max_buffer: Duration,
     /// Memory for the saved states of the last seconds. If this client diverges it uploads the
     /// first wrong one, from which the match's report names the fields. The default is 8 MiB. With
-    /// 0 it saves nothing, and uploads the state that it has by then.
+    /// 0 it saves nothing, and uploads the state that it has by then. They also spare it running
+    /// the whole log again when a server is lost.
     pub history_bytes: usize,
+    /// For a center on HTTPS, the certificates of the authorities to trust, as PEM. The default is
+    /// the system's.
+    pub trusted_roots: Option<String>,
 }
 
 impl Default for Options {
@@ -29,11 +39,20 @@ impl Default for Options {
             frames_per_poll: u32::MAX,
             max_buffer: Duration::from_millis(400),
             history_bytes: 8 << 20,
+            trusted_roots: None,
         }
     }
 }
 
 impl Options {
+    /// A client for the center that a ticket names.
+    pub(crate) fn center(&self, urls: &[String], pass: &Secret) -> Result<CenterClient, Error> {
+        let roots = self.trusted_roots.as_ref().map(|pem| Roots::from_pem(pem.as_bytes()));
+        let roots =
+            roots.transpose().map_err(|why| Error::BadOptions(format!("trusted_roots: {why}")))?;
+        CenterClient::with_pass(urls, pass, roots).map_err(|why| Error::BadTicket(why.to_string()))
+    }
+
     /// Says, before each frame of a poll that begins now, whether it may run.
     pub(crate) fn budget(&self) -> impl FnMut() -> bool + use<> {
         let (began, time, most) = (Instant::now(), self.time_budget, self.frames_per_poll);

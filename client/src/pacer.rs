@@ -104,6 +104,13 @@ impl Pacer {
         }
     }
 
+    /// The frames up to `held` are due at once, and the next will come by another clock.
+    pub(crate) fn start_over(&mut self, held: FrameNo) {
+        self.latenesses.clear();
+        (self.held, self.waited_for, self.best) = (held, held, None);
+        self.playhead = Playhead(Some(held.0.into()));
+    }
+
     /// Called once per poll. Frames up to `history` were old when they were sent, so their delay
     /// means nothing. `is_clock_running` says whether more are expected.
     pub(crate) fn advance(

@@ -93,6 +93,19 @@ impl<S: Simulation> Playback<S> {
         Ok(())
     }
 
+    /// Another server goes on after frame `last`, by its own clock. A game that is past that goes
+    /// back to `earlier`, or to its start.
+    pub(crate) fn cut(
+        &mut self,
+        last: FrameNo,
+        earlier: Option<&wire::Snapshot>,
+    ) -> Result<(), Fault> {
+        self.log.cut(last);
+        self.history = self.history.min(last);
+        self.pacer.start_over(self.log.last());
+        if self.frame > last { self.rewind(earlier) } else { Ok(()) }
+    }
+
     fn jump(&mut self, frame: FrameNo) {
         (self.frame, self.rewinds, self.ending) = (frame, self.rewinds.wrapping_add(1), None);
     }

@@ -12,7 +12,15 @@ const MAX_STEPS: usize = 64;
 
 pub(crate) fn ticket(seat: u8) -> Ticket {
     let (match_id, game, server) = Default::default();
-    Ticket { match_id, game, seat: Seat(seat), room: ROOM, secret: SECRET, server }
+    Ticket {
+        match_id,
+        game,
+        seat: Seat(seat),
+        room: ROOM,
+        secret: SECRET,
+        server,
+        centers: Vec::new(),
+    }
 }
 
 /// Each step is a kind, a length and that many bytes.

@@ -60,16 +60,17 @@ pub fn server_packets(bytes: &[u8]) -> usize {
                 .for_each(|player| _ = player.connection.receive(now, &mut packet.clone()));
         }
     }
-    shard.interrupt(now, &mut sent);
+    shard.halt(now, &mut sent);
     while let Some(report) = shard.take_news(usize::MAX).reports.pop() {
         file.extend(report.chunk);
     }
     let replay = Replay::read(&file).expect("a room writes only what can be read");
     let paused: f64 = replay.pauses.iter().map(|pause| f64::from(pause.length_ms) / 1e3).sum();
     let lost = ((now - START).as_secs_f64() - paused) * 15.0 - f64::from(replay.last_frame.0);
-    let was_cut =
-        replay.closing.is_some_and(|closing| closing.cause() == wire::closing::Cause::Interrupted);
     let has_end = replay.entries().any(|(_, logged)| matches!(logged.entry, Entry::End { .. }));
-    assert!(lost >= 0.0 && (lost < 2.0 || has_end || !was_cut), "{lost} frames are missing");
+    assert!(
+        lost >= 0.0 && (lost < 2.0 || has_end || replay.closing.is_some()),
+        "{lost} frames are missing"
+    );
     replay.entries().filter(|(_, logged)| logged.number > 0).count() + replay.pauses.len()
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::thread;
 use std::time::Duration;
 
-use tickwarden_client::{Client, Ending, Error, Options, Status, Transport};
+use tickwarden_client::{Client, Ending, Error, Event, Options, Status, Transport};
 use tickwarden_proto::Ticket;
 use tickwarden_sim_core::{FrameNo, Native, Rng, Seat};
 use tickwarden_skirmish::{GAME, bot};
@@ -48,6 +48,10 @@ pub struct Progress {
     pub frames_missed: u32,
     /// How often it has been repaired.
     pub repairs: u32,
+    /// How often its room has moved to another server.
+    pub moves: u32,
+    /// How many frames it has had to take back for that.
+    pub frames_lost: u32,
     /// How its own game ended.
     pub ending: Option<Ending>,
 }
@@ -80,6 +84,8 @@ pub fn play(
         commands: 0,
         frames_missed: 0,
         repairs: 0,
+        moves: 0,
+        frames_lost: 0,
         ending: None,
     };
     loop {
@@ -87,6 +93,12 @@ pub fn play(
         let has_stepped = client.frame() > progress.frame;
         (progress.frame, progress.ending) = (client.frame(), client.ending().cloned());
         progress.repairs = client.repairs();
+        while let Some(event) = client.next_event() {
+            if let Event::Moved { frames_lost, .. } = event {
+                progress.moves += 1;
+                progress.frames_lost += frames_lost;
+            }
+        }
         if watch(&progress).is_break() || progress.status == Status::Finished {
             return Ok(progress);
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 use anyhow::Result;
 use tickwarden_api::{CenterClient, Key};
 use tickwarden_battle_server::BattleServer;
-use tickwarden_center::Center;
+use tickwarden_center::{Center, Location};
 use tickwarden_check_server::{Build, CheckServer};
 use tickwarden_proto::limits::MAX_HTTP_CONNECTIONS;
 
@@ -26,12 +26,18 @@ impl SystemConfig {
     /// The bundled games, free loopback ports and new keys, with the store in `data`.
     pub fn new(data: &Path) -> Self {
         let center = tickwarden_center::Config {
-            data: data.into(),
+            store: Location::Folder(data.into()),
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
-            public_url: None,
+            tls: None,
+            has_local_port: false,
+            public_urls: Vec::new(),
             max_connections: MAX_HTTP_CONNECTIONS,
             api_key: Key::generate(),
+            read_key: None,
             cluster_key: Key::generate(),
+            webhook: None,
+            policy: Default::default(),
+            metrics: Default::default(),
             games: bundled_games(),
             inspect_build: |wasm| Build::compile(wasm).map(drop).map_err(|error| error.to_string()),
         };
@@ -55,18 +61,23 @@ impl System {
     ///
     /// # Errors
     /// The store would not open, or a port is taken.
-    pub fn start(config: SystemConfig) -> Result<Self> {
+    pub fn start(SystemConfig { center: mut config, battle }: SystemConfig) -> Result<Self> {
         let builds = bundled_builds()?;
-        let center = Center::start(config.center.clone())?;
-        let url = format!("http://{}", reachable(center.address()));
-        let cluster = CenterClient::new(&url, config.center.cluster_key)?;
-        Ok(Self {
-            battle: BattleServer::start(config.battle, &cluster)?,
-            check: CheckServer::start(&cluster, &builds, REFEREES)?,
-            api: CenterClient::new(&url, config.center.api_key)?,
-            center,
-            url,
-        })
+        // Its certificate is not for loopback.
+        config.has_local_port = config.tls.is_some();
+        let center = Center::start(config.clone())?;
+        let url = format!(
+            "http://{}",
+            center.local_address().unwrap_or_else(|| reachable(center.address()))
+        );
+        let cluster = CenterClient::new(&url, config.cluster_key)?;
+        let (battle, check) = (
+            BattleServer::start(battle, &cluster)?,
+            CheckServer::start(&cluster, &builds, REFEREES)?,
+        );
+        config.metrics.add_collector("battle", battle.monitor());
+        config.metrics.add("check", |registry| check.monitor().register(registry));
+        Ok(Self { api: CenterClient::new(&url, config.api_key)?, center, battle, check, url })
     }
 
     /// Stops as dropping does, but for a store that will be opened again: the referees go first, so
@@ -85,9 +96,15 @@ impl System {
         self.center.address()
     }
 
-    /// The battle server's ports.
-    pub fn battle_ports(&self) -> &[u16] {
-        self.battle.ports()
+    /// The battle server.
+    pub fn battle(&self) -> &BattleServer {
+        &self.battle
+    }
+
+    /// Says, from any thread, why it cannot take a match just now.
+    pub fn readiness(&self) -> impl Fn() -> Option<&'static str> + Send + Sync + use<> {
+        let (center, battle) = (self.center.readiness(), self.battle.monitor());
+        move || center().or_else(|| battle.why_not_ready())
     }
 
     /// A client for the center, with the API key.
@@ -99,7 +116,7 @@ impl System {
 impl Drop for System {
     fn drop(&mut self) {
         self.check.begin_stop();
-        self.battle.close_rooms();
+        self.battle.halt();
     }
 }
 

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// How a match ended. It has this one shape in the API, the replay and every command's JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct MatchResult {
     /// The match.
     pub match_id: String,
@@ -28,8 +29,9 @@ pub struct MatchResult {
     pub seats: Vec<SeatResult>,
 }
 
-/// One seat's part of a [`MatchResult`].
+/// One seat's part of a result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SeatResult {
     /// The seat.
     pub seat: u8,
@@ -51,6 +53,7 @@ pub struct SeatResult {
 
 /// Whether somebody won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// One team placed best.
@@ -65,6 +68,7 @@ pub enum Outcome {
 
 /// Why there is neither a win nor a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     /// The server ended the match, and the game gave no outcome.
@@ -87,6 +91,7 @@ pub enum Reason {
 
 /// What brought an ending about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum EndedBy {
     /// The game's own rules.
@@ -101,6 +106,7 @@ pub enum EndedBy {
 
 /// What a result rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     /// The referee ran the log again.
@@ -115,6 +121,7 @@ pub enum Basis {
 
 /// Whether a client's state was the referee's, or without a referee that of the majority.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum SyncState {
     /// It reported the final state rightly, and nothing wrong before.

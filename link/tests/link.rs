@@ -11,7 +11,15 @@ const NOW: Time = Time::ZERO;
 
 fn dialer(secret: Secret, random: u8) -> Dialer {
     let (match_id, game, server) = Default::default();
-    let ticket = Ticket { match_id, game, seat: Seat(0), room: RoomId([1; 16]), secret, server };
+    let ticket = Ticket {
+        match_id,
+        game,
+        seat: Seat(0),
+        room: RoomId([1; 16]),
+        secret,
+        server,
+        centers: Vec::new(),
+    };
     Dialer::new(&ticket, [random; 16])
 }
 

@@ -5,6 +5,8 @@ use ring::hmac::{self, HMAC_SHA256};
 use ring::rand::{SecureRandom, SystemRandom};
 use subtle::ConstantTimeEq;
 
+use crate::wire;
+
 /// Names a room on the wire and on disk. It is random, so it says nothing about the match.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoomId(pub [u8; 16]);
@@ -22,9 +24,16 @@ impl fmt::Debug for RoomId {
     }
 }
 
-/// How often a room has moved to another server.
+/// Rises each time that a room moves to another server.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Epoch(pub u32);
+
+impl Epoch {
+    /// That of a room which has made these moves.
+    pub fn after(moves: &[wire::Move]) -> Self {
+        Self(moves.last().map_or(0, |last| last.epoch))
+    }
+}
 
 /// What proves the right to a seat, or to watch. It never shows in logs.
 #[derive(Clone)]
@@ -40,6 +49,11 @@ impl Secret {
     pub fn pass(&self, nonce: [u8; 16]) -> Self {
         let mac = hmac::sign(&hmac::Key::new(HMAC_SHA256, &self.0), &nonce);
         Self(std::array::from_fn(|at| if at < 16 { nonce[at] } else { mac.as_ref()[at - 16] }))
+    }
+
+    /// What a seat shows the center when it asks for a route. It opens no seat.
+    pub fn route_pass(&self) -> Self {
+        self.pass(*b"tickwarden route")
     }
 
     /// Whether `pass` was made from this secret, in a time that does not depend on how close it is.

@@ -12,7 +12,7 @@ const MIB: usize = 1024 * KIB;
 pub const MAX_SEATS: usize = 32;
 /// Of a match id or a region: room for a UUID with a prefix.
 pub const MAX_ID_BYTES: usize = 64;
-/// Of the center's URL, which stands in tickets.
+/// Of the center's URLs together, which stand in tickets.
 pub const MAX_URL_BYTES: usize = 512;
 /// Room for any platform's account id.
 pub const MAX_PLAYER_BYTES: usize = 128;
@@ -22,6 +22,8 @@ pub const MAX_CONFIG_BYTES: usize = 16 * KIB;
 pub const MAX_SEAT_DATA_BYTES: usize = KIB;
 /// Metadata is copied into the replay and into every answer about the match.
 pub const MAX_METADATA_BYTES: usize = 4 * KIB;
+/// Of config, data and metadata. They are sent on inside other JSON, which parsers must still take.
+pub const MAX_JSON_DEPTH: usize = 32;
 /// The largest legal match, with room for whitespace.
 pub const MAX_REQUEST_BYTES: usize = 256 * KIB;
 /// Frames per second, from turn-like games to a fast display.
@@ -131,6 +133,25 @@ pub const MAX_REJOIN_SNAPSHOTS: u8 = 3;
 /// A closed room stays this long to give late clients their last frames and its fate.
 pub const ROOM_LINGER: Duration = Duration::from_secs(15);
 
+// Moving a room.
+
+/// Each is listed in every welcome. This is a deploy every two minutes of the longest match.
+pub const MAX_MOVES: usize = 100;
+/// How often a client that has lost its server asks the center for a route.
+pub const ASK_INTERVAL: Duration = Duration::from_millis(500);
+/// A seat counts as asking for this long, so that one which has found its server again soon does not.
+pub const ASK_LIFETIME: Duration = Duration::from_secs(3);
+/// How long a room that has moved waits for the seats that were playing.
+pub const RESUME_WAIT: Duration = Duration::from_secs(4);
+/// Rooms that a draining server stops and moves together. Each waits for the slowest.
+pub const ROOMS_PER_HANDOVER: u32 = 16;
+/// How long the center looks for servers to take them.
+pub const HANDOVER_TIMEOUT: Duration = Duration::from_secs(2);
+/// A room that hears nothing of its handover for this long plays on.
+pub const LONGEST_FREEZE: Duration = Duration::from_secs(3);
+/// A room that nobody took is left in peace for this long.
+pub const HANDOVER_RETRY: Duration = Duration::from_secs(15);
+
 // A battle server.
 
 /// How much faster than real time a demo may run. Past this, bots on one machine fall behind.
@@ -177,6 +198,8 @@ pub const HTTP_TIMEOUT: Duration = Duration::from_secs(30);
 pub const HTTP_CONNECTION_LIFETIME: Duration = Duration::from_secs(600);
 /// How long the center holds a poll for work. A stopping server waits at most this for its poll.
 pub const LONG_POLL: Duration = Duration::from_secs(2);
+/// For a call that the center answers at once, such as a heartbeat. Past it another center is tried.
+pub const QUICK_CALL: Duration = Duration::from_secs(5);
 /// Offers in one reply.
 pub const MAX_OFFERS_PER_POLL: usize = 64;
 /// How long a new match waits for the referee to try its setup, before going on without.
@@ -185,10 +208,22 @@ pub const VETTING_TIMEOUT: Duration = Duration::from_secs(3);
 pub const OFFER_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a new match waits for a battle server to take it.
 pub const PLACEMENT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A battle server that has missed five heartbeats gets no new rooms.
-pub const SERVER_STALE: Duration = Duration::from_secs(5);
-/// A battle server that is silent this long is lost, and its rooms are judged as far as they got.
-pub const SERVER_LOST: Duration = Duration::from_secs(60);
+/// A battle server that has missed five heartbeats has lapsed: it gets no new rooms, and those that
+/// it has move if their players ask.
+pub const SERVER_LAPSED: Duration = Duration::from_secs(5);
+/// By default, a battle server that is silent this long is lost, and the rooms that have not moved
+/// are judged as far as they got. It is time enough to reboot a machine with its spool.
+pub const SERVER_LOST: Duration = Duration::from_secs(600);
+/// By default, new matches are refused while a result has waited this long for the referee.
+pub const MAX_BACKLOG_AGE: Duration = Duration::from_secs(300);
+/// For one call to PostgreSQL or a bucket to be answered.
+pub const STORE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Matches on one page of a list. With their results that is a few megabytes at most.
+pub const PAGE_SIZES: RangeInclusive<u32> = 1..=200;
+/// How long a webhook's receiver has to answer.
+pub const WEBHOOK_TIMEOUT: Duration = Duration::from_secs(10);
+/// The wait between a webhook's attempts doubles from a second up to this.
+pub const LONGEST_WEBHOOK_WAIT: Duration = Duration::from_secs(300);
 /// A check job whose lease is not renewed within this goes to another check server.
 pub const JOB_LEASE: Duration = Duration::from_secs(15);
 /// Results of one match, the first included. Each keeps a replay of its own.
@@ -206,6 +241,8 @@ pub const MAX_FEED_BYTES: usize = 64 * KIB;
 /// Spectators' requests that read the store at one time. The rest of its threads stay free for
 /// logs.
 pub const SPECTATOR_READS: usize = 2;
+/// The same for players who ask for a route.
+pub const ROUTE_REQUESTS: usize = 4;
 /// Sealed replays kept in memory for the spectators who are still watching them.
 pub const WATCHED_REPLAY_BYTES: usize = 256 * MIB;
 

@@ -27,6 +27,8 @@ pub struct Ticket {
     pub secret: Secret,
     /// The room's server, as `host:port`.
     pub server: String,
+    /// The URLs at which to ask where the room has moved.
+    pub centers: Vec<String>,
 }
 
 /// All that a spectator needs. As text it is like a [`Ticket`], behind `tws1.`.
@@ -36,8 +38,8 @@ pub struct SpectatorTicket {
     pub match_id: String,
     /// Its game, as `name@version`.
     pub game: String,
-    /// The center's URL.
-    pub center: String,
+    /// The center's URLs.
+    pub centers: Vec<String>,
     /// What the center knows it by.
     pub pass: Secret,
 }
@@ -94,6 +96,7 @@ impl Ticket {
             room_id: self.room.0.into(),
             secret: self.secret.0.into(),
             server: self.server.clone(),
+            centers: self.centers.clone(),
         };
         to_text(PREFIX, &message)
     }
@@ -106,6 +109,7 @@ impl Ticket {
             match_id: wire.match_id,
             game: wire.game,
             server: wire.server,
+            centers: wire.centers,
         })
     }
 }
@@ -121,10 +125,10 @@ impl FromStr for Ticket {
 impl SpectatorTicket {
     /// The ticket as text.
     pub fn encode(&self) -> String {
-        let Self { match_id, game, center, pass } = self.clone();
+        let Self { match_id, game, centers, pass } = self.clone();
         to_text(
             SPECTATOR_PREFIX,
-            &wire::SpectatorTicket { match_id, game, center, pass: pass.0.into() },
+            &wire::SpectatorTicket { match_id, game, centers, pass: pass.0.into() },
         )
     }
 }
@@ -133,9 +137,9 @@ impl FromStr for SpectatorTicket {
     type Err = TicketError;
 
     fn from_str(text: &str) -> Result<Self, TicketError> {
-        let wire::SpectatorTicket { match_id, game, center, pass } =
+        let wire::SpectatorTicket { match_id, game, centers, pass } =
             from_text(SPECTATOR_PREFIX, text)?;
         let pass = Secret::from_slice(&pass).ok_or(TicketError::Damaged)?;
-        Ok(Self { match_id, game, center, pass })
+        Ok(Self { match_id, game, centers, pass })
     }
 }

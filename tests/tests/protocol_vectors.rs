@@ -17,15 +17,16 @@ fn counting<const N: usize>(from: u8) -> [u8; N] {
 fn vectors() -> Vec<(&'static str, String)> {
     let (match_id, game, secret) =
         (String::from("m1"), String::from("skirmish@1"), Secret(counting(0)));
-    let center = "http://127.0.0.1:7700".into();
+    let centers = vec!["http://127.0.0.1:7700".to_owned()];
     let spectator = SpectatorTicket {
         match_id: match_id.clone(),
         game: game.clone(),
-        center,
+        centers: centers.clone(),
         pass: secret.clone(),
     };
     let (room, server) = (RoomId(counting(0x20)), "127.0.0.1:7701".into());
-    let ticket = Ticket { match_id, game, seat: Seat(1), room, secret: secret.clone(), server };
+    let ticket =
+        Ticket { match_id, game, seat: Seat(1), room, secret: secret.clone(), server, centers };
 
     let [start, later, last] = [1000, 1030, 1050].map(|ms| Time(Duration::from_millis(ms)));
     let (mut gate, mut dialer) = (Gate::new([9; 32]), Dialer::new(&ticket, counting(0x30)));
@@ -67,7 +68,11 @@ fn vectors() -> Vec<(&'static str, String)> {
         ("down packet", down),
         ("up packet", up),
     ];
-    let tickets = [("ticket", ticket.encode()), ("spectator ticket", spectator.encode())];
+    let tickets = [
+        ("ticket", ticket.encode()),
+        ("route pass", hex::encode(secret.route_pass().0)),
+        ("spectator ticket", spectator.encode()),
+    ];
     tickets.into_iter().chain(packets.map(|(name, bytes)| (name, hex::encode(bytes)))).collect()
 }
 

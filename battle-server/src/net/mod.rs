@@ -12,25 +12,18 @@ use std::time::Duration;
 use bytes::BytesMut;
 use tickwarden_link::{REJECTION, Time};
 use tickwarden_proto::limits::MAX_PACKET_BYTES;
-use tickwarden_proto::{Malformed, RoomId, random_bytes, wire};
+use tickwarden_proto::random_bytes;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, MissedTickBehavior};
 
-use crate::shard::{Heard, Network, News, Peer, Shard};
+use crate::shard::{Heard, Network, Peer, Shard};
 use sockets::Sockets;
 
 /// Datagrams read in one go. A flood cannot keep the frame clock waiting for longer.
 const READS_PER_TURN: usize = 256;
 const SWEEP: Duration = Duration::from_secs(1);
 
-enum Request {
-    Open(Box<wire::Offer>, oneshot::Sender<Result<(), Malformed>>),
-    News { budget: usize, reply: oneshot::Sender<News> },
-    Receipt(RoomId, wire::Receipt),
-    Ruling(wire::Ruling),
-    RepeatClosings,
-    Interrupt,
-}
+type Request = Box<dyn FnOnce(&mut Shard, Time, &mut Sockets) + Send>;
 
 /// How other threads reach a shard. The shard stops when the last of these is dropped.
 #[derive(Clone)]
@@ -62,36 +55,23 @@ impl ShardHandle {
         Ok((handle, thread::Builder::new().name("shard".into()).spawn(run)?))
     }
 
-    /// Returns nothing if the shard has died.
-    fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> Request) -> Option<T> {
+    /// Has `work` done on the shard's thread.
+    pub(crate) fn tell(&self, work: impl FnOnce(&mut Shard, Time, &mut Sockets) + Send + 'static) {
+        let _ = self.requests.blocking_send(Box::new(work));
+    }
+
+    /// The same, waiting for what it gives. There is nothing if the shard has died.
+    pub(crate) fn ask<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Shard, Time, &mut Sockets) -> T + Send + 'static,
+    ) -> Option<T> {
         let (reply, answer) = oneshot::channel();
-        self.requests.blocking_send(request(reply)).ok()?;
+        self.tell(|shard, now, sockets| drop(reply.send(work(shard, now, sockets))));
         answer.blocking_recv().ok()
     }
 
-    pub(crate) fn open(&self, offer: wire::Offer) -> Result<(), Malformed> {
-        let answer = self.ask(|reply| Request::Open(Box::new(offer), reply));
-        answer.unwrap_or_else(|| Err(Malformed::new("its shard has stopped")))
-    }
-
-    pub(crate) fn take_news(&self, budget: usize) -> Option<News> {
-        self.ask(|reply| Request::News { budget, reply })
-    }
-
-    pub(crate) fn deliver(&self, room: RoomId, receipt: wire::Receipt) {
-        let _ = self.requests.blocking_send(Request::Receipt(room, receipt));
-    }
-
-    pub(crate) fn rule(&self, ruling: wire::Ruling) {
-        let _ = self.requests.blocking_send(Request::Ruling(ruling));
-    }
-
-    pub(crate) fn repeat_closings(&self) {
-        let _ = self.requests.blocking_send(Request::RepeatClosings);
-    }
-
-    pub(crate) fn interrupt(&self) {
-        let _ = self.requests.blocking_send(Request::Interrupt);
+    pub(crate) fn has_died(&self) -> bool {
+        self.requests.is_closed()
     }
 }
 
@@ -141,20 +121,9 @@ async fn drive(mut shard: Shard, mut sockets: Sockets, mut requests: mpsc::Recei
                 accepting = true;
             }
             request = requests.recv() => match request {
-                Some(request) => serve(request, now(), &mut shard, &mut sockets),
+                Some(request) => request(&mut shard, now(), &mut sockets),
                 None => return,
             },
         }
-    }
-}
-
-fn serve(request: Request, now: Time, shard: &mut Shard, network: &mut impl Network) {
-    match request {
-        Request::Open(offer, reply) => drop(reply.send(shard.open(now, *offer, network))),
-        Request::News { budget, reply } => drop(reply.send(shard.take_news(budget))),
-        Request::Receipt(room, receipt) => shard.take_receipt(now, room, receipt, network),
-        Request::Ruling(ruling) => shard.take_ruling(now, ruling, network),
-        Request::RepeatClosings => shard.repeat_closings(),
-        Request::Interrupt => shard.interrupt(now, network),
     }
 }

@@ -11,7 +11,7 @@ use crate::shard::{Network, Peer};
 /// A free UDP port can be a taken TCP port, so a few are tried.
 const PORT_ATTEMPTS: usize = 20;
 
-pub(super) struct Sockets {
+pub(crate) struct Sockets {
     pub(super) udp: UdpSocket,
     pub(super) tcp: TcpListener,
     pub(super) streams: Streams,

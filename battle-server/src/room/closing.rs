@@ -93,7 +93,7 @@ impl Room {
             return;
         }
         let missing = if cause == Cause::NotLoaded {
-            self.playing() - self.present()
+            self.playing() - self.present() - self.leaving()
         } else {
             SeatSet::EMPTY
         };
@@ -113,21 +113,30 @@ impl Room {
 
     fn seal(&mut self, closing: wire::Closing, out: &mut Vec<Output>) {
         self.recorder.finish(closing);
+        self.freeze = None;
         self.phase = Phase::Closed { closing, stored: false, leave_at: None };
         self.announce_closing(out);
     }
 
     pub(super) fn take_receipt(&mut self, now: Time, receipt: Receipt, out: &mut Vec<Output>) {
-        if receipt == Receipt::Disowned {
-            self.close(now, Cause::Interrupted, out);
-            self.recorder.abandon();
+        match receipt {
+            Receipt::Stored => {}
+            Receipt::Moved => return self.be_gone(now, None, out),
+            Receipt::Cancelled => self.give_up(now, Cause::Cancelled, out),
+            Receipt::Disowned => self.give_up(now, Cause::Interrupted, out),
         }
         if let Phase::Closed { stored, leave_at: leave_at @ None, .. } = &mut self.phase
             && self.recorder.is_done()
         {
-            (*stored, *leave_at) = (receipt != Receipt::Disowned, Some(now + ROOM_LINGER));
+            (*stored, *leave_at) = (receipt == Receipt::Stored, Some(now + ROOM_LINGER));
             self.announce_closing(out);
         }
+    }
+
+    /// The center wants no more of this room.
+    fn give_up(&mut self, now: Time, cause: Cause, out: &mut Vec<Output>) {
+        self.close(now, cause, out);
+        self.recorder.abandon();
     }
 
     pub(crate) fn repeat_closing(&mut self) {

@@ -45,6 +45,11 @@ impl CommandQueue {
         self.next_number
     }
 
+    /// Another server has logged the commands up to this one.
+    pub(super) fn skip(&mut self, number: u32) {
+        self.next_number = number.saturating_add(1);
+    }
+
     /// `next_frame` is the one that is being filled, if the seat is playing.
     pub(super) fn offer(&mut self, command: Command, next_frame: Option<FrameNo>) {
         let number = command.number;

@@ -23,7 +23,7 @@ pub(super) struct Disputes {
     /// Since when there may have been a split that the referee has not been asked about.
     split_since: Option<Time>,
     /// The seats that have lost their say.
-    outvoted: SeatSet,
+    pub(super) outvoted: SeatSet,
 }
 
 impl Disputes {

@@ -14,7 +14,17 @@ use super::{Output, Phase, Presence, Room};
 impl Room {
     /// Worked out from the start each time, so that rounding never adds up.
     pub(super) fn next_frame_at(&self, started: Time) -> Time {
-        started + Duration::from_secs_f64(f64::from(self.log.last_frame().next().0) / self.pace)
+        let here = self.log.last_frame().next().0 - self.moves.last().map_or(0, |last| last.frame);
+        started + Duration::from_secs_f64(f64::from(here) / self.pace)
+    }
+
+    /// The frame clock has stood still from `since` until `now`, and so has the time away.
+    pub(super) fn discount(&mut self, since: Time, now: Time) {
+        let move_on = |time: &mut Time| *time = now.min(*time + (now - since));
+        if let Phase::Running { started } = &mut self.phase {
+            move_on(started);
+        }
+        self.seats.iter_mut().for_each(|seat| move_on(&mut seat.absent_since));
     }
 
     pub(super) fn take_command(
@@ -41,7 +51,7 @@ impl Room {
 
     /// It takes a frame to forfeit in, so this begins the countdown of any pause.
     pub(super) fn surrender(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
-        self.seats[seat.index()].has_surrendered = true;
+        self.seats[seat.index()].forfeit.get_or_insert(ForfeitCause::Surrendered);
         self.hasten_pause(now, out);
     }
 
@@ -57,19 +67,16 @@ impl Room {
             self.seats[seat.index()].commands.fill_frame(seat, clock, &mut entries);
             self.send_refusals(seat, out);
         }
-        let surrendered = self.playing() & self.seats_where(|seat| seat.has_surrendered);
-        let forfeits = self.due_to_forfeit(now) | surrendered;
+        let forfeits = self.due_to_forfeit(now) | self.leaving();
         for seat in forfeits.iter() {
+            let cause = *self.seats[seat.index()].forfeit.get_or_insert(ForfeitCause::Abandoned);
             self.dismiss_forfeited(now, seat, out);
             self.seats[seat.index()].presence = Presence::Forfeited;
-            let cause = match surrendered.contains(seat) {
-                true => ForfeitCause::Surrendered,
-                false => ForfeitCause::Abandoned,
-            };
             log::put_event(&mut entries, Entry::Forfeited { seat, cause });
         }
         if let Some(cause) = self.end_cause(frame) {
             log::put_event(&mut entries, Entry::End { cause });
+            self.has_end_event = true;
             self.phase = Phase::Ending { deadline: now + CLAIM_GRACE, cause: Cause::Ended };
         }
 
@@ -114,6 +121,8 @@ impl Room {
         // A match of one team against the game goes on until that team is gone.
         if standing < roster.team_count().min(2) {
             Some(EndCause::Forfeit)
+        } else if self.is_ended_by_operator {
+            Some(EndCause::Operator)
         } else {
             (frame.0 >= self.header.rules.max_frames).then_some(EndCause::TimeUp)
         }

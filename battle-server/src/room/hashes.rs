@@ -80,6 +80,13 @@ impl HashComparison {
         }
     }
 
+    /// Another server has compared the frames up to this one.
+    pub(super) fn skip(&mut self, frame: FrameNo) {
+        let hashed = FrameNo(frame.0 - frame.0 % self.hash_every);
+        self.first = FrameNo(hashed.0 + self.hash_every);
+        self.seats.iter_mut().for_each(|seat| seat.reported_through = hashed);
+    }
+
     pub(super) fn reported_through(&self, seat: Seat) -> FrameNo {
         self.seats[seat.index()].reported_through
     }
@@ -145,7 +152,7 @@ impl HashComparison {
         }
     }
 
-    /// Keeps what is left in the window, because the room is closing.
+    /// Keeps what is left in the window, because the room is closing or leaving.
     pub(super) fn flush(&mut self, evidence: &mut Vec<HashReport>) {
         self.retire_below(
             FrameNo(self.first.0 + self.window.len() as u32 * self.hash_every),

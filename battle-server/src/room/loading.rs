@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
+use tickwarden_proto::limits::CLAIM_GRACE;
 use tickwarden_proto::replay::HashReport;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash, wire};
+use tickwarden_proto::{ForfeitCause, FrameNo, Seat, SeatSet, StateHash, wire};
 
 use super::{Output, Phase, Presence, Room, SeatState};
 
@@ -29,14 +30,18 @@ impl Room {
     }
 
     pub(super) fn welcome(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
-        if !self.playing().contains(seat) {
+        if let Phase::Gone { .. } = self.phase {
+            return self.send_on(seat, out);
+        }
+        let is_kicked = self.seats[seat.index()].forfeit == Some(ForfeitCause::Operator);
+        if is_kicked || !self.playing().contains(seat) {
             return self.dismiss_forfeited(now, seat, out);
         }
         self.set_presence(now, seat, Presence::Loading { percent: 0 });
         self.seats[seat.index()].wants_snapshot = false;
         let welcome = wire::Welcome {
             setup: self.header.wire.setup.clone(),
-            epoch: self.epoch.0,
+            moves: self.moves.clone(),
             hash_every: self.header.rules.hash_every,
             frame_period_us: (1e6 / self.pace) as u32,
             next_command: self.seats[seat.index()].commands.next_number(),
@@ -50,9 +55,10 @@ impl Room {
     }
 
     pub(super) fn dismiss_forfeited(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
-        let (reason, detail) = match self.seats[seat.index()].has_surrendered {
-            true => (Reason::Surrendered, "it surrendered".into()),
-            false => (
+        let (reason, detail) = match self.seats[seat.index()].forfeit {
+            Some(ForfeitCause::Surrendered) => (Reason::Surrendered, "it surrendered".into()),
+            Some(ForfeitCause::Operator) => (Reason::Forfeited, "an operator removed it".into()),
+            _ => (
                 Reason::Forfeited,
                 format!("it was away for {} s", self.header.rules.abandon_after_s),
             ),
@@ -93,12 +99,16 @@ impl Room {
         self.set_presence(now, seat, Presence::Present);
         out.push(Output::StreamLog(seat, offset));
         match self.phase {
-            Phase::Loading { .. } if self.present() == self.playing() => self.start(now, out),
-            Phase::Loading { .. } => {}
-            _ => {
-                self.let_in(now, seat, out);
-                self.send_repair_order(seat, out);
-            }
+            Phase::Loading { .. } => self.start_if_all_loaded(now, out),
+            _ => self.let_in(now, seat, out),
+        }
+    }
+
+    pub(super) fn start_if_all_loaded(&mut self, now: Time, out: &mut Vec<Output>) {
+        if let Phase::Loading { awaited, .. } = self.phase
+            && self.present().covers((awaited & self.playing()) - self.leaving())
+        {
+            self.start(now, out);
         }
     }
 
@@ -124,9 +134,10 @@ impl Room {
         }
     }
 
-    /// The loading deadline has come.
+    /// The loading deadline has come. A match that has begun elsewhere cannot be cancelled.
     pub(super) fn stop_waiting(&mut self, now: Time, out: &mut Vec<Output>) {
-        if self.header.rules.start_without_missing && !self.present().is_empty() {
+        let may_start = self.header.rules.start_without_missing && !self.present().is_empty();
+        if may_start || self.log.last_frame() > FrameNo::START {
             self.start(now, out);
         } else {
             self.close(now, Cause::NotLoaded, out);
@@ -138,10 +149,19 @@ impl Room {
         (self.phase, self.lag.review_at) = (Phase::Running { started: now }, now);
         self.seats.iter_mut().for_each(|seat| seat.absent_since = now);
         self.present().iter().for_each(|seat| self.let_in(now, seat, out));
+        // After a move, it may have been ending already.
+        if self.has_end_event {
+            self.phase = Phase::Ending { deadline: now + CLAIM_GRACE, cause: Cause::Ended };
+        }
+        if self.seats.iter().any(|seat| seat.claim.is_some()) {
+            self.dispute_at = Some(now + CLAIM_GRACE);
+            self.review_claims(now, out);
+        }
     }
 
-    fn let_in(&self, now: Time, seat: Seat, out: &mut Vec<Output>) {
+    fn let_in(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
         let started = Kind::Started(wire::Started { last_frame: self.log.last_frame().0 });
         out.extend([started, self.pauses.notice(now)].map(|notice| Output::Notice(seat, notice)));
+        self.send_repair_order(seat, out);
     }
 }

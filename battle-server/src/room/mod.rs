@@ -8,10 +8,13 @@ mod frames;
 mod hashes;
 mod lag;
 mod loading;
+mod moving;
+mod orders;
 mod pause;
 mod recorder;
 mod rejoin;
 mod repair;
+mod resume;
 mod samples;
 mod seat;
 #[cfg(test)]
@@ -26,9 +29,11 @@ use tickwarden_proto::wire::{Declined, Request, dismissed, notice, report};
 use tickwarden_proto::{Epoch, Header, Seat, SeatSet, StateHash, wire};
 
 use crate::block_log::{BlockLog, Pool};
+use crate::figures::Counts;
 use disputes::Disputes;
 use hashes::HashComparison;
 use lag::LagWatch;
+use moving::Freeze;
 use pause::Pauses;
 use recorder::Recorder;
 use seat::{Presence, SeatState};
@@ -39,12 +44,15 @@ pub(crate) enum Input {
     Disconnected(Seat),
     Command(Seat, wire::Command),
     Report(Seat, report::Kind),
-    /// The center has stored the chunk with the closing, or has disowned any.
+    /// The center has stored the chunk with the closing, or has refused any.
     Receipt(wire::Receipt),
     /// Its answer to the room's questions.
     Ruling(wire::Ruling),
+    Orders(wire::Orders),
+    /// Where the room went after it began to leave; nothing if it stays.
+    Route(Option<wire::Route>),
     /// The server is stopping.
-    Interrupt,
+    Halt,
 }
 
 #[derive(Debug, PartialEq)]
@@ -60,30 +68,22 @@ pub(crate) enum Output {
 
 #[derive(Clone, Copy)]
 enum Phase {
-    Loading {
-        deadline: Time,
-        broadcast_at: Option<Time>,
-    },
+    /// It starts once the `awaited` seats have loaded.
+    Loading { deadline: Time, broadcast_at: Option<Time>, awaited: SeatSet },
     /// `started` moves on by the length of each pause.
-    Running {
-        started: Time,
-    },
+    Running { started: Time },
     /// There will be no more frames, and the seats have until `deadline` to claim.
-    Ending {
-        deadline: Time,
-        cause: Cause,
-    },
+    Ending { deadline: Time, cause: Cause },
     /// `leave_at` is set once the center needs nothing more.
-    Closed {
-        closing: wire::Closing,
-        stored: bool,
-        leave_at: Option<Time>,
-    },
+    Closed { closing: wire::Closing, stored: bool, leave_at: Option<Time> },
+    /// It has moved, and stays only to say so.
+    Gone { leave_at: Time },
 }
 
 pub(crate) struct Room {
     header: Header,
-    epoch: Epoch,
+    /// Those that brought it here.
+    moves: Vec<wire::Move>,
     start_hash: Option<StateHash>,
     /// Frames per second of real time.
     pace: f64,
@@ -97,6 +97,15 @@ pub(crate) struct Room {
     disputes: Disputes,
     pauses: Pauses,
     lag: LagWatch,
+    has_end_event: bool,
+    is_ended_by_operator: bool,
+    /// Set while it waits to leave.
+    freeze: Option<Freeze>,
+    may_leave_at: Time,
+    /// Where it has gone, if that is known.
+    route: Option<wire::Route>,
+    /// Since the shard last took them.
+    pub(crate) counts: Counts,
     /// The next frame's entries and its encoding, kept so that a frame allocates nothing.
     scratch: [Vec<u8>; 2],
 }
@@ -104,7 +113,6 @@ pub(crate) struct Room {
 /// What a room is opened with.
 pub(crate) struct Plan {
     pub(crate) header: Header,
-    pub(crate) epoch: Epoch,
     /// The referee's hash of the starting state, if it is known.
     pub(crate) start_hash: Option<StateHash>,
     /// How much faster than real time the frame clock runs. Timeouts stay in real time.
@@ -113,11 +121,11 @@ pub(crate) struct Plan {
 
 impl Room {
     pub(crate) fn new(now: Time, plan: Plan, pool: Pool) -> Self {
-        let Plan { header, epoch, start_hash, speed } = plan;
+        let Plan { header, start_hash, speed } = plan;
         let deadline = now + Duration::from_secs(header.rules.load_timeout_s.into());
         Self {
             pace: f64::from(header.setup.frame_rate) * speed,
-            phase: Phase::Loading { deadline, broadcast_at: None },
+            phase: Phase::Loading { deadline, broadcast_at: None, awaited: header.roster.humans },
             seats: header.setup.seats.iter().map(|seat| SeatState::new(now, seat.bot)).collect(),
             log: BlockLog::new(pool),
             hashes: HashComparison::new(&header),
@@ -127,8 +135,14 @@ impl Room {
             pauses: Pauses::new(&header),
             lag: LagWatch::default(),
             scratch: Default::default(),
+            has_end_event: false,
+            is_ended_by_operator: false,
+            freeze: None,
+            may_leave_at: now,
+            route: None,
+            counts: Counts::default(),
+            moves: Vec::new(),
             header,
-            epoch,
             start_hash,
         }
     }
@@ -137,29 +151,35 @@ impl Room {
         &self.header.wire.match_id
     }
 
+    pub(crate) fn epoch(&self) -> Epoch {
+        Epoch::after(&self.moves)
+    }
+
     pub(crate) fn log(&self) -> &BlockLog {
         &self.log
     }
 
     pub(crate) fn is_open(&self) -> bool {
-        !matches!(self.phase, Phase::Closed { .. })
+        !matches!(self.phase, Phase::Closed { .. } | Phase::Gone { .. })
     }
 
     /// Whether nobody needs this room any more.
     pub(crate) fn is_over(&self, now: Time) -> bool {
-        matches!(self.phase, Phase::Closed { leave_at: Some(at), .. } if at <= now)
+        !self.is_open() && self.next_deadline().is_some_and(|at| at <= now)
     }
 
     /// When [`Room::advance`] will next have something to do.
     pub(crate) fn next_deadline(&self) -> Option<Time> {
         let (main, other) = match self.phase {
-            Phase::Loading { deadline, broadcast_at } => (deadline, broadcast_at),
+            _ if let Some(freeze) = self.freeze => return freeze.until,
+            Phase::Loading { deadline, broadcast_at, .. } => (deadline, broadcast_at),
             Phase::Running { started } => {
                 let paused = self.pauses.ends_at().map(|end| end.min(self.lag.review_at));
                 (paused.unwrap_or_else(|| self.next_frame_at(started)), self.dispute_at)
             }
             Phase::Ending { deadline, .. } => (deadline, None),
             Phase::Closed { leave_at, .. } => return leave_at,
+            Phase::Gone { leave_at } => (leave_at, None),
         };
         Some(other.map_or(main, |other| other.min(main)))
     }
@@ -168,6 +188,7 @@ impl Room {
     pub(crate) fn advance(&mut self, now: Time, out: &mut Vec<Output>) {
         while let Some(due) = self.next_deadline().filter(|&due| due <= now) {
             match self.phase {
+                _ if self.freeze.is_some() => self.stay(due),
                 Phase::Loading { deadline, .. } if due == deadline => self.stop_waiting(due, out),
                 Phase::Loading { .. } => self.broadcast_progress(out),
                 Phase::Running { .. } if Some(due) == self.dispute_at => {
@@ -175,7 +196,10 @@ impl Room {
                 }
                 Phase::Running { .. } => {
                     match self.pauses.ends_at() {
-                        None => self.close_frame(due, out),
+                        None => {
+                            self.counts.add_frame(now - due);
+                            self.close_frame(due, out);
+                        }
                         Some(end) if end == due => self.end_pause(due, out),
                         Some(_) => {
                             self.playing().iter().for_each(|seat| self.send_refusals(seat, out))
@@ -184,7 +208,7 @@ impl Room {
                     self.review_lag(due, out);
                 }
                 Phase::Ending { cause, .. } => self.close(due, cause, out),
-                Phase::Closed { .. } => break,
+                Phase::Closed { .. } | Phase::Gone { .. } => break,
             }
         }
     }
@@ -198,7 +222,10 @@ impl Room {
             Input::Report(seat, report) => self.take_seat_report(now, seat, report, out),
             Input::Ruling(ruling) => self.take_ruling(now, ruling, out),
             Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
-            Input::Interrupt => self.close(now, Cause::Interrupted, out),
+            Input::Orders(orders) => self.take_orders(now, &orders, out),
+            Input::Route(None) => self.stay(now),
+            Input::Route(route) => self.be_gone(now, route, out),
+            Input::Halt => self.halt(now, out),
         }
     }
 
@@ -250,10 +277,14 @@ impl Room {
 
     /// The room's news for the center, if it has any, and whether more is waiting behind it.
     pub(crate) fn take_report(&mut self) -> Option<(wire::RoomReport, bool)> {
-        let (report, more) = self.recorder.cut(&self.log, self.epoch)?;
-        let (match_id, questions) =
-            (self.header.wire.match_id.clone(), self.disputes.questions(more));
-        Some((wire::RoomReport { match_id, questions, ..report }, more))
+        let (report, more) = self.recorder.cut(&self.log, Epoch::after(&self.moves))?;
+        let report = wire::RoomReport {
+            match_id: self.match_id().into(),
+            questions: self.disputes.questions(more),
+            forfeited_seats: (self.header.roster.humans - self.playing()).0,
+            ..report
+        };
+        Some((report, more))
     }
 
     fn seats_where(&self, test: impl Fn(&SeatState) -> bool) -> SeatSet {
@@ -268,6 +299,11 @@ impl Room {
     /// The human seats that have not forfeited, connected or not.
     fn playing(&self) -> SeatSet {
         self.seats_where(|seat| !matches!(seat.presence, Presence::Bot | Presence::Forfeited))
+    }
+
+    /// The playing seats that forfeit with the next frame.
+    fn leaving(&self) -> SeatSet {
+        self.playing() & self.seats_where(|seat| seat.forfeit.is_some())
     }
 
     fn present(&self) -> SeatSet {
@@ -294,7 +330,7 @@ impl Room {
         self.set_presence(now, seat, Presence::Away);
         out.push(Output::Dismiss(
             seat,
-            wire::Dismissed { reason: reason.into(), detail: detail.into() },
+            wire::Dismissed { reason: reason.into(), detail: detail.into(), route: None },
         ));
     }
 }

@@ -8,7 +8,7 @@ use tickwarden_proto::wire::Declined;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Header, Seat, Team, wire};
 
-use super::{Output, Phase, Room};
+use super::{Output, Room};
 
 pub(super) struct Pauses {
     present: Option<Pause>,
@@ -63,7 +63,7 @@ impl Room {
             return Err(Declined::AlreadyPaused);
         } else if budget.is_zero() {
             return Err(Declined::NoPauseLeft);
-        } else if self.playing().iter().any(|seat| self.seats[seat.index()].has_surrendered) {
+        } else if !self.leaving().is_empty() || self.is_ended_by_operator || self.freeze.is_some() {
             // The next frame may well be the last, and must not be put off.
             return Err(Declined::NotPlaying);
         }
@@ -93,16 +93,16 @@ impl Room {
 
     pub(super) fn end_pause(&mut self, now: Time, out: &mut Vec<Output>) {
         let Some(Pause { seat, since, .. }) = self.pauses.present.take() else { return };
-        let (length, team) = (now - since, self.team(seat).index());
-        self.pauses.budgets[team] = self.pauses.budgets[team].saturating_sub(length);
-        if let Phase::Running { started } = &mut self.phase {
-            *started = *started + length;
-        }
-        for state in &mut self.seats {
-            state.absent_since = now.min(state.absent_since + length);
-        }
-        let (frame, length_ms) = (self.log.last_frame().0, length.as_millis() as u32);
-        self.recorder.pauses.push(wire::Pause { seat: seat.0.into(), frame, length_ms });
+        let (frame, length_ms) = (self.log.last_frame().0, (now - since).as_millis() as u32);
+        let pause = wire::Pause { seat: seat.0.into(), frame, length_ms };
+        self.discount(since, now);
+        self.charge_pause(seat, now - since);
+        self.recorder.pauses.push(pause);
         self.broadcast(&self.pauses.notice(now), out);
+    }
+
+    pub(super) fn charge_pause(&mut self, seat: Seat, length: Duration) {
+        let team = self.team(seat).index();
+        self.pauses.budgets[team] = self.pauses.budgets[team].saturating_sub(length);
     }
 }

@@ -40,6 +40,11 @@ enum Stage {
 }
 
 impl Recorder {
+    /// The center has all of `log` already, in this many chunks.
+    pub(super) fn skip(&mut self, log: &BlockLog, chunks: u32) {
+        (self.next_index, self.offset, self.frame) = (chunks, log.end(), log.last_frame());
+    }
+
     pub(super) fn finish(&mut self, closing: wire::Closing) {
         self.stage = Stage::Closing(closing);
     }
@@ -78,15 +83,11 @@ impl Recorder {
             index: self.next_index,
             frames: self.take_frames(log),
             last_frame: self.frame.0,
-            hashes: take_share(&mut self.hashes),
-            claims: take_share(&mut self.claims),
-            repairs: take_share(&mut self.repairs),
-            samples: take_share(&mut self.samples),
-            pauses: take_share(&mut self.pauses),
-            snapshot_seats: std::mem::take(&mut self.snapshot_seats).0,
-            closing: None,
+            ..Default::default()
         };
-        let upload = self.uploads.pop_front();
+        // Evidence never goes ahead of its frames. If those were lost, it would be held against
+        // the ones that another server puts in their place.
+        let upload = (self.offset == log.end()).then(|| self.take_evidence(&mut chunk)).flatten();
         self.next_index += 1;
         let more = self.has_data(log);
         if let (Stage::Closing(closing), false) = (self.stage, more) {
@@ -94,9 +95,20 @@ impl Recorder {
             self.stage = Stage::Done;
         }
         let (is_last, chunk) = (self.is_done(), replay::chunk_record(&chunk));
-        let report = wire::RoomReport { chunk, upload, is_last, ..Default::default() };
+        let report =
+            wire::RoomReport { chunk, upload, is_last, epoch: epoch.0, ..Default::default() };
         self.last_report = is_last.then(|| report.clone());
         Some((report, more))
+    }
+
+    fn take_evidence(&mut self, chunk: &mut wire::Chunk) -> Option<wire::Upload> {
+        chunk.hashes = take_share(&mut self.hashes);
+        chunk.claims = take_share(&mut self.claims);
+        chunk.repairs = take_share(&mut self.repairs);
+        chunk.samples = take_share(&mut self.samples);
+        chunk.pauses = take_share(&mut self.pauses);
+        chunk.snapshot_seats = std::mem::take(&mut self.snapshot_seats).0;
+        self.uploads.pop_front()
     }
 
     fn take_frames(&mut self, log: &BlockLog) -> Vec<u8> {

@@ -26,6 +26,11 @@ impl Repairs {
         self.last.is_some_and(|repair| repair.done_at == 0)
     }
 
+    /// Another server ordered this one. Its snapshot is lost, so the seat runs the log again.
+    pub(super) fn restore(&mut self, repair: wire::Repair) {
+        self.last = Some(repair);
+    }
+
     pub(super) fn is_sending_snapshot(&self) -> bool {
         self.snapshot.is_some()
     }
@@ -77,6 +82,7 @@ impl Room {
             upload: wants_state.then(Receiver::default),
         };
         self.recorder.repairs.push(repair);
+        self.counts.divergences += 1;
         self.send_repair_order(seat, out);
     }
 

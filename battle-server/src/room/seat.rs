@@ -1,7 +1,7 @@
 use tickwarden_link::{Allowance, Time};
-use tickwarden_proto::FrameNo;
 use tickwarden_proto::limits::CHAT_RATE;
 use tickwarden_proto::replay::Claim;
+use tickwarden_proto::{ForfeitCause, FrameNo};
 
 use super::commands::CommandQueue;
 use super::repair::Repairs;
@@ -37,8 +37,8 @@ pub(super) struct SeatState {
     pub(super) round_trip_ms: u32,
     /// The last frame that it says it has run.
     pub(super) ran: FrameNo,
-    /// It forfeits with the next frame.
-    pub(super) has_surrendered: bool,
+    /// Why it has forfeited, or does with the next frame.
+    pub(super) forfeit: Option<ForfeitCause>,
     pub(super) chat: Allowance,
     /// Whether its connection waits for a snapshot to rejoin from, and how often one has.
     pub(super) wants_snapshot: bool,
@@ -60,7 +60,7 @@ impl SeatState {
             repairs: Repairs::default(),
             round_trip_ms: 0,
             ran: FrameNo::START,
-            has_surrendered: false,
+            forfeit: None,
             chat: Allowance::new(CHAT_RATE),
             wants_snapshot: false,
             snapshots_asked: 0,

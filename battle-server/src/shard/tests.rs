@@ -37,7 +37,10 @@ fn room_id(room: u16) -> RoomId {
 fn dialer(room: u16, secret: u8, random: u8) -> Dialer {
     let (match_id, game, server) = Default::default();
     let (room, secret) = (room_id(room), Secret([secret; 32]));
-    Dialer::new(&Ticket { match_id, game, seat: Seat(0), room, secret, server }, [random; 16])
+    Dialer::new(
+        &Ticket { match_id, game, seat: Seat(0), room, secret, server, centers: Vec::new() },
+        [random; 16],
+    )
 }
 
 impl Bench {
@@ -194,7 +197,7 @@ fn thousands_of_rooms_that_nobody_joins_leave_nothing_behind() {
         more = news.more;
         for report in news.reports {
             let room = RoomId::from_slice(&report.room_id).unwrap();
-            bench.shard.handle(now, room, Input::Receipt(wire::Receipt::Stored), &mut bench.sent);
+            bench.shard.take_receipt(now, room, Epoch(0), wire::Receipt::Stored, &mut bench.sent);
         }
     }
     bench.shard.advance(now + ROOM_LINGER, &mut bench.sent);

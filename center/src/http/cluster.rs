@@ -6,19 +6,24 @@ use axum::Router;
 use axum::extract::{FromRequest, Request, State};
 use axum::response::Response;
 use axum::routing::post;
-use tickwarden_api::{Invalid, cluster, validate_id};
-use tickwarden_proto::limits::{LONG_POLL, MAX_CLUSTER_BODY_BYTES};
+use tickwarden_api::{Invalid, MemberView, cluster, validate_id};
+use tickwarden_proto::limits::{HANDOVER_TIMEOUT, LONG_POLL, MAX_CLUSTER_BODY_BYTES};
 use tickwarden_proto::{Message, random_bytes, wire};
 
-use super::{Shared, files, read_body};
+use super::extract::read_body;
+use super::{Shared, files};
 use crate::error::{Error, Result};
+use crate::record::UnixMs;
 use crate::service::Service;
-use crate::{jobs, placement, rooms, rulings};
+use crate::{jobs, moves, offers, rooms, status};
 
 pub(super) fn routes() -> Router<Arc<Service>> {
     Router::new()
-        .route(cluster::OFFERS, post(offers))
+        .route(cluster::OFFERS, post(poll))
         .route(cluster::BATCH, post(batch))
+        .route(cluster::ROOM_LOG, post(room_log))
+        .route(cluster::HAND_OVER, post(hand_over))
+        .route(cluster::CHECKER, post(checker))
         .route(cluster::TAKE_JOB, post(take_job))
         .route(cluster::JOB_LOG, post(job_log))
         .route(cluster::JOB_UPLOAD, post(job_upload))
@@ -39,29 +44,71 @@ impl<S: Sync, T: Message + Default> FromRequest<S> for Wire<T> {
     }
 }
 
-async fn offers(State(service): Shared, Wire(poll): Wire<wire::OfferPoll>) -> Result<Vec<u8>> {
+async fn poll(State(service): Shared, Wire(poll): Wire<wire::OfferPoll>) -> Result<Vec<u8>> {
     validate_id("server_id", &poll.server_id)?;
     let server_id = poll.server_id.clone();
     let answered = service.run(move |s, _| {
         s.store.write(|store| {
-            placement::take_answers(store, &poll)?;
-            rulings::take_heard(store, &poll)
+            store.take_heard::<wire::Ruling>(&poll.server_id, &poll.rulings_heard)?;
+            store.take_heard::<wire::Orders>(&poll.server_id, &poll.orders_heard)?;
+            offers::take_answers(store, &poll)
         })
     });
     answered.await?;
     let news = service.wait_for(LONG_POLL, move |s, _| {
         let store = s.store.read();
-        let offers = placement::offers(&store, &server_id)?;
-        let rulings = rulings::waiting(&store, &server_id)?;
-        Ok((offers.len() + rulings.len() > 0).then_some(wire::Offers { offers, rulings }))
+        let news = wire::Offers {
+            offers: offers::waiting(&store, &server_id)?,
+            rulings: store.mail_for(&server_id)?,
+            orders: store.mail_for(&server_id)?,
+        };
+        Ok(Some(news).filter(|news| *news != wire::Offers::default()))
     });
     Ok(news.await?.unwrap_or_default().encode_to_vec())
 }
 
 async fn batch(State(service): Shared, Wire(batch): Wire<wire::Batch>) -> Result<Vec<u8>> {
     validate_id("server_id", &batch.server_id)?;
-    let reply = service.run(|s, now| s.store.write(|store| rooms::take_batch(store, now, batch)));
-    Ok(reply.await?.encode_to_vec())
+    if !batch.region.is_empty() {
+        validate_id("region", &batch.region)?;
+    }
+    Ok(service
+        .run(|s, now| rooms::take_batch(&s.store, s.vigil.clock(now), batch))
+        .await?
+        .encode_to_vec())
+}
+
+async fn room_log(State(service): Shared, Wire(query): Wire<wire::LogQuery>) -> Result<Vec<u8>> {
+    service.run(move |s, _| moves::log(&s.store.read(), &query)).await
+}
+
+/// Answers once every room has moved or is to stay.
+async fn hand_over(
+    State(service): Shared,
+    Wire(handover): Wire<wire::Handover>,
+) -> Result<Vec<u8>> {
+    let deadline = UnixMs::now() + HANDOVER_TIMEOUT;
+    let routes = service.wait_for(2 * HANDOVER_TIMEOUT, move |s, now| {
+        let (clock, server_id) = (s.vigil.clock(now), &handover.server_id);
+        let step = |room| {
+            s.store.write(|store| moves::hand_over(store, clock, server_id, room, now >= deadline))
+        };
+        let routes: Vec<_> = handover.rooms.iter().map(step).collect::<Result<_>>()?;
+        Ok(routes.into_iter().collect())
+    });
+    Ok(wire::HandoverReply { routes: routes.await?.unwrap_or_default() }.encode_to_vec())
+}
+
+async fn checker(State(service): Shared, Wire(checker): Wire<wire::Checker>) -> Result<()> {
+    validate_id("server_id", &checker.server_id)?;
+    let view = MemberView {
+        id: checker.server_id,
+        version: checker.version,
+        workers: Some(checker.workers),
+    };
+    service
+        .run(move |s, now| s.store.write(|store| status::announce(store, now, view.clone())))
+        .await
 }
 
 async fn take_job(State(service): Shared, Wire(poll): Wire<wire::JobPoll>) -> Result<Vec<u8>> {
@@ -84,11 +131,9 @@ async fn job_upload(
 }
 
 async fn build(State(service): Shared, Wire(query): Wire<wire::BuildQuery>) -> Result<Response> {
-    let path = service.store.builds.path(&hex::encode(query.sha256));
-    if !tokio::fs::try_exists(&path).await.unwrap_or(false) {
-        return Err(Error::NotFound("there is no such build".into()));
-    }
-    files::send(&path, files::BUILD).await
+    let build = service.run(move |s, _| Ok(s.store.builds.download(&hex::encode(query.sha256))?));
+    let build = build.await?.ok_or_else(|| Error::NotFound("there is no such build".into()))?;
+    Ok(files::send(build, files::BUILD))
 }
 
 async fn renew_job(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Result<()> {
@@ -96,7 +141,10 @@ async fn renew_job(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Re
 }
 
 async fn finish_job(State(service): Shared, Wire(report): Wire<wire::JobReport>) -> Result<()> {
-    let (lease, verdict) =
-        report.lease.zip(report.verdict).ok_or(Invalid::whole("it needs a lease and a verdict"))?;
-    service.run(move |s, now| jobs::finish(&s.store, now, &lease, &verdict)).await
+    let lease = report.lease.ok_or(Invalid::whole("it needs a lease"))?;
+    let done = service.run(move |s, now| match &report.verdict {
+        Some(verdict) => jobs::finish(&s.store, now, &lease, verdict),
+        None => s.store.write(|store| jobs::give_back(store, &lease)),
+    });
+    done.await
 }

@@ -12,12 +12,15 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tickwarden_proto::limits::{HTTP_CONNECTION_LIFETIME, HTTP_TIMEOUT};
+use tickwarden_proto::limits::{HANDSHAKE_TIMEOUT, HTTP_CONNECTION_LIFETIME, HTTP_TIMEOUT};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
+use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
 
+use super::Tls;
 use super::strangers::{Strangers, Visitor};
 
 /// How long a stopping center waits for the requests in hand.
@@ -26,6 +29,7 @@ const STOP_GRACE: Duration = Duration::from_secs(3);
 /// Of the `most` connections, half are kept for those who show a key.
 pub(super) async fn serve(
     mut listener: TcpListener,
+    mut tls: Option<Tls>,
     router: Router,
     most: u32,
     stopping: CancellationToken,
@@ -36,7 +40,13 @@ pub(super) async fn serve(
         while let Ok(slot) = Arc::clone(&slots).acquire_owned().await {
             let (stream, _) = Listener::accept(&mut listener).await;
             let visitor = strangers.admit();
-            let connection = carry(stream, router.clone(), visitor.clone(), stopping.clone());
+            let connection = carry(
+                stream,
+                tls.as_mut().map(Tls::acceptor),
+                router.clone(),
+                visitor.clone(),
+                stopping.clone(),
+            );
             tokio::spawn(async move {
                 visitor.turned_out.run_until_cancelled(connection).await;
                 visitor.strike_off();
@@ -50,8 +60,21 @@ pub(super) async fn serve(
 }
 
 /// A connection that fails is its client's trouble, so its errors are dropped.
-async fn carry(stream: TcpStream, router: Router, visitor: Visitor, stopping: CancellationToken) {
+async fn carry(
+    stream: TcpStream,
+    tls: Option<TlsAcceptor>,
+    router: Router,
+    visitor: Visitor,
+    stopping: CancellationToken,
+) {
     let _ = stream.set_nodelay(true);
+    let stream = match tls {
+        None => Either::Left(stream),
+        Some(tls) => match timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await {
+            Ok(Ok(stream)) => Either::Right(stream),
+            _ => return,
+        },
+    };
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HTTP_TIMEOUT);
     let router = TowerToHyperService::new(router);

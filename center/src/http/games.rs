@@ -2,42 +2,55 @@
 
 use std::sync::Arc;
 
+use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use axum::routing::get;
-use axum::{Json, Router};
 use tickwarden_api::{GameView, Games};
 use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_BUILD_BYTES};
+use utoipa_axum::routes;
 
-use super::{Ids, Shared, files, read_body};
+use super::extract::{Ids, read_body};
+use super::{Routes, Shared, files};
 use crate::error::{Error, Result};
 use crate::games;
-use crate::service::Service;
 
-pub(super) fn routes() -> Router<Arc<Service>> {
-    Router::new()
-        .route("/v1/games", get(list))
-        .route("/v1/games/{name}/{version}", get(download).put(publish))
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(list_games)).routes(routes!(get_build, publish_game))
 }
 
-async fn list(State(service): Shared) -> Result<Json<Games>> {
+/// Every version of every game
+#[utoipa::path(get, path = "/v1/games", responses((status = 200, body = Games)))]
+async fn list_games(State(service): Shared) -> Result<Json<Games>> {
     let games = service.run(|s, _| games::list(&s.store.read(), &s.config.games, None));
     Ok(Json(Games { games: games.await? }))
 }
 
-async fn download(State(service): Shared, Ids([name, version]): Ids<2>) -> Result<Response> {
-    let path = service.run(move |s, _| {
+/// A version's build
+#[utoipa::path(get, path = "/v1/games/{name}/{version}", responses(
+    (status = 200, description = "The file", content_type = "application/wasm"),
+))]
+async fn get_build(State(service): Shared, Ids([name, version]): Ids<2>) -> Result<Response> {
+    let build = service.run(move |s, _| {
         let game = games::find(&s.store.read(), &s.config.games, &name, &version)?;
         let game =
             game.ok_or_else(|| Error::NotFound(format!("there is no game {name}@{version}")))?;
-        Ok(s.store.builds.path(&game.sha256))
+        Ok(s.store.builds.require(&game.sha256)?)
     });
-    files::send(&path.await?, files::BUILD).await
+    Ok(files::send(build.await?, files::BUILD))
 }
 
-async fn publish(
+/// Publish a version, which never changes
+#[utoipa::path(put, path = "/v1/games/{name}/{version}",
+    request_body(content = String, description = "The build", content_type = "application/wasm"),
+    responses(
+        (status = 201, description = "It is new", body = GameView),
+        (status = 200, description = "It had this build already", body = GameView),
+        (status = 409, description = "It has another build"),
+    ),
+)]
+async fn publish_game(
     State(service): Shared,
     Ids([name, version]): Ids<2>,
     body: Body,

@@ -1,47 +1,53 @@
-//! The routes for matchmakers and support staff.
+//! The routes that create, find and delete matches.
 
-use std::sync::Arc;
-
+use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::StatusCode;
-use axum::response::Response;
-use axum::routing::{get, post};
-use axum::{Json, Router};
-use tickwarden_api::{MatchRequest, MatchView, Regions, Report, Revisions};
+use axum::http::{StatusCode, Uri};
+use tickwarden_api::{MatchPage, MatchQuery, MatchRequest, MatchView, SpectatorView};
 use tickwarden_proto::limits::{MAX_REQUEST_BYTES, OFFER_TIMEOUT, PLACEMENT_TIMEOUT};
 use tickwarden_proto::random_bytes;
+use utoipa_axum::routes;
 
-use super::{Ids, Shared, files, read_body, watch};
+use super::extract::{Centers, Ids, read_body};
+use super::{Routes, Shared};
 use crate::error::{Error, Result};
-use crate::service::Service;
+use crate::placement::{self, NewMatch};
 use crate::view::{self, Tickets};
-use crate::{placement, report, results};
+use crate::{list, removal, watch};
 
-pub(super) fn routes() -> Router<Arc<Service>> {
-    Router::new()
-        .route("/v1/regions", get(regions))
-        .route("/v1/matches/{id}", get(show).put(create))
-        .route("/v1/matches/{id}/replay", get(replay))
-        .route("/v1/matches/{id}/report", get(show_report))
-        .route("/v1/matches/{id}/recheck", post(recheck))
-        .route("/v1/matches/{id}/spectators", post(watch::issue))
-        .route("/v1/matches/{id}/revisions", get(revisions))
-        .route("/v1/matches/{id}/revisions/{revision}/replay", get(replay))
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_matches))
+        .routes(routes!(create_match, get_match, delete_match))
+        .routes(routes!(add_spectator))
 }
 
-/// Answers once a battle server has the room, so that the tickets work at once.
-async fn create(State(service): Shared, Ids([id]): Ids<1>, body: Body) -> Result<Json<MatchView>> {
+/// Create a match
+///
+/// Answers once a battle server has the room. The same body again gives the same match.
+#[utoipa::path(put, path = "/v1/matches/{id}", request_body = MatchRequest, responses(
+    (status = 200, description = "The match, with its tickets", body = MatchView),
+    (status = 409, description = "The id has another body"),
+    (status = 503, description = "No battle server has room, the referee is too far behind, or the store is down"),
+))]
+async fn create_match(
+    State(service): Shared,
+    Ids([id]): Ids<1>,
+    Centers(centers): Centers,
+    body: Body,
+) -> Result<Json<MatchView>> {
     let request = MatchRequest::from_json(&read_body(body, MAX_REQUEST_BYTES).await?)?;
     let created = service.run(move |s, now| {
+        let new = NewMatch { id: &id, request: &request, centers: &centers };
         s.store.write(|store| {
-            placement::create(store, now, &id, &request, &s.config.games, random_bytes)
+            placement::create(store, now, &new, &s.config.games, &s.config.policy, random_bytes)
         })
     });
     let created = created.await?;
     let placed = service.wait_for(PLACEMENT_TIMEOUT + 2 * OFFER_TIMEOUT, move |s, now| {
         let record =
-            s.store.write(|store| placement::advance(store, now, s.listening_since, &created))?;
+            s.store.write(|store| placement::advance(store, s.vigil.clock(now), &created))?;
         record.map(|record| view::of(&s.store.read(), &record, Tickets::Shown)).transpose()
     });
     placed
@@ -50,14 +56,16 @@ async fn create(State(service): Shared, Ids([id]): Ids<1>, body: Body) -> Result
         .ok_or_else(|| Error::Unavailable("the center is stopping; try again".into()))
 }
 
-async fn regions(State(service): Shared) -> Result<Json<Regions>> {
-    service
-        .run(|s, now| placement::regions(&s.store.read(), now, s.listening_since))
-        .await
-        .map(Json)
+/// List matches, newest first
+#[utoipa::path(get, path = "/v1/matches", params(MatchQuery), responses((status = 200, body = MatchPage)))]
+async fn list_matches(State(service): Shared, uri: Uri) -> Result<Json<MatchPage>> {
+    let query = MatchQuery::from_url(uri.query().unwrap_or_default())?;
+    service.run(move |s, _| list::page(&s.store.read(), &query)).await.map(Json)
 }
 
-async fn show(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<MatchView>> {
+/// A match, without its tickets
+#[utoipa::path(get, path = "/v1/matches/{id}", responses((status = 200, body = MatchView)))]
+async fn get_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<MatchView>> {
     let view = service.run(move |s, _| {
         let store = s.store.read();
         view::of(&store, &view::find_placed(&store, &id)?, Tickets::Hidden)
@@ -65,36 +73,28 @@ async fn show(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<MatchVie
     view.await.map(Json)
 }
 
-/// With no revision in the path, the latest.
-async fn replay(State(service): Shared, Ids([id, revision]): Ids<2>) -> Result<Response> {
-    let path = service.run(move |s, _| {
-        let record = results::find_finished(&s.store.read(), &id)?;
-        let found = record
-            .revisions
-            .iter()
-            .rfind(|found| revision.is_empty() || found.proof.revision.to_string() == revision);
-        let missing = || Error::NotFound(format!("match {id} has no revision {revision}"));
-        Ok(s.store.replays.path(&found.ok_or_else(missing)?.replay))
+/// Delete a match, with its results, replays and webhooks
+#[utoipa::path(delete, path = "/v1/matches/{id}", responses(
+    (status = 204, description = "It is gone, and its id is free"),
+    (status = 409, description = "It is being played"),
+))]
+async fn delete_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<StatusCode> {
+    let deleted = service.run(move |s, _| {
+        let replays = s.store.write(|store| removal::delete(store, &id))?;
+        // What cannot be removed now is marked, and a sweep sees to it.
+        let _ = removal::empty_trash(&s.store, &replays);
+        Ok(StatusCode::NO_CONTENT)
     });
-    files::send(&path.await?, files::REPLAY).await
+    deleted.await
 }
 
-async fn show_report(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Report>> {
-    service.run(move |s, _| report::of(&s.store, &id)).await.map(Json)
-}
-
-async fn recheck(
+/// Make a spectator's ticket
+#[utoipa::path(post, path = "/v1/matches/{id}/spectators", responses((status = 201, body = SpectatorView)))]
+async fn add_spectator(
     State(service): Shared,
     Ids([id]): Ids<1>,
-) -> Result<(StatusCode, Json<MatchView>)> {
-    let view = service.run(move |s, now| {
-        let record = s.store.write(|store| results::recheck(store, now, &id))?;
-        view::of(&s.store.read(), &record, Tickets::Hidden)
-    });
-    Ok((StatusCode::ACCEPTED, Json(view.await?)))
-}
-
-async fn revisions(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Revisions>> {
-    let record = service.run(move |s, _| view::find_placed(&s.store.read(), &id));
-    view::revisions(&record.await?).map(Json)
+    Centers(centers): Centers,
+) -> Result<(StatusCode, Json<SpectatorView>)> {
+    let view = service.run(move |s, _| watch::issue(&s.store.read(), &id, centers, random_bytes()));
+    Ok((StatusCode::CREATED, Json(view.await?)))
 }

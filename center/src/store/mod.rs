@@ -1,100 +1,153 @@
-//! The embedded store: small records and live chunks in sled, sealed replays and builds as files.
+//! All that a center knows. Records and live chunks lie in an ordered [`Table`], and sealed replays
+//! and builds on a [`Shelf`]. There are two of each, and nothing outside them knows which it has.
 
-mod files;
+mod copy;
+mod error;
+mod records;
+mod remote;
+mod shelf;
+mod table;
 mod transaction;
 
-use std::io;
-use std::path::Path;
+use std::fmt;
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
 
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use tickwarden_proto::random_bytes;
 use tokio::sync::watch;
 
-pub(crate) use files::Files;
+pub use copy::{Copied, copy};
+pub use error::StoreError;
+pub(crate) use records::{Listing, Place};
+use remote::Remote;
+use shelf::{Bucket, Folder, Shelf};
+pub(crate) use shelf::{Download, Files};
+use table::{Embedded, Postgres, Table};
 pub(crate) use transaction::Transaction;
 
-const FORMAT_KEY: &str = "format";
-const FORMAT: &str = "1";
-/// sled's default is 1 GiB, and the records in use at one time are far smaller.
-const CACHE_BYTES: u64 = 64 * 1024 * 1024;
+type Result<T> = std::result::Result<T, StoreError>;
 
-/// The store failed.
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    /// Its disk did.
-    #[error("the store failed: {0}")]
-    Io(#[from] io::Error),
-    /// Its index did.
-    #[error("the store failed: {0}")]
-    Index(#[from] sled::Error),
-    /// Another process has it open.
-    #[error("another Tickwarden is using this data folder")]
-    InUse,
-    /// It needs another release.
-    #[error("the store has format {0}, and this release reads format {FORMAT}; upgrade")]
-    UnknownFormat(String),
-    /// Something in it cannot be read.
-    #[error("the store is damaged: {0}")]
-    Damaged(String),
+/// Of the keys and values, in either table. Each has a file in `migrations/`.
+const FORMAT: i32 = 1;
+/// A write that loses to others this often gives up.
+const ATTEMPTS: u32 = 12;
+
+/// Where a store is.
+#[derive(Clone)]
+pub enum Location {
+    /// sled and files in this folder, for one center.
+    Folder(PathBuf),
+    /// For any number of centers.
+    Shared {
+        /// `postgres://...`. It may hold a password, and is never shown.
+        database_url: String,
+        /// `s3://BUCKET/PREFIX`, or `file:///FOLDER` if every center has that folder.
+        replay_store: String,
+    },
 }
 
-impl StoreError {
-    pub(crate) fn damaged(error: impl ToString) -> Self {
-        Self::Damaged(error.to_string())
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder(folder) => folder.display().fmt(f),
+            Self::Shared { .. } => f.write_str("the store"),
+        }
+    }
+}
+
+impl Location {
+    /// Changes nothing, so it can come before anything else is put in a folder.
+    ///
+    /// # Errors
+    /// The folder was written by a newer release.
+    pub fn check_folder(&self) -> Result<()> {
+        if let Self::Folder(folder) = self {
+            Embedded::check_format(folder).map(drop)
+        } else {
+            Ok(())
+        }
     }
 }
 
 pub(crate) struct Store {
-    index: sled::Db,
-    /// Writers take turns, which makes every transaction serialisable.
+    table: Box<dyn Table>,
+    /// Writers that keep losing to each other take turns.
     turn: Mutex<()>,
-    changes: watch::Sender<()>,
+    news: watch::Sender<()>,
     pub(crate) replays: Files,
     pub(crate) builds: Files,
+    /// Whether results are to be told by webhook.
+    pub(crate) has_webhook: bool,
+    /// What has happened to matches through this center, by kind.
+    pub(crate) events: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
 impl Store {
-    pub(crate) fn open(folder: &Path) -> Result<Self, StoreError> {
-        let config = sled::Config::new().path(folder.join("index")).cache_capacity(CACHE_BYTES);
-        let index = config.flush_every_ms(None).open().map_err(|error| match error {
-            // sled gives this case no kind of its own.
-            sled::Error::Io(io) if io.to_string().contains("acquire lock") => StoreError::InUse,
-            other => other.into(),
-        })?;
-        match index.get(FORMAT_KEY)? {
-            Some(found) if found == FORMAT => {}
-            Some(found) => {
-                return Err(StoreError::UnknownFormat(String::from_utf8_lossy(&found).into()));
+    pub(crate) fn open(location: &Location) -> Result<Self> {
+        let store = Self::open_as_it_is(location)?;
+        copy::require_finished(&store).map(|()| store)
+    }
+
+    fn open_as_it_is(location: &Location) -> Result<Self> {
+        let news = watch::Sender::new(());
+        let (table, shelf): (Box<dyn Table>, std::sync::Arc<dyn Shelf>) = match location {
+            Location::Folder(folder) => (Box::new(Embedded::open(folder)?), Folder::open(folder)?),
+            Location::Shared { database_url, replay_store } => {
+                let remote = Remote::start()?;
+                let table = Postgres::open(database_url, remote.clone(), news.clone())?;
+                let shelf = match replay_store.strip_prefix("file://") {
+                    Some(folder) => Folder::open(folder.as_ref())?,
+                    None => Bucket::open(replay_store, remote)?,
+                };
+                (Box::new(table), shelf)
             }
-            None => drop(index.insert(FORMAT_KEY, FORMAT)?),
-        }
-        index.flush()?;
-        let replays = Files::open(folder.join("replays"), "twr")?;
-        let builds = Files::open(folder.join("builds"), "wasm")?;
-        Ok(Self { index, turn: Mutex::new(()), changes: watch::Sender::new(()), replays, builds })
+        };
+        let [replays, builds] = Files::on(&shelf);
+        let (turn, has_webhook, events) = Default::default();
+        Ok(Self { table, turn, news, replays, builds, has_webhook, events })
     }
 
     /// A view that waits for no writer, and so may see a write land between two reads.
     pub(crate) fn read(&self) -> Transaction<'_> {
-        Transaction::new(&self.index)
+        Transaction::new(self)
     }
 
-    /// Runs `work` alone, then writes all of its changes to disk, or none if it fails.
+    /// Runs `work`, and then makes all of its changes, or none if it fails. If somebody else has
+    /// meanwhile changed a record that it both read and changes, it is run again. Every change to
+    /// a match goes with one to its [`Match`](crate::record::Match), so those never interleave.
     pub(crate) fn write<T, E: From<StoreError>>(
         &self,
-        work: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
-    ) -> Result<T, E> {
-        // A panic in `work` leaves nothing half done, so a poisoned lock is still good.
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut transaction = Transaction::new(&self.index);
-        let value = work(&mut transaction)?;
-        if transaction.commit()? {
-            self.changes.send_replace(());
+        mut work: impl FnMut(&mut Transaction<'_>) -> std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
+        let mut turn = None;
+        for attempt in 0..ATTEMPTS {
+            let mut transaction = Transaction::new(self);
+            let value = work(&mut transaction)?;
+            if transaction.commit()? {
+                return Ok(value);
+            }
+            // The lock guards no data, so a poisoned one is still good.
+            match turn {
+                None => turn = Some(self.turn.lock().unwrap_or_else(PoisonError::into_inner)),
+                Some(_) => thread::sleep(
+                    Duration::from_micros(8) * random_bytes::<1>()[0].into() * attempt,
+                ),
+            }
         }
-        Ok(value)
+        Err(StoreError::Contended.into())
     }
 
-    /// Tells of every commit from now on.
-    pub(crate) fn changes(&self) -> watch::Receiver<()> {
-        self.changes.subscribe()
+    #[cfg(test)]
+    pub(crate) fn all_keys(&self) -> Vec<String> {
+        self.read().scan(String::new(), 7).map(|entry| entry.unwrap().0).collect()
+    }
+
+    /// Tells of every commit from now on that somebody may be waiting for, by any center.
+    pub(crate) fn news(&self) -> watch::Receiver<()> {
+        self.news.subscribe()
     }
 }

@@ -5,7 +5,7 @@ use tickwarden_proto::replay::{Claim, HashReport};
 use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash};
 
 use super::*;
-use crate::{report, results, rulings};
+use crate::report;
 
 const TRUE: StateHash = StateHash([1; 16]);
 
@@ -16,19 +16,13 @@ fn running(last_frame: u32) -> wire::Verdict {
 }
 
 impl Desk {
-    fn work(&mut self, verdict: &wire::Verdict) {
-        let lease = self.take().unwrap();
-        self.finish(&lease, verdict).unwrap();
-    }
-
     fn rulings(&self) -> Vec<wire::Ruling> {
-        rulings::waiting(&self.store.read(), "a").unwrap()
+        self.store.read().mail_for("a").unwrap()
     }
 
-    fn hear(&self, question: u32) {
-        let heard = vec![wire::RulingHeard { match_id: "m".into(), question }];
-        let poll = wire::OfferPoll { server_id: "a".into(), heard, answers: vec![] };
-        self.store.write(|store| rulings::take_heard(store, &poll)).unwrap();
+    fn hear(&self, number: u32) {
+        let heard = [wire::Heard { match_id: "m".into(), number }];
+        self.store.write(|store| store.take_heard::<wire::Ruling>("a", &heard)).unwrap();
     }
 
     /// Closes the room with these seats' claims that team 0 has won, and has them counted.
@@ -52,9 +46,17 @@ impl Desk {
     }
 }
 
-#[test]
-fn a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard() {
-    let mut desk = Desk::placed();
+on_both_stores!(
+    a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard,
+    questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapshot,
+    claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow,
+    a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old,
+    a_recheck_that_no_referee_finishes_leaves_the_result_and_revisions_are_bounded,
+    uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations,
+);
+
+fn a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard(kind: Kind) {
+    let mut desk = Desk::placed(kind);
     let wrong = HashReport { frame: FrameNo(7), hash: StateHash([2; 16]), seats: SeatSet(0b10) };
     let chunk = wire::Chunk { hashes: vec![wrong.into()], ..Default::default() };
     desk.report_chunk("a", chunk, wire::RoomReport { questions: 1, ..Default::default() });
@@ -74,9 +76,8 @@ fn a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard() {
     assert_eq!(desk.rulings(), []);
 }
 
-#[test]
-fn questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapshot() {
-    let mut desk = Desk::placed();
+fn questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapshot(kind: Kind) {
+    let mut desk = Desk::placed(kind);
     desk.report("a", 0, 1, false);
     let lease = desk.take().unwrap();
     (1..4).for_each(|index| _ = desk.report("a", index, index + 1, false));
@@ -95,24 +96,22 @@ fn questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapsho
     assert_eq!((job.resume, desk.rulings(), desk.record().check_jobs), (None, vec![], 3));
 }
 
-#[test]
-fn claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow() {
+fn claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow(kind: Kind) {
     for (verify, seats, basis) in [
         ("disputes", &[0, 1][..], Some(Basis::Unanimous)),
         ("disputes", &[0], None),
         ("never", &[0], Some(Basis::None)),
         ("always", &[0, 1], None),
     ] {
-        let mut desk = Desk::placed_with(&format!(r#""verify": "{verify}","#));
+        let mut desk = Desk::placed_with(kind, &format!(r#""verify": "{verify}","#));
         desk.close_with_claims(seats);
         assert_eq!(desk.view().result.map(|result| result.basis), basis, "{verify}");
         assert_eq!(desk.take().is_some(), basis.is_none(), "{verify}");
     }
 }
 
-#[test]
-fn a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old() {
-    let mut desk = Desk::placed_with(r#""verify": "disputes","#);
+fn a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old(kind: Kind) {
+    let mut desk = Desk::placed_with(kind, r#""verify": "disputes","#);
     assert!(matches!(desk.recheck(), Err(Error::Conflict(_))), "it is not finished");
     desk.close_with_claims(&[0, 1]);
     desk.store.write(|store| keys::rotate(store, desk.now, [2; 32])).unwrap();
@@ -140,9 +139,8 @@ fn a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old() {
     }
 }
 
-#[test]
-fn a_recheck_that_no_referee_finishes_leaves_the_result_and_revisions_are_bounded() {
-    let mut desk = Desk::placed();
+fn a_recheck_that_no_referee_finishes_leaves_the_result_and_revisions_are_bounded(kind: Kind) {
+    let mut desk = Desk::placed(kind);
     desk.close_with_claims(&[]);
     desk.work(&ending());
     desk.recheck().unwrap();
@@ -159,10 +157,11 @@ fn a_recheck_that_no_referee_finishes_leaves_the_result_and_revisions_are_bounde
 
 #[test]
 fn a_replay_that_was_changed_on_disk_is_never_signed_again() {
-    let mut desk = Desk::placed();
+    let mut desk = Desk::placed(Kind::Embedded);
     desk.close_with_claims(&[]);
     desk.work(&ending());
-    let path = desk.store.replays.path(&desk.record().revisions[0].replay);
+    let path =
+        desk.site.folder.path().join(format!("replays/{}.twr", desk.record().revisions[0].replay));
     std::fs::write(path, replay::opening(&wire::Header::sample(&[0, 1]))).unwrap();
     desk.recheck().unwrap();
     let lease = desk.take().unwrap();
@@ -175,9 +174,8 @@ fn a_replay_that_was_changed_on_disk_is_never_signed_again() {
     assert_eq!((desk.record().revisions.len(), desk.view().rechecking), (1, false));
 }
 
-#[test]
-fn uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations() {
-    let desk = Desk::placed();
+fn uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations(kind: Kind) {
+    let desk = Desk::placed(kind);
     let state = Some(wire::Snapshot { frame: 7, bytes: vec![3] });
     let upload = wire::Upload { seat: 1, repair: 1, state };
     let repairs = vec![wire::Repair { seat: 1, number: 1, diverged_at: 7, ..Default::default() }];

@@ -9,8 +9,8 @@ use crate::watch::{self, Horizon, SealedLogs};
 /// Frame N of the match holds one command, whose number is N.
 impl Desk {
     /// Chunks of ten frames at ten frames a second, with a delay of three seconds.
-    fn watched() -> Self {
-        Self::placed_with(r#""frame_rate": 10, "spectator_delay_s": 3,"#)
+    fn watched(kind: Kind) -> Self {
+        Self::placed_with(kind, r#""frame_rate": 10, "spectator_delay_s": 3,"#)
     }
 
     fn play(&self, chunks: std::ops::Range<u32>, payload: &[u8], is_end: bool) {
@@ -37,7 +37,7 @@ impl Desk {
     }
 
     fn pass(&self) -> Secret {
-        let view = watch::issue(&self.store.read(), "m", String::new(), [7; 16]).unwrap();
+        let view = watch::issue(&self.store.read(), "m", Vec::new(), [7; 16]).unwrap();
         view.ticket.parse::<SpectatorTicket>().unwrap().pass
     }
 
@@ -53,9 +53,16 @@ impl Desk {
     }
 }
 
-#[test]
-fn a_spectator_gets_no_frame_newer_than_the_delay_wherever_it_asks_from() {
-    let mut desk = Desk::watched();
+on_both_stores!(
+    a_spectator_gets_no_frame_newer_than_the_delay_wherever_it_asks_from,
+    the_last_frames_and_the_result_wait_out_the_delay,
+    a_snapshot_waits_out_the_delay_too,
+    a_long_log_comes_in_pages_with_no_gap,
+    a_pass_opens_only_its_own_match,
+);
+
+fn a_spectator_gets_no_frame_newer_than_the_delay_wherever_it_asks_from(kind: Kind) {
+    let mut desk = Desk::watched(kind);
     desk.play(0..3, b"", false);
     assert_eq!(desk.shown(0), (vec![], None));
     desk.play(3..9, b"", false);
@@ -66,9 +73,8 @@ fn a_spectator_gets_no_frame_newer_than_the_delay_wherever_it_asks_from() {
     assert_eq!(desk.shown(59), (vec![60], None), "a pause does not let it catch up");
 }
 
-#[test]
-fn the_last_frames_and_the_result_wait_out_the_delay() {
-    let mut desk = Desk::watched();
+fn the_last_frames_and_the_result_wait_out_the_delay(kind: Kind) {
+    let mut desk = Desk::watched(kind);
     desk.play(0..5, b"", true);
     let lease = desk.take().unwrap();
     desk.finish(&lease, &ending()).unwrap();
@@ -81,9 +87,8 @@ fn the_last_frames_and_the_result_wait_out_the_delay() {
     assert_eq!(desk.shown(45), ((46..=50).collect(), Some(result)));
 }
 
-#[test]
-fn a_snapshot_waits_out_the_delay_too() {
-    let desk = Desk::watched();
+fn a_snapshot_waits_out_the_delay_too(kind: Kind) {
+    let desk = Desk::watched(kind);
     desk.play(0..4, b"", false);
     let snapshot = wire::Snapshot { frame: 20, bytes: vec![1] };
     let save = |store: &mut crate::store::Transaction<'_>| -> Result<()> {
@@ -96,9 +101,8 @@ fn a_snapshot_waits_out_the_delay_too() {
     assert_eq!(desk.horizon().snapshot(&desk.store.read()).unwrap(), snapshot);
 }
 
-#[test]
-fn a_long_log_comes_in_pages_with_no_gap() {
-    let desk = Desk::watched();
+fn a_long_log_comes_in_pages_with_no_gap(kind: Kind) {
+    let desk = Desk::watched(kind);
     desk.play(0..23, &[7; 900], false);
     let (mut frames, mut pages) = (Vec::new(), 0);
     while frames.len() < 200 {
@@ -108,9 +112,8 @@ fn a_long_log_comes_in_pages_with_no_gap() {
     assert_eq!((frames, pages), ((1..=200).collect(), 3));
 }
 
-#[test]
-fn a_pass_opens_only_its_own_match() {
-    let desk = Desk::watched();
+fn a_pass_opens_only_its_own_match(kind: Kind) {
+    let desk = Desk::watched(kind);
     let (good, mut altered) = (desk.pass(), desk.pass());
     altered.0[0] ^= 1;
     let seats_own = Secret::from_slice(&desk.store.read().offer("m").unwrap().secrets[0]);

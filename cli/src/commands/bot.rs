@@ -51,6 +51,8 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         "frames": played.frame,
         "commands": played.commands,
         "repairs": played.repairs,
+        "moves": played.moves,
+        "frames_lost": played.frames_lost,
         "final_hash": ending.map(|ending| ending.hash.to_string()),
         "places": ending.map(|ending| &ending.outcome.places),
     });

@@ -7,3 +7,5 @@ pub(crate) mod keys;
 pub(crate) mod matches;
 pub(crate) mod replay;
 pub(crate) mod servers;
+pub(crate) mod status;
+pub(crate) mod store;

@@ -132,6 +132,6 @@ fn an_interrupted_demo_leaves_nothing_behind() {
         demo.env("TMPDIR", folder.path()).stderr(std::process::Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(demo.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert!(lines.any(|line| line.starts_with("Playing")));
-    assert_eq!(terminate(&mut demo), Some(2));
+    assert_eq!(stop(&mut demo, "TERM"), Some(2));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }

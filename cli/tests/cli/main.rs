@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod demo;
+#[cfg(unix)]
 mod fleet;
 mod game;
 mod replay;
@@ -22,7 +23,9 @@ struct Run {
 fn command(folder: &Path, args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tickwarden"));
     command.current_dir(folder).args(args.split(' '));
-    command.env_remove("TICKWARDEN_API_KEY").env_remove("TICKWARDEN_CLUSTER_KEY");
+    let ours =
+        std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TICKWARDEN_"));
+    ours.for_each(|(name, _)| _ = command.env_remove(name));
     command
 }
 
@@ -57,10 +60,15 @@ fn column(result: &Value, key: &str) -> Value {
     result["seats"].as_array().unwrap().iter().map(|seat| seat[key].clone()).collect()
 }
 
-/// Sends SIGTERM, and returns the exit status.
 #[cfg(unix)]
-fn terminate(process: &mut std::process::Child) -> Option<i32> {
-    let signal = Command::new("sh").args(["-c", &format!("kill -TERM {}", process.id())]).status();
-    assert!(signal.unwrap().success());
+fn signal(process: &std::process::Child, name: &str) {
+    let sent = Command::new("sh").args(["-c", &format!("kill -{name} {}", process.id())]).status();
+    assert!(sent.unwrap().success());
+}
+
+/// Sends a signal, and returns the exit status.
+#[cfg(unix)]
+fn stop(process: &mut std::process::Child, name: &str) -> Option<i32> {
+    signal(process, name);
     process.wait().unwrap().code()
 }

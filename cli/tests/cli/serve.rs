@@ -1,11 +1,9 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
-use std::thread::sleep;
-use std::time::Duration;
 
 use serde_json::json;
-use tickwarden_api::{CenterClient, MatchState};
+use tickwarden_api::CenterClient;
 use tickwarden_harness::demo::wait_for_result;
 
 use crate::*;
@@ -128,25 +126,6 @@ fn a_replay_is_verified_by_its_own_version_or_the_error_names_it() {
     assert_eq!(verify().json(0), result);
     server.run("game publish test@1 2.wasm").assert_fails(2, "a version never changes");
     server.run("game publish test 2.wasm").assert_fails(2, "such as my-game@1");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_match_cut_short_by_a_stop_keeps_its_log_and_blames_nobody() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut server = Server::start(folder.path());
-    let bots = server.start_bots(&server.create(&server.key, "").json(0));
-    while server.api().get_match("m").unwrap().state == MatchState::Loading {
-        sleep(Duration::from_millis(50));
-    }
-    assert_eq!(terminate(&mut server.process), Some(0));
-    wait(bots).iter().for_each(|bot| bot.assert_fails(2, "the server stopped"));
-
-    let server = Server::start(folder.path());
-    let result = json!(wait_for_result(&server.api(), "m").unwrap());
-    assert!(server.run("match report m").stdout.contains("The battle server was stopped there."));
-    assert_eq!([&result["outcome"], &result["reason"]], ["inconclusive", "cut_log"]);
-    assert!(result["frames"].as_u64().unwrap() > 0);
 }
 
 #[test]

@@ -125,6 +125,16 @@ impl Line {
         self.dial_at = dial_at;
     }
 
+    /// There is another server to dial, at once and with all the time that there is for that.
+    pub(crate) fn start_over(&mut self, now: Time) {
+        (self.state, self.dial_at, self.outage) = (State::Down, now, None);
+    }
+
+    /// The server has sent this client away. It is dialled again only if nothing better is heard.
+    pub(super) fn part(&mut self, now: Time) {
+        (self.state, self.dial_at) = (State::Down, now + SILENCE_TIMEOUT);
+    }
+
     /// Whether it has been dialled since it was last up.
     pub(crate) fn has_tried(&self) -> bool {
         self.outage.is_some()

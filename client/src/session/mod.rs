@@ -2,6 +2,7 @@
 
 mod dial;
 mod line;
+mod moving;
 mod notices;
 mod repair;
 mod requests;
@@ -26,6 +27,7 @@ use crate::{CatchUp, Error, Event, Lag, LinkStats, Options, Pause, Status};
 pub use dial::Route;
 pub use line::Need;
 use line::{Line, Step};
+use moving::Whereabouts;
 use repair::Repair;
 use shortcut::Shortcut;
 
@@ -37,6 +39,7 @@ pub struct Session<S> {
     pub(crate) ticket: Ticket,
     game: String,
     pub(crate) line: Line,
+    whereabouts: Whereabouts,
     pub(crate) playback: Playback<S>,
     commands: Commands,
     events: VecDeque<Event>,
@@ -75,6 +78,7 @@ impl<S: Simulation> Session<S> {
             ticket,
             game: game.into(),
             line: Line::new(options.transport),
+            whereabouts: Whereabouts::default(),
             playback: Playback::new(simulation, buffer),
             commands: Commands::default(),
             events: VecDeque::new(),

@@ -25,10 +25,8 @@ fn millis(ms: u32) -> Duration {
 impl<S: Simulation> Session<S> {
     /// Takes a packet, which is overwritten. One that is not authentic changes nothing.
     pub fn receive(&mut self, now: Time, route: Route, packet: &mut [u8]) -> Result<(), Error> {
-        let needs_room =
-            self.line.step().is_none() && self.closed.is_none() && self.leave_at.is_none();
-        if route == Route::Tcp && packet == REJECTION && needs_room {
-            return Err(Error::UnknownTicket);
+        if route == Route::Tcp && packet == REJECTION && self.line.step().is_none() {
+            return self.take_rejection();
         }
         self.line.receive(now, route, packet)?;
         while let Some(bytes) = self.line.next_message(Lane::Control)? {
@@ -93,7 +91,7 @@ impl<S: Simulation> Session<S> {
             }
             Kind::Closed(closed) => {
                 let closing = closed.closing.unwrap_or_default();
-                if closing.cause() == Cause::NotLoaded {
+                if matches!(closing.cause(), Cause::NotLoaded | Cause::Cancelled) {
                     return Err(Error::Cancelled {
                         missing: SeatSet(closing.missing_seats).iter().collect(),
                     });
@@ -105,6 +103,9 @@ impl<S: Simulation> Session<S> {
                 if notice.reason() == Reason::Surrendered && self.has_surrendered =>
             {
                 self.is_finished = true;
+            }
+            Kind::Dismissed(notice) if notice.reason() == Reason::Moved => {
+                self.take_moved(now, notice.route)
             }
             Kind::Dismissed(dismissed) => return Err(Error::dismissed(dismissed)),
         }
@@ -118,7 +119,7 @@ impl<S: Simulation> Session<S> {
         self.line.patience = Some(RECONNECT_TIMEOUT.max(held_for));
     }
 
-    fn tell(&mut self, event: Event) {
+    pub(super) fn tell(&mut self, event: Event) {
         if self.events.len() == MAX_EVENTS {
             self.events.pop_front();
         }
@@ -151,6 +152,7 @@ impl<S: Simulation> Session<S> {
         let setup = welcome.setup.as_ref().filter(|_| self.line.step() == Some(Step::Open));
         let setup =
             setup.ok_or_else(|| Error::protocol("the welcome is malformed, or came twice"))?;
+        self.enter_epoch(&welcome.moves)?;
         if self.playback.start.is_none() {
             let period = Duration::from_micros(welcome.frame_period_us.into());
             self.playback.begin(Setup::try_from(setup).map_err(Error::protocol)?, period)?;

@@ -8,7 +8,7 @@ use tickwarden_api::{CenterClient, ClientError};
 use tickwarden_proto::limits::{BATCH_INTERVAL, CONNECT_TIMEOUT, RECONNECT_TIMEOUT};
 use tickwarden_proto::{FrameNo, SpectatorTicket, log, wire};
 
-use crate::Error;
+use crate::{Error, Options};
 
 /// Fewer frames than this are run faster than a snapshot is fetched.
 const WORTH_A_SNAPSHOT: u32 = 500;
@@ -28,9 +28,8 @@ pub(super) struct Fetcher {
 }
 
 impl Fetcher {
-    pub(super) fn spawn(ticket: &SpectatorTicket) -> Result<Self, Error> {
-        let center = CenterClient::for_spectator(ticket)
-            .map_err(|error| Error::BadTicket(error.to_string()))?;
+    pub(super) fn spawn(ticket: &SpectatorTicket, options: &Options) -> Result<Self, Error> {
+        let center = options.center(&ticket.centers, &ticket.pass)?;
         let ((outbox, news), (_alive, dropped)) = (mpsc::sync_channel(8), mpsc::channel());
         let ticket = ticket.clone();
         let run = move || {

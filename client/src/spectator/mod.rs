@@ -42,7 +42,7 @@ struct Watch<S> {
 
 impl<S: Simulation> Spectator<S> {
     /// Begins to watch with a spectator's `ticket` and `simulation`, which is the game `game`
-    /// (`name@version`). Of the options, only the budgets of a poll apply.
+    /// (`name@version`). Of the options, only the budgets of a poll and the roots apply.
     ///
     /// # Errors
     /// The ticket is damaged, or is for another game or version.
@@ -57,7 +57,7 @@ impl<S: Simulation> Spectator<S> {
             .map_err(|error| Error::BadTicket(error.to_string()))?;
         Error::check_game(game, &ticket.game)?;
         let watch = Watch {
-            fetcher: Fetcher::spawn(&ticket)?,
+            fetcher: Fetcher::spawn(&ticket, &options)?,
             match_id: ticket.match_id,
             options,
             playback: Playback::new(simulation, BUFFER),

@@ -71,6 +71,7 @@ impl<S: Simulation, V> Prediction<S, V> {
         let aimed = outlook.and_then(|outlook| Some((self.aim(playback, &outlook)?, outlook)));
         let Some((target, outlook)) = aimed else {
             (self.playhead, self.run, self.pictures) = (Playhead::default(), None, Pictures::NONE);
+            self.shown_in.clear();
             return Ok(());
         };
         let oldest = outlook.pending.front().map_or(u32::MAX, |command| command.number);

@@ -1,20 +1,29 @@
 //! The center's part, which is only played here: it passes messages between the real room, referee
 //! and judge.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
+use tickwarden_api::{MatchState, RouteView};
 use tickwarden_battle_server::Dropped;
-use tickwarden_battle_server::logic::Shard;
 use tickwarden_judge::{decide, live, report, settle};
 use tickwarden_link::Time;
+use tickwarden_proto::limits::{ASK_LIFETIME, SERVER_LAPSED};
 use tickwarden_proto::replay::{self, Replay};
-use tickwarden_proto::{SigningKey, wire};
+use tickwarden_proto::{Epoch, Seat, SeatSet, SigningKey, wire};
 use tickwarden_sim_core::Fault;
 
+use super::fleet::Fleet;
 use super::network::Network;
 use super::{Finished, Played, ROOM, Scenario, Trace};
 
 pub(super) struct Center<'a> {
     scenario: &'a Scenario,
+    pub(super) fleet: Fleet,
+    /// When it last heard the room's server, or could not have.
+    heard_at: Time,
+    asks: BTreeMap<Seat, Time>,
+    forfeited: SeatSet,
     file: Vec<u8>,
     answered: u32,
     jobs: u32,
@@ -25,10 +34,78 @@ pub(super) struct Center<'a> {
 }
 
 impl<'a> Center<'a> {
-    pub(super) fn new(scenario: &'a Scenario) -> Self {
+    pub(super) fn new(scenario: &'a Scenario, network: &mut Network) -> Result<Self> {
         let (answered, jobs, resume, uploads, dropped, has_closing) = Default::default();
-        let file = replay::opening(&scenario.header());
-        Self { scenario, file, answered, jobs, resume, uploads, dropped, has_closing }
+        let (heard_at, asks, forfeited) = Default::default();
+        let (fleet, file) = (Fleet::new(scenario, network)?, replay::opening(&scenario.header()));
+        Ok(Self {
+            scenario,
+            fleet,
+            heard_at,
+            asks,
+            forfeited,
+            file,
+            answered,
+            jobs,
+            resume,
+            uploads,
+            dropped,
+            has_closing,
+        })
+    }
+
+    fn is_down(&self, now: Time) -> bool {
+        self.scenario.center_down.contains(&now.0)
+    }
+
+    /// Does all that is due on the servers' side but for the batches.
+    pub(super) fn advance(&mut self, now: Time, network: &mut Network) -> Result<()> {
+        self.fleet.advance(now, network);
+        let (epoch, may_leave) = (self.fleet.epoch(), self.fleet.is_draining && !self.is_down(now));
+        let shard = self.fleet.in_touch(now, epoch).filter(|_| may_leave);
+        let leaver =
+            shard.and_then(|shard| shard.begin_to_leave(now, 1, network.as_server(epoch)).pop());
+        let Some(leaver) = leaver else { return Ok(()) };
+        while self.take_batch(now, network)? {}
+        let route = self.move_room(now, Some(leaver.present_seats), network)?;
+        let shard = self.fleet.in_touch(now, epoch).context("the old server is gone")?;
+        shard.take_route(now, ROOM, Epoch(epoch as u32), Some(route), network.as_server(epoch));
+        Ok(())
+    }
+
+    fn move_room(
+        &mut self,
+        now: Time,
+        present_seats: Option<u32>,
+        network: &mut Network,
+    ) -> Result<wire::Route> {
+        (self.heard_at, self.answered) = (now, 0);
+        self.fleet.resume(now, &Replay::read(&self.file)?, present_seats, network)
+    }
+
+    pub(super) fn ask_route(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        network: &mut Network,
+    ) -> Option<RouteView> {
+        if self.is_down(now) {
+            return None;
+        }
+        if now - self.heard_at >= SERVER_LAPSED && !self.has_closing {
+            self.asks.insert(seat, now);
+            let asking =
+                self.asks.iter().filter(|&(_, &at)| now - at < ASK_LIFETIME).map(|(&seat, _)| seat);
+            let roster = tickwarden_proto::Header::try_from(self.scenario.header()).ok()?.roster;
+            if live::may_move(&roster, self.forfeited, asking.collect()) {
+                self.move_room(now, None, network).expect("a stored log can be resumed");
+            }
+        }
+        let (state, epoch) = (
+            if self.has_closing { MatchState::Checking } else { MatchState::Running },
+            self.fleet.epoch(),
+        );
+        Some(RouteView { state, server: epoch.to_string(), epoch: epoch as u32 })
     }
 
     fn new_game(&self) -> impl Fn() -> Result<Played, Fault> + use<> {
@@ -44,34 +121,53 @@ impl<'a> Center<'a> {
             .context("the referee stopped")
     }
 
-    pub(super) fn take_batch(
-        &mut self,
-        now: Time,
-        shard: &mut Shard,
-        network: &mut Network,
-    ) -> Result<()> {
-        if self.scenario.center_down.contains(&now.0) {
-            return Ok(());
+    /// Returns whether the room has more to give.
+    pub(super) fn take_batch(&mut self, now: Time, network: &mut Network) -> Result<bool> {
+        if self.is_down(now) {
+            self.heard_at = now;
+            return Ok(false);
         }
+        let number = self.fleet.epoch();
+        for old in 0..number {
+            if let Some(shard) = self.fleet.in_touch(now, old) {
+                shard.take_receipt(
+                    now,
+                    ROOM,
+                    Epoch(old as u32),
+                    wire::Receipt::Moved,
+                    network.as_server(old),
+                );
+            }
+        }
+        let Some(shard) = self.fleet.in_touch(now, number) else { return Ok(false) };
         let mut news = shard.take_news(usize::MAX);
-        self.dropped = news.dropped;
-        let Some(report) = news.reports.pop() else { return Ok(()) };
-        self.has_closing = replay::read_chunk_record(&report.chunk)?.closing.is_some();
+        (self.heard_at, self.dropped) = (now, news.dropped);
+        let Some(report) = news.reports.pop() else { return Ok(false) };
+        (self.has_closing, self.forfeited) = (report.is_last, SeatSet(report.forfeited_seats));
         self.file.extend(report.chunk);
         self.uploads.extend(report.upload);
-        shard.take_receipt(now, ROOM, wire::Receipt::Stored, network);
+        shard.take_receipt(
+            now,
+            ROOM,
+            Epoch(report.epoch),
+            wire::Receipt::Stored,
+            network.as_server(number),
+        );
         if report.questions > self.answered && !self.has_closing {
             let replay = Replay::read(&self.file)?;
             let verdict = self.referee(&replay, true)?;
-            let ruling = live::rule(&replay, &verdict);
+            let ruling = wire::Ruling {
+                room_id: ROOM.0.into(),
+                question: report.questions,
+                ..live::rule(&replay, &verdict)
+            };
             (self.answered, self.resume) = (report.questions, verdict.snapshot);
-            shard.take_ruling(
-                now,
-                wire::Ruling { room_id: ROOM.0.into(), question: self.answered, ..ruling },
-                network,
-            );
+            self.fleet
+                .in_touch(now, number)
+                .into_iter()
+                .for_each(|shard| shard.take_ruling(now, ruling.clone(), network));
         }
-        Ok(())
+        Ok(news.more)
     }
 
     pub(super) fn finish(mut self, traces: Vec<Trace>) -> Result<Finished> {
@@ -94,6 +190,7 @@ impl<'a> Center<'a> {
             file_bytes: self.file.len(),
             check_jobs: self.jobs,
             dropped: self.dropped,
+            moves: self.fleet.moves,
             result,
             replay,
             traces,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use tickwarden_client::{Error, RefusalReason};
 use tickwarden_judge::SyncState;
 
-use super::{Conduct, Finished, Scenario, Sent, Trace};
+use super::{Conduct, Finished, Mishap, Scenario, Sent, Trace};
 
 pub(super) fn all(scenario: &Scenario, finished: &Finished) -> Result<()> {
     (0..scenario.seats.len()).try_for_each(|seat| {
@@ -54,7 +54,11 @@ fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()>
     };
     let told = unlogged.values().filter(was_told).count() as u32;
     let untold = (counts.refused_expired + counts.refused_over_budget).checked_sub(told);
-    let mut untold = untold.context("it was told of more refusals than the server made")?;
+    // A server that crashes takes its last counts with it.
+    let has_crashed = scenario.mishaps.iter().any(|&(_, mishap)| mishap == Mishap::Crash);
+    let mut untold = untold
+        .or(has_crashed.then_some(0))
+        .context("it was told of more refusals than the server made")?;
 
     let has_left = trace.has_left || finished.result.seats[seat].forfeited_at.is_some();
     for (number, sent) in unlogged {
@@ -87,7 +91,10 @@ fn ending(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
     let wrong = trace.frames.iter().position(|frame| truth.next() != Some(frame));
     ensure!(wrong.is_none(), "its frame {} is not the server's", wrong.unwrap_or(0) + 1);
 
-    let is_honest = matches!(scenario.seats[seat].conduct.0, Conduct::Honest | Conduct::Restarts);
+    let is_honest = matches!(
+        scenario.seats[seat].conduct.0,
+        Conduct::Honest | Conduct::Restarts | Conduct::CriesWolf
+    );
     if !is_honest {
         return Ok(());
     }

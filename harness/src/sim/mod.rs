@@ -4,6 +4,7 @@
 
 mod center;
 mod check;
+mod fleet;
 mod network;
 mod player;
 mod race;
@@ -14,16 +15,15 @@ mod trace;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tickwarden_battle_server::logic::Shard;
 use tickwarden_link::Time;
+use tickwarden_proto::RoomId;
 use tickwarden_proto::limits::{BATCH_INTERVAL, ROOM_LINGER};
-use tickwarden_proto::{RoomId, wire};
 
 use center::Center;
 use network::Network;
 use player::Player;
 pub use race::{Conduct, FAULTY_LOAD, Played, Race};
-pub use scenario::{Act, Scenario, SeatPlan};
+pub use scenario::{Act, Mishap, Scenario, SeatPlan};
 pub use trace::{Finished, Moment, Sent, Trace};
 
 const ROOM: RoomId = RoomId([1; 16]);
@@ -62,18 +62,10 @@ impl Scenario {
     }
 
     fn play(&self, mut observe: impl FnMut(Moment<'_>)) -> Result<Finished> {
-        let header = self.header();
-        let (mut shard, mut network) = (Shard::new([9; 32], 1.0, 1), Network::new(self));
-        let (mut center, seats) = (Center::new(self), 0..self.seats.len() as u8);
-        let mut players: Vec<_> = seats.clone().map(|seat| Player::new(self, seat)).collect();
-        let secrets = seats.map(|seat| vec![seat; 32]).collect();
-        let offer = wire::Offer {
-            room_id: ROOM.0.into(),
-            header: Some(header),
-            secrets,
-            ..Default::default()
-        };
-        shard.open(Time::ZERO, offer, &mut network)?;
+        let mut network = Network::new(self);
+        let mut center = Center::new(self, &mut network)?;
+        let seats = 0..self.seats.len() as u8;
+        let mut players: Vec<_> = seats.map(|seat| Player::new(self, seat)).collect();
 
         let limit = Time(self.length() + SPARE_TIME);
         let (mut batch_at, mut leave_at) = (Time(BATCH_INTERVAL), None);
@@ -81,17 +73,16 @@ impl Scenario {
             let polls = players.iter().filter_map(Player::next_poll);
             let now = polls
                 .chain(network.next_arrival())
-                .chain(shard.next_deadline())
+                .chain(center.fleet.next_deadline())
                 .fold(batch_at, Time::min);
             ensure!(now < limit, "the room never closed");
-            network.advance(now, &mut shard);
-            shard.advance(now, &mut network);
+            center.advance(now, &mut network)?;
             for player in players.iter_mut().filter(|player| player.next_poll() == Some(now)) {
-                player.poll(now, &mut network, &mut observe);
+                player.poll(now, &mut network, &mut center, &mut observe);
             }
             if now == batch_at {
                 batch_at = now + BATCH_INTERVAL;
-                center.take_batch(now, &mut shard, &mut network)?;
+                center.take_batch(now, &mut network)?;
                 let is_deserted = || players.iter().all(|player| player.next_poll().is_none());
                 if center.has_closing
                     && (now >= *leave_at.get_or_insert(now + ROOM_LINGER) || is_deserted())

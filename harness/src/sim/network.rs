@@ -31,6 +31,8 @@ struct Endpoint {
     seat: u8,
     route: Route,
     port: u16,
+    /// The epoch of the server at the other end.
+    server: usize,
 }
 
 impl Endpoint {
@@ -41,13 +43,15 @@ impl Endpoint {
         }
     }
 
-    fn of(peer: Peer) -> Self {
+    fn of(peer: Peer, server: usize) -> Self {
         match peer {
             Peer::Datagram(SocketAddr::V4(at)) => {
-                Self { seat: at.ip().octets()[3], route: Route::Udp, port: at.port() }
+                Self { seat: at.ip().octets()[3], route: Route::Udp, port: at.port(), server }
             }
             Peer::Datagram(SocketAddr::V6(_)) => unreachable!("every client here has IPv4"),
-            Peer::Stream(id) => Self { seat: (id >> 16) as u8, route: Route::Tcp, port: id as u16 },
+            Peer::Stream(id) => {
+                Self { seat: (id >> 16) as u8, route: Route::Tcp, port: id as u16, server }
+            }
         }
     }
 }
@@ -75,6 +79,8 @@ pub(super) struct Network {
     /// By arrival, and then by the order of sending.
     flying: BTreeMap<(Time, u64), (Way, Endpoint, Vec<u8>)>,
     sent: u64,
+    /// The server that is sending.
+    speaker: usize,
     pub(super) is_within_mtu: bool,
 }
 
@@ -98,7 +104,14 @@ impl Network {
             inbox: VecDeque::new(),
         };
         let paths = (0..).zip(&scenario.seats).map(path).collect();
-        Self { now: Time::ZERO, paths, flying: BTreeMap::new(), sent: 0, is_within_mtu: true }
+        Self {
+            now: Time::ZERO,
+            paths,
+            flying: BTreeMap::new(),
+            sent: 0,
+            speaker: 0,
+            is_within_mtu: true,
+        }
     }
 
     pub(super) fn next_arrival(&self) -> Option<Time> {
@@ -106,13 +119,19 @@ impl Network {
     }
 
     /// Delivers all that has arrived by `now`.
-    pub(super) fn advance(&mut self, now: Time, shard: &mut Shard) {
+    pub(super) fn advance(&mut self, now: Time, servers: &mut [Option<Shard>]) {
         self.now = now;
         while let Some(next) = self.flying.first_entry().filter(|next| next.key().0 <= now) {
             let (way, endpoint, mut packet) = next.remove();
             let path = &mut self.paths[usize::from(endpoint.seat)];
             if way == Way::Up {
-                let heard = shard.receive(now, endpoint.peer(), &mut packet, self);
+                let Some(shard) = &mut servers[endpoint.server] else { continue };
+                let heard = shard.receive(
+                    now,
+                    endpoint.peer(),
+                    &mut packet,
+                    self.as_server(endpoint.server),
+                );
                 if (heard, endpoint.route) == (Heard::UnknownTicket, Route::Tcp) {
                     self.carry(Way::Down, endpoint, REJECTION);
                 }
@@ -120,6 +139,17 @@ impl Network {
                 path.inbox.push_back((endpoint.route, packet));
             }
         }
+    }
+
+    /// For this server to send on.
+    pub(super) fn as_server(&mut self, server: usize) -> &mut Self {
+        self.speaker = server;
+        self
+    }
+
+    /// Whether the seat could make a call to the center now.
+    pub(super) fn is_lit(&self, seat: u8) -> bool {
+        self.paths[usize::from(seat)].lanes.iter().all(|lane| lane.dark_until <= self.now)
     }
 
     /// The seat's client has closed its sockets.
@@ -153,10 +183,10 @@ impl Network {
         self.paths[usize::from(seat)].inbox.pop_front()
     }
 
-    pub(super) fn write(&mut self, seat: u8, route: Route, packet: &[u8]) {
+    pub(super) fn write(&mut self, seat: u8, server: usize, route: Route, packet: &[u8]) {
         self.carry(
             Way::Up,
-            Endpoint { seat, route, port: self.paths[usize::from(seat)].port },
+            Endpoint { seat, route, port: self.paths[usize::from(seat)].port, server },
             packet,
         );
     }
@@ -198,6 +228,6 @@ impl Network {
 
 impl logic::Network for Network {
     fn send(&mut self, to: Peer, packet: &[u8]) {
-        self.carry(Way::Down, Endpoint::of(to), packet);
+        self.carry(Way::Down, Endpoint::of(to, self.speaker), packet);
     }
 }

@@ -9,6 +9,7 @@ use tickwarden_link::Time;
 use tickwarden_proto::{Secret, Ticket};
 use tickwarden_sim_core::{Rng, Seat, Simulation};
 
+use super::center::Center;
 use super::network::{Network, Way};
 use super::{Act, Conduct, Moment, Played, ROOM, Scenario, SeatPlan, Sent, Trace};
 
@@ -37,9 +38,16 @@ struct Client {
 impl Client {
     fn new(scenario: &Scenario, seat: u8, now: Time, (conduct, from): (Conduct, u32)) -> Self {
         let (plan, game) = (&scenario.seats[usize::from(seat)], scenario.header().game);
-        let (match_id, server, secret) = ("m1".into(), String::new(), Secret([seat; 32]));
-        let ticket =
-            Ticket { match_id, game: game.clone(), seat: Seat(seat), room: ROOM, secret, server };
+        let (match_id, server, secret) = ("m1".into(), "0".into(), Secret([seat; 32]));
+        let ticket = Ticket {
+            match_id,
+            game: game.clone(),
+            seat: Seat(seat),
+            room: ROOM,
+            secret,
+            server,
+            centers: vec!["center".into()],
+        };
         let mut screen = Screen::new(Played::scores);
         if plan.predicts {
             screen.predict_with(Played::honest(scenario.can_save));
@@ -78,6 +86,7 @@ impl<'a> Player<'a> {
         &mut self,
         now: Time,
         network: &mut Network,
+        center: &mut Center<'_>,
         observe: &mut impl FnMut(Moment<'_>),
     ) {
         self.poll_at = Some(now + self.plan.poll_every.div_f64(1.0 + self.plan.drift));
@@ -94,7 +103,10 @@ impl<'a> Player<'a> {
         }
         self.play(now);
         let own_time = Time((now - self.client.born_at).mul_f64(1.0 + self.plan.drift));
-        self.trace.error = self.work(own_time, network).err();
+        self.trace.error = self
+            .listen(now, own_time, network, center)
+            .and_then(|()| self.work(own_time, network))
+            .err();
         self.record(now.0, own_time);
         let Client { session, screen, .. } = &self.client;
         observe(Moment {
@@ -162,12 +174,28 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// Reads its sockets. The center answers at once, if it can be reached at all.
+    fn listen(
+        &mut self,
+        now: Time,
+        own_time: Time,
+        network: &mut Network,
+        center: &mut Center<'_>,
+    ) -> Result<(), Error> {
+        let session = &mut self.client.session;
+        while let Some((route, mut packet)) = network.read(self.seat) {
+            session.receive(own_time, route, &mut packet)?;
+        }
+        let is_asking =
+            session.should_ask_route(own_time) || session.game().0.conduct() == Conduct::CriesWolf;
+        let route = (is_asking && network.is_lit(self.seat))
+            .then(|| center.ask_route(now, Seat(self.seat), network));
+        route.flatten().map_or(Ok(()), |route| session.take_route(own_time, Some(route)))
+    }
+
     /// What the SDK's driver does with real sockets.
     fn work(&mut self, now: Time, network: &mut Network) -> Result<(), Error> {
         let Client { session, screen, .. } = &mut self.client;
-        while let Some((route, mut packet)) = network.read(self.seat) {
-            session.receive(now, route, &mut packet)?;
-        }
         let is_silent = session.game().0.conduct() == Conduct::FallsSilent;
         let earned =
             if is_silent { 0.0 } else { self.top_speed * self.plan.poll_every.as_secs_f64() };
@@ -185,9 +213,9 @@ impl<'a> Player<'a> {
             }
             Need::GiveUp => return Err(Error::Unreachable("the simulated server".into())),
         }
-        let mut packet = Vec::new();
+        let (mut packet, server) = (Vec::new(), session.server().parse().unwrap_or(0));
         while let Some(route) = session.transmit(now, &mut packet) {
-            network.write(self.seat, route, &packet);
+            network.write(self.seat, server, route, &packet);
         }
         Ok(())
     }

@@ -91,6 +91,8 @@ pub enum Conduct {
     DeniesTheEnd,
     /// Tampers, and then uploads bytes that are no state.
     UploadsRubbish,
+    /// Plays on, and keeps telling the center that its server is gone.
+    CriesWolf,
 }
 
 /// A [`Race`] in the hands of a client.

@@ -32,6 +32,19 @@ pub struct Scenario {
     pub quiet_from: Option<Duration>,
     /// When the center takes no batches.
     pub center_down: Range<Duration>,
+    /// What happens to the battle server that has the room, and when.
+    pub mishaps: Vec<(Duration, Mishap)>,
+}
+
+/// Something that happens to a battle server. Another is always ready to take its room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mishap {
+    /// It is killed.
+    Crash,
+    /// It hands the room over, as soon as that can be done.
+    Drain,
+    /// It cannot reach the center for this long. Its players still reach it.
+    CutOff(Duration),
 }
 
 /// One seat's player, phone and network.
@@ -128,6 +141,7 @@ impl Scenario {
             commands: (1..=9).map(|len| vec![len; len.into()]).collect(),
             quiet_from: None,
             center_down: Duration::ZERO..Duration::ZERO,
+            mishaps: Vec::new(),
         }
     }
 
@@ -135,6 +149,13 @@ impl Scenario {
     #[must_use]
     pub fn with(mut self, seat: usize, seconds: f64, act: Act) -> Self {
         self.seats[seat].acts.push((Duration::from_secs_f64(seconds), act));
+        self
+    }
+
+    /// The same, where this happens to the battle server after so many seconds.
+    #[must_use]
+    pub fn with_mishap(mut self, seconds: f64, mishap: Mishap) -> Self {
+        self.mishaps.push((Duration::from_secs_f64(seconds), mishap));
         self
     }
 

@@ -9,6 +9,7 @@ use tickwarden_client::{Error, Event, LinkStats, RefusalReason, Status};
 use tickwarden_judge::MatchResult;
 use tickwarden_judge::report::SeatReport;
 use tickwarden_proto::replay::Replay;
+use tickwarden_proto::wire;
 use tickwarden_sim_core::{Entry, FrameNo, Seat, StateHash};
 
 use super::Played;
@@ -41,6 +42,8 @@ pub struct Finished {
     pub check_jobs: u32,
     /// By the server.
     pub dropped: Dropped,
+    /// Each time that its room went to another server.
+    pub moves: Vec<wire::Move>,
     /// One per seat.
     pub traces: Vec<Trace>,
 }

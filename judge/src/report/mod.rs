@@ -10,6 +10,7 @@ pub use gather::seats;
 
 /// Why a room closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ClosedBy {
     /// The seats' claims.
@@ -18,7 +19,7 @@ pub enum ClosedBy {
     Referee,
     /// The server wrote the end event.
     End,
-    /// The battle server was stopped.
+    /// The battle server could not go on with it.
     Interruption,
 }
 
@@ -30,13 +31,14 @@ impl ClosedBy {
             Cause::Referee => Some(Self::Referee),
             Cause::Ended => Some(Self::End),
             Cause::Interrupted => Some(Self::Interruption),
-            Cause::NotLoaded | Cause::Unspecified => None,
+            Cause::NotLoaded | Cause::Cancelled | Cause::Unspecified => None,
         }
     }
 }
 
 /// Why a seat forfeited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Forfeit {
     /// It stayed away too long.
@@ -59,6 +61,7 @@ impl From<ForfeitCause> for Forfeit {
 
 /// All that is known of one seat.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SeatReport {
     /// The seat.
     pub seat: u8,
@@ -92,6 +95,7 @@ pub struct SeatReport {
 
 /// What became of a seat's commands.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Commands {
     /// How many are in the log.
     pub logged: u32,
@@ -111,6 +115,7 @@ pub struct Commands {
 
 /// The spread of a seat's round-trip times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[expect(missing_docs, reason = "the names say it all")]
 pub struct RoundTrip {
     pub min: u32,
@@ -120,6 +125,7 @@ pub struct RoundTrip {
 
 /// A time that a seat was away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Disconnect {
     /// The frame in which the server noticed.
     pub frame: u32,
@@ -129,6 +135,7 @@ pub struct Disconnect {
 
 /// A time that a seat stopped the frame clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Pause {
     /// The last frame before it.
     pub frame: u32,
@@ -138,6 +145,7 @@ pub struct Pause {
 
 /// A seat's word that its game ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Claim {
     /// On this frame.
     pub frame: u32,
@@ -149,6 +157,7 @@ pub struct Claim {
 
 /// A time that a seat's state was found wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Divergence {
     /// The first frame at which the evidence shows it.
     pub frame: u32,
@@ -170,6 +179,7 @@ pub struct Divergence {
 
 /// What a state was found wrong against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Finder {
     /// The referee's.
@@ -180,6 +190,7 @@ pub enum Finder {
 
 /// How a client repairs itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Remedy {
     /// It loads the referee's snapshot.
@@ -190,6 +201,7 @@ pub enum Remedy {
 
 /// One field of the state. Each value is JSON text, or nothing if that side has no such field.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Field {
     /// Such as `units.health[17]`.
     pub field: String,
@@ -201,6 +213,7 @@ pub struct Field {
 
 /// A seat's link in the seconds up to a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Sample {
     /// The frame.
     pub frame: u32,

@@ -28,6 +28,8 @@ pub struct Replay {
     log: Vec<u8>,
     /// The last frame in the log. It can lie past the game's ending.
     pub last_frame: FrameNo,
+    /// How many chunks it came in.
+    pub chunks: u32,
     /// The hashes that seats reported.
     pub hashes: Vec<HashReport>,
     /// The endings that seats claimed, oldest first.

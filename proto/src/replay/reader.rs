@@ -1,6 +1,6 @@
 use super::record::{self, Kind};
 use super::{Claim, HashReport, MAGIC, Replay, VERSION};
-use crate::limits::MAX_PAUSES;
+use crate::limits::{MAX_MOVES, MAX_PAUSES};
 use crate::{FrameNo, Header, Malformed, Message, Proof, Seat, SeatSet, StateHash, log, wire};
 
 /// Why some bytes are not a usable replay.
@@ -63,7 +63,6 @@ fn after_signature(file: &[u8]) -> Result<&[u8], ReplayError> {
 
 struct Reader {
     replay: Replay,
-    next_chunk: u32,
 }
 
 impl Reader {
@@ -74,6 +73,7 @@ impl Reader {
             header,
             log: Vec::new(),
             last_frame: FrameNo::START,
+            chunks: 0,
             hashes: Vec::new(),
             claims: Vec::new(),
             repairs: Vec::new(),
@@ -84,7 +84,7 @@ impl Reader {
             result: None,
             proof: None,
         };
-        Ok(Self { replay, next_chunk: 0 })
+        Ok(Self { replay })
     }
 
     /// `before` is the file up to this record.
@@ -108,9 +108,9 @@ impl Reader {
 
     fn add_chunk(&mut self, chunk: wire::Chunk) -> Result<(), Malformed> {
         let replay = &mut self.replay;
-        let in_order = chunk.index == self.next_chunk && replay.closing.is_none();
+        let in_order = chunk.index == replay.chunks && replay.closing.is_none();
         require(in_order, "a chunk is missing or out of order")?;
-        self.next_chunk += 1;
+        replay.chunks += 1;
 
         for frame in log::frames(&chunk.frames) {
             log::entries(frame?, replay.header.setup.seats.len()).try_for_each(|e| e.map(drop))?;
@@ -165,7 +165,7 @@ impl Reader {
         require(self.is_human(sample.seat), "a sample is malformed")?;
         let Replay { header, samples, .. } = &mut self.replay;
         let seconds = header.rules.max_frames / header.setup.frame_rate + 2;
-        let most = seconds as usize * header.setup.seats.len();
+        let most = (seconds as usize + MAX_MOVES) * header.setup.seats.len();
         samples.push(sample);
         require(samples.len() <= most, "there is more than a sample a second")
     }

@@ -4,6 +4,7 @@
 
 mod judging;
 mod mixed;
+mod moving;
 mod pacing;
 mod prediction;
 mod rejoin;

@@ -99,7 +99,7 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
         ("m", duel(json!({"frame_rate": 500})).to_string(), 400, "frame_rate"),
         ("m", duel(one_team).to_string(), 400, "two teams"),
         ("m", duel(bad_config).to_string(), 400, "config.units.archer.health: expected"),
-        ("m", duel(json!({"region": "mars"})).to_string(), 503, "region mars"),
+        ("m", duel(json!({"region": "mars"})).to_string(), 400, "region mars"),
         ("m", " ".repeat(256 * 1024 + 1), 413, "larger than"),
         ("..%2Fm", duel(json!({})).to_string(), 400, "id"),
         ("%FF", duel(json!({})).to_string(), 400, "id"),
@@ -110,6 +110,6 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
         assert!(problem["detail"].as_str().unwrap().contains(cause), "{problem}");
         assert_eq!(api("GET", "/v1/matches/m", "").0, 404);
     }
-    assert_eq!((api("DELETE", "/v1/matches/m", "").0, api("GET", "/nowhere", "").0), (405, 404));
+    assert_eq!((api("PATCH", "/v1/matches/m", "").0, api("GET", "/nowhere", "").0), (405, 404));
     assert_eq!(api("PUT", "/v1/matches/m", &duel(json!({})).to_string()).0, 200);
 }

@@ -67,7 +67,7 @@ fn a_spectators_ticket_opens_no_seat_no_replay_no_result_and_no_other_match() {
     site.result("m");
 
     let ticket: SpectatorTicket = text.parse().unwrap();
-    let center = CenterClient::for_spectator(&ticket).unwrap();
+    let center = CenterClient::with_pass(&ticket.centers, &ticket.pass, None).unwrap();
     let feed = center.watch("m", FrameNo::START).unwrap();
     assert_eq!((feed.frames, feed.horizon, feed.end), (vec![], 0, None));
     let status =
@@ -104,7 +104,7 @@ fn many_spectators_of_whom_some_freeze_never_touch_the_battle_server_or_hold_the
     let tickets = site.create("m", json!({"max_frames": 600, "spectator_delay_s": 0}));
     let text = site.system.api().add_spectator("m").unwrap().ticket;
     let ticket: SpectatorTicket = text.parse().unwrap();
-    assert_eq!(ticket.center, site.system.url(), "it names no battle server");
+    assert_eq!(ticket.centers, [site.system.url()], "it names no battle server");
 
     let request = format!(
         "GET /v1/matches/m/watch/after/0 HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {}\r\n\r\n",

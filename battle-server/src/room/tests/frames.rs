@@ -93,7 +93,7 @@ fn a_backlog_longer_than_a_chunk_is_cut_at_whole_frames() {
         (0..8).for_each(|number| table.send(seat, number, &[seat; MAX_COMMAND_BYTES]));
     }
     table.run_to(8);
-    table.input(Input::Interrupt);
+    table.room.close(table.now, Cause::Interrupted, &mut table.out);
     let (first, more) = table.room.take_report().unwrap();
     assert!(more && replay::read_chunk_record(&first.chunk).unwrap().closing.is_none());
     table.file.extend(first.chunk);

@@ -4,7 +4,7 @@ use super::*;
 
 /// The evidence once the room has closed, as frame, whether the hash is true, and seats.
 fn evidence(mut table: Table) -> Vec<(u32, bool, u32)> {
-    table.input(Input::Interrupt);
+    table.room.close(table.now, Cause::Interrupted, &mut table.out);
     let hashes = table.stored().hashes;
     hashes.iter().map(|report| (report.frame.0, report.hash == TRUE, report.seats.0)).collect()
 }

@@ -14,7 +14,7 @@ use tickwarden_proto::replay::{self, Replay};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::{notice, report};
-use tickwarden_proto::{Entry, Epoch, Seat, StateHash, wire};
+use tickwarden_proto::{Entry, Seat, StateHash, wire};
 
 use super::{Input, Output, Plan, Room};
 
@@ -37,12 +37,7 @@ impl Table {
         let mut header = wire::Header { build_sha256: vec![5; 32], ..wire::Header::sample(teams) };
         change(header.rules.as_mut().unwrap(), header.setup.as_mut().unwrap());
         let file = replay::opening(&header);
-        let plan = Plan {
-            header: header.try_into().unwrap(),
-            epoch: Epoch(0),
-            start_hash: Some(TRUE),
-            speed: 1.0,
-        };
+        let plan = Plan { header: header.try_into().unwrap(), start_hash: Some(TRUE), speed: 1.0 };
         let room = Room::new(Time::ZERO, plan, Default::default());
         Self {
             room,

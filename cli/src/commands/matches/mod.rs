@@ -1,3 +1,4 @@
+mod manage;
 mod watch;
 
 use std::path::PathBuf;
@@ -16,6 +17,18 @@ use crate::{files, flags, report_text};
 pub(crate) enum Command {
     /// Create a match and print its tickets
     Create(CreateArgs),
+    /// List matches, newest first
+    List(manage::ListArgs),
+    /// Cancel a match that is loading or running, so that it has no result
+    Cancel(MatchArgs),
+    /// End a running match, so that the game places the teams as they stand
+    End(MatchArgs),
+    /// Remove a seat's player, who forfeits
+    Kick(manage::SeatArgs),
+    /// Print a new ticket for a seat, and shut out whoever has the old one
+    Ticket(manage::SeatArgs),
+    /// Delete a match, with its results and replays
+    Delete(MatchArgs),
     /// Make a spectator's ticket
     Spectator(MatchArgs),
     /// Follow a match as a spectator, behind its delay, until its result
@@ -32,6 +45,12 @@ impl Command {
     pub(crate) fn run(self) -> (Output, Result<Exit>) {
         match self {
             Self::Create(args) => (args.output, create(&args)),
+            Self::List(args) => (args.output, manage::list(args)),
+            Self::Cancel(args) => (args.output, manage::cancel(&args)),
+            Self::End(args) => (args.output, manage::end(&args)),
+            Self::Kick(args) => (args.of.output, manage::kick(&args)),
+            Self::Ticket(args) => (args.of.output, manage::ticket(&args)),
+            Self::Delete(args) => (args.output, manage::delete(&args)),
             Self::Spectator(args) => (args.output, spectator(&args)),
             Self::Watch(args) => (args.output, watch::run(args)),
             Self::Report(args) => (args.output, report(&args)),

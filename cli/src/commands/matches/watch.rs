@@ -47,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let ticket = match args.id.zip(args.center) {
         Some((id, center)) => {
             let issued = flags::center_client(&center)?.add_spectator(&id)?.ticket.parse()?;
-            SpectatorTicket { center, ..issued }
+            SpectatorTicket { centers: tickwarden_api::center_urls(&center)?, ..issued }
         }
         None => args.ticket.unwrap_or_default().parse()?,
     };

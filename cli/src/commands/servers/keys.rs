@@ -1,17 +1,17 @@
-//! The keys of a center, and the folder that it keeps them in.
+//! The secrets of a center, and the folder that it keeps them in.
 
 use std::fs::{self, DirBuilder};
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 use tickwarden_api::Key;
 
+use super::sources::{Setting, Sources, variable};
 use crate::files;
-use crate::flags::key_from_env;
 
-const MAX_KEY_FILE_BYTES: usize = 1024;
+const MAX_FILE_BYTES: usize = 1024;
 
 /// The store holds every seat's secret, so a folder made here is for its owner alone.
 pub(super) fn make_private_folder(path: &Path) -> Result<()> {
@@ -24,24 +24,52 @@ pub(super) fn make_private_folder(path: &Path) -> Result<()> {
         .with_context(|| format!("cannot make the folder {}", path.display()))
 }
 
-/// The key from the environment, or else from `file`, which is made if need be; and which it was.
-pub(super) fn key(variable: &'static str, file: &Path) -> Result<(Key, String)> {
-    if let Some(key) = key_from_env(variable)? {
-        return Ok((key, variable.into()));
-    }
-    let name = file.display().to_string();
-    if !fs::exists(file)? {
-        write_new_key(file).with_context(|| format!("cannot write {name}"))?;
-    }
-    let key = String::from_utf8_lossy(&files::read(file, MAX_KEY_FILE_BYTES)?).parse();
-    Ok((key.context(name.clone())?, name))
+pub(super) struct Keyring<'a> {
+    pub(super) sources: &'a Sources,
+    /// Where secrets that are not set are made and kept. Centers that share a store have none,
+    /// since each would make its own.
+    pub(super) folder: Option<&'a Path>,
 }
 
-fn write_new_key(path: &Path) -> Result<()> {
-    let Some(folder) = path.parent() else { bail!("it has no folder") };
-    let mut file = NamedTempFile::new_in(folder)?;
-    writeln!(file, "{}", Key::generate().expose())?;
-    file.as_file().sync_all()?;
-    file.persist_noclobber(path)?;
-    Ok(())
+impl Keyring<'_> {
+    pub(super) fn find(&self, name: &str, make: fn() -> String) -> Result<Option<Setting>> {
+        match (self.sources.get(name), self.folder) {
+            (None, Some(folder)) => kept_in(folder, &name.replace('_', "-"), make).map(Some),
+            (set, _) => Ok(set),
+        }
+    }
+
+    pub(super) fn require(&self, name: &str, make: fn() -> String) -> Result<Setting> {
+        let advice =
+            || format!("set {}, to the same for every center of this database", variable(name));
+        self.find(name, make)?.with_context(advice)
+    }
+}
+
+pub(super) fn new_key() -> String {
+    Key::generate().expose().into()
+}
+
+impl Setting {
+    pub(super) fn key(&self) -> Result<Key> {
+        self.text.parse().with_context(|| self.source.clone())
+    }
+}
+
+fn kept_in(folder: &Path, name: &str, make: fn() -> String) -> Result<Setting> {
+    let path = folder.join(name);
+    let source = path.display().to_string();
+    let write = || -> Result<()> {
+        let mut file = NamedTempFile::new_in(folder)?;
+        writeln!(file, "{}", make())?;
+        file.as_file().sync_all()?;
+        Ok(file.persist_noclobber(&path).map(drop)?)
+    };
+    if !fs::exists(&path)? {
+        write().with_context(|| format!("cannot write {source}"))?;
+    }
+    Ok(Setting {
+        text: String::from_utf8_lossy(&files::read(&path, MAX_FILE_BYTES)?).into(),
+        source,
+    })
 }

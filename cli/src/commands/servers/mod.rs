@@ -1,27 +1,54 @@
 //! The commands that run until they are stopped: each role alone, or all three in one process.
 
 mod keys;
-mod settings;
+mod process;
+mod roles;
+mod sources;
 
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 use std::thread;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use tickwarden_battle_server::BattleServer;
-use tickwarden_center::Center;
+use tickwarden_center::{Center, Metrics};
 use tickwarden_check_server::CheckServer;
 use tickwarden_harness::{System, SystemConfig, bundled_builds};
 
-use crate::output::{Exit, note, say};
-use crate::signals;
-pub(crate) use settings::CenterFlags;
-use settings::{BattleFlags, ClusterFlags};
+use crate::output::{Exit, say};
+use crate::signals::Signal;
+use process::ProcessFlags;
+pub(crate) use process::log_warnings;
+use roles::{BattleFlags, CenterFlags, ClusterFlags};
+pub(crate) use sources::Sources;
 
-const ROOMS_CLOSE: &str = "Stopping. Matches still running are judged as far as they got.";
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Run the center, a battle server and a check server in one process
+    Serve(ServeArgs),
+    /// Run the center alone: the HTTP API, placement, results and the store
+    Center(CenterArgs),
+    /// Run a battle server, which takes rooms from a center
+    BattleServer(BattleArgs),
+    /// Run a check server, which runs a center's matches again
+    CheckServer(CheckArgs),
+}
+
+impl Command {
+    pub(crate) fn run(self, sources: &Sources) -> Result<Exit> {
+        let stopped = match self {
+            Self::Serve(args) => serve(args, sources),
+            Self::Center(args) => center(args, sources),
+            Self::BattleServer(args) => battle_server(args, sources),
+            Self::CheckServer(args) => check_server(args, sources),
+        };
+        stopped.map(|()| Exit::Done)
+    }
+}
 
 #[derive(clap::Args)]
 pub(crate) struct ServeArgs {
@@ -29,6 +56,16 @@ pub(crate) struct ServeArgs {
     center: CenterFlags,
     #[command(flatten)]
     battle: BattleFlags,
+    #[command(flatten)]
+    process: ProcessFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct CenterArgs {
+    #[command(flatten)]
+    center: CenterFlags,
+    #[command(flatten)]
+    process: ProcessFlags,
 }
 
 #[derive(clap::Args)]
@@ -40,6 +77,8 @@ pub(crate) struct BattleArgs {
     data: PathBuf,
     #[command(flatten)]
     battle: BattleFlags,
+    #[command(flatten)]
+    process: ProcessFlags,
 }
 
 #[derive(clap::Args)]
@@ -49,63 +88,103 @@ pub(crate) struct CheckArgs {
     /// How many matches it runs at once; by default one per core
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     workers: Option<u16>,
+    #[command(flatten)]
+    process: ProcessFlags,
 }
 
-/// Readies the process to be a server, and gives what tells it to stop.
-fn prepare() -> Result<Receiver<()>> {
-    // Each player on TCP takes a file handle, and the usual soft limit is only 1,024.
-    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
-        note(&format!("note: the limit on open files could not be raised: {error}"));
-    }
-    Ok(signals::on_stop()?)
+fn say_address(flags: &CenterFlags, address: SocketAddr) -> Result<()> {
+    say(&format!("Listening on {}://{address}", if flags.has_tls() { "https" } else { "http" }))
 }
 
-fn say_ports(ports: &[u16]) -> Result<()> {
-    let ports: Vec<_> = ports.iter().map(u16::to_string).collect();
+fn say_ports(server: &BattleServer) -> Result<()> {
+    let ports: Vec<_> = server.ports().iter().map(u16::to_string).collect();
     say(&format!("The battle server has UDP and TCP ports {}.", ports.join(", ")))
 }
 
-pub(crate) fn serve(ServeArgs { center, battle }: ServeArgs) -> Result<Exit> {
-    let battle = battle.config(&center.data, center.listen.ip())?;
-    let ((center, api_key_source), stop) = (center.config()?, prepare()?);
+/// Returns when the server has drained, or must stop at once.
+fn carry_rooms(server: &BattleServer, signals: &Receiver<Signal>) -> Result<()> {
+    let mut is_draining = false;
+    while !server.has_stopped() {
+        match signals.recv_timeout(Duration::from_millis(100)) {
+            Ok(Signal::Terminate) if !is_draining => {
+                tracing::info!(
+                    "draining: rooms move away or play to their end; another signal stops it now"
+                );
+                server.begin_drain();
+                is_draining = true;
+            }
+            Ok(_) => {
+                tracing::info!(
+                    "stopping: matches go on at the next battle server that their players find"
+                );
+                return Ok(());
+            }
+            Err(_) => {}
+        }
+    }
+    ensure!(is_draining, "a thread of the battle server has failed; its matches go on at another");
+    tracing::info!("drained");
+    Ok(())
+}
+
+fn serve(ServeArgs { center: flags, battle, process }: ServeArgs, sources: &Sources) -> Result<()> {
+    let signals = process.prepare()?;
+    let battle =
+        battle.config(flags.data.as_ref().context("give --data DIR")?, flags.listen.ip())?;
+    let (center, api_key_source) = flags.config(sources)?;
+    let metrics = center.metrics.clone();
     let system = System::start(SystemConfig { center, battle })?;
-    say(&format!("Listening on http://{}", system.address()))?;
-    say_ports(system.battle_ports())?;
+    say_address(&flags, system.address())?;
+    say_ports(system.battle())?;
     say(&format!("The API key is in {api_key_source}."))?;
-    stop.recv()?;
-    note(ROOMS_CLOSE);
+    let _probes = process.probes(metrics, system.readiness())?;
+    let carried = carry_rooms(system.battle(), &signals);
     system.shut_down();
-    Ok(Exit::Done)
+    carried
 }
 
-pub(crate) fn center(flags: &CenterFlags) -> Result<Exit> {
-    let ((config, api_key_source), stop) = (flags.config()?, prepare()?);
+fn center(CenterArgs { center: flags, process }: CenterArgs, sources: &Sources) -> Result<()> {
+    let signals = process.prepare()?;
+    let (config, api_key_source) = flags.config(sources)?;
+    let metrics = config.metrics.clone();
     let center = Center::start(config)?;
-    say(&format!("Listening on http://{}", center.address()))?;
+    say_address(&flags, center.address())?;
     say(&format!("The API key is in {api_key_source}."))?;
-    stop.recv()?;
-    note("Stopping. Matches play on, and their logs wait for a center.");
-    Ok(Exit::Done)
+    let _probes = process.probes(metrics, center.readiness())?;
+    signals.recv()?;
+    tracing::info!("stopping: matches play on, and their logs wait for a center");
+    Ok(())
 }
 
-pub(crate) fn battle_server(BattleArgs { cluster, data, battle }: BattleArgs) -> Result<Exit> {
-    let (config, center) = (battle.config(&data, Ipv4Addr::LOCALHOST.into())?, cluster.client()?);
+fn battle_server(
+    BattleArgs { cluster, data, battle, process }: BattleArgs,
+    sources: &Sources,
+) -> Result<()> {
+    let signals = process.prepare()?;
+    let (config, center) =
+        (battle.config(&data, Ipv4Addr::LOCALHOST.into())?, cluster.client(sources)?);
     keys::make_private_folder(&data)?;
-    let stop = prepare()?;
     let server = BattleServer::start(config, &center)?;
-    say_ports(server.ports())?;
-    stop.recv()?;
-    note(ROOMS_CLOSE);
-    Ok(Exit::Done)
+    say_ports(&server)?;
+    let (metrics, monitor) = (Metrics::default(), server.monitor());
+    metrics.add_collector("battle", monitor.clone());
+    let _probes = process.probes(metrics, move || monitor.why_not_ready())?;
+    carry_rooms(&server, &signals)
 }
 
-pub(crate) fn check_server(CheckArgs { cluster, workers }: CheckArgs) -> Result<Exit> {
+fn check_server(
+    CheckArgs { cluster, workers, process }: CheckArgs,
+    sources: &Sources,
+) -> Result<()> {
+    let signals = process.prepare()?;
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-    let (workers, center, stop) =
-        (workers.map_or_else(cores, usize::from), cluster.client()?, prepare()?);
-    let _server = CheckServer::start(&center, &bundled_builds()?, workers)?;
+    let (workers, center) = (workers.map_or_else(cores, usize::from), cluster.client(sources)?);
+    let server = CheckServer::start(&center, &bundled_builds()?, workers)?;
     say(&format!("Taking jobs from {}, up to {workers} at once.", cluster.center))?;
-    stop.recv()?;
-    note("Stopping. Jobs in hand go to another check server.");
-    Ok(Exit::Done)
+    let (metrics, monitor) = (Metrics::default(), server.monitor());
+    metrics.add("check", |registry| monitor.register(registry));
+    let _probes = process.probes(metrics, move || monitor.why_not_ready())?;
+    signals.recv()?;
+    tracing::info!("stopping: jobs in hand go to another check server");
+    Ok(())
 }

@@ -1,0 +1,103 @@
+//! What a center says of the servers around it.
+
+use serde::{Deserialize, Serialize};
+
+/// `GET /v1/regions`
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Regions {
+    /// Each that has a battle server which takes rooms, by name.
+    pub regions: Vec<RegionView>,
+}
+
+/// The battle servers of one region, together.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RegionView {
+    /// Nothing for the servers that were given none.
+    pub region: Option<String>,
+    /// How many there are.
+    pub servers: u32,
+    /// Their open rooms.
+    pub rooms: u64,
+    /// How many they could have.
+    pub capacity: u64,
+}
+
+/// `GET /v1/status`
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct FleetStatus {
+    /// What an operator should see to, in words. Empty if all is well.
+    pub problems: Vec<String>,
+    /// The centers that use this store.
+    pub centers: Vec<MemberView>,
+    /// The battle servers, those that have lapsed with rooms included.
+    pub battle_servers: Vec<ServerView>,
+    /// The check servers.
+    pub check_servers: Vec<MemberView>,
+    /// The results that wait for the referee.
+    pub check_backlog: Backlog,
+    /// The webhooks that have yet to be acknowledged.
+    pub webhook_backlog: Backlog,
+}
+
+/// A center or a check server.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct MemberView {
+    /// New at each start.
+    pub id: String,
+    /// Of Tickwarden.
+    pub version: String,
+    /// How many jobs a check server runs at once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workers: Option<u32>,
+}
+
+/// A battle server, as of its last heartbeat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ServerView {
+    /// New at each start.
+    pub id: String,
+    /// Of Tickwarden.
+    pub version: String,
+    /// Where players reach it.
+    pub host: String,
+    /// Its region, if it has one.
+    pub region: Option<String>,
+    /// What it is doing.
+    pub state: ServerState,
+    /// Its open rooms.
+    pub rooms: u32,
+    /// How many it takes.
+    pub capacity: u32,
+    /// Of logs that wait on its disk.
+    pub spool_bytes: u64,
+    /// The time since it was heard.
+    pub silent_ms: u64,
+}
+
+/// What a battle server is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ServerState {
+    /// It takes rooms.
+    Ready,
+    /// It is stopping.
+    Draining,
+    /// Its heartbeats have stopped.
+    Lapsed,
+}
+
+/// Work that waits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Backlog {
+    /// How much. Counting stops at 10,000.
+    pub count: u32,
+    /// How long the oldest has waited.
+    pub oldest_ms: u64,
+}

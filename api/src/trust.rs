@@ -1,0 +1,72 @@
+//! Whom an HTTPS client believes. There is no way to turn the check off.
+
+use std::sync::{Arc, OnceLock};
+
+use rustls::crypto::CryptoProvider;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+
+use crate::Invalid;
+
+/// The certificates that a server's must lead back to.
+#[derive(Clone, Debug)]
+pub struct Roots(pub Arc<[CertificateDer<'static>]>);
+
+impl Roots {
+    /// Those in `SSL_CERT_FILE` and `SSL_CERT_DIR`, or else the system's. Mozilla's stand in where
+    /// a program is shown none, as on phones.
+    pub fn of_system() -> Self {
+        static ROOTS: OnceLock<Roots> = OnceLock::new();
+        let load = || {
+            let found = rustls_native_certs::load_native_certs().certs;
+            let is_chosen = ["SSL_CERT_FILE", "SSL_CERT_DIR"]
+                .iter()
+                .any(|name| std::env::var_os(name).is_some());
+            match found.is_empty() && !is_chosen {
+                true => Self(webpki_root_certs::TLS_SERVER_ROOT_CERTS.into()),
+                false => Self(found.into()),
+            }
+        };
+        ROOTS.get_or_init(load).clone()
+    }
+
+    /// Those in a PEM text.
+    ///
+    /// # Errors
+    /// It has none, or a damaged one.
+    pub fn from_pem(pem: &[u8]) -> Result<Self, Invalid> {
+        let found: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(pem).collect();
+        let found = found.ok().filter(|found| !found.is_empty());
+        found
+            .map(|found| Self(found.into()))
+            .ok_or(Invalid::whole("it holds no whole PEM certificate"))
+    }
+}
+
+/// The primitives for all TLS, in clients and in the center.
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but it is the link's too")]
+pub fn crypto() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
+/// An HTTP client that sends a request where it is told and nowhere else: through no proxy, and
+/// after no redirect. Without `roots`, no HTTPS server passes.
+pub fn agent(roots: Option<&Roots>) -> ureq::Agent {
+    let roots = roots.iter().flat_map(|roots| roots.0.iter());
+    let roots: Vec<_> = roots.map(|root| Certificate::from_der(root).to_owned()).collect();
+    let tls = TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(crypto().into())
+        .root_certs(RootCerts::Specific(roots.into()));
+    let config = ureq::Agent::config_builder().proxy(None).max_redirects(0);
+    config.http_status_as_error(false).tls_config(tls.build()).build().into()
+}
+
+/// What went wrong with a call, and for a certificate what to do about it.
+pub fn explain(error: &ureq::Error) -> String {
+    let text = error.to_string();
+    if text.contains("UnknownIssuer") {
+        return format!("{text}; for a private authority, name its certificate in SSL_CERT_FILE");
+    }
+    text
+}

@@ -1,0 +1,25 @@
+//! What an operator has decided about a room.
+
+use tickwarden_link::Time;
+use tickwarden_proto::{ForfeitCause, SeatSet, wire};
+
+use super::{Output, Room};
+
+impl Room {
+    pub(super) fn take_orders(&mut self, now: Time, orders: &wire::Orders, out: &mut Vec<Output>) {
+        if orders.is_cancelled {
+            return self.take_receipt(now, wire::Receipt::Cancelled, out);
+        }
+        let kicked = SeatSet(orders.kicked_seats) & self.playing();
+        for seat in kicked.iter() {
+            self.seats[seat.index()].forfeit.get_or_insert(ForfeitCause::Operator);
+            self.dismiss_forfeited(now, seat, out);
+        }
+        self.is_ended_by_operator |= orders.is_ended;
+        // It takes a frame to forfeit or to end in.
+        if !kicked.is_empty() || orders.is_ended {
+            self.hasten_pause(now, out);
+            self.start_if_all_loaded(now, out);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The store's keys. Ids never hold a slash, so no key is a prefix of another id's. Numbers have
+//! leading zeros, so that they sort.
+//!
+//! | key | value |
+//! |---|---|
+//! | `match/ID`, `server/ID`, `member/ID`, `game/NAME/VERSION`, `key/N`, `webhook/ID/N` | the record, as JSON |
+//! | `offer/ID` | what was fixed when the match was created, as a protobuf `Offer` |
+//! | `chunk/ID/N` | a chunk record, until the replay is sealed |
+//! | `ruling/SERVER/ID`, `orders/SERVER/ID` | a `Ruling` or `Orders`, until that server has heard it |
+//! | `snapshot/ID` | the referee's last `Snapshot`, while the match runs |
+//! | `upload/ID/N`, `explained/ID` | each `Upload` until the referee has seen it, and then `Explanations` |
+//! | `LISTING/TIME.ID` | nothing; these follow from the match, as [`Listing`] says |
+//! | `due/TIME/ID/N`, `unsent/TIME/ID/N` | nothing; when a webhook is tried next, and when it was made |
+//! | `region/NAME` | nothing; a battle server has been in it |
+//! | `trash/SHA256` | nothing; that replay has yet to be removed |
+//! | `copying` | nothing; there until `store copy` has finished |
+
+mod evidence;
+mod fleet;
+mod listing;
+mod matches;
+mod outbox;
+mod registry;
+
+pub(crate) use listing::{Listing, Place};

@@ -1,0 +1,113 @@
+//! Listing, deleting and retention.
+
+use tickwarden_api::MatchQuery;
+
+use super::*;
+use crate::{list, removal};
+
+impl Desk {
+    /// The ids on every page.
+    fn list(&self, query: &str) -> String {
+        let (mut query, mut ids) = (MatchQuery::from_url(query).unwrap(), String::new());
+        loop {
+            let page = list::page(&self.store.read(), &query).unwrap();
+            ids.extend(page.matches.into_iter().map(|view| view.id));
+            let Some(cursor) = page.next_cursor else { return ids };
+            query.cursor = Some(cursor);
+        }
+    }
+
+    fn delete(&self, id: &str) -> Result<Vec<String>> {
+        self.store.write(|store| removal::delete(store, id))
+    }
+}
+
+on_both_stores!(
+    matches_are_listed_newest_first_by_player_state_and_time_whatever_the_page_size,
+    a_deleted_match_leaves_no_key_and_no_file,
+    retention_is_off_by_default_takes_replays_and_then_matches_and_spares_an_untold_result,
+);
+
+fn matches_are_listed_newest_first_by_player_state_and_time_whatever_the_page_size(kind: Kind) {
+    let mut desk = Desk::new(kind);
+    let odd = r#""seats": [{"player": "a/b 😀 '\"<", "team": 0}, {"player": "b", "team": 1}],"#;
+    for (id, ms, extra) in
+        [("1", 0, ""), ("2", 10, odd), ("3", 0, ""), ("4", 10, odd), ("5", 10, "")]
+    {
+        desk.now.0 += ms;
+        desk.place(id, extra);
+    }
+    desk.create("unplaced", "").unwrap();
+    ["1", "4"].into_iter().for_each(|id| _ = desk.cancel(id).unwrap());
+    for (query, ids) in [
+        ("", "54231"),
+        ("player=a", "531"),
+        ("player=a%2Fb+%F0%9F%98%80+%27%22%3C", "42"),
+        ("player=%00", ""),
+        ("state=cancelled", "41"),
+        ("player=b&state=loading", "523"),
+        ("from_unix_ms=1000010&before_unix_ms=1000030", "423"),
+        ("before_unix_ms=1000010", "1"),
+        ("before_unix_ms=0", ""),
+    ] {
+        [1, 2, 200].into_iter().for_each(|limit| {
+            assert_eq!(desk.list(&format!("{query}&limit={limit}")), ids, "{query}")
+        });
+    }
+    let bad = MatchQuery { cursor: Some("0.\0".into()), ..Default::default() };
+    assert!(matches!(list::page(&desk.store.read(), &bad), Err(Error::Invalid(_))));
+}
+
+fn a_deleted_match_leaves_no_key_and_no_file(kind: Kind) {
+    let mut desk = Desk::new(kind);
+    desk.heartbeat("a", "", 0, vec![]);
+    let before = desk.store.all_keys();
+    for is_cancelled in [false, true] {
+        desk.place("m", "");
+        let upload = Some(wire::Upload::default());
+        desk.report_chunk(
+            "a",
+            Default::default(),
+            wire::RoomReport { upload, ..Default::default() },
+        );
+        assert!(matches!(desk.delete("m"), Err(Error::Conflict(_))));
+        if is_cancelled {
+            desk.cancel("m").unwrap();
+            let heard = [wire::Heard { match_id: "m".into(), number: 1 }];
+            desk.store.write(|store| store.take_heard::<wire::Orders>("a", &heard)).unwrap();
+        } else {
+            desk.report("a", 1, 0, true);
+            // As from a center that died before it could commit.
+            results::by_verdict(&desk.store, desk.now, &desk.record(), &Default::default())
+                .unwrap();
+            desk.work(&ending());
+            assert_eq!(desk.store.replays.list().unwrap().len(), 2);
+        }
+        desk.delete("m").unwrap();
+        desk.wait(sweep::INTERVAL);
+        assert_eq!((&desk.store.all_keys(), desk.store.replays.list().unwrap()), (&before, vec![]));
+    }
+}
+
+fn retention_is_off_by_default_takes_replays_and_then_matches_and_spares_an_untold_result(
+    kind: Kind,
+) {
+    let mut desk = Desk::placed(kind);
+    desk.play_out();
+    let day = Duration::from_secs(86_400);
+    let after = |desk: &mut Desk, days: u32| {
+        desk.now = desk.now + days * day;
+        desk.wait(sweep::INTERVAL);
+        (desk.list(""), desk.store.replays.list().unwrap().len())
+    };
+    (desk.policy.keep_replays, desk.policy.keep_matches) = (Some(day), Some(day));
+    assert_eq!(after(&mut desk, 2), ("m".into(), 1));
+    desk.acknowledge();
+    desk.policy = Policy::default();
+    assert_eq!(after(&mut desk, 2), ("m".into(), 1));
+    (desk.policy.keep_replays, desk.policy.keep_matches) = (Some(6 * day), Some(8 * day));
+    assert_eq!([after(&mut desk, 1).1, after(&mut desk, 1).1], [1, 0]);
+    assert!(matches!(results::download(&desk.store, "m", None), Err(Error::Gone(_))));
+    assert_eq!(desk.view().result.unwrap().winning_team, Some(1));
+    assert_eq!(after(&mut desk, 2), (String::new(), 0));
+}

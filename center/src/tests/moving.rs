@@ -1,0 +1,172 @@
+//! Failover and drain.
+
+use tickwarden_api::{MoveCause, RouteView};
+
+use super::*;
+use crate::moves;
+
+impl Desk {
+    /// Ten frames are stored from "a", which has then been silent for long enough. "b" is there.
+    fn lapsed(kind: Kind, extra: &str) -> Self {
+        let mut desk = Self::placed_with(kind, extra);
+        desk.report("a", 0, 0, false);
+        desk.pass_time(SERVER_LAPSED);
+        desk
+    }
+
+    fn pass_time(&mut self, time: Duration) {
+        self.wait(time);
+        self.heartbeat("b", "", 0, vec![]);
+    }
+
+    fn ask_with(&self, seat: u8, secret: u8) -> Result<RouteView> {
+        let pass = Secret([secret; 32]).route_pass();
+        self.store.write(|store| moves::ask(store, self.clock(), "m", Seat(seat), Some(&pass)))
+    }
+
+    /// Returns whether the room is then on offer to "b".
+    fn ask(&self, seats: &[u8]) -> bool {
+        seats.iter().for_each(|&seat| _ = self.ask_with(seat, 2 + seat).unwrap());
+        !self.offers("b").is_empty()
+    }
+
+    fn report_in(&self, server: &str, epoch: u32, index: u32) -> Receipt {
+        self.report_chunk(
+            server,
+            wire::Chunk { epoch, index, ..Default::default() },
+            Default::default(),
+        )
+    }
+
+    fn hand_over(&self, last_frame: u32, is_out_of_time: bool) -> Option<String> {
+        let leaver = wire::Leaver {
+            match_id: "m".into(),
+            room_id: vec![1; 16],
+            epoch: 0,
+            last_frame,
+            present_seats: 1,
+        };
+        let step = self
+            .store
+            .write(|store| moves::hand_over(store, self.clock(), "a", &leaver, is_out_of_time));
+        step.unwrap().map(|route| route.server)
+    }
+}
+
+on_both_stores!(
+    a_room_moves_when_its_server_has_lapsed_and_both_sides_ask,
+    no_one_side_can_move_a_room_and_an_old_ask_does_not_count,
+    a_pass_speaks_only_for_its_own_seat,
+    a_chunk_from_the_old_server_calls_a_move_off,
+    a_server_that_refused_or_did_not_answer_is_tried_again_when_there_is_no_other,
+    a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody,
+    a_room_is_handed_over_only_whole_and_stays_if_nobody_takes_it,
+    a_kick_that_the_lost_server_never_heard_reaches_the_next,
+);
+
+fn a_room_moves_when_its_server_has_lapsed_and_both_sides_ask(kind: Kind) {
+    let mut desk = Desk::placed(kind);
+    desk.report("a", 0, 0, false);
+    desk.pass_time(SERVER_LAPSED - Duration::from_millis(1));
+    assert!(!desk.ask(&[0, 1]), "it has only missed a few heartbeats");
+    desk.pass_time(Duration::from_millis(1));
+    assert!(!desk.ask(&[0, 0, 0]) && desk.ask(&[1]));
+
+    let resumption = desk.answer("b", "host:2").resumption.unwrap();
+    assert_eq!(resumption.moves, [wire::Move { epoch: 1, frame: 10 }]);
+    let route = RouteView { state: MatchState::Running, server: "host:2".into(), epoch: 1 };
+    assert_eq!(desk.ask_with(0, 2).unwrap(), route);
+    let receipts =
+        [("a", 0), ("b", 1), ("a", 0)].map(|(server, epoch)| desk.report_in(server, epoch, 1));
+    assert_eq!(receipts, [Receipt::Moved, Receipt::Stored, Receipt::Moved]);
+    assert_eq!(
+        (desk.record().head.last_frame, desk.record().moves[0].cause),
+        (20, MoveCause::Failover)
+    );
+}
+
+fn no_one_side_can_move_a_room_and_an_old_ask_does_not_count(kind: Kind) {
+    let seats = [0, 0, 0, 1]
+        .into_iter()
+        .zip(["a", "b", "c", "d"])
+        .map(|(team, player)| json!({"player": player, "team": team}));
+    let mut desk =
+        Desk::lapsed(kind, &format!(r#""seats": {},"#, json!(seats.collect::<Vec<_>>())));
+    assert!(!desk.ask(&[0, 1, 2]), "most, from one team");
+    desk.pass_time(ASK_LIFETIME);
+    assert!(!desk.ask(&[3, 0]), "half, from both");
+    assert!(desk.ask(&[1]));
+}
+
+fn a_pass_speaks_only_for_its_own_seat(kind: Kind) {
+    let desk = Desk::lapsed(kind, "");
+    for (seat, secret) in [(1, 2), (0, 1), (2, 4), (255, 2)] {
+        assert!(matches!(desk.ask_with(seat, secret), Err(Error::Unauthorized(_))));
+    }
+    assert!(!desk.ask(&[0]));
+}
+
+fn a_chunk_from_the_old_server_calls_a_move_off(kind: Kind) {
+    let mut desk = Desk::lapsed(kind, "");
+    assert!(desk.ask(&[0, 1]));
+    let stale = desk.offers("b").remove(0);
+    assert_eq!(desk.report_in("a", 0, 1), Receipt::Stored);
+    desk.pass_time(SERVER_LAPSED);
+    assert!(desk.ask(&[0, 1]));
+
+    desk.answer_to(&stale, "b", "host:2");
+    assert_eq!(
+        (desk.report_in("b", 1, 1), desk.record().address),
+        (Receipt::Disowned, "host:1".into())
+    );
+    assert_eq!(
+        desk.answer("b", "host:2").resumption.unwrap().moves,
+        [wire::Move { epoch: 2, frame: 20 }]
+    );
+}
+
+fn a_server_that_refused_or_did_not_answer_is_tried_again_when_there_is_no_other(kind: Kind) {
+    let mut desk = Desk::lapsed(kind, "");
+    desk.ask(&[0, 1]);
+    desk.answer("b", "");
+    assert!(!desk.ask(&[0]) && desk.ask(&[0]));
+    desk.pass_time(OFFER_TIMEOUT);
+    assert!(!desk.ask(&[0, 1]) && desk.ask(&[0]));
+}
+
+fn a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody(kind: Kind) {
+    let mut desk = Desk::placed(kind);
+    desk.report("a", 0, 0, false);
+    desk.now = desk.now + SERVER_LOST;
+    desk.pass_time(sweep::INTERVAL);
+    assert!(!desk.ask(&[0, 1]));
+    desk.report("a", 1, 0, true);
+    desk.pass_time(2 * SERVER_LAPSED);
+    assert!(!desk.ask(&[0, 1]) && desk.ask_with(0, 2).unwrap().state == MatchState::Checking);
+}
+
+fn a_room_is_handed_over_only_whole_and_stays_if_nobody_takes_it(kind: Kind) {
+    let desk = Desk::placed(kind);
+    desk.report("a", 0, 0, false);
+    let stays = Some(String::new());
+    assert_eq!(desk.hand_over(10, false), stays, "there is no other server");
+    desk.heartbeat("b", "", 0, vec![]);
+    assert_eq!(desk.hand_over(11, false), stays, "a frame is not stored");
+    assert_eq!([desk.hand_over(10, false), desk.hand_over(10, true)], [None, stays]);
+    assert_eq!((desk.offers("b"), desk.report_in("a", 0, 1)), (vec![], Receipt::Stored));
+
+    assert_eq!(desk.hand_over(20, false), None);
+    assert_eq!(desk.answer("b", "host:2").resumption.unwrap().present_seats, Some(1));
+    assert_eq!(
+        (desk.hand_over(20, true).unwrap(), desk.record().moves[0].cause),
+        ("host:2".into(), MoveCause::Drain)
+    );
+}
+
+fn a_kick_that_the_lost_server_never_heard_reaches_the_next(kind: Kind) {
+    let desk = Desk::lapsed(kind, "");
+    desk.store.write(|store| orders::kick(store, "m", Seat(1))).unwrap();
+    assert!(!desk.ask(&[1]) && desk.ask(&[0]));
+    assert_eq!(desk.answer("b", "host:2").resumption.unwrap().orders.unwrap().kicked_seats, 0b10);
+    assert_eq!(desk.store.read().mail_for::<wire::Orders>("a").unwrap(), []);
+}

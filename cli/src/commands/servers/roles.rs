@@ -1,0 +1,237 @@
+//! The flags of each role, and the configuration that they make.
+
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::value_parser;
+use tickwarden_api::{CenterClient, Key, center_urls, validate_id};
+use tickwarden_center::{Location, Policy, TlsFiles, WebhookTarget};
+use tickwarden_harness::SystemConfig;
+use tickwarden_proto::limits::{ROOMS_PER_SHARD, SERVER_LAPSED};
+
+use super::keys::{Keyring, make_private_folder, new_key};
+use super::sources::Sources;
+use crate::flags;
+
+const MAX_HOST_BYTES: usize = 253;
+
+#[derive(clap::Args)]
+pub(crate) struct CenterFlags {
+    /// The folder for matches, replays and keys; it is made if need be
+    #[arg(long, value_name = "DIR")]
+    pub(super) data: Option<PathBuf>,
+    /// Keep matches in PostgreSQL instead: postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, value_name = "URL", requires = "replay_store")]
+    database_url: Option<String>,
+    /// And replays in s3://BUCKET/PREFIX, with keys from the AWS_ variables, or in file:///FOLDER
+    #[arg(long, value_name = "URL", requires = "database_url")]
+    replay_store: Option<String>,
+    /// Where to serve HTTP
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700", value_parser = address)]
+    pub(super) listen: SocketAddr,
+    /// Serve HTTPS, with this PEM certificate and its chain
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The PEM private key of that
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// The URLs, with commas between, at which players and spectators reach a center; by default
+    /// the one that their tickets are asked at
+    #[arg(long, value_name = "URL", value_parser = urls)]
+    public_url: Option<String>,
+    /// Where to send webhooks, signed with TICKWARDEN_WEBHOOK_SECRET
+    #[arg(long, value_name = "URL")]
+    webhook_url: Option<String>,
+    /// Delete a match this long after it ended, such as 90d; by default never
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    keep_matches: Option<Duration>,
+    /// Delete its replay after this long, and keep its result; by default never
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    keep_replays: Option<Duration>,
+    /// Judge a silent battle server's matches as far as they got after this long; by default 10m
+    #[arg(long, value_name = "TIME", value_parser = lost_after)]
+    lost_after: Option<Duration>,
+    /// Refuse new matches while a result has waited this long for the referee; by default 5m
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    max_backlog: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct BattleFlags {
+    /// The address that the battle server binds to; by default that of --listen, or loopback
+    #[arg(long, value_name = "IP")]
+    battle_ip: Option<IpAddr>,
+    /// The name or address at which players reach the battle server; by default the one it binds to
+    #[arg(long, value_name = "HOST", value_parser = host)]
+    public_host: Option<String>,
+    /// The first of the battle server's ports, one per core, UDP and TCP; by default free ones
+    #[arg(long, value_name = "PORT")]
+    battle_port: Option<u16>,
+    /// The battle server's region, which a match may ask for
+    #[arg(long, value_name = "NAME")]
+    region: Option<String>,
+    /// How many threads carry rooms, each with its own port; by default one per core
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    shards: Option<u16>,
+    /// How many open rooms each of those takes
+    #[arg(long, value_name = "N", default_value_t = ROOMS_PER_SHARD, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    rooms_per_shard: u32,
+    /// Run every match this much faster than real time, for trying things out with bots
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = flags::speed)]
+    speed: f64,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ClusterFlags {
+    /// The center, such as http://127.0.0.1:7700, or several with commas between. The key comes
+    /// from TICKWARDEN_CLUSTER_KEY
+    #[arg(long, value_name = "URL", value_parser = urls)]
+    pub(super) center: String,
+}
+
+fn urls(text: &str) -> Result<String> {
+    Ok(center_urls(text)?.join(","))
+}
+
+fn lost_after(text: &str) -> Result<Duration, String> {
+    let least = 2 * SERVER_LAPSED;
+    let time = Some(flags::duration(text)?).filter(|&time| time >= least);
+    time.ok_or_else(|| format!("under {least:?}, rooms would have no time to move"))
+}
+
+pub(super) fn address(text: &str) -> Result<SocketAddr> {
+    let first = text.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
+    first.context("write a host and a port, such as 127.0.0.1:7700")
+}
+
+/// A host as it stands before the port in a ticket.
+fn host(text: &str) -> Result<String> {
+    if let Ok(ip) = text.trim_matches(['[', ']']).parse::<IpAddr>() {
+        return Ok(if ip.is_ipv6() { format!("[{ip}]") } else { ip.to_string() });
+    }
+    let is_name = text.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c));
+    ensure!(
+        is_name && (1..=MAX_HOST_BYTES).contains(&text.len()),
+        "write a host name or an IP address, with no port"
+    );
+    Ok(text.into())
+}
+
+impl CenterFlags {
+    pub(super) fn has_tls(&self) -> bool {
+        self.tls_cert.is_some()
+    }
+
+    fn store(&self) -> Result<Location> {
+        match (self.database_url.clone().zip(self.replay_store.clone()), &self.data) {
+            (Some((database_url, replay_store)), _) => {
+                Ok(Location::Shared { database_url, replay_store })
+            }
+            (None, Some(data)) => Ok(Location::Folder(data.clone())),
+            (None, None) => bail!("give --data DIR, or --database-url and --replay-store"),
+        }
+    }
+
+    fn policy(&self) -> Policy {
+        let defaults = Policy::default();
+        Policy {
+            lost_after: self.lost_after.unwrap_or(defaults.lost_after),
+            max_backlog_age: self.max_backlog.unwrap_or(defaults.max_backlog_age),
+            keep_matches: self.keep_matches,
+            keep_replays: self.keep_replays,
+        }
+    }
+
+    /// The configuration, and where the API key is to be found.
+    pub(super) fn config(&self, sources: &Sources) -> Result<(tickwarden_center::Config, String)> {
+        let store = self.store()?;
+        self.data.iter().try_for_each(|data| make_private_folder(data))?;
+        store.check_folder().with_context(|| format!("cannot open {store:?}"))?;
+        let keyring = Keyring {
+            sources,
+            folder: self.data.as_deref().filter(|_| self.database_url.is_none()),
+        };
+        let api = keyring.require("api_key", new_key)?;
+        let (api_key, cluster_key) = (api.key()?, keyring.require("cluster_key", new_key)?.key()?);
+        let read_key = keyring.find("read_key", new_key)?.map(|found| found.key()).transpose()?;
+        let mut all: Vec<_> =
+            [&api_key, &cluster_key].into_iter().chain(&read_key).map(Key::expose).collect();
+        all.sort_unstable();
+        ensure!(
+            all.is_sorted_by(|one, next| one != next),
+            "the API, read-only and cluster keys must differ"
+        );
+        let webhook = self.webhook_url.as_ref().map(|url| -> Result<_> {
+            Ok(WebhookTarget::new(
+                url,
+                &keyring.require("webhook_secret", WebhookTarget::generate_secret)?.text,
+            )?)
+        });
+        let config = tickwarden_center::Config {
+            store,
+            listen: self.listen,
+            tls: self
+                .tls_cert
+                .clone()
+                .zip(self.tls_key.clone())
+                .map(|(certificate, key)| TlsFiles { certificate, key }),
+            public_urls: self
+                .public_url
+                .iter()
+                .flat_map(|urls| urls.split(','))
+                .map(String::from)
+                .collect(),
+            api_key,
+            read_key,
+            cluster_key,
+            webhook: webhook.transpose()?,
+            policy: self.policy(),
+            ..SystemConfig::new(Path::new("")).center
+        };
+        Ok((config, api.source))
+    }
+}
+
+impl BattleFlags {
+    pub(super) fn config(
+        self,
+        data: &Path,
+        default_ip: IpAddr,
+    ) -> Result<tickwarden_battle_server::Config> {
+        self.region.iter().try_for_each(|region| validate_id("--region", region))?;
+        let (defaults, ip) =
+            (tickwarden_battle_server::Config::default(), self.battle_ip.unwrap_or(default_ip));
+        let public_host = match self.public_host {
+            Some(public_host) => public_host,
+            None if ip.is_unspecified() => {
+                tracing::warn!("without --public-host, tickets work on this machine only");
+                defaults.public_host
+            }
+            None => host(&ip.to_string())?,
+        };
+        Ok(tickwarden_battle_server::Config {
+            spool: Some(data.join("spool")),
+            ip,
+            first_port: self.battle_port.unwrap_or(0),
+            public_host,
+            region: self.region.unwrap_or_default(),
+            shards: self
+                .shards
+                .and_then(|shards| NonZero::new(shards.into()))
+                .unwrap_or(defaults.shards),
+            rooms_per_shard: self.rooms_per_shard,
+            speed: self.speed,
+        })
+    }
+}
+
+impl ClusterFlags {
+    pub(super) fn client(&self, sources: &Sources) -> Result<CenterClient> {
+        let advice =
+            "set TICKWARDEN_CLUSTER_KEY; a center keeps the key that it made in DIR/cluster-key";
+        Ok(CenterClient::new(&self.center, sources.get("cluster_key").context(advice)?.key()?)?)
+    }
+}

@@ -1,0 +1,173 @@
+//! Where a server's settings come from: a flag, or else the environment, or else a TOML file.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::error::Error;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::parser::ValueSource;
+use clap::{Arg, Command};
+use tickwarden_api::decode_text;
+use toml::{Spanned, Value};
+
+use crate::files;
+
+const SERVERS: [&str; 4] = ["serve", "center", "battle-server", "check-server"];
+/// These have no flags, since anybody on a machine can read a command line.
+const SECRETS: [&str; 4] = ["api_key", "read_key", "cluster_key", "webhook_secret"];
+const MAX_FILE_BYTES: usize = 64 * 1024;
+
+pub(crate) const HELP: &str = "\
+Each flag, such as --log-level, can also be set as TICKWARDEN_LOG_LEVEL, or as log_level in the
+--config file. A flag wins over the environment, and that over the file. The secrets api_key,
+read_key, cluster_key and webhook_secret can be set only in those two ways.";
+
+/// A value as text, and where it was found.
+#[derive(Clone)]
+pub(super) struct Setting {
+    pub(super) text: String,
+    pub(super) source: String,
+}
+
+/// The environment, and the file if there is one.
+#[derive(Default)]
+pub(crate) struct Sources {
+    file: BTreeMap<String, Setting>,
+    /// What paths in the file start from.
+    folder: PathBuf,
+}
+
+pub(super) fn variable(name: &str) -> String {
+    format!("TICKWARDEN_{}", name.to_uppercase())
+}
+
+fn from_env(name: &str) -> Option<Setting> {
+    let text = env::var_os(variable(name)).filter(|text| !text.is_empty())?;
+    Some(Setting { text: text.to_string_lossy().into(), source: variable(name) })
+}
+
+/// A server's flags, each with its name in a file.
+fn flags(server: &Command) -> impl Iterator<Item = (String, &Arg)> {
+    let flags = server.get_arguments().filter(|flag| flag.get_id() != "config");
+    flags.filter_map(|flag| Some((flag.get_long()?.replace('-', "_"), flag)))
+}
+
+impl Sources {
+    /// Adds to a server's command line the flags that it leaves to the other sources.
+    pub(crate) fn complete(cli: &Command, arguments: &mut Vec<OsString>) -> Result<Self> {
+        let given =
+            cli.clone().ignore_errors(true).try_get_matches_from(&*arguments).unwrap_or_default();
+        let server = given.subcommand().filter(|(name, _)| SERVERS.contains(name));
+        let Some((server, given)) =
+            server.and_then(|(name, given)| Some((cli.find_subcommand(name)?, given)))
+        else {
+            return Ok(Self::default());
+        };
+        let path = given
+            .get_one::<PathBuf>("config")
+            .cloned()
+            .or_else(|| Some(from_env("config")?.text.into()));
+        let this = path.map_or(Ok(Self::default()), |path| Self::read(cli, &path))?;
+        for (name, flag) in flags(server) {
+            let is_given =
+                given.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
+            if let Some(setting) = this.get(&name).filter(|_| !is_given) {
+                check(flag, &setting.text).with_context(|| setting.source.clone())?;
+                let is_path = flag
+                    .get_value_names()
+                    .is_some_and(|names| names[0] == "DIR" || names[0] == "FILE");
+                let mut argument = OsString::from(format!("--{}=", name.replace('_', "-")));
+                argument.push(match is_path && from_env(&name).is_none() {
+                    true => this.folder.join(setting.text),
+                    false => setting.text.into(),
+                });
+                arguments.push(argument);
+            }
+        }
+        Ok(this)
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<Setting> {
+        from_env(name).or_else(|| self.file.get(name).cloned())
+    }
+
+    /// One file can serve all roles, so it may have the settings of any. No error quotes a line,
+    /// which could hold a secret.
+    fn read(cli: &Command, path: &Path) -> Result<Self> {
+        let bytes = files::read(path, MAX_FILE_BYTES)?;
+        let text = decode_text(&bytes).with_context(|| path.display().to_string())?;
+        let line = |at: usize| {
+            format!(
+                "{}, line {}",
+                path.display(),
+                text.get(..at).unwrap_or_default().matches('\n').count() + 1
+            )
+        };
+        let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
+            anyhow!("{}: {}", line(error.span().map_or(0, |span| span.start)), error.message())
+        })?;
+        let servers = SERVERS.iter().filter_map(|name| cli.find_subcommand(name));
+        let known: Vec<_> = servers
+            .flat_map(flags)
+            .map(|(name, _)| name)
+            .chain(SECRETS.map(String::from))
+            .collect();
+        let mut file = BTreeMap::new();
+        for (key, value) in table {
+            let (line, name) = (line(key.span().start), key.into_inner());
+            if !known.contains(&name) {
+                let nearest = known
+                    .iter()
+                    .min_by_key(|known| strsim::levenshtein(known, &name.to_lowercase()));
+                bail!(
+                    "{line}: there is no setting `{name}`; the nearest is `{}`",
+                    nearest.map_or("", String::as_str)
+                );
+            }
+            let source = format!("{line}: {name}");
+            let text = to_text(&value).filter(|text| !text.is_empty());
+            file.insert(
+                name,
+                Setting {
+                    text: text.with_context(|| {
+                        format!("{source}: must be a text or a number, and not empty")
+                    })?,
+                    source,
+                },
+            );
+        }
+        Ok(Self { file, folder: path.parent().unwrap_or(path).into() })
+    }
+}
+
+fn to_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Integer(number) => Some(number.to_string()),
+        Value::Float(number) => Some(number.to_string()),
+        Value::Array(urls) => {
+            Some(urls.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join(","))
+        }
+        _ => None,
+    }
+}
+
+/// Tries a value on its own, so that an error can name where it came from and not a flag.
+fn check(flag: &Arg, text: &str) -> Result<()> {
+    let alone = Arg::new("value").long("value").value_parser(flag.get_value_parser().clone());
+    let Err(error) = Command::new("check")
+        .arg(alone)
+        .try_get_matches_from(["check", &format!("--value={text}")])
+    else {
+        return Ok(());
+    };
+    let choices: Vec<_> =
+        flag.get_possible_values().iter().map(|it| it.get_name().to_owned()).collect();
+    bail!(
+        error
+            .source()
+            .map_or_else(|| format!("must be one of {}", choices.join(", ")), ToString::to_string)
+    )
+}

@@ -1,0 +1,120 @@
+//! Battle servers that die, stop or are cut off. With `--nocapture` these print what that cost.
+
+use tickwarden_api::MoveCause;
+use tickwarden_proto::Ticket;
+
+use super::*;
+
+on_both_stores!(
+    twenty_matches_outlast_their_killed_server,
+    twenty_matches_are_handed_over_whole,
+    a_match_outlasts_serve_being_killed_and_stopped,
+    a_loser_cannot_fork_a_match_whose_server_is_cut_off,
+    with_nowhere_to_move_to_a_match_ends_before_its_server_does,
+);
+
+fn moves(fleet: &Fleet, id: &str) -> Vec<MoveCause> {
+    fleet.api().get_report(id).unwrap().moves.iter().map(|it| it.cause).collect()
+}
+
+fn move_twenty(fleet: &Fleet, signal: &str, cause: MoveCause) -> players::Cost {
+    let (_servers, mut first) = ([fleet.center(""), fleet.check()], fleet.battle("a", ""));
+    let players = fleet.play(20, 300);
+    let _second = fleet.battle("b", "");
+    fleet.wait_for_servers(2);
+    // At any moment between two batches.
+    sleep(Duration::from_millis(4) * tickwarden_proto::random_bytes::<1>()[0].into());
+    assert_eq!(stop(&mut first.0, signal), (cause == MoveCause::Drain).then_some(0));
+    let cost = players.assert_proven(fleet);
+    (0..20).for_each(|number| assert_eq!(moves(fleet, &format!("m{number}")), [cause]));
+    println!("{cause:?}: {cost:?}");
+    cost
+}
+
+fn twenty_matches_outlast_their_killed_server(fleet: Fleet) {
+    move_twenty(&fleet, "KILL", MoveCause::Failover);
+}
+
+fn twenty_matches_are_handed_over_whole(fleet: Fleet) {
+    assert_eq!(move_twenty(&fleet, "TERM", MoveCause::Drain).frames_lost, 0);
+}
+
+fn a_match_outlasts_serve_being_killed_and_stopped(fleet: Fleet) {
+    // The second has the port of the first, and so turns the players away at first.
+    let port = new_address();
+    let same_port = format!("--shards 1 --battle-port {}", port.split_once(':').unwrap().1);
+    let serve = fleet.center_as("serve", 0, &same_port);
+    let players = fleet.play(1, 150);
+    drop(serve);
+    let mut serve = fleet.center_as("serve", 0, &same_port);
+    let stored = || fleet.api().get_report("m0").unwrap().logged_frames;
+    let before = stored();
+    wait_until("it goes on", || stored() > before);
+    assert_eq!(stop(&mut serve.0, "INT"), Some(0));
+    let _serve = fleet.center_as("serve", 0, "");
+    println!("serve: {:?}", players.assert_proven(&fleet));
+    assert_eq!(moves(&fleet, "m0"), [MoveCause::Failover; 2]);
+}
+
+fn a_loser_cannot_fork_a_match_whose_server_is_cut_off(fleet: Fleet) {
+    let (_servers, path) = ([fleet.center(""), fleet.check()], CuttablePath::to(&fleet.urls));
+    let _first = fleet.battle("a", &format!("--center {}", path.url));
+    let players = fleet.play(1, 300);
+    let ticket: Ticket =
+        fleet.create("m0", json!({"max_frames": 300})).unwrap()[0].parse().unwrap();
+    let _second = fleet.battle("b", "");
+    path.set_cut(true);
+    wait_until("it has lapsed", || fleet.run("status").stdout.contains("has been silent"));
+
+    let loser =
+        CenterClient::with_pass(&ticket.centers, &ticket.secret.route_pass(), None).unwrap();
+    for _ in 0..20 {
+        let route = loser.ask_route("m0", ticket.seat).unwrap();
+        assert_eq!((route.server, route.epoch), (ticket.server.clone(), 0));
+        sleep(Duration::from_millis(200));
+    }
+    let for_the_other = loser.ask_route("m0", tickwarden_proto::Seat(1));
+    assert_eq!(for_the_other.unwrap_err().status(), Some(401));
+    path.set_cut(false);
+    assert_eq!((players.assert_proven(&fleet).frames_lost, moves(&fleet, "m0")), (0, vec![]));
+}
+
+fn with_nowhere_to_move_to_a_match_ends_before_its_server_does(fleet: Fleet) {
+    let (_servers, mut only) = ([fleet.center(""), fleet.check()], fleet.battle("a", ""));
+    let players = fleet.play(1, 120);
+    signal(&only.0, "TERM");
+    fleet.wait_for_servers(0);
+    assert_eq!(fleet.create("late", json!({})).unwrap_err().status(), Some(503));
+    assert!(only.0.wait().unwrap().success());
+    players.assert_proven(&fleet);
+}
+
+#[test]
+fn a_ticket_finds_a_room_that_moved_before_its_player_came() {
+    let fleet = Fleet::embedded();
+    let (_servers, mut first) = ([fleet.center(""), fleet.check()], fleet.battle("a", ""));
+    fleet.wait_for_servers(1);
+    let tickets = fleet.create("m0", json!({"max_frames": 60})).unwrap();
+    let _second = fleet.battle("b", "--public-host localhost");
+    assert_eq!(stop(&mut first.0, "TERM"), Some(0));
+    Players::start(tickets, 60).assert_proven(&fleet);
+}
+
+#[test]
+fn a_match_that_nobody_asks_for_is_judged_as_cut_and_blames_nobody() {
+    let fleet = Fleet::embedded();
+    let (_servers, first) =
+        ([fleet.center("--lost-after 10s"), fleet.check()], fleet.battle("a", ""));
+    fleet.wait_for_servers(1);
+    let bot = |ticket| {
+        Process::spawn(fleet.command(&format!("bot --ticket {ticket}")).stderr(Stdio::null()))
+    };
+    let bots: Vec<_> = fleet.create("m", json!({})).unwrap().into_iter().map(bot).collect();
+    fleet.wait_for("m", MatchState::Running);
+    drop((bots, first));
+    let result = fleet.result("m");
+    assert_eq!(
+        (&result["reason"], column(&result, "sync")),
+        (&json!("cut_log"), json!(["unknown", "unknown"]))
+    );
+}

@@ -1,0 +1,147 @@
+//! Centers, check servers and databases that die.
+
+use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::process::CommandExt;
+use std::sync::atomic::Ordering;
+
+use super::*;
+
+on_both_stores!(
+    a_webhook_outlasts_a_failing_receiver_and_a_killed_center,
+    a_job_outlasts_its_killed_check_server
+);
+
+fn a_webhook_outlasts_a_failing_receiver_and_a_killed_center(fleet: Fleet) {
+    let receiver = Receiver::start();
+    receiver.is_failing.store(true, Ordering::Relaxed);
+    let flags = format!("--webhook-url {} --log-format json", receiver.url);
+    let (center, _servers) =
+        (fleet.center(&flags), [fleet.check(), fleet.battle("a", "--speed 5")]);
+    fleet.play(1, 300).assert_proven(&fleet);
+    wait_until("it shows", || {
+        fleet.run("status").stdout.contains("webhooks are failing: it answered 500")
+    });
+    assert!(
+        fleet.run("status").code == 1
+            && fleet.api().get_webhooks().unwrap().webhooks[0].failures > 0
+    );
+    drop(center);
+    receiver.is_failing.store(false, Ordering::Relaxed);
+    let _center = fleet.center(&flags);
+    receiver.assert_told(&fleet, 1, !fleet.store.is_empty());
+    wait_until("all is well", || fleet.run("status").code == 0);
+
+    let log = fleet.log("center");
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(lines.iter().any(|line| line["message"] == "finished" && line["match_id"] == "m0"));
+    assert!(["secret", "whsec", "tw1."].iter().all(|secret| !log.contains(secret)), "{log}");
+}
+
+/// A check server is killed in the middle of the one job that waits.
+fn kill_a_check_server_at_work(fleet: &Fleet) {
+    let mut check = fleet.start("check", "check-server --workers 1 --metrics-listen 127.0.0.1:0");
+    let metrics = check.said("Metrics are at ").unwrap();
+    while Fleet::metric(&metrics, "check_busy_workers") == 0.0 {
+        assert!(Fleet::metric(&metrics, "check_job_seconds_count") == 0.0, "it was too quick");
+    }
+}
+
+fn a_job_outlasts_its_killed_check_server(fleet: Fleet) {
+    let receiver = Receiver::start();
+    let _servers =
+        [fleet.center(&format!("--webhook-url {}", receiver.url)), fleet.battle("a", "--speed 20")];
+    let players = fleet.play(1, 1800);
+    fleet.wait_for("m0", MatchState::Checking);
+    kill_a_check_server_at_work(&fleet);
+    assert_eq!(fleet.api().get_match("m0").unwrap().state, MatchState::Checking);
+    let _check = fleet.check();
+    players.assert_proven(&fleet);
+    receiver.assert_told(&fleet, 1, !fleet.store.is_empty());
+}
+
+/// One of the test's own, so that it can be killed.
+struct Postgres {
+    folder: tempfile::TempDir,
+    address: String,
+}
+
+impl Postgres {
+    fn new() -> Self {
+        let this = Self { folder: tempfile::tempdir().unwrap(), address: new_address() };
+        // It will not run as root.
+        if this.folder.path().metadata().unwrap().uid() == 0 {
+            chown(&this.folder, Some(65_534), None).unwrap();
+        }
+        let made = this
+            .command("initdb")
+            .args(["--username=tester", "--auth=trust", "--no-sync"])
+            .output();
+        assert!(made.unwrap().status.success());
+        this
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let (mut command, folder) = (Command::new(program), self.folder.path());
+        command.uid(folder.metadata().unwrap().uid()).current_dir(folder).env("PGDATA", folder);
+        command
+    }
+
+    fn start(&self) -> Process {
+        let (ip, port) = self.address.split_once(':').unwrap();
+        let mut server = self.command("postgres");
+        let server =
+            Process::spawn(server.args(["-h", ip, "-p", port, "-k", ""]).stderr(Stdio::null()));
+        let is_ready = || Command::new("pg_isready").args(["-q", "-h", ip, "-p", port]).status();
+        wait_until("PostgreSQL is ready", || is_ready().unwrap().success());
+        server
+    }
+}
+
+#[test]
+#[ignore = "needs .ci/with-services"]
+fn each_match_has_one_result_through_the_loss_of_a_center_and_the_database_on_postgres_and_s3() {
+    let (postgres, receiver) = (Postgres::new(), Receiver::start());
+    let database = postgres.start();
+    let mut fleet = Fleet::on(&format!("postgres://tester@{}", postgres.address));
+    let second_url = format!("http://{}", new_address());
+    fleet.urls = format!("{},{second_url}", fleet.urls);
+    let [first, _second] = [0, 1].map(|number| {
+        fleet.center_as("center", number, &format!("--webhook-url {}", receiver.url))
+    });
+    let _servers = [fleet.check(), fleet.battle("a", "")];
+
+    // Half of them end while the database is down, and the others after.
+    let (long, stored) =
+        (fleet.play(4, 600), || fleet.api().get_report("m0").unwrap().logged_frames);
+    let tickets = (4..8).flat_map(|number| {
+        fleet.create(&format!("m{number}"), json!({"max_frames": 180})).unwrap()
+    });
+    let short = Players::start(tickets.collect(), 180);
+    drop(first);
+    let before = stored();
+    wait_until("the other center takes the logs", || stored() > before + 30);
+    drop(database);
+    wait_until("the center says so", || get(&format!("{second_url}/readyz")).0 == 503);
+    assert_eq!(fleet.create("late", json!({})).unwrap_err().status(), Some(503));
+    sleep(Duration::from_secs(20));
+    let _database = postgres.start();
+
+    println!("outage: {:?}", [long, short].map(|players| players.assert_proven(&fleet)));
+    receiver.assert_told(&fleet, 8, true);
+    assert_eq!(get(&format!("{second_url}/readyz")).0, 200);
+}
+
+#[test]
+#[ignore = "needs .ci/with-services"]
+fn a_running_match_goes_on_after_its_store_is_copied_on_postgres_and_s3() {
+    let (mut fleet, shared) = (Fleet::embedded(), Fleet::shared());
+    let (center, _servers) = (fleet.center(""), [fleet.check(), fleet.battle("a", "")]);
+    let players = fleet.play(1, 150);
+    let copy = format!("store copy --data center {} --json", shared.store);
+    fleet.run(&copy).assert_fails(2, "another Tickwarden");
+    drop(center);
+    assert_eq!(fleet.run(&copy).json(0)["matches"], 1);
+    fleet.store = shared.store;
+    let _center = fleet.center("");
+    players.assert_proven(&fleet);
+}

@@ -1,0 +1,93 @@
+//! Settings, and HTTPS.
+
+use super::*;
+
+#[test]
+fn a_flag_wins_over_the_environment_and_that_over_the_file() {
+    let fleet = Fleet::embedded();
+    let (folder, _center) = (fleet.folder.path(), fleet.center(""));
+    let file = format!(
+        "center = ['http://127.0.0.1:1', '{}']\ncluster_key = 'cluster-secret'\ndata = 'here'\nregion = 'file'\nshards = 1\nrooms_per_shard = 2\nworkers = 3\n",
+        fleet.urls
+    );
+    fs::create_dir(folder.join("etc"))
+        .and_then(|()| fs::write(folder.join("etc/t.toml"), file))
+        .unwrap();
+    let mut server = command(folder, "battle-server --config etc/t.toml --rooms-per-shard 7");
+    let _server = Process::spawn(
+        server.env("TICKWARDEN_REGION", "env").env("TICKWARDEN_ROOMS_PER_SHARD", "5"),
+    );
+    fleet.wait_for_servers(1);
+    let regions = json!(fleet.api().get_regions().unwrap().regions);
+    assert_eq!(regions, json!([{"region": "env", "servers": 1, "rooms": 0, "capacity": 7}]));
+    assert!(folder.join("etc/here/spool").exists());
+}
+
+#[test]
+fn a_bad_setting_is_named_with_its_line_and_no_secret_is_repeated() {
+    let fleet = Fleet::embedded();
+    for (text, cause) in [
+        ("\nListen = 'x'", "t.toml, line 2: there is no setting `Listen`; the nearest is `listen`"),
+        ("keep_matches = 30", "t.toml, line 1: keep_matches: write a time"),
+        ("log_format = 'xml'", "must be one of text, json"),
+        ("[listen]", "listen: must be a text"),
+        ("data = 'd'\napi_key = 'hush", "t.toml, line 2"),
+        ("data = 'd'\napi_key = 'hush hush'", "line 2: api_key: a key is"),
+        ("data = 'd'\napi_key = 'hush'\nread_key = 'hush'", "must differ"),
+        ("data = 'd'\nwebhook_url = 'ftp://hush'", "the webhook's URL"),
+        ("database_url = 'x'\nreplay_store = 'y'", "set TICKWARDEN_API_KEY"),
+        (
+            "api_key = 'a'\ncluster_key = 'b'\ndatabase_url = 'postgres://u:hush@127.0.0.1:1/d'\nreplay_store = 'y'",
+            "PostgreSQL failed",
+        ),
+        ("data = 'd'\ntls_cert = 't.toml'\ntls_key = 't.toml'", "no whole PEM certificate"),
+    ] {
+        fs::write(fleet.folder.path().join("t.toml"), text).unwrap();
+        let failed = run(fleet.folder.path(), "center --config t.toml");
+        failed.assert_fails(2, cause);
+        assert!(!failed.stderr.contains("hush"), "{}", failed.stderr);
+    }
+}
+
+#[test]
+fn https_is_checked_by_every_client_and_a_renewed_certificate_is_taken_up() {
+    let mut fleet = Fleet::embedded();
+    fleet.urls = fleet.urls.replace("http:", "https:");
+    let ip = fleet.urls.split(['/', ':']).nth(3).unwrap().to_owned();
+    let certify = |name: &str, file: &str| {
+        let made = rcgen::generate_simple_self_signed([name.into()]).unwrap();
+        let (certificate, key) = (made.cert.pem(), made.signing_key.serialize_pem());
+        for (file, text) in [("key.pem", &key), ("cert.pem", &certificate), (file, &certificate)] {
+            fs::write(fleet.folder.path().join(file), text).unwrap();
+        }
+    };
+    let trusting = |file: &str, args: &str| {
+        let mut command = fleet.command(args);
+        command.env("SSL_CERT_FILE", file).env_remove("SSL_CERT_DIR").stderr(Stdio::piped());
+        command
+    };
+    let run = |file, args: &str| Run::from(trusting(file, args).output().unwrap());
+    certify("elsewhere.test", "other.pem");
+    let _center = fleet.center_as("serve", 0, "--tls-cert cert.pem --tls-key key.pem --speed 10");
+    run("other.pem", "status").assert_fails(2, "not valid for name");
+
+    certify(&ip, "ours.pem");
+    let _battle =
+        Process::spawn(&mut trusting("ours.pem", "battle-server --data a --region far --speed 10"));
+    wait_until("it is heard", || run("ours.pem", "status").stdout.contains("in far"));
+    run("other.pem", "status").assert_fails(2, "certificate");
+    let file = "game = 'skirmish'\nregion = 'far'\nmax_frames = 30\nspectator_delay_s = 0\nseats = [{player = 'a', team = 0}, {bot = true, team = 1}]";
+    fs::write(fleet.folder.path().join("m.toml"), file).unwrap();
+    let created = run("ours.pem", "match create m.toml --id m --json").json(0);
+    assert_eq!(
+        run(
+            "ours.pem",
+            &format!("bot --ticket {}", created["seats"][0]["ticket"].as_str().unwrap())
+        )
+        .code,
+        0
+    );
+    let ticket = run("ours.pem", "match spectator m").stdout;
+    let mut watch = trusting("ours.pem", &format!("match watch --json --ticket {ticket}"));
+    assert_eq!(Run::from(watch.output().unwrap()).json(0)["frames"], 30);
+}

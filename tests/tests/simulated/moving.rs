@@ -1,0 +1,187 @@
+//! Failover and drain. The checker holds every run to no lost command and one log.
+
+use rayon::prelude::*;
+use tickwarden_client::Declined;
+use tickwarden_harness::sim::{Conduct, Mishap};
+use tickwarden_judge::Outcome;
+use tickwarden_sim_core::Entry;
+
+use crate::*;
+
+/// Half a minute at 100 ms and 2% loss, in which every command must be answered.
+fn game(seed: u64, teams: &[u32]) -> Scenario {
+    let mut scenario = Scenario::new(seed, teams, Conditions::new(100, 10, 2.0), 30);
+    scenario.quiet_from = Some(secs(25));
+    scenario.seats[0].predicts = true;
+    scenario
+}
+
+fn syncs(finished: &Finished) -> Vec<SyncState> {
+    finished.result.seats.iter().map(|seat| seat.sync).collect()
+}
+
+fn is_spotless(finished: &Finished) -> bool {
+    let is_away = |entry| matches!(entry, Entry::Disconnected { .. } | Entry::Forfeited { .. });
+    syncs(finished).iter().all(|&sync| sync == SyncState::Ok)
+        && !finished.replay.entries().any(|(_, it)| is_away(it.entry))
+}
+
+/// The most frames that a seat took back, and the longest that one went without running a frame.
+fn cost(scenario: &Scenario) -> (Finished, u32, Duration) {
+    let (mut last, mut stall) = (vec![(0, Duration::ZERO); scenario.seats.len()], Duration::ZERO);
+    let finished = watch(scenario, |moment| {
+        let ((frame, at), held) = (&mut last[moment.seat], moment.session.frames().len());
+        if held > *frame {
+            stall = stall.max(if *frame > 0 { moment.now - *at } else { Duration::ZERO });
+            *at = moment.now;
+        }
+        *frame = held;
+    });
+    let events = finished.traces.iter().flat_map(|trace| &trace.events);
+    let lost = events.filter_map(|(_, event)| {
+        if let Event::Moved { frames_lost, .. } = event { Some(*frames_lost) } else { None }
+    });
+    let lost = lost.max().unwrap();
+    (finished, lost, stall)
+}
+
+fn worst_of_each_moment(mishap: Mishap) -> (u32, Duration) {
+    let costs = (0..40).map(|seed| {
+        let (finished, lost, stall) =
+            cost(&game(seed, TWO_ON_TWO).with_mishap(10.0 + seed as f64 / 40.0, mishap));
+        assert!(is_spotless(&finished) && finished.moves.len() == 1, "seed {seed}");
+        (lost, stall)
+    });
+    let worst =
+        costs.fold((0, Duration::ZERO), |worst, cost| (worst.0.max(cost.0), worst.1.max(cost.1)));
+    println!(
+        "{mishap:?}: at most {} frames taken back, and {:?} without a frame",
+        worst.0, worst.1
+    );
+    worst
+}
+
+#[test]
+fn a_crash_costs_under_two_seconds_of_play_and_ten_of_waiting() {
+    let (lost, stall) = worst_of_each_moment(Mishap::Crash);
+    assert!((1..=30).contains(&lost) && stall < secs(10));
+}
+
+#[test]
+fn a_drain_costs_no_frame_and_under_a_second() {
+    let (lost, stall) = worst_of_each_moment(Mishap::Drain);
+    assert!(lost == 0 && stall < secs(1));
+}
+
+#[test]
+fn a_crash_at_any_moment_of_loading_or_ending_gives_one_proven_result() {
+    for (tenths, can_save) in (1..25).chain(290..318).zip([true, false].into_iter().cycle()) {
+        let mut scenario = game(tenths, DUEL).with_mishap(tenths as f64 / 10.0, Mishap::Crash);
+        scenario.can_save = can_save;
+        let finished = play(&scenario);
+        assert!(is_spotless(&finished) && finished.result.frames == 450, "{tenths}");
+    }
+}
+
+#[test]
+fn a_losing_side_cannot_fork_a_match_whose_server_is_only_cut_off_from_the_center() {
+    for teams in [DUEL, TWO_ON_TWO, &[0, 0, 0, 1]] {
+        let mut scenario = game(1, teams).with_mishap(3.0, Mishap::CutOff(secs(20)));
+        let losers = scenario.seats.iter_mut().filter(|seat| seat.team == 0);
+        losers.for_each(|seat| seat.conduct = (Conduct::CriesWolf, 0));
+        let finished = play(&scenario);
+        assert!(is_spotless(&finished) && finished.moves.is_empty());
+    }
+}
+
+#[test]
+fn a_seat_that_is_left_behind_on_a_cut_off_server_is_sent_after_the_others() {
+    let mut scenario = game(1, TWO_ON_TWO).with_mishap(3.0, Mishap::CutOff(secs(60)));
+    scenario.seats[1..].iter_mut().for_each(|seat| seat.conduct = (Conduct::CriesWolf, 0));
+    let scenario = (1..4).fold(scenario, |scenario, seat| scenario.with(seat, 10.0, Act::Restart));
+    let finished = play(&scenario);
+    assert!(finished.moves.len() == 1 && syncs(&finished) == [SyncState::Ok; 4]);
+}
+
+#[test]
+fn a_seat_that_is_away_through_two_moves_finds_the_room_again() {
+    let scenario = game(1, TWO_ON_TWO).with(3, 5.9, Act::Freeze(secs(20)));
+    let finished =
+        scenario.with_mishap(5.95, Mishap::Crash).with_mishap(20.0, Mishap::Drain).run().unwrap();
+    assert!(finished.moves.len() == 2 && syncs(&finished) == [SyncState::Ok; 4]);
+}
+
+#[test]
+fn a_forfeit_and_a_used_up_pause_budget_outlast_a_move() {
+    for mishap in [Mishap::Crash, Mishap::Drain] {
+        let mut scenario =
+            game(1, TWO_ON_TWO).with(1, 2.0, Act::Surrender).with_mishap(12.0, mishap);
+        scenario.rules.pause_budget_s = 3;
+        let finished = scenario.with(0, 4.0, Act::Pause).with(0, 22.0, Act::Pause).run().unwrap();
+        let forfeits =
+            finished.replay.entries().filter(|(_, it)| matches!(it.entry, Entry::Forfeited { .. }));
+        assert_eq!((forfeits.count(), finished.replay.pauses.len()), (1, 1));
+        assert!(
+            finished.traces[0]
+                .events
+                .iter()
+                .any(|(_, it)| *it == Event::Declined(Declined::NoPauseLeft))
+        );
+    }
+}
+
+#[test]
+fn a_drain_waits_for_a_pause_to_end() {
+    let scenario = game(1, DUEL).with(0, 4.0, Act::Pause).with(0, 10.0, Act::Resume);
+    let finished = scenario.with_mishap(5.0, Mishap::Drain).run().unwrap();
+    assert!(finished.replay.pauses[0].length_ms > 8000 && finished.moves.len() == 1);
+}
+
+#[test]
+fn a_cheat_is_named_and_repaired_wherever_the_move_falls_in_that() {
+    for (tenths, mishap) in (50..80).zip([Mishap::Crash, Mishap::Drain].into_iter().cycle()) {
+        let mut scenario = game(tenths, DUEL).with_mishap(tenths as f64 / 10.0, mishap);
+        scenario.seats[0].conduct = (Conduct::Tampers(Team(0)), 60);
+        let finished = play(&scenario);
+        // A crash can take back the frame of the cheat, and the cheat with it.
+        let is_undone = finished.moves[0].frame < 60;
+        let first = if is_undone { SyncState::Ok } else { SyncState::Diverged };
+        assert_eq!(syncs(&finished), [first, SyncState::Ok], "{tenths}");
+        assert_eq!(finished.traces[0].hash, finished.traces[1].hash, "{tenths}");
+    }
+}
+
+fn mixed(seeds: std::ops::Range<u64>) {
+    let failures: Vec<_> = seeds
+        .into_par_iter()
+        .filter_map(|seed| {
+            let mut scenario = Scenario::random(seed);
+            let at = |salt: u64| (seed * salt % 1500) as f64 / 100.0;
+            let first = if seed % 2 == 0 { Mishap::Crash } else { Mishap::Drain };
+            // A client that is killed takes with it the commands that only a crashed server had.
+            if first == Mishap::Crash {
+                scenario
+                    .seats
+                    .iter_mut()
+                    .for_each(|seat| seat.acts.retain(|(_, act)| !matches!(act, Act::Restart)));
+            }
+            match scenario.with_mishap(at(37), first).with_mishap(at(101), Mishap::Drain).run() {
+                Ok(finished) => (finished.result.outcome == Outcome::Inconclusive)
+                    .then(|| format!("{seed} is inconclusive")),
+                Err(error) => Some(format!("{error:#}")),
+            }
+        })
+        .collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn moves_amid_mixed_faults_lose_nothing() {
+    mixed(0..100);
+}
+
+#[test]
+#[ignore = "takes two minutes"]
+fn two_thousand_moves_amid_mixed_faults_lose_nothing() {
+    mixed(0..2000);
+}

@@ -330,3 +330,34 @@ fn when_a_room_panics_its_players_are_told_its_log_is_kept_and_other_rooms_go_on
         (&room_id(1).0[..], 15, closing)
     );
 }
+
+#[test]
+fn a_room_that_comes_back_replaces_its_old_self_and_is_deaf_to_what_was_meant_for_that() {
+    let mut bench = Bench::new(2);
+    bench.open(1).unwrap();
+    let header = wire::Header::sample(&[0]);
+    let stored = Replay::read(&tickwarden_proto::replay::opening(&header)).unwrap();
+    let resumption = Some(wire::Resumption {
+        moves: vec![wire::Move { epoch: 2, frame: 0 }],
+        ..Default::default()
+    });
+    let (room_id, secrets) = (room_id(1), vec![vec![1; 32]]);
+    let offer = wire::Offer {
+        room_id: room_id.0.into(),
+        header: Some(header),
+        secrets,
+        resumption,
+        ..Default::default()
+    };
+    bench.shard.resume(bench.now, offer, &stored, &mut bench.sent).unwrap();
+    for (epoch, open_rooms) in [(0, 1), (2, 0)] {
+        bench.shard.take_receipt(
+            bench.now,
+            room_id,
+            Epoch(epoch),
+            wire::Receipt::Moved,
+            &mut bench.sent,
+        );
+        assert_eq!(bench.shard.open_rooms(), open_rooms);
+    }
+}

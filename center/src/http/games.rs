@@ -43,7 +43,7 @@ async fn get_build(State(service): Shared, Ids([name, version]): Ids<2>) -> Resu
 
 /// Publish a version, which never changes
 #[utoipa::path(put, path = "/v1/games/{name}/{version}",
-    request_body(content = String, description = "The build", content_type = "application/wasm"),
+    request_body(description = "The build", content_type = "application/octet-stream"),
     responses(
         (status = 201, description = "It is new", body = GameView),
         (status = 200, description = "It had this build already", body = GameView),

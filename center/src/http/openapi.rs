@@ -40,7 +40,28 @@ pub(super) fn document(keyed: OpenApi, by_pass: OpenApi, open: OpenApi) -> Value
         "responses": {"2XX": {"description": "Acknowledged. After anything else it is sent again"}},
     }}});
     add_bounds(&mut document["components"]["schemas"]);
+    unsign(&mut document);
     document
+}
+
+/// The formats `int32` and `int64` are signed, and would halve the range of our numbers.
+fn unsign(value: &mut Value) {
+    let maximum = match value["format"].as_str() {
+        Some("int32") => Some(u32::MAX.into()),
+        Some("int64") => Some(u64::MAX),
+        _ => None,
+    };
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(unsign),
+        Value::Object(fields) => {
+            if let Some(maximum) = maximum {
+                fields.remove("format");
+                fields.entry("maximum").or_insert(maximum.into());
+            }
+            fields.values_mut().for_each(unsign);
+        }
+        _ => {}
+    }
 }
 
 fn entries(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
@@ -68,9 +89,13 @@ fn id() -> Value {
 fn add_parameters(path: &str, operation: &mut Value) {
     let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
     let in_path = names.map(|name| {
-        let is_number = ["seat", "frame", "revision"].contains(&name);
-        let mut schema = if is_number { range(0..=u32::MAX) } else { id() };
-        schema["type"] = json!(if is_number { "integer" } else { "string" });
+        let (kind, mut schema) = match name {
+            "seat" => ("integer", range(0..=MAX_SEATS as u32 - 1)),
+            "revision" => ("integer", range(1..=MAX_REVISIONS as u32)),
+            "frame" => ("integer", range(0..=u32::MAX)),
+            _ => ("string", id()),
+        };
+        schema["type"] = kind.into();
         json!({"name": name, "in": "path", "required": true, "schema": schema})
     });
     let mut parameters: Vec<_> = in_path.collect();
@@ -95,6 +120,9 @@ fn add_responses(path: &str, method: &str, security: Option<&str>, operation: &m
         (500, is_guarded, "The store is damaged; the center's log says how"),
         (503, is_guarded, "The store is down or busy"),
     ];
+    if let Some(file) = operation.pointer_mut("/requestBody/content/application~1octet-stream") {
+        file["schema"] = json!({"type": "string", "format": "binary"});
+    }
     operation["security"] = security.iter().map(|&scheme| json!({scheme: []})).collect();
     let responses = &mut operation["responses"];
     for (status, _, description) in shared.into_iter().filter(|&(_, applies, _)| applies) {

@@ -134,8 +134,8 @@ fn a_forged_ticket_gets_a_clear_error_on_both_transports() {
     let site = Site::start(1.0);
     let ticket: Ticket = site.create("m", json!({}))[0].parse().unwrap();
     let forged = Ticket { secret: Secret([0; 32]), ..ticket }.encode();
-    assert_eq!(finish(&mut player(&forged, Transport::Tcp)), Err(Error::UnknownTicket));
-    assert_eq!(finish(&mut player(&forged, Transport::Auto)), Err(Error::UnknownTicket));
-    assert!(matches!(finish(&mut player(&forged, Transport::Udp)), Err(Error::Unreachable(_))));
+    for transport in [Transport::Tcp, Transport::Auto, Transport::Udp] {
+        assert_eq!(finish(&mut player(&forged, transport)), Err(Error::UnknownTicket));
+    }
     assert_eq!(site.system.api().get_match("m").unwrap().state, MatchState::Loading);
 }

@@ -16,6 +16,7 @@ pub(crate) fn call(site: &Site, method: &str, path: &str, key: &str, body: &str)
     if status >= 400 {
         assert_eq!(response.headers()["content-type"], "application/problem+json");
     }
+    assert_eq!(response.headers().contains_key("retry-after"), status == 503);
     (
         status,
         serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap_or_default(),
@@ -49,30 +50,35 @@ fn a_put_can_be_repeated_even_at_once_and_only_it_shows_tickets() {
 
 #[test]
 fn each_key_opens_only_its_own_routes() {
-    let site = Site::start(1.0);
+    let site = Site::start_with(|config| config.center.read_key = "reader".parse().ok());
     let (api, cluster) = (site.api_key.expose(), site.cluster_key.expose());
-    assert_eq!(call(&site, "GET", "/healthz", "", "").0, 200);
-    for key in ["", "wrong", &api[1..], cluster] {
-        for (method, path) in [
-            ("PUT", "/v1/matches/m"),
-            ("GET", "/v1/matches/m"),
-            ("GET", "/v1/matches/m/replay"),
-            ("GET", "/v1/matches/m/report"),
-            ("POST", "/v1/matches/m/recheck"),
-            ("GET", "/v1/matches/m/revisions"),
-            ("GET", "/v1/games"),
-            ("PUT", "/v1/games/g/1"),
-            ("GET", "/v1/games/skirmish/1"),
-            ("GET", "/v1/keys"),
-            ("POST", "/v1/keys/rotate"),
-        ] {
-            assert_eq!(call(&site, method, path, key, "").0, 401, "{method} {path}");
+    let (document, mut guarded) = (call(&site, "GET", "/openapi.json", "", "").1, 0);
+    for (path, item) in document["paths"].as_object().unwrap() {
+        let url: Vec<_> =
+            path.split('/').map(|it| if it.starts_with('{') { "1" } else { it }).collect();
+        for (method, operation) in item.as_object().unwrap() {
+            let status = |key| call(&site, &method.to_uppercase(), &url.join("/"), key, "").0;
+            if ["/healthz", "/readyz"].contains(&&path[..]) {
+                assert_eq!(status(""), 200);
+                continue;
+            }
+            guarded += 1;
+            assert_eq!(["", "wrong", &api[1..], cluster].map(status), [401; 4], "{method} {path}");
+            let expected = match operation["security"][0].get("pass") {
+                Some(_) => [401, 401],
+                None => [if method == "get" { status(api) } else { 403 }, status(api)],
+            };
+            assert_eq!(["reader", api].map(status), expected, "{method} {path}");
         }
     }
+    assert_eq!(guarded, 26);
     for route in [
         "offers",
         "batch",
         "build",
+        "checker",
+        "rooms/log",
+        "rooms/hand-over",
         "jobs/take",
         "jobs/log",
         "jobs/upload",
@@ -92,6 +98,11 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
         |method, path: &str, body: &str| call(&site, method, path, site.api_key.expose(), body);
     let one_team = json!({"seats": [{"player": "a", "team": 0}]});
     let bad_config = json!({"config": {"units": {"archer": {"health": 0}}}});
+    let nested = |depth| {
+        duel(json!({"metadata": "X"}))
+            .to_string()
+            .replace("\"X\"", &["[", "]"].map(|it| it.repeat(depth)).concat())
+    };
     let cases = [
         ("m", "{".into(), 400, "line 1"),
         ("m", duel(json!({"game": "chess"})).to_string(), 400, "there is no game chess"),
@@ -100,6 +111,8 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
         ("m", duel(one_team).to_string(), 400, "two teams"),
         ("m", duel(bad_config).to_string(), 400, "config.units.archer.health: expected"),
         ("m", duel(json!({"region": "mars"})).to_string(), 400, "region mars"),
+        ("m", nested(33), 400, "metadata: is nested more than 32 deep"),
+        ("m", nested(100_000), 400, "metadata"),
         ("m", " ".repeat(256 * 1024 + 1), 413, "larger than"),
         ("..%2Fm", duel(json!({})).to_string(), 400, "id"),
         ("%FF", duel(json!({})).to_string(), 400, "id"),
@@ -110,6 +123,22 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
         assert!(problem["detail"].as_str().unwrap().contains(cause), "{problem}");
         assert_eq!(api("GET", "/v1/matches/m", "").0, 404);
     }
+    for (query, field) in [
+        ("limit=0", "limit"),
+        ("state=over", "state"),
+        ("cursor=x", "cursor"),
+        ("plyer=a", "plyer"),
+    ] {
+        let (status, problem) = api("GET", &format!("/v1/matches?{query}"), "");
+        assert_eq!((status, &problem["field"]), (400, &json!(field)), "{problem}");
+    }
     assert_eq!((api("PATCH", "/v1/matches/m", "").0, api("GET", "/nowhere", "").0), (405, 404));
     assert_eq!(api("PUT", "/v1/matches/m", &duel(json!({})).to_string()).0, 200);
+}
+
+#[test]
+fn a_full_fleet_says_when_to_try_again() {
+    let site = Site::start_with(|config| config.battle.rooms_per_shard = 0);
+    let body = duel(json!({})).to_string();
+    assert_eq!(call(&site, "PUT", "/v1/matches/m", site.api_key.expose(), &body).0, 503);
 }

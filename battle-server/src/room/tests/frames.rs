@@ -220,3 +220,29 @@ fn a_pause_before_the_first_frame_of_a_long_running_server_costs_no_more_than_an
         "and refusals do not wait for a frame"
     );
 }
+
+#[test]
+fn evidence_is_never_stored_ahead_of_its_frames() {
+    let mut table = Table::started(&[0, 1].repeat(16));
+    (0..32 * 8).for_each(|n| table.send((n % 32) as u8, n / 32, &[7; 1000]));
+    table.run_to(15);
+    table.claim(0, 15, TRUE);
+    let reports = std::iter::from_fn(|| table.room.take_report());
+    let chunks: Vec<_> =
+        reports.map(|(it, _)| replay::read_chunk_record(&it.chunk).unwrap()).collect();
+    let with_claim = chunks.iter().find(|chunk| !chunk.claims.is_empty()).unwrap();
+    assert!(chunks.len() > 2 && with_claim.last_frame == 15);
+}
+
+#[test]
+fn a_room_that_hears_nothing_of_its_handover_plays_on_and_is_left_in_peace() {
+    let mut table = Table::started(&[0, 1]);
+    table.run_to(15);
+    assert_eq!(table.room.begin_to_leave(table.now, &mut table.out).unwrap().last_frame, 15);
+    table.send(0, 0, b"waits");
+    table.wait_ms(2999);
+    assert_eq!(table.stored().last_frame.0, 15);
+    table.wait_ms(1001);
+    assert_eq!((table.stored().last_frame.0, table.commands()), (30, vec![(16, 0, 0)]));
+    assert_eq!(table.room.begin_to_leave(table.now, &mut table.out), None);
+}

@@ -62,11 +62,22 @@ pub fn agent(roots: Option<&Roots>) -> ureq::Agent {
     config.http_status_as_error(false).tls_config(tls.build()).build().into()
 }
 
-/// What went wrong with a call, and for a certificate what to do about it.
+/// What went wrong with a call, and for TLS what to do about it.
 pub fn explain(error: &ureq::Error) -> String {
     let text = error.to_string();
-    if text.contains("UnknownIssuer") {
-        return format!("{text}; for a private authority, name its certificate in SSL_CERT_FILE");
+    let is_untrusted = ["UnknownIssuer", "BadSignature", "UnsupportedSignatureAlgorithm"]
+        .iter()
+        .any(|it| text.contains(it));
+    match error {
+        ureq::Error::Timeout(_) => "it gave no answer in time".into(),
+        _ if is_untrusted && Roots::of_system().0.is_empty() => {
+            "its certificate is not trusted: SSL_CERT_FILE or SSL_CERT_DIR names no certificate"
+                .into()
+        }
+        _ if is_untrusted => {
+            "its certificate is not trusted; name a private authority's in SSL_CERT_FILE".into()
+        }
+        ureq::Error::Protocol(_) => format!("{text}; if it speaks HTTPS, write https://"),
+        _ => text,
     }
-    text
 }

@@ -94,9 +94,10 @@ impl BattleServer {
             shards.push(shard);
             others.push(thread);
         }
-        let ports = shards.iter().map(|shard| shard.port).collect();
+        let ports: Vec<_> = shards.iter().map(|shard| shard.port).collect();
         // A new id for each run: the center must not take this for the server that had its rooms.
         let server_id = hex::encode(random_bytes::<8>());
+        tracing::info!(server_id, host = config.public_host, ?ports, "the battle server is up");
         let (stopping, (stop, stopped)) = (Arc::default(), mpsc::channel());
         let heartbeat = wire::Batch {
             server_id: server_id.clone(),

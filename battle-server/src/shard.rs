@@ -209,6 +209,9 @@ impl Shard {
     ) -> Result<Heard, Flaw> {
         let (host, _) = self.hosts.get_mut(&knock.room).ok_or(Flaw::Stray)?;
         let door = host.door(knock.seat).ok_or(Flaw::Stray)?;
+        if !host.room.admits_players(now) {
+            return Ok(Heard::Nothing);
+        }
         match self.gate.admit(now, from, knock, &door.secret, door.serial) {
             Admission::Forged => Err(Flaw::Forged),
             Admission::Silence => Err(Flaw::Replayed),

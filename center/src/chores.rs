@@ -1,6 +1,6 @@
 //! What a center does unasked, until it stops.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
@@ -38,7 +38,9 @@ pub(crate) fn beat(service: &Service) -> Result<()> {
 pub(crate) fn keep_beating(service: &Service) {
     while !service.stopping.is_cancelled() {
         let next = Instant::now() + vigil::INTERVAL;
-        let _ = beat(service);
+        if beat(service).is_err() {
+            service.store.recover();
+        }
         thread::park_timeout(next.saturating_duration_since(Instant::now()));
     }
 }
@@ -52,10 +54,13 @@ async fn rest_after(service: &Service, what: &str, error: Option<Error>) {
 }
 
 pub(crate) async fn keep_sweeping(service: Arc<Service>) {
+    let bookmarks = Arc::new(Mutex::default());
     while !service.stopping.is_cancelled() {
-        let swept = service.run(|s, now| {
+        let bookmarks = Arc::clone(&bookmarks);
+        let swept = service.run(move |s, now| {
+            let mut bookmarks = bookmarks.lock().unwrap_or_else(PoisonError::into_inner);
             s.meters.show(&status::of(&s.store.read(), now)?);
-            sweep::run(&s.store, s.vigil.clock(now), &s.config.policy)
+            sweep::run(&s.store, s.vigil.clock(now), &s.config.policy, &mut bookmarks)
         });
         rest_after(&service, "the sweep", swept.await.err()).await;
     }

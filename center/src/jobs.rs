@@ -1,6 +1,6 @@
 //! The check queue: jobs go out under a lease, and verdicts come back.
 
-use tickwarden_proto::limits::{JOB_LEASE, MAX_JOB_ATTEMPTS};
+use tickwarden_proto::limits::{HTTP_TIMEOUT, JOB_LEASE, MAX_JOB_ATTEMPTS};
 use tickwarden_proto::wire;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
@@ -54,8 +54,12 @@ fn held(store: &Transaction<'_>, lease: &wire::Lease) -> Result<(Match, Job)> {
 }
 
 pub(crate) fn renew(store: &mut Transaction<'_>, now: UnixMs, lease: &wire::Lease) -> Result<()> {
+    extend(store, lease, now + JOB_LEASE)
+}
+
+fn extend(store: &mut Transaction<'_>, lease: &wire::Lease, until: UnixMs) -> Result<()> {
     let (record, job) = held(store, lease)?;
-    let lease = Some(Lease { token: lease.token, until: now + JOB_LEASE });
+    let lease = Some(Lease { token: lease.token, until });
     Ok(store.save(&Match { job: Some(Job { lease, ..job }), ..record })?)
 }
 
@@ -103,9 +107,12 @@ pub(crate) fn finish(
             end_job(store, lease, |_, _| Ok(()))
         }
         Purpose::Final | Purpose::Recheck => {
+            // Writing the replay can outlast a lease, and the job must not go round meanwhile.
+            store.write(|store| extend(store, lease, now + HTTP_TIMEOUT + 2 * JOB_LEASE))?;
             let revision = results::by_verdict(store, now, &record, verdict);
-            if matches!(&revision, Err(Error::Store(error)) if error.is_passing()) {
-                store.write(|store| forgive_attempts(store, lease))?;
+            if let Err(error) = &revision {
+                let is_passing = matches!(error, Error::Store(error) if error.is_passing());
+                store.write(|store| after_failure(store, now, lease, is_passing))?;
             }
             let revision = revision?;
             end_job(store, lease, |store, record| {
@@ -133,10 +140,17 @@ fn is_referees_fault(verdict: &wire::Verdict) -> bool {
         if matches!(obstacle.kind(), Kind::RefereeFailed | Kind::MissingBuild))
 }
 
-/// The referee did its part and the store did not, so the match must not be given up.
-fn forgive_attempts(store: &mut Transaction<'_>, lease: &wire::Lease) -> Result<()> {
+/// If the store will recover, the match must not be given up: the referee did its part.
+fn after_failure(
+    store: &mut Transaction<'_>,
+    now: UnixMs,
+    lease: &wire::Lease,
+    is_passing: bool,
+) -> Result<()> {
     let (record, job) = held(store, lease)?;
-    Ok(store.save(&Match { job: Some(Job { attempts: 0, ..job }), ..record })?)
+    let attempts = if is_passing { 0 } else { job.attempts };
+    let lease = Some(Lease { token: lease.token, until: now + JOB_LEASE });
+    Ok(store.save(&Match { job: Some(Job { attempts, lease, ..job }), ..record })?)
 }
 
 fn after_vetting(store: &mut Transaction<'_>, id: &str, verdict: &wire::Verdict) -> Result<Stage> {

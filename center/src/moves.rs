@@ -3,16 +3,20 @@
 //! The match stays with the old server until the new one has said yes. A chunk that the old one
 //! delivers before then calls the move off, and any after is refused. So the log never forks.
 
+use std::time::Duration;
+
 use tickwarden_api::{MoveCause, RouteView};
-use tickwarden_judge::live::may_move;
-use tickwarden_proto::limits::{ASK_LIFETIME, MAX_MOVES, OFFER_TIMEOUT, SERVER_LAPSED};
+use tickwarden_proto::limits::{MAX_MOVES, OFFER_TIMEOUT, SERVER_LAPSED};
 use tickwarden_proto::{Header, Seat, SeatSet, Secret, wire};
 
 use crate::error::{Error, Result};
-use crate::record::{Match, Move, Transfer, UnixMs};
+use crate::record::{Match, Move, Transfer};
 use crate::store::Transaction;
 use crate::vigil::Clock;
 use crate::{StoreError, fleet, orders};
+
+/// For the new server to fetch the log.
+const TIME_PER_CHUNK: Duration = Duration::from_millis(2);
 
 /// Tells a seat where its room is. If that server has lapsed, this is also the seat's vote to move.
 pub(crate) fn ask(
@@ -29,13 +33,17 @@ pub(crate) fn ask(
     secret.zip(pass).filter(|(secret, pass)| secret.has_made(pass)).ok_or_else(refusal)?;
 
     let server = store.server(&record.server_id)?;
-    if record.has_room() && server.is_none_or(|server| server.is_silent_for(SERVER_LAPSED, clock)) {
+    let is_silent_for =
+        |time| server.as_ref().is_none_or(|server| server.is_silent_for(time, clock));
+    // Asks are noted before it has lapsed, so that they have persisted when it does.
+    if record.has_room() && is_silent_for(SERVER_LAPSED / 2) {
         let header =
             Header::try_from(offer.header.unwrap_or_default()).map_err(StoreError::damaged)?;
-        let mut has_changed = note_ask(&mut record, seat, clock.now);
-        let asking = record.asks.iter().filter(|&&(_, at)| clock.now < at + ASK_LIFETIME);
+        let mut has_changed = record.petition.sign(seat, clock.now.0);
         let gone = SeatSet(record.forfeited_seats | record.orders.kicked_seats);
-        if may_move(&header.roster, gone, asking.map(|&(seat, _)| Seat(seat)).collect()) {
+        if is_silent_for(SERVER_LAPSED)
+            && record.petition.is_carried(&header.roster, gone, clock.now.0)
+        {
             has_changed |= seek_server(store, clock, &mut record, None)?;
         }
         if has_changed {
@@ -43,17 +51,6 @@ pub(crate) fn ask(
         }
     }
     Ok(RouteView { state: record.state(), server: record.address, epoch: record.head.epoch })
-}
-
-/// Returns whether that is worth a write.
-fn note_ask(record: &mut Match, seat: Seat, now: UnixMs) -> bool {
-    let is_fresh =
-        record.asks.iter().any(|&(who, at)| who == seat.0 && now < at + ASK_LIFETIME / 3);
-    if !is_fresh {
-        record.asks.retain(|&(who, _)| who != seat.0);
-        record.asks.push((seat.0, now));
-    }
-    !is_fresh
 }
 
 /// Offers the room to the next server, unless one is still to answer. Returns whether the record
@@ -75,7 +72,7 @@ fn seek_server(
         return Ok(!std::mem::take(&mut record.declined_by).is_empty());
     };
     record.last_epoch += 1;
-    let until = clock.now + OFFER_TIMEOUT;
+    let until = clock.now + OFFER_TIMEOUT + TIME_PER_CHUNK * record.head.chunks;
     record.transfer = Some(Transfer { server_id, epoch: record.last_epoch, until, present_seats });
     Ok(true)
 }
@@ -142,16 +139,18 @@ pub(crate) fn complete(
         Some(_) => (MoveCause::Drain, "handed_over"),
         None => (MoveCause::Failover, "failed_over"),
     };
-    store.recall_mail(&record.server_id, &record.id);
-    store.note(&record.id, event);
-    (record.server_id, record.address, record.head.epoch) = (server_id, address, epoch);
+    let old_server_id = std::mem::replace(&mut record.server_id, server_id);
+    store.note_server(record, event);
+    (record.address, record.head.epoch) = (address, epoch);
     record.moves.push(Move { epoch, frame: record.head.last_frame, cause });
     // The new room counts its own questions.
-    (record.asked, record.answered, record.job, record.asks, record.declined_by) =
+    (record.asked, record.answered, record.job, record.petition, record.declined_by) =
         Default::default();
-    // There may have been more since it read the offer.
-    if record.orders.serial > 0 {
-        orders::post(store, record)?;
-    }
+    record.orders.serial = record.orders.serial.wrapping_add(1);
+    // The old room may be alive and paused, with no chunk to have refused.
+    let orders = orders::so_far(record, &store.offer(&record.id)?);
+    store.recall_mail(&old_server_id, &record.id);
+    store.post(&old_server_id, &wire::Orders { secrets: Vec::new(), ..orders.clone() });
+    store.post(&record.server_id, &orders);
     Ok(())
 }

@@ -37,7 +37,7 @@ pub(crate) fn take_answers(store: &mut Transaction<'_>, poll: &wire::OfferPoll) 
         } else {
             (record.stage, record.address) = (Stage::Loading, answer.address.clone());
             record.declined_by.clear();
-            store.note(&record.id, "placed");
+            store.note_server(&record, "placed");
         }
         store.save(&record)?;
     }

@@ -14,22 +14,18 @@ pub(crate) fn so_far(record: &Match, offer: &wire::Offer) -> wire::Orders {
         match_id: record.id.clone(),
         room_id: offer.room_id.clone(),
         serial: record.orders.serial,
-        secrets: offer.secrets.clone(),
+        secrets: if record.has_room() { offer.secrets.clone() } else { Vec::new() },
+        route: Some(wire::Route { server: record.address.clone(), epoch: record.head.epoch }),
         kicked_seats: record.orders.kicked_seats,
         is_ended: record.orders.is_ended,
         is_cancelled: record.is_cancelled_by_operator(),
     }
 }
 
-pub(crate) fn post(store: &mut Transaction<'_>, record: &Match) -> Result<()> {
-    let orders = so_far(record, &store.offer(&record.id)?);
-    store.post(&record.server_id, &orders);
-    Ok(())
-}
-
 fn give(store: &mut Transaction<'_>, mut record: Match) -> Result<Match> {
     record.orders.serial = record.orders.serial.wrapping_add(1);
-    post(store, &record)?;
+    let orders = so_far(&record, &store.offer(&record.id)?);
+    store.post(&record.server_id, &orders);
     store.save(&record)?;
     Ok(record)
 }
@@ -100,7 +96,7 @@ pub(crate) fn reissue(
     let mut offer = store.offer(id)?;
     offer.secrets[seat.index()] = secret.into();
     store.save_offer(id, &offer);
-    record.asks.retain(|&(who, _)| who != seat.0);
+    record.petition.strike(seat);
     store.note(id, "ticket_reissued");
     give(store, record)
 }

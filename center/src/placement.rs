@@ -29,6 +29,10 @@ pub(crate) fn create(
     let request_digest = hex::encode(request.digest());
     match store.find(id)?.filter(|record| record.holds_its_id(now)) {
         Some(record) if record.request_digest == request_digest => return Ok(record),
+        // One that was rebuilt from its replay has no digest.
+        Some(record) if record.request_digest.is_empty() && gives(request, store.offer(id)?) => {
+            return Ok(record);
+        }
         Some(_) => {
             return Err(Error::Conflict(format!(
                 "match {id} exists with another body; use a new id"
@@ -76,6 +80,16 @@ pub(crate) fn create(
     );
     store.save(&record)?;
     Ok(record)
+}
+
+/// Whether this match could have come of `request`.
+fn gives(request: &MatchRequest, offer: wire::Offer) -> bool {
+    let wire::Header { game, setup, players, rules, metadata, .. } =
+        offer.header.unwrap_or_default();
+    let asked = request.to_header(setup.as_ref().map_or(0, |setup| setup.seed));
+    (game == request.game || game.split('@').next() == Some(&request.game))
+        && (setup, players, rules, metadata)
+            == (asked.setup, asked.players, asked.rules, asked.metadata)
 }
 
 fn require_referee_keeps_up(store: &Transaction<'_>, now: UnixMs, policy: &Policy) -> Result<()> {

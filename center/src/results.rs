@@ -10,7 +10,7 @@ use tickwarden_proto::wire::verdict::Stop;
 use crate::error::{Error, Result};
 use crate::record::{Match, Purpose, Revision, Stage, UnixMs};
 use crate::store::{Download, Files, Listing, Store, Transaction};
-use crate::{StoreError, keys, view, webhooks};
+use crate::{StoreError, keys, removal, view, webhooks};
 
 /// A match's replay as far as it goes, without any result.
 pub(crate) fn log(store: &Store, record: &Match) -> Result<Vec<u8>> {
@@ -79,6 +79,9 @@ fn seal(
 fn note_draft(store: &mut Transaction<'_>, of: &Match, name: &str) -> Result<()> {
     let found = store.find(&of.id)?.filter(|record| record.room_id == of.room_id);
     let mut record = found.ok_or(StoreError::Vanished)?;
+    if record.revisions.len() != of.revisions.len() {
+        return Err(Error::Conflict("another center has just done this".into()));
+    }
     if record.replays().all(|known| known != name) {
         record.drafts.push(name.into());
         store.save(&record)?;
@@ -120,7 +123,8 @@ pub(crate) fn add(
             .for_each(|(event, _)| store.note(&record.id, event));
         store.remove_chunks(record);
     }
-    record.drafts.retain(|name| *name != revision.replay);
+    let beaten = record.drafts.drain(..).filter(|name| *name != revision.replay);
+    beaten.for_each(|name| store.discard(&name, now + removal::LATEST_WRITE));
     record.revisions.push(revision);
     record.stage = Stage::Finished;
     webhooks::announce(store, now, record)
@@ -145,7 +149,10 @@ pub(crate) fn count_claims(store: &Store, now: UnixMs) -> Result<()> {
         if record.stage != Stage::Counting {
             return Ok(());
         }
-        let revision = seal(store, now, &record, tickwarden_judge::settle)?;
+        let revision = match seal(store, now, &record, tickwarden_judge::settle) {
+            Err(Error::Conflict(_)) => return Ok(()),
+            sealed => sealed?,
+        };
         store.write(|store| {
             let found = store.find(&record.id)?.filter(|record| record.stage == Stage::Counting);
             let Some(mut record) = found else { return Ok(()) };

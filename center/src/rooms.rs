@@ -70,10 +70,10 @@ fn take_report(
         // The room has run ahead of its server's yes, which must not count now.
         record.withdraw_offer();
         store.save(&record)?;
-        return Ok(Receipt::Disowned);
-    } else if report.epoch < head.epoch {
+    }
+    if report.epoch != head.epoch {
         return Ok(Receipt::Moved);
-    } else if (server_id, report.epoch) != (&record.server_id, head.epoch) {
+    } else if server_id != record.server_id {
         return Ok(Receipt::Disowned);
     }
     match replay::read_chunk_record(&report.chunk) {
@@ -101,7 +101,7 @@ fn append(
     store.add_chunk(&record.id, chunk.index, report.chunk.clone());
     record.head = Head { chunks: chunk.index + 1, last_frame: chunk.last_frame, ..record.head };
     // Its server is there after all, and any other was offered a shorter log.
-    (record.transfer, record.asks, record.declined_by) = Default::default();
+    (record.transfer, record.petition, record.declined_by) = Default::default();
     (record.asked, record.forfeited_seats) = (report.questions, report.forfeited_seats);
     if chunk.last_frame > 0
         && std::mem::replace(&mut record.stage, Stage::Running) == Stage::Loading
@@ -160,5 +160,5 @@ fn vacate(store: &mut Transaction<'_>, now: UnixMs, record: &mut Match) {
     store.recall_mail(&record.server_id, &record.id);
     store.remove_snapshot(&record.id);
     record.play_ended_at = Some(now);
-    (record.job, record.transfer, record.asks) = Default::default();
+    (record.job, record.transfer, record.petition) = Default::default();
 }

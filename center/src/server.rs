@@ -3,6 +3,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use tickwarden_proto::limits::STORE_THREADS;
 use tickwarden_proto::random_bytes;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
@@ -12,9 +13,6 @@ use crate::record::UnixMs;
 use crate::service::Service;
 use crate::store::Store;
 use crate::{Config, Location, StoreError, chores, keys, rebuild};
-
-/// For requests and chores. More would only wait for the disk or for a connection.
-const STORE_THREADS: usize = 16;
 
 /// Why a center did not start.
 #[derive(Debug, thiserror::Error)]
@@ -54,9 +52,10 @@ impl Center {
     }
 
     fn spawn(service: Arc<Service>, tls: Option<Tls>) -> io::Result<Self> {
+        // Files that are being sent are read on these threads too.
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .thread_name("center")
-            .max_blocking_threads(STORE_THREADS + chores::WEBHOOKS_AT_ONCE)
+            .max_blocking_threads(2 * STORE_THREADS + chores::WEBHOOKS_AT_ONCE)
             .enable_all()
             .build()?;
         let (config, mut tasks) = (&service.config, JoinSet::new());
@@ -116,6 +115,14 @@ impl Drop for Center {
 
 fn open_store(config: &Config) -> Result<Store, StoreError> {
     let mut store = Store::open(&config.store)?;
+    match &config.store {
+        Location::Folder(folder) => {
+            tracing::info!(folder = %folder.display(), "the store is a folder")
+        }
+        Location::Shared { replay_store, .. } => {
+            tracing::info!(replay_store, "the store is PostgreSQL")
+        }
+    }
     store.has_webhook = config.webhook.is_some();
     // Once stored, a build outlasts the release that brought it.
     for game in &config.games {

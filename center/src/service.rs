@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tickwarden_proto::limits::{ROUTE_REQUESTS, SPECTATOR_READS};
+use tickwarden_proto::limits::{
+    FILE_REQUESTS, HTTP_TIMEOUT, ROUTE_REQUESTS, SPECTATOR_READS, STORE_THREADS,
+};
 use tickwarden_proto::random_bytes;
-use tokio::sync::Semaphore;
-use tokio::time::{Instant, timeout_at};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::metrics::Meters;
 use crate::record::UnixMs;
 use crate::store::Store;
@@ -19,6 +21,24 @@ use crate::{Config, StoreError};
 
 /// A waiter looks again this often even if nothing was written, because deadlines pass.
 const RECHECK: Duration = Duration::from_millis(250);
+
+/// Work that gets only a share of the threads, so that heartbeats always find one.
+#[derive(Clone, Copy)]
+pub(crate) enum Queue {
+    /// It may wait for a bucket that hangs.
+    Files,
+    /// Anybody can ask for this and the next.
+    Routes,
+    Spectators,
+}
+
+/// Waiting here, and not among the threads, means that work whose caller has left is never done.
+async fn take_turn(turns: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit> {
+    let turn = timeout(HTTP_TIMEOUT / 2, Arc::clone(turns).acquire_owned()).await;
+    turn.ok()
+        .and_then(std::result::Result::ok)
+        .ok_or_else(|| Error::Unavailable("the center is too busy".into()))
+}
 
 pub(crate) struct Service {
     /// New at each start.
@@ -30,8 +50,9 @@ pub(crate) struct Service {
     pub(crate) stopping: CancellationToken,
     /// Builds are inspected one at a time, since each takes a core and much memory.
     pub(crate) inspections: Arc<Semaphore>,
-    pub(crate) spectator_turns: Arc<Semaphore>,
-    pub(crate) route_turns: Arc<Semaphore>,
+    threads: Arc<Semaphore>,
+    /// By [`Queue`].
+    queues: [Arc<Semaphore>; 3],
     pub(crate) sealed_logs: SealedLogs,
 }
 
@@ -47,8 +68,9 @@ impl Service {
             meters,
             stopping: CancellationToken::new(),
             inspections: Semaphore::new(1).into(),
-            spectator_turns: Semaphore::new(SPECTATOR_READS).into(),
-            route_turns: Semaphore::new(ROUTE_REQUESTS).into(),
+            threads: Semaphore::new(STORE_THREADS).into(),
+            queues: [FILE_REQUESTS, ROUTE_REQUESTS, SPECTATOR_READS]
+                .map(|turns| Semaphore::new(turns).into()),
             sealed_logs: SealedLogs::new(),
         }
     }
@@ -65,9 +87,25 @@ impl Service {
         self: &Arc<Self>,
         work: impl FnOnce(&Self, UnixMs) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let this = Arc::clone(self);
-        let done = tokio::task::spawn_blocking(move || work(&this, UnixMs::now())).await;
-        done.map_err(StoreError::damaged)?
+        let (turn, this) = (take_turn(&self.threads).await?, Arc::clone(self));
+        let done = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            work(&this, UnixMs::now())
+        });
+        done.await.map_err(StoreError::damaged)?
+    }
+
+    pub(crate) async fn run_in<T: Send + 'static>(
+        self: &Arc<Self>,
+        queue: Queue,
+        work: impl FnOnce(&Self, UnixMs) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = take_turn(&self.queues[queue as usize]).await?;
+        let done = self.run(move |this, now| {
+            let _turn = turn;
+            work(this, now)
+        });
+        done.await
     }
 
     /// Repeats `attempt` as the store changes, until it gives a value, `limit` passes or the center

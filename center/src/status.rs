@@ -11,7 +11,7 @@ use crate::store::{Listing, Transaction};
 
 const MOST_COUNTED: usize = 10_000;
 /// A result that has waited this long is worth an operator's attention.
-const SLOW_CHECK: Duration = Duration::from_secs(60);
+const SLOW_CHECK: Duration = Duration::from_secs(30);
 
 pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
     let members =
@@ -20,7 +20,10 @@ pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
         members.map(|member| member.view).partition(|view| view.workers.is_some());
     let servers =
         store.servers()?.into_iter().filter_map(|server| view(store, now, server).transpose());
-    let jobs = store.places(Listing::Jobs(Purpose::Final), None, MOST_COUNTED)?;
+    let waiting = [Listing::Jobs(Purpose::Final), Listing::Counting]
+        .map(|it| store.places(it, None, MOST_COUNTED));
+    let mut jobs = waiting.into_iter().collect::<std::result::Result<Vec<_>, _>>()?.concat();
+    jobs.sort_unstable();
     let mut status = FleetStatus {
         problems: Vec::new(),
         centers,
@@ -30,8 +33,14 @@ pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
         webhook_backlog: backlog(now, store.webhook_times(MOST_COUNTED)?.into_iter()),
     };
     status.problems = problems(&status);
-    let failing = store.oldest_webhooks(1)?.pop().and_then(|oldest| oldest.view.last_error);
-    status.problems.extend(failing.map(|error| format!("webhooks are failing: {error}")));
+    status.problems.extend(store.oldest_webhooks(1)?.pop().and_then(|oldest| {
+        match store.has_webhook() {
+            true => Some(format!("webhooks are failing: {}", oldest.view.last_error?)),
+            false => {
+                Some("webhooks are waiting, and this center has no URL to send them to".into())
+            }
+        }
+    }));
     Ok(status)
 }
 
@@ -74,8 +83,9 @@ fn problems(status: &FleetStatus) -> Vec<String> {
             Some(has_room) => (!has_room).then(|| "every battle server is full".into()),
         },
         status.check_servers.is_empty().then(|| "no check server is running".into()),
-        (waited >= SLOW_CHECK)
-            .then(|| format!("a result has waited {} s for the referee", waited.as_secs())),
+        (waited >= SLOW_CHECK).then(|| {
+            format!("a result has waited {} s for the referee or the store", waited.as_secs())
+        }),
     ];
     let lapsed =
         in_state(ServerState::Lapsed).map(|ServerView { id, silent_ms, rooms, .. }| {

@@ -18,13 +18,18 @@ pub(crate) const INTERVAL: Duration = Duration::from_secs(2);
 const PER_SWEEP: usize = 256;
 
 /// Each part is tried, so that one that fails holds up no other.
-pub(crate) fn run(store: &Store, clock: Clock, policy: &Policy) -> Result<()> {
+pub(crate) fn run(
+    store: &Store,
+    clock: Clock,
+    policy: &Policy,
+    bookmarks: &mut removal::Bookmarks,
+) -> Result<()> {
     let outcomes = [
         end_orphans(store, clock, policy.lost_after),
         forget_unplaced(store, clock.now),
         forget_members(store, clock.now),
         give_up_jobs(store, clock.now),
-        removal::sweep(store, clock.now, policy),
+        removal::sweep(store, clock.now, policy, bookmarks),
     ];
     outcomes.into_iter().collect()
 }
@@ -46,7 +51,7 @@ fn end_orphans(store: &Store, clock: Clock, lost_after: Duration) -> Result<()> 
                 let found =
                     store.find(&place.id)?.filter(|it| it.has_room() && it.server_id == server.id);
                 let Some(mut record) = found else { continue };
-                store.note(&record.id, "server_lost");
+                store.note_server(&record, "server_lost");
                 rooms::end_play(store, clock.now, &mut record, None)?;
                 store.save(&record)?;
             }
@@ -64,7 +69,7 @@ fn forget_unplaced(store: &Store, now: UnixMs) -> Result<()> {
         for place in places.iter().filter(|place| is_old(UnixMs(place.order))) {
             let found =
                 store.find(&place.id)?.filter(|it| !it.is_placed() && is_old(it.created_at));
-            found.map_or(Ok(()), |record| store.remove(&record))?;
+            found.map_or(Ok(()), |record| store.remove(&record, now))?;
         }
         Ok(())
     })

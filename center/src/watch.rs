@@ -23,6 +23,7 @@ pub(crate) fn issue(
     nonce: [u8; 16],
 ) -> Result<SpectatorView> {
     let record = view::find_placed(store, id)?;
+    results::require_frames(&record)?;
     let header = store.offer(id)?.header.unwrap_or_default();
     let pass = Secret(record.spectator_secret).pass(nonce);
     Ok(SpectatorView {

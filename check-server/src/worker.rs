@@ -215,7 +215,7 @@ impl Shift<'_> {
         self.worker.center.renew_job(&self.lease()).err().is_none_or(|error| error.is_temporary())
     }
 
-    /// Repeats a call through a short outage, for as long as a lease could still be good.
+    /// Repeats a call through a short outage, for about as long as a lease lasts.
     fn persist<T>(
         &self,
         call: impl Fn(&CenterClient) -> Result<T, ClientError>,
@@ -229,6 +229,7 @@ impl Shift<'_> {
                         && !self.worker.is_stopping() =>
                 {
                     thread::sleep(RETRY);
+                    let _ = self.worker.center.renew_job(&self.lease());
                 }
                 result => return result,
             }

@@ -32,7 +32,7 @@ enum Command {
     /// Play one bot match on real servers, and prove who won
     Demo(demo::Args),
     #[command(flatten)]
-    Server(servers::Command),
+    Server(Box<servers::Command>),
     /// Show a fleet's servers and backlogs. It exits with 1 if something is wrong
     Status(status::Args),
     /// Play Skirmish with a ticket until the match ends

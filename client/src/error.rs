@@ -24,8 +24,8 @@ pub enum Error {
     /// The client's game or protocol is not the match's.
     #[error("this client is outdated: {0}")]
     Outdated(String),
-    /// A newer connection has the seat.
-    #[error("another client has taken this seat")]
+    /// A newer connection has the seat, or a newer ticket has been issued for it.
+    #[error("another client has taken this seat, or its ticket has been reissued")]
     Replaced,
     /// The seat has left the match for good.
     #[error("this seat has forfeited: {0}")]

@@ -62,21 +62,28 @@ impl Router {
             self.asking = Errand::start(move || center.ask_route(&id, seat));
         }
 
-        let is_new = self.server != session.server();
-        if is_new {
+        if self.server != session.server() {
             self.server = session.server().into();
             (self.addresses, self.looking_up) =
                 (self.server.parse().into_iter().collect(), Errand::IDLE);
+            self.look_up_again();
+        } else if should_ask {
+            // Another machine may have been given the name.
+            self.look_up_again();
         }
-        if let Some(found) = self.looking_up.take() {
-            self.addresses = found.unwrap_or_default();
-            if !self.addresses.is_empty() {
-                session.line.start_over(now);
-            }
-        } else if self.addresses.is_empty() && self.looking_up.is_idle() && (is_new || should_ask) {
+        if let Some(Ok(found)) = self.looking_up.take()
+            && self.addresses.first().is_none_or(|in_use| !found.contains(in_use))
+        {
+            self.addresses = found;
+            session.line.start_over(now);
+        }
+        Ok(())
+    }
+
+    fn look_up_again(&mut self) {
+        if self.looking_up.is_idle() && self.server.parse::<SocketAddr>().is_err() {
             let server = self.server.clone();
             self.looking_up = Errand::start(move || look_up(&server));
         }
-        Ok(())
     }
 }

@@ -10,6 +10,7 @@
 mod decide;
 mod draft;
 pub mod live;
+mod petition;
 pub mod report;
 mod result;
 mod settle;
@@ -18,6 +19,7 @@ mod timeline;
 mod votes;
 
 pub use decide::decide;
+pub use petition::Petition;
 pub use result::{Basis, EndedBy, MatchResult, Outcome, Reason, SeatResult, SyncState};
 pub use settle::settle;
 

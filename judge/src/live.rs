@@ -1,4 +1,4 @@
-//! The rules for a match that is still running: when its room may close or move, and whom to repair.
+//! The rules for a match that is still running: when its room may close, and whom to repair.
 
 use tickwarden_proto::replay::{Claim, Replay};
 use tickwarden_proto::wire::Policy;
@@ -41,15 +41,6 @@ pub fn closes_without_all<'a>(
         Policy::Never if claimants.covers(playing) => Some(Cause::Claimed),
         _ => None,
     }
-}
-
-/// Whether a room whose server has lapsed moves, when these seats ask. A move takes back the frames
-/// that were not stored, so no side may bring one about against the other.
-pub fn may_move(roster: &Roster, forfeited: SeatSet, asking: SeatSet) -> bool {
-    let playing = roster.humans - forfeited;
-    let asking = asking & playing;
-    asking.len() * 2 > playing.len()
-        && roster.teams_among(asking) >= roster.teams_among(playing).min(2)
 }
 
 /// Whether a majority of `voters` could still settle a split, so that the referee can wait.

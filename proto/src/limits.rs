@@ -83,6 +83,8 @@ pub const COMMAND_OVERHEAD_BYTES: usize = 8;
 pub const FRAME_BUDGET_BYTES: usize = KIB;
 /// Per seat, of commands that wait for a frame: a burst after a stall of many seconds.
 pub const MAX_BACKLOG_BYTES: usize = 8 * KIB;
+/// A command that a room takes is logged within this many frames, even if each is only half full.
+pub const LONGEST_BACKLOG_FRAMES: usize = 2 * MAX_BACKLOG_BYTES / FRAME_BUDGET_BYTES + 1;
 /// Per seat: a 16-byte command on every frame at 15 Hz.
 pub const MINUTE_BUDGET_BYTES: usize = 24 * KIB;
 /// The longest match with every seat at its budget, and their comings and goings.
@@ -139,9 +141,14 @@ pub const ROOM_LINGER: Duration = Duration::from_secs(15);
 pub const MAX_MOVES: usize = 100;
 /// How often a client that has lost its server asks the center for a route.
 pub const ASK_INTERVAL: Duration = Duration::from_millis(500);
-/// A seat counts as asking for this long, so that one which has found its server again soon does not.
+/// A seat's asking counts once it has gone on this long. One whose own link has just come back has
+/// found its server again by then.
+pub const ASK_PERSISTENCE: Duration = Duration::from_secs(1);
+/// It counts for this long after the last time.
 pub const ASK_LIFETIME: Duration = Duration::from_secs(3);
-/// How long a room that has moved waits for the seats that were playing.
+/// How long a room that has moved lets nobody in, unless it hears sooner that the match is its own.
+pub const CONFIRMATION_WAIT: Duration = Duration::from_secs(30);
+/// How long it then waits for the seats that were playing.
 pub const RESUME_WAIT: Duration = Duration::from_secs(4);
 /// Rooms that a draining server stops and moves together. Each waits for the slowest.
 pub const ROOMS_PER_HANDOVER: u32 = 16;
@@ -238,11 +245,15 @@ pub const MAX_JOB_ATTEMPTS: u32 = 3;
 /// Of frames in one answer to a spectator. The system takes that much from a handler at once, so a
 /// spectator who stops reading holds nothing up.
 pub const MAX_FEED_BYTES: usize = 64 * KIB;
+/// A center's threads for its store. More would only wait for the disk or for a connection.
+pub const STORE_THREADS: usize = 20;
 /// Spectators' requests that read the store at one time. The rest of its threads stay free for
 /// logs.
 pub const SPECTATOR_READS: usize = 2;
 /// The same for players who ask for a route.
 pub const ROUTE_REQUESTS: usize = 4;
+/// The same for requests that read or write replays and builds.
+pub const FILE_REQUESTS: usize = 8;
 /// Sealed replays kept in memory for the spectators who are still watching them.
 pub const WATCHED_REPLAY_BYTES: usize = 256 * MIB;
 

@@ -3,14 +3,12 @@
 mod cluster;
 mod public;
 
-use std::io::ErrorKind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use tickwarden_proto::Message;
 use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_URL_BYTES, QUICK_CALL};
-use ureq::Timeout;
 use ureq::http::{Method, Request, Uri, header};
 
 use crate::trust::{self, Roots};
@@ -73,7 +71,7 @@ impl CenterClient {
         Self { timeout, ..self.clone() }
     }
 
-    /// A call goes on to the next center only if it cannot have reached the last.
+    /// A call that gets no answer goes on to the next center. None does harm if it is made twice.
     fn call(
         &self,
         method: Method,
@@ -101,7 +99,7 @@ impl CenterClient {
                     |_| ClientError::Strange(format!("status {status}")),
                     ClientError::Refused,
                 )),
-                Err(error) if was_never_sent(&error) && turn < first + self.urls.len() => continue,
+                Err(_) if turn < first + self.urls.len() => continue,
                 Err(error) => Err(ClientError::Unreachable {
                     url: url.clone(),
                     cause: trust::explain(&error),
@@ -133,17 +131,6 @@ impl CenterClient {
         let mut response = self.agent.run(request.timeout_connect(Some(QUICK_CALL / 2)).build())?;
         let body = response.body_mut().with_config().limit(limit as u64 + 1).read_to_vec()?;
         Ok((response.status().as_u16(), body))
-    }
-}
-
-fn was_never_sent(error: &ureq::Error) -> bool {
-    use ErrorKind::{ConnectionRefused, HostUnreachable, NetworkUnreachable};
-    match error {
-        ureq::Error::Io(error) => {
-            matches!(error.kind(), ConnectionRefused | HostUnreachable | NetworkUnreachable)
-        }
-        ureq::Error::Timeout(step) => matches!(step, Timeout::Resolve | Timeout::Connect),
-        other => matches!(other, ureq::Error::HostNotFound | ureq::Error::ConnectionFailed),
     }
 }
 

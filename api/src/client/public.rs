@@ -133,7 +133,7 @@ impl CenterClient {
 
     /// `GET /v1/status`
     pub fn get_status(&self) -> Answer<FleetStatus> {
-        self.ask(Method::GET, "/v1/status")
+        self.within(QUICK_CALL).ask(Method::GET, "/v1/status")
     }
 
     /// `GET /v1/webhooks`

@@ -56,6 +56,10 @@ impl Room {
     }
 
     pub(super) fn close_frame(&mut self, now: Time, out: &mut Vec<Output>) {
+        let abandoned = self.due_to_forfeit(now);
+        if !(abandoned & self.arrival.stranded).is_empty() {
+            return self.close(now, Cause::Interrupted, out);
+        }
         let [mut entries, mut encoded] = std::mem::take(&mut self.scratch);
         entries.clear();
         encoded.clear();
@@ -67,7 +71,7 @@ impl Room {
             self.seats[seat.index()].commands.fill_frame(seat, clock, &mut entries);
             self.send_refusals(seat, out);
         }
-        let forfeits = self.due_to_forfeit(now) | self.leaving();
+        let forfeits = abandoned | self.leaving();
         for seat in forfeits.iter() {
             let cause = *self.seats[seat.index()].forfeit.get_or_insert(ForfeitCause::Abandoned);
             self.dismiss_forfeited(now, seat, out);

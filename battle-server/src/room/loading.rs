@@ -97,6 +97,7 @@ impl Room {
             self.recorder.hashes.push(HashReport { frame: FrameNo::START, hash, seats });
         }
         self.set_presence(now, seat, Presence::Present);
+        self.arrival.stranded = self.arrival.stranded - self.header.roster.team_of(seat);
         out.push(Output::StreamLog(seat, offset));
         match self.phase {
             Phase::Loading { .. } => self.start_if_all_loaded(now, out),
@@ -139,6 +140,9 @@ impl Room {
         let may_start = self.header.rules.start_without_missing && !self.present().is_empty();
         if may_start || self.log.last_frame() > FrameNo::START {
             self.start(now, out);
+        } else if self.arrival.was_failover {
+            // It may have begun at the lost server, so no seat is named.
+            self.close(now, Cause::Interrupted, out);
         } else {
             self.close(now, Cause::NotLoaded, out);
         }

@@ -36,6 +36,7 @@ use lag::LagWatch;
 use moving::Freeze;
 use pause::Pauses;
 use recorder::Recorder;
+use resume::Arrival;
 use seat::{Presence, SeatState};
 
 pub(crate) enum Input {
@@ -99,6 +100,9 @@ pub(crate) struct Room {
     lag: LagWatch,
     has_end_event: bool,
     is_ended_by_operator: bool,
+    arrival: Arrival,
+    /// Those of the log so far as it has been reported.
+    reported_forfeits: SeatSet,
     /// Set while it waits to leave.
     freeze: Option<Freeze>,
     may_leave_at: Time,
@@ -137,6 +141,8 @@ impl Room {
             scratch: Default::default(),
             has_end_event: false,
             is_ended_by_operator: false,
+            arrival: Arrival::default(),
+            reported_forfeits: SeatSet::EMPTY,
             freeze: None,
             may_leave_at: now,
             route: None,
@@ -278,10 +284,13 @@ impl Room {
     /// The room's news for the center, if it has any, and whether more is waiting behind it.
     pub(crate) fn take_report(&mut self) -> Option<(wire::RoomReport, bool)> {
         let (report, more) = self.recorder.cut(&self.log, Epoch::after(&self.moves))?;
+        if !more {
+            self.reported_forfeits = self.header.roster.humans - self.playing();
+        }
         let report = wire::RoomReport {
             match_id: self.match_id().into(),
             questions: self.disputes.questions(more),
-            forfeited_seats: (self.header.roster.humans - self.playing()).0,
+            forfeited_seats: self.reported_forfeits.0,
             ..report
         };
         Some((report, more))

@@ -23,8 +23,15 @@ impl Room {
         out: &mut Vec<Output>,
     ) -> Option<wire::Leaver> {
         self.advance(now, out);
-        // Another server would end a pause, with its players away from their screens.
-        let may_leave = matches!(self.phase, Phase::Loading { .. } | Phase::Running { .. })
+        let expected = match self.phase {
+            Phase::Loading { awaited, .. } => awaited,
+            Phase::Running { .. } => self.present(),
+            _ => return None,
+        };
+        // Another server would end a pause, with its players away from their screens. Nor would it
+        // know who is stranded.
+        let may_leave = self.admits_players(now)
+            && (self.arrival.stranded & self.playing()).is_empty()
             && self.pauses.ends_at().is_none()
             && self.freeze.is_none()
             && self.may_leave_at <= now
@@ -36,7 +43,7 @@ impl Room {
                 room_id: Vec::new(),
                 epoch: self.epoch().0,
                 last_frame: self.log.last_frame().0,
-                present_seats: self.present().0,
+                present_seats: expected.0,
             }
         })
     }

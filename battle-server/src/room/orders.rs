@@ -1,4 +1,4 @@
-//! What an operator has decided about a room.
+//! What the center or an operator has decided about a room.
 
 use tickwarden_link::Time;
 use tickwarden_proto::{ForfeitCause, SeatSet, wire};
@@ -9,6 +9,13 @@ impl Room {
     pub(super) fn take_orders(&mut self, now: Time, orders: &wire::Orders, out: &mut Vec<Output>) {
         if orders.is_cancelled {
             return self.take_receipt(now, wire::Receipt::Cancelled, out);
+        }
+        match &orders.route {
+            Some(route) if route.epoch > self.epoch().0 => {
+                return self.be_gone(now, orders.route.clone(), out);
+            }
+            Some(route) if route.epoch == self.epoch().0 => self.open_doors(now),
+            _ => {}
         }
         let kicked = SeatSet(orders.kicked_seats) & self.playing();
         for seat in kicked.iter() {

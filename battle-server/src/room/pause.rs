@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
-use tickwarden_proto::limits::RESUME_COUNTDOWN;
+use tickwarden_proto::limits::{LONGEST_BACKLOG_FRAMES, RESUME_COUNTDOWN};
 use tickwarden_proto::wire::Declined;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Header, Seat, Team, wire};
@@ -96,6 +96,9 @@ impl Room {
         let (frame, length_ms) = (self.log.last_frame().0, (now - since).as_millis() as u32);
         let pause = wire::Pause { seat: seat.0.into(), frame, length_ms };
         self.discount(since, now);
+        // The commands that have waited are logged first. A killed client cannot send them again.
+        let backlog = Duration::from_secs_f64(LONGEST_BACKLOG_FRAMES as f64 / self.pace);
+        self.may_leave_at = self.may_leave_at.max(now + backlog);
         self.charge_pause(seat, now - since);
         self.recorder.pauses.push(pause);
         self.broadcast(&self.pauses.notice(now), out);

@@ -4,12 +4,23 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
-use tickwarden_proto::limits::RESUME_WAIT;
+use tickwarden_proto::limits::{CONFIRMATION_WAIT, RESUME_WAIT};
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::repair::Finder;
 use tickwarden_proto::{Entry, FrameNo, Seat, SeatSet, log, wire};
 
 use super::{Phase, Presence, Room};
+
+/// What is still open about the move that brought a room here.
+#[derive(Default)]
+pub(super) struct Arrival {
+    /// Nobody is let in before this, lest they play in a room that the center has passed over.
+    opens_at: Time,
+    pub(super) was_failover: bool,
+    /// The seats of a side that asked for a failover and has not come since. It may still be at the
+    /// old server, or have given up before the other side asked, so its absence must decide nothing.
+    pub(super) stranded: SeatSet,
+}
 
 impl Room {
     /// Called on a new room, before any input.
@@ -17,11 +28,32 @@ impl Room {
         self.moves.clone_from(&resumption.moves);
         self.restore_log(stored);
         self.restore_evidence(stored);
-        if stored.last_frame > FrameNo::START {
-            let logged = self.seats_where(|seat| seat.logged_present);
-            let awaited = resumption.present_seats.map_or(logged, SeatSet);
-            self.phase =
-                Phase::Loading { deadline: now + RESUME_WAIT, broadcast_at: None, awaited };
+        let (roster, playing) = (&self.header.roster, self.playing());
+        let was_failover = resumption.present_seats.is_none();
+        let has_each_side_asked = was_failover && roster.teams_among(playing) <= 2;
+        let stranded = if has_each_side_asked { playing } else { SeatSet::EMPTY };
+        self.arrival = Arrival { opens_at: now + CONFIRMATION_WAIT, was_failover, stranded };
+        self.reported_forfeits = roster.humans - playing;
+        let logged = self.seats_where(|seat| seat.logged_present);
+        if let Phase::Loading { deadline, awaited, .. } = &mut self.phase {
+            if stored.last_frame > FrameNo::START {
+                (*deadline, *awaited) =
+                    (now + RESUME_WAIT, resumption.present_seats.map_or(logged, SeatSet));
+            }
+            *deadline = *deadline + CONFIRMATION_WAIT;
+        }
+    }
+
+    pub(crate) fn admits_players(&self, now: Time) -> bool {
+        self.arrival.opens_at <= now
+    }
+
+    /// The center has given the match to this room.
+    pub(super) fn open_doors(&mut self, now: Time) {
+        let saved = self.arrival.opens_at - now;
+        self.arrival.opens_at = self.arrival.opens_at.min(now);
+        if let Phase::Loading { deadline, .. } = &mut self.phase {
+            deadline.0 -= saved;
         }
     }
 

@@ -350,6 +350,12 @@ fn a_room_that_comes_back_replaces_its_old_self_and_is_deaf_to_what_was_meant_fo
         ..Default::default()
     };
     bench.shard.resume(bench.now, offer, &stored, &mut bench.sent).unwrap();
+    bench.deliver(Peer::Stream(1), &dialer(1, 1, 1).transmit(bench.now).unwrap());
+    assert_eq!(bench.sent, [], "the center has not said that the match is here");
+    let route = Some(wire::Route { server: String::new(), epoch: 2 });
+    let orders = wire::Orders { room_id: room_id.0.into(), route, ..Default::default() };
+    bench.shard.take_orders(bench.now, orders, &mut bench.sent);
+    bench.join(1, 1);
     for (epoch, open_rooms) in [(0, 1), (2, 0)] {
         bench.shard.take_receipt(
             bench.now,

@@ -12,6 +12,7 @@ use crate::net::shard_of;
 pub(super) struct Drain {
     /// Since when no room has been open.
     empty_since: Option<Instant>,
+    has_said_why: bool,
 }
 
 impl Uplink {
@@ -51,6 +52,9 @@ impl Uplink {
     /// Whether every room has moved or ended, and its players have had time to hear so.
     pub(super) fn is_drained(&self, drain: &mut Drain) -> bool {
         if self.reading.open_rooms > 0 {
+            if self.spare_rooms == 0 && !std::mem::replace(&mut drain.has_said_why, true) {
+                tracing::info!("its rooms stay for now: no other server of its region has space");
+            }
             return false;
         }
         let since = drain.empty_since.get_or_insert_with(Instant::now);

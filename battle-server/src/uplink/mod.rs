@@ -207,6 +207,13 @@ impl Uplink {
                 (RoomId::from_slice(&report.room_id), receipt.try_into())
                 && (report.is_last || receipt != Receipt::Stored)
             {
+                if matches!(receipt, Receipt::Moved | Receipt::Disowned) {
+                    tracing::warn!(
+                        match_id = report.match_id,
+                        ?receipt,
+                        "the center refused a room's log"
+                    );
+                }
                 let epoch = Epoch(report.epoch);
                 shard_of(&self.shards, &room.0).tell(move |shard, now, net| {
                     shard.take_receipt(now, room, epoch, receipt, net)

@@ -14,7 +14,7 @@ use super::extract::read_body;
 use super::{Shared, files};
 use crate::error::{Error, Result};
 use crate::record::UnixMs;
-use crate::service::Service;
+use crate::service::{Queue, Service};
 use crate::{jobs, moves, offers, rooms, status};
 
 pub(super) fn routes() -> Router<Arc<Service>> {
@@ -131,7 +131,9 @@ async fn job_upload(
 }
 
 async fn build(State(service): Shared, Wire(query): Wire<wire::BuildQuery>) -> Result<Response> {
-    let build = service.run(move |s, _| Ok(s.store.builds.download(&hex::encode(query.sha256))?));
+    let build = service.run_in(Queue::Files, move |s, _| {
+        Ok(s.store.builds.download(&hex::encode(query.sha256))?)
+    });
     let build = build.await?.ok_or_else(|| Error::NotFound("there is no such build".into()))?;
     Ok(files::send(build, files::BUILD))
 }
@@ -142,7 +144,7 @@ async fn renew_job(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Re
 
 async fn finish_job(State(service): Shared, Wire(report): Wire<wire::JobReport>) -> Result<()> {
     let lease = report.lease.ok_or(Invalid::whole("it needs a lease"))?;
-    let done = service.run(move |s, now| match &report.verdict {
+    let done = service.run_in(Queue::Files, move |s, now| match &report.verdict {
         Some(verdict) => jobs::finish(&s.store, now, &lease, verdict),
         None => s.store.write(|store| jobs::give_back(store, &lease)),
     });

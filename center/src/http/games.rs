@@ -15,6 +15,7 @@ use super::extract::{Ids, read_body};
 use super::{Routes, Shared, files};
 use crate::error::{Error, Result};
 use crate::games;
+use crate::service::Queue;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_games)).routes(routes!(get_build, publish_game))
@@ -32,7 +33,7 @@ async fn list_games(State(service): Shared) -> Result<Json<Games>> {
     (status = 200, description = "The file", content_type = "application/wasm"),
 ))]
 async fn get_build(State(service): Shared, Ids([name, version]): Ids<2>) -> Result<Response> {
-    let build = service.run(move |s, _| {
+    let build = service.run_in(Queue::Files, move |s, _| {
         let game = games::find(&s.store.read(), &s.config.games, &name, &version)?;
         let game =
             game.ok_or_else(|| Error::NotFound(format!("there is no game {name}@{version}")))?;

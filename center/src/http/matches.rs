@@ -13,6 +13,7 @@ use super::extract::{Centers, Ids, read_body};
 use super::{Routes, Shared};
 use crate::error::{Error, Result};
 use crate::placement::{self, NewMatch};
+use crate::service::Queue;
 use crate::view::{self, Tickets};
 use crate::{list, removal, watch};
 
@@ -79,17 +80,21 @@ async fn get_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Mat
     (status = 409, description = "It is being played"),
 ))]
 async fn delete_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<StatusCode> {
-    let deleted = service.run(move |s, _| {
-        let replays = s.store.write(|store| removal::delete(store, &id))?;
-        // What cannot be removed now is marked, and a sweep sees to it.
-        let _ = removal::empty_trash(&s.store, &replays);
-        Ok(StatusCode::NO_CONTENT)
+    let replays =
+        service.run(move |s, now| s.store.write(|store| removal::delete(store, now, &id))).await?;
+    let removed = service.run_in(Queue::Files, move |s, _| {
+        Ok(replays.iter().try_for_each(|name| s.store.replays.remove(name))?)
     });
-    deleted.await
+    // What cannot be removed now is marked, and a sweep sees to it.
+    let _ = removed.await;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Make a spectator's ticket
-#[utoipa::path(post, path = "/v1/matches/{id}/spectators", responses((status = 201, body = SpectatorView)))]
+#[utoipa::path(post, path = "/v1/matches/{id}/spectators", responses(
+    (status = 201, body = SpectatorView),
+    (status = 410, description = "Its replay is no longer kept"),
+))]
 async fn add_spectator(
     State(service): Shared,
     Ids([id]): Ids<1>,

@@ -9,17 +9,14 @@ use axum::http::HeaderMap;
 use axum::http::header::{CACHE_CONTROL, CONNECTION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use tickwarden_api::{Invalid, RouteView};
-use tickwarden_proto::limits::HTTP_TIMEOUT;
 use tickwarden_proto::{Message, Secret};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::timeout;
 use utoipa_axum::routes;
 
 use super::extract::{Ids, SeatOf, bearer};
 use super::{Routes, Shared};
 use crate::error::{Error, Result};
 use crate::moves;
-use crate::service::Service;
+use crate::service::{Queue, Service};
 use crate::watch::Horizon;
 
 pub(super) fn routes() -> Routes {
@@ -33,12 +30,6 @@ fn pass(headers: &HeaderMap) -> Option<Secret> {
     Secret::from_slice(&hex::decode(bearer(headers)?).ok()?)
 }
 
-async fn take_turn(turns: &Arc<Semaphore>, who: &str) -> Result<Option<OwnedSemaphorePermit>> {
-    let turn = timeout(HTTP_TIMEOUT / 2, Arc::clone(turns).acquire_owned()).await;
-    turn.map(std::result::Result::ok)
-        .map_err(|_| Error::Unavailable(format!("too many {who} are waiting")))
-}
-
 /// Where a seat's room is
 ///
 /// A client asks when it has lost its server. If that has lapsed and enough seats ask, the room moves.
@@ -48,9 +39,8 @@ async fn ask_route(
     SeatOf(id, seat): SeatOf,
     headers: HeaderMap,
 ) -> Result<Json<RouteView>> {
-    let (pass, turn) = (pass(&headers), take_turn(&service.route_turns, "players").await?);
-    let route = service.run(move |s, now| {
-        let _turn = turn;
+    let pass = pass(&headers);
+    let route = service.run_in(Queue::Routes, move |s, now| {
         s.store.write(|store| moves::ask(store, s.vigil.clock(now), &id, seat, pass.as_ref()))
     });
     route.await.map(Json)
@@ -87,9 +77,7 @@ async fn show<M: Message + 'static>(
 ) -> Response {
     let pass = pass(headers);
     let answer = async {
-        let turn = take_turn(&service.spectator_turns, "spectators").await?;
-        let message = service.run(move |s, now| {
-            let _turn = turn;
+        let message = service.run_in(Queue::Spectators, move |s, now| {
             read(s, Horizon::of(&s.store.read(), now, &id, pass.as_ref())?)
         });
         Ok::<_, Error>(([(CONTENT_TYPE, "application/x-protobuf")], message.await?.encode_to_vec()))

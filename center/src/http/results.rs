@@ -10,6 +10,7 @@ use utoipa_axum::routes;
 use super::extract::Ids;
 use super::{Routes, Shared, files};
 use crate::error::Result;
+use crate::service::Queue;
 use crate::view::{self, Tickets};
 use crate::{report, results};
 
@@ -30,7 +31,7 @@ pub(super) fn routes() -> Routes {
 ))]
 async fn get_replay(State(service): Shared, Ids([id]): Ids<1>) -> Result<Response> {
     Ok(files::send(
-        service.run(move |s, _| results::download(&s.store, &id, None)).await?,
+        service.run_in(Queue::Files, move |s, _| results::download(&s.store, &id, None)).await?,
         files::REPLAY,
     ))
 }
@@ -46,7 +47,9 @@ async fn get_revision_replay(
     Ids([id, revision]): Ids<2>,
 ) -> Result<Response> {
     Ok(files::send(
-        service.run(move |s, _| results::download(&s.store, &id, Some(&revision))).await?,
+        service
+            .run_in(Queue::Files, move |s, _| results::download(&s.store, &id, Some(&revision)))
+            .await?,
         files::REPLAY,
     ))
 }
@@ -57,7 +60,7 @@ async fn get_revision_replay(
     (status = 410, description = "Its replay is no longer kept"),
 ))]
 async fn get_report(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Report>> {
-    service.run(move |s, _| report::of(&s.store, &id)).await.map(Json)
+    service.run_in(Queue::Files, move |s, _| report::of(&s.store, &id)).await.map(Json)
 }
 
 /// Have the referee run a finished match again, for a new revision of its result

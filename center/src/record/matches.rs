@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 use tickwarden_api::{CancelReason, MatchState, MoveCause, ProofView, Verify};
+use tickwarden_judge::Petition;
 use tickwarden_proto::limits::PLACEMENT_TIMEOUT;
 
 use super::{Job, Purpose, UnixMs};
@@ -28,8 +29,8 @@ pub(crate) struct Match {
     /// As of its last chunk. Bit N stands for seat N.
     pub(crate) forfeited_seats: u32,
     pub(crate) orders: Orders,
-    /// The seats that have asked for a route since its server lapsed, and when they last did.
-    pub(crate) asks: Vec<(u8, UnixMs)>,
+    /// Since its server fell silent.
+    pub(crate) petition: Petition,
     pub(crate) transfer: Option<Transfer>,
     /// Every offer of a move has an epoch of its own, so that two rooms never share one.
     pub(crate) last_epoch: u32,

@@ -6,8 +6,9 @@ use super::table::Embedded;
 use super::{Location, Result, Store, StoreError, Transaction};
 
 const UNFINISHED: &str = "copying";
-/// Entries in one commit. A few can have a megabyte each.
+/// Entries in one commit, unless they are large: an upload can have a megabyte.
 const PAGE: usize = 256;
+const SMALL_BYTES: usize = 32 * 1024;
 
 /// How much has been copied.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -73,10 +74,15 @@ pub fn copy(folder: &Path, to: &Location, mut show: impl FnMut(&Copied)) -> Resu
     }
     for page in from.read().pages(String::new(), PAGE) {
         let page = page?;
-        change(&to, |to| page.iter().for_each(|(key, value)| to.put(key.clone(), value.clone())))?;
+        for part in page.chunk_by(|one, next| one.1.len().max(next.1.len()) <= SMALL_BYTES) {
+            change(&to, |to| {
+                part.iter().for_each(|(key, value)| to.put(key.clone(), value.clone()))
+            })?;
+        }
         copied.matches += page.iter().filter(|(key, _)| key.starts_with("match/")).count() as u64;
         show(&copied);
     }
+    to.pair_with_shelf()?;
     change(&to, |to| to.erase([UNFINISHED.into()])).map(|()| copied)
 }
 

@@ -1,4 +1,3 @@
-use std::error::Error;
 use std::io;
 
 use super::FORMAT;
@@ -32,18 +31,6 @@ pub enum StoreError {
 impl StoreError {
     pub(crate) fn damaged(error: impl ToString) -> Self {
         Self::Damaged(error.to_string())
-    }
-
-    /// A driver's own message is often only "db error", so its causes are spelt out.
-    pub(super) fn unavailable(part: &str, error: &(dyn Error + 'static)) -> Self {
-        let mut text = format!("{part} failed");
-        for cause in std::iter::successors(Some(error), |&error| error.source()) {
-            let cause = cause.to_string();
-            if !text.contains(&cause) {
-                text = format!("{text}: {cause}");
-            }
-        }
-        Self::Unavailable(text)
     }
 
     /// Whether the same work could succeed later, with nothing in the store mended.

@@ -11,7 +11,7 @@ mod transaction;
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -75,6 +75,7 @@ impl Location {
 
 pub(crate) struct Store {
     table: Box<dyn Table>,
+    shelf: Arc<dyn Shelf>,
     /// Writers that keep losing to each other take turns.
     turn: Mutex<()>,
     news: watch::Sender<()>,
@@ -89,12 +90,40 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn open(location: &Location) -> Result<Self> {
         let store = Self::open_as_it_is(location)?;
-        copy::require_finished(&store).map(|()| store)
+        copy::require_finished(&store)?;
+        if let Location::Shared { .. } = location {
+            store.pair_with_shelf()?;
+        }
+        Ok(store)
+    }
+
+    /// A center with the wrong bucket or prefix would scatter replays, and find no builds. So a
+    /// database leaves a mark on the first shelf that it is used with, and then demands it.
+    fn pair_with_shelf(&self) -> Result<()> {
+        let name = self.write(|store| -> Result<_> {
+            if let Some(name) = store.get("id")? {
+                return Ok(String::from_utf8_lossy(&name).into_owned());
+            }
+            let name = format!("{}.store", hex::encode(random_bytes::<8>()));
+            self.shelf.put(
+                "",
+                &name,
+                b"This marks the replay store of a Tickwarden database.\n",
+            )?;
+            store.put("id".into(), name.clone());
+            Ok(name)
+        })?;
+        let wrong = || {
+            StoreError::Unusable(format!(
+                "the replay store lacks {name}, so it is not this database's"
+            ))
+        };
+        self.shelf.get("", &name)?.map(drop).ok_or_else(wrong)
     }
 
     fn open_as_it_is(location: &Location) -> Result<Self> {
         let news = watch::Sender::new(());
-        let (table, shelf): (Box<dyn Table>, std::sync::Arc<dyn Shelf>) = match location {
+        let (table, shelf): (Box<dyn Table>, Arc<dyn Shelf>) = match location {
             Location::Folder(folder) => (Box::new(Embedded::open(folder)?), Folder::open(folder)?),
             Location::Shared { database_url, replay_store } => {
                 let remote = Remote::start()?;
@@ -108,7 +137,12 @@ impl Store {
         };
         let [replays, builds] = Files::on(&shelf);
         let (turn, has_webhook, events) = Default::default();
-        Ok(Self { table, turn, news, replays, builds, has_webhook, events })
+        Ok(Self { table, shelf, turn, news, replays, builds, has_webhook, events })
+    }
+
+    /// Gives the table a chance to mend itself, after a write has failed.
+    pub(crate) fn recover(&self) {
+        self.table.recover();
     }
 
     /// A view that waits for no writer, and so may see a write land between two reads.
@@ -143,7 +177,11 @@ impl Store {
 
     #[cfg(test)]
     pub(crate) fn all_keys(&self) -> Vec<String> {
-        self.read().scan(String::new(), 7).map(|entry| entry.unwrap().0).collect()
+        self.read()
+            .scan(String::new(), 7)
+            .map(|entry| entry.unwrap().0)
+            .filter(|key| key != "id")
+            .collect()
     }
 
     /// Tells of every commit from now on that somebody may be waiting for, by any center.

@@ -10,6 +10,7 @@ use tickwarden_proto::Message;
 
 use super::table::{Change, PAST_ALL};
 use super::{Result, Store, StoreError};
+use crate::record::Match;
 
 /// Longer than any key that is written.
 const MAX_KEY_BYTES: usize = 256;
@@ -22,7 +23,8 @@ pub(crate) struct Transaction<'a> {
     writes: BTreeMap<String, Option<Bytes>>,
     /// Whether a poll may be waiting for this.
     pub(super) is_news: bool,
-    events: Vec<(String, &'static str)>,
+    /// Each with its match, and any battle server that it concerns.
+    events: Vec<(&'static str, String, Option<String>)>,
 }
 
 pub(super) fn from_json<T: DeserializeOwned>(bytes: Bytes) -> Result<T> {
@@ -50,8 +52,8 @@ impl<'a> Transaction<'a> {
         if self.is_news {
             self.store.news.send_replace(());
         }
-        for (match_id, event) in self.events {
-            tracing::info!(match_id, "{event}");
+        for (event, match_id, server_id) in self.events {
+            tracing::info!(match_id, server_id, "{event}");
             self.store.events.get_or_create(&[("event", event)]).inc();
         }
         Ok(true)
@@ -59,7 +61,12 @@ impl<'a> Transaction<'a> {
 
     /// Has this logged and counted, once it is committed.
     pub(crate) fn note(&mut self, match_id: &str, event: &'static str) {
-        self.events.push((match_id.into(), event));
+        self.events.push((event, match_id.into(), None));
+    }
+
+    /// The same, naming the server that has the match.
+    pub(crate) fn note_server(&mut self, record: &Match, event: &'static str) {
+        self.events.push((event, record.id.clone(), Some(record.server_id.clone())));
     }
 
     pub(crate) fn has_webhook(&self) -> bool {

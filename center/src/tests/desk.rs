@@ -8,6 +8,7 @@ pub(super) struct Desk {
     pub(super) now: UnixMs,
     pub(super) policy: Policy,
     vigil: Vigil,
+    bookmarks: crate::removal::Bookmarks,
     tokens: u64,
 }
 
@@ -18,12 +19,24 @@ pub(super) fn ending() -> wire::Verdict {
 
 impl Desk {
     pub(super) fn new(kind: Kind) -> Self {
-        let (site, now, vigil) = (Site::new(kind), UnixMs(1_000_000), Vigil::default());
-        let mut store = Store::open(&site.location).unwrap();
+        let site = Site::new(kind);
+        Self::on(Store::open(&site.location).unwrap(), site)
+    }
+
+    pub(super) fn on(mut store: Store, site: Site) -> Self {
+        let (now, vigil) = (UnixMs(1_000_000), Vigil::default());
         store.has_webhook = true;
         store.write(|store| keys::make_if_none(store, UnixMs(0), [1; 32])).unwrap();
         vigil.note(now, true);
-        Self { store, site, now, policy: Policy::default(), vigil, tokens: 0 }
+        Self {
+            store,
+            site,
+            now,
+            policy: Policy::default(),
+            vigil,
+            bookmarks: Default::default(),
+            tokens: 0,
+        }
     }
 
     /// A desk with match "m" loading on server "a".
@@ -54,7 +67,7 @@ impl Desk {
         while self.now < end {
             self.now = end.min(self.now + sweep::INTERVAL);
             self.vigil.note(self.now, true);
-            sweep::run(&self.store, self.clock(), &self.policy).unwrap();
+            sweep::run(&self.store, self.clock(), &self.policy, &mut self.bookmarks).unwrap();
         }
     }
 

@@ -18,7 +18,7 @@ impl Desk {
     }
 
     fn delete(&self, id: &str) -> Result<Vec<String>> {
-        self.store.write(|store| removal::delete(store, id))
+        self.store.write(|store| removal::delete(store, self.now, id))
     }
 }
 
@@ -73,6 +73,8 @@ fn a_deleted_match_leaves_no_key_and_no_file(kind: Kind) {
         assert!(matches!(desk.delete("m"), Err(Error::Conflict(_))));
         if is_cancelled {
             desk.cancel("m").unwrap();
+            // Its server must still be told, and has no use for the secrets.
+            assert!(desk.store.read().mail_for::<wire::Orders>("a").unwrap()[0].secrets.is_empty());
             let heard = [wire::Heard { match_id: "m".into(), number: 1 }];
             desk.store.write(|store| store.take_heard::<wire::Orders>("a", &heard)).unwrap();
         } else {
@@ -84,7 +86,7 @@ fn a_deleted_match_leaves_no_key_and_no_file(kind: Kind) {
             assert_eq!(desk.store.replays.list().unwrap().len(), 2);
         }
         desk.delete("m").unwrap();
-        desk.wait(sweep::INTERVAL);
+        desk.wait(removal::LATEST_WRITE);
         assert_eq!((&desk.store.all_keys(), desk.store.replays.list().unwrap()), (&before, vec![]));
     }
 }
@@ -110,4 +112,36 @@ fn retention_is_off_by_default_takes_replays_and_then_matches_and_spares_an_unto
     assert!(matches!(results::download(&desk.store, "m", None), Err(Error::Gone(_))));
     assert_eq!(desk.view().result.unwrap().winning_team, Some(1));
     assert_eq!(after(&mut desk, 2), (String::new(), 0));
+}
+
+#[test]
+fn matches_that_are_spared_hold_up_the_expiry_of_no_other() {
+    let mut desk = Desk::new(Kind::Embedded);
+    for number in 0..=300 {
+        (desk.now.0, desk.store.has_webhook) = (desk.now.0 + 1, number < 300);
+        desk.place(&number.to_string(), "");
+        desk.cancel(&number.to_string()).unwrap();
+    }
+    desk.policy.keep_matches = Some(Duration::from_secs(1));
+    desk.wait(2 * sweep::INTERVAL);
+    assert_eq!(
+        ["299", "300"].map(|id| desk.store.read().find(id).unwrap().is_some()),
+        [true, false]
+    );
+}
+
+#[test]
+fn a_replay_that_lost_a_race_is_removed_so_that_no_rebuild_takes_it_for_the_result() {
+    let mut desk = Desk::placed(Kind::Embedded);
+    desk.report("a", 0, 0, true);
+    let (stale, loser) = (desk.record(), wire::Verdict::default());
+    results::by_verdict(&desk.store, desk.now, &stale, &loser).unwrap();
+    desk.work(&ending());
+    assert!(matches!(
+        results::by_verdict(&desk.store, desk.now, &stale, &loser),
+        Err(Error::Conflict(_))
+    ));
+    desk.wait(removal::LATEST_WRITE);
+    let [(_, left)] = desk.store.replays.list().unwrap().try_into().unwrap();
+    assert_eq!(left, desk.record().revisions[0].replay);
 }

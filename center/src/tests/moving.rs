@@ -24,6 +24,13 @@ impl Desk {
         self.store.write(|store| moves::ask(store, self.clock(), "m", Seat(seat), Some(&pass)))
     }
 
+    /// These seats ask, and ask again.
+    fn insist(&mut self, seats: &[u8]) -> bool {
+        self.ask(seats);
+        self.pass_time(ASK_PERSISTENCE);
+        self.ask(seats)
+    }
+
     /// Returns whether the room is then on offer to "b".
     fn ask(&self, seats: &[u8]) -> bool {
         seats.iter().for_each(|&seat| _ = self.ask_with(seat, 2 + seat).unwrap());
@@ -67,10 +74,12 @@ on_both_stores!(
 fn a_room_moves_when_its_server_has_lapsed_and_both_sides_ask(kind: Kind) {
     let mut desk = Desk::placed(kind);
     desk.report("a", 0, 0, false);
-    desk.pass_time(SERVER_LAPSED - Duration::from_millis(1));
-    assert!(!desk.ask(&[0, 1]), "it has only missed a few heartbeats");
-    desk.pass_time(Duration::from_millis(1));
-    assert!(!desk.ask(&[0, 0, 0]) && desk.ask(&[1]));
+    desk.pass_time(SERVER_LAPSED - ASK_PERSISTENCE - Duration::from_millis(1));
+    assert!(!desk.insist(&[0, 1]), "it has only missed a few heartbeats");
+    desk.pass_time(ASK_LIFETIME);
+    assert!(!desk.insist(&[0, 0, 0]));
+    assert!(!desk.ask(&[1, 1]), "a seat whose own link has just come back asks only for a moment");
+    assert!(desk.insist(&[1]));
 
     let resumption = desk.answer("b", "host:2").resumption.unwrap();
     assert_eq!(resumption.moves, [wire::Move { epoch: 1, frame: 10 }]);
@@ -92,32 +101,32 @@ fn no_one_side_can_move_a_room_and_an_old_ask_does_not_count(kind: Kind) {
         .map(|(team, player)| json!({"player": player, "team": team}));
     let mut desk =
         Desk::lapsed(kind, &format!(r#""seats": {},"#, json!(seats.collect::<Vec<_>>())));
-    assert!(!desk.ask(&[0, 1, 2]), "most, from one team");
+    assert!(!desk.insist(&[0, 1, 2]), "most, from one team");
     desk.pass_time(ASK_LIFETIME);
-    assert!(!desk.ask(&[3, 0]), "half, from both");
-    assert!(desk.ask(&[1]));
+    assert!(!desk.insist(&[3, 0]), "half, from both");
+    assert!(desk.insist(&[1]));
 }
 
 fn a_pass_speaks_only_for_its_own_seat(kind: Kind) {
-    let desk = Desk::lapsed(kind, "");
+    let mut desk = Desk::lapsed(kind, "");
     for (seat, secret) in [(1, 2), (0, 1), (2, 4), (255, 2)] {
         assert!(matches!(desk.ask_with(seat, secret), Err(Error::Unauthorized(_))));
     }
-    assert!(!desk.ask(&[0]));
+    assert!(!desk.insist(&[0]));
 }
 
 fn a_chunk_from_the_old_server_calls_a_move_off(kind: Kind) {
     let mut desk = Desk::lapsed(kind, "");
-    assert!(desk.ask(&[0, 1]));
+    assert!(desk.insist(&[0, 1]));
     let stale = desk.offers("b").remove(0);
     assert_eq!(desk.report_in("a", 0, 1), Receipt::Stored);
     desk.pass_time(SERVER_LAPSED);
-    assert!(desk.ask(&[0, 1]));
+    assert!(desk.insist(&[0, 1]));
 
     desk.answer_to(&stale, "b", "host:2");
     assert_eq!(
         (desk.report_in("b", 1, 1), desk.record().address),
-        (Receipt::Disowned, "host:1".into())
+        (Receipt::Moved, "host:1".into())
     );
     assert_eq!(
         desk.answer("b", "host:2").resumption.unwrap().moves,
@@ -127,11 +136,11 @@ fn a_chunk_from_the_old_server_calls_a_move_off(kind: Kind) {
 
 fn a_server_that_refused_or_did_not_answer_is_tried_again_when_there_is_no_other(kind: Kind) {
     let mut desk = Desk::lapsed(kind, "");
-    desk.ask(&[0, 1]);
+    desk.insist(&[0, 1]);
     desk.answer("b", "");
     assert!(!desk.ask(&[0]) && desk.ask(&[0]));
     desk.pass_time(OFFER_TIMEOUT);
-    assert!(!desk.ask(&[0, 1]) && desk.ask(&[0]));
+    assert!(!desk.insist(&[0, 1]) && desk.ask(&[0]));
 }
 
 fn a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody(kind: Kind) {
@@ -139,10 +148,10 @@ fn a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody(kind: Kind
     desk.report("a", 0, 0, false);
     desk.now = desk.now + SERVER_LOST;
     desk.pass_time(sweep::INTERVAL);
-    assert!(!desk.ask(&[0, 1]));
+    assert!(!desk.insist(&[0, 1]));
     desk.report("a", 1, 0, true);
     desk.pass_time(2 * SERVER_LAPSED);
-    assert!(!desk.ask(&[0, 1]) && desk.ask_with(0, 2).unwrap().state == MatchState::Checking);
+    assert!(!desk.insist(&[0, 1]) && desk.ask_with(0, 2).unwrap().state == MatchState::Checking);
 }
 
 fn a_room_is_handed_over_only_whole_and_stays_if_nobody_takes_it(kind: Kind) {
@@ -164,9 +173,13 @@ fn a_room_is_handed_over_only_whole_and_stays_if_nobody_takes_it(kind: Kind) {
 }
 
 fn a_kick_that_the_lost_server_never_heard_reaches_the_next(kind: Kind) {
-    let desk = Desk::lapsed(kind, "");
+    let mut desk = Desk::lapsed(kind, "");
     desk.store.write(|store| orders::kick(store, "m", Seat(1))).unwrap();
-    assert!(!desk.ask(&[1]) && desk.ask(&[0]));
+    assert!(!desk.insist(&[1]) && desk.insist(&[0]));
     assert_eq!(desk.answer("b", "host:2").resumption.unwrap().orders.unwrap().kicked_seats, 0b10);
-    assert_eq!(desk.store.read().mail_for::<wire::Orders>("a").unwrap(), []);
+    for server in ["a", "b"] {
+        let [orders] =
+            desk.store.read().mail_for::<wire::Orders>(server).unwrap().try_into().unwrap();
+        assert_eq!(orders.route, Some(wire::Route { server: "host:2".into(), epoch: 1 }));
+    }
 }

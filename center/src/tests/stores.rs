@@ -138,6 +138,10 @@ fn a_lost_index_is_rebuilt_from_the_replays_and_a_damaged_one_is_left_out() {
         keys.iter().map(|key| key.retired_unix_ms.is_some()).collect::<Vec<_>>(),
         [true, true, false]
     );
+    let desk = Desk::on(store, site);
+    assert_eq!(desk.create("m", "").unwrap().stage, Stage::Finished);
+    assert!(matches!(desk.create("m", r#""frame_rate": 9,"#), Err(Error::Conflict(_))));
+    let store = desk.store;
     let query = tickwarden_api::MatchQuery::from_url("player=b&state=finished").unwrap();
     assert_eq!(crate::list::page(&store.read(), &query).unwrap().matches, [view]);
 }
@@ -172,4 +176,26 @@ fn a_copy_is_whole_can_be_run_again_if_cut_short_and_overwrites_nothing_on_postg
             .to_string()
             .contains("used already")
     );
+}
+
+#[test]
+#[ignore = "needs .ci/with-services"]
+fn a_database_is_refused_with_another_replay_store_on_postgres_and_s3() {
+    let Location::Shared { database_url, replay_store } = Desk::new(Kind::Shared).site.location
+    else {
+        unreachable!()
+    };
+    let mistyped = Location::Shared { database_url, replay_store: replay_store + "x" };
+    assert!(error_of(&mistyped).contains("not this database's"));
+}
+
+#[test]
+fn an_index_that_has_lost_its_last_writes_is_refused() {
+    let Desk { store, site, .. } = rechecked();
+    drop(store);
+    let log = fs::File::options().write(true).open(site.folder.path().join("index/db"));
+    log.unwrap().set_len(3000).unwrap();
+    assert!(error_of(&site.location).contains("Move `index` away"));
+    fs::remove_file(site.folder.path().join("index/commits")).unwrap();
+    assert!(Store::open(&site.location).is_ok());
 }

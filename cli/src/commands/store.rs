@@ -50,7 +50,7 @@ fn copy(CopyArgs { data, database_url, replay_store, output }: CopyArgs) -> Resu
     output.answer(&copied, || {
         let left =
             copied.damaged.iter().map(|what| format!("Left behind, since it is damaged: {what}."));
-        let keys = "Give the centers the keys from the folder, which are not in the store.";
+        let keys = "Give the new centers the same keys, and do not start one on the folder again.";
         left.chain([format!("Copied {}.", counts(&copied)), keys.into()]).collect()
     })?;
     Ok(if copied.damaged.is_empty() { Exit::Done } else { Exit::CheckFailed })

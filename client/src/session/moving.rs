@@ -46,12 +46,12 @@ impl<S: Simulation> Session<S> {
 
     /// Takes the center's answer; nothing if it does not know the ticket.
     pub fn take_route(&mut self, now: Time, answer: Option<RouteView>) -> Result<(), Error> {
-        if self.line.step().is_some() && self.line.stats(now).silence < SILENCE_TIMEOUT {
-            return Ok(());
-        }
-        let RouteView { state, server, epoch } = answer.ok_or(Error::UnknownTicket)?;
+        let is_back = self.line.step().is_some() && self.line.stats(now).silence < SILENCE_TIMEOUT;
+        let Some(RouteView { state, server, epoch }) = answer else {
+            return if is_back { Ok(()) } else { Err(Error::UnknownTicket) };
+        };
         self.follow(now, wire::Route { server, epoch });
-        if matches!(state, MatchState::Loading | MatchState::Running) {
+        if is_back || matches!(state, MatchState::Loading | MatchState::Running) {
             return Ok(());
         }
         // A closed room stays for a while, with the last frames and the seats that were missing.
@@ -73,6 +73,8 @@ impl<S: Simulation> Session<S> {
                 (Epoch(route.epoch), false);
             self.ticket.server = route.server;
             self.line.start_over(now);
+            // Its wait for the center begins again.
+            self.leave_at = None;
         }
     }
 
@@ -95,7 +97,10 @@ impl<S: Simulation> Session<S> {
     }
 
     /// Takes back whatever this server's log does not have. Called on each welcome.
-    pub(super) fn enter_epoch(&mut self, moves: &[wire::Move]) -> Result<(), Error> {
+    pub(super) fn enter_epoch(
+        &mut self,
+        wire::Welcome { moves, next_command, .. }: &wire::Welcome,
+    ) -> Result<(), Error> {
         let (epoch, played) = (Epoch::after(moves), self.whereabouts.played);
         if epoch < played {
             return Err(Error::protocol("the server has an earlier epoch than the last one"));
@@ -109,7 +114,7 @@ impl<S: Simulation> Session<S> {
             return Ok(());
         };
         let (held, kept) = (self.playback.log.last(), self.playback.log.last().min(FrameNo(frame)));
-        self.commands.take_back(self.own_commands_after(kept), kept);
+        self.commands.take_back(self.own_commands_after(kept), kept, *next_command);
         let state = self.history.go_back_to(FrameNo(frame));
         self.playback.cut(FrameNo(frame), state)?;
         (self.closed, self.leave_at, self.pause, self.repair) = (None, None, None, None);

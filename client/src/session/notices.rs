@@ -38,7 +38,7 @@ impl<S: Simulation> Session<S> {
             for logged in log::entries(frame, self.playback.seats()) {
                 let logged = logged.map_err(Error::protocol)?;
                 if matches!(logged.entry, Entry::Command { seat, .. } if seat == self.ticket.seat) {
-                    self.commands.confirm_below(logged.number.saturating_add(1));
+                    self.commands.confirm(logged.number);
                 }
             }
             self.playback.log.push(frame)?;
@@ -46,6 +46,9 @@ impl<S: Simulation> Session<S> {
         if self.line.step() == Some(Step::Started) {
             let Playback { log, history, .. } = &self.playback;
             self.commands.forget_unanswered(log.last().0.saturating_sub(history.0));
+        }
+        while let Some(refusal) = self.commands.next_orphaned() {
+            self.tell(Event::Refused(refusal));
         }
         Ok(())
     }
@@ -152,7 +155,7 @@ impl<S: Simulation> Session<S> {
         let setup = welcome.setup.as_ref().filter(|_| self.line.step() == Some(Step::Open));
         let setup =
             setup.ok_or_else(|| Error::protocol("the welcome is malformed, or came twice"))?;
-        self.enter_epoch(&welcome.moves)?;
+        self.enter_epoch(welcome)?;
         if self.playback.start.is_none() {
             let period = Duration::from_micros(welcome.frame_period_us.into());
             self.playback.begin(Setup::try_from(setup).map_err(Error::protocol)?, period)?;

@@ -1,14 +1,12 @@
 //! The center's part, which is only played here: it passes messages between the real room, referee
 //! and judge.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result};
 use tickwarden_api::{MatchState, RouteView};
 use tickwarden_battle_server::Dropped;
-use tickwarden_judge::{decide, live, report, settle};
+use tickwarden_judge::{Petition, decide, live, report, settle};
 use tickwarden_link::Time;
-use tickwarden_proto::limits::{ASK_LIFETIME, SERVER_LAPSED};
+use tickwarden_proto::limits::SERVER_LAPSED;
 use tickwarden_proto::replay::{self, Replay};
 use tickwarden_proto::{Epoch, Seat, SeatSet, SigningKey, wire};
 use tickwarden_sim_core::Fault;
@@ -22,7 +20,7 @@ pub(super) struct Center<'a> {
     pub(super) fleet: Fleet,
     /// When it last heard the room's server, or could not have.
     heard_at: Time,
-    asks: BTreeMap<Seat, Time>,
+    petition: Petition,
     forfeited: SeatSet,
     file: Vec<u8>,
     answered: u32,
@@ -36,13 +34,13 @@ pub(super) struct Center<'a> {
 impl<'a> Center<'a> {
     pub(super) fn new(scenario: &'a Scenario, network: &mut Network) -> Result<Self> {
         let (answered, jobs, resume, uploads, dropped, has_closing) = Default::default();
-        let (heard_at, asks, forfeited) = Default::default();
+        let (heard_at, petition, forfeited) = Default::default();
         let (fleet, file) = (Fleet::new(scenario, network)?, replay::opening(&scenario.header()));
         Ok(Self {
             scenario,
             fleet,
             heard_at,
-            asks,
+            petition,
             forfeited,
             file,
             answered,
@@ -92,12 +90,11 @@ impl<'a> Center<'a> {
         if self.is_down(now) {
             return None;
         }
-        if now - self.heard_at >= SERVER_LAPSED && !self.has_closing {
-            self.asks.insert(seat, now);
-            let asking =
-                self.asks.iter().filter(|&(_, &at)| now - at < ASK_LIFETIME).map(|(&seat, _)| seat);
+        let (silence, ms) = (now - self.heard_at, now.0.as_millis() as u64);
+        if silence >= SERVER_LAPSED / 2 && !self.has_closing {
+            self.petition.sign(seat, ms);
             let roster = tickwarden_proto::Header::try_from(self.scenario.header()).ok()?.roster;
-            if live::may_move(&roster, self.forfeited, asking.collect()) {
+            if silence >= SERVER_LAPSED && self.petition.is_carried(&roster, self.forfeited, ms) {
                 self.move_room(now, None, network).expect("a stored log can be resumed");
             }
         }

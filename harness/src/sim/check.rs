@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use tickwarden_client::{Error, RefusalReason};
-use tickwarden_judge::SyncState;
+use tickwarden_judge::{Reason, SyncState};
 
 use super::{Conduct, Finished, Mishap, Scenario, Sent, Trace};
 
@@ -66,6 +66,10 @@ fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()>
             (sent.client < trace.restarts || has_left, last < Some(number));
         let is_explained = match sent.refused {
             Some(RefusalReason::OverBudget) => true,
+            // Only the last server knew why, and it can only have been for one of those two reasons.
+            Some(RefusalReason::Other) if !finished.moves.is_empty() => {
+                sent.lifetime.is_some() || trace.sent.iter().any(|it| it.payload.len() > 100)
+            }
             Some(RefusalReason::Expired) => sent.lifetime.is_some(),
             _ if is_at_the_end && (was_killed || scenario.quiet_from.is_none()) => true,
             None if was_killed && untold > 0 => {
@@ -88,7 +92,10 @@ fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()>
 fn ending(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
     let (trace, result) = (&finished.traces[seat], &finished.result);
     let mut truth = finished.replay.frames().map(|(_, frame)| frame);
-    let wrong = trace.frames.iter().position(|frame| truth.next() != Some(frame));
+    // One that has left may never have heard that a move took its last frames back.
+    let kept = finished.moves.first().filter(|_| trace.has_left).map_or(u32::MAX, |it| it.frame);
+    let wrong =
+        trace.frames.iter().take(kept as usize).position(|frame| truth.next() != Some(frame));
     ensure!(wrong.is_none(), "its frame {} is not the server's", wrong.unwrap_or(0) + 1);
 
     let is_honest = matches!(
@@ -101,6 +108,7 @@ fn ending(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
     ensure!(result.seats[seat].sync != SyncState::Diverged, "it is honest, and was found diverged");
     match &trace.error {
         _ if trace.has_left => return Ok(()),
+        Some(Error::Interrupted) if result.reason == Some(Reason::CutLog) => return Ok(()),
         Some(Error::Cancelled { .. }) if result.frames == 0 => return Ok(()),
         Some(Error::Forfeited(_)) if result.seats[seat].forfeited_at.is_some() => return Ok(()),
         error => error.clone().map_or(Ok(()), Err)?,

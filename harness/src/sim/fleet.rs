@@ -94,8 +94,15 @@ impl Fleet {
             stored,
             network.as_server(epoch),
         )?;
+        let route = wire::Route { server: epoch.to_string(), epoch: epoch as u32 };
+        let orders = wire::Orders {
+            room_id: ROOM.0.into(),
+            route: Some(route.clone()),
+            ..Default::default()
+        };
+        shard.take_orders(now, orders, network);
         self.servers.push(Some(shard));
         (self.cut_off_until, self.is_draining) = Default::default();
-        Ok(wire::Route { server: epoch.to_string(), epoch: epoch as u32 })
+        Ok(route)
     }
 }

@@ -159,7 +159,9 @@ fn mixed(seeds: std::ops::Range<u64>) {
             let at = |salt: u64| (seed * salt % 1500) as f64 / 100.0;
             let first = if seed % 2 == 0 { Mishap::Crash } else { Mishap::Drain };
             // A client that is killed takes with it the commands that only a crashed server had.
+            // And one that has never connected gives up on a dead server and a dead center.
             if first == Mishap::Crash {
+                scenario.center_down.start = scenario.center_down.start.max(secs(10));
                 scenario
                     .seats
                     .iter_mut()
@@ -177,11 +179,29 @@ fn mixed(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn moves_amid_mixed_faults_lose_nothing() {
-    mixed(0..100);
+    mixed(100..200);
 }
 
 #[test]
 #[ignore = "takes two minutes"]
 fn two_thousand_moves_amid_mixed_faults_lose_nothing() {
     mixed(0..2000);
+}
+
+#[test]
+fn a_moments_trouble_on_the_winners_link_does_not_help_a_loser_to_a_fork() {
+    for (tenths, act) in (31..60).zip([Act::Blackout, Act::Freeze].into_iter().cycle()) {
+        let mut scenario = game(tenths, DUEL).with_mishap(2.0, Mishap::CutOff(secs(25)));
+        scenario.seats[0].conduct = (Conduct::CriesWolf, 0);
+        assert_eq!(play(&scenario.with(1, 10.0, act(millis(tenths * 100)))).moves, [], "{tenths}");
+    }
+}
+
+#[test]
+fn a_loser_who_asks_only_as_the_winner_leaves_does_not_win_by_its_absence() {
+    let mut scenario = game(1, DUEL).with_mishap(5.0, Mishap::Crash);
+    scenario.rules.abandon_after_s = 5;
+    (scenario.quiet_from, scenario.seats[0].conduct) = (None, (Conduct::CriesWolf, 0));
+    let finished = play(&scenario.with(0, 4.0, Act::Freeze(secs(12))).with(1, 15.9, Act::Quit));
+    assert_eq!((finished.moves.len(), finished.result.outcome), (1, Outcome::Inconclusive));
 }

@@ -3,7 +3,8 @@
 use bytes::Bytes;
 use tickwarden_proto::{replay, wire};
 
-use crate::record::Match;
+use super::Place;
+use crate::record::{Match, UnixMs};
 use crate::store::{Result, Transaction};
 
 fn chunk_key(id: &str, index: u32) -> String {
@@ -72,21 +73,28 @@ impl Transaction<'_> {
         self.erase([format!("explained/{id}")]);
     }
 
-    /// Removes an ended match's chunks and uploads, and marks its replays for removal.
-    pub(crate) fn remove_frames(&mut self, record: &Match) {
+    /// Removes an ended match's chunks and uploads, and has its replays removed at `time`.
+    pub(crate) fn remove_frames(&mut self, record: &Match, time: UnixMs) {
         if record.revisions.is_empty() {
             self.remove_chunks(record);
         }
         self.remove_uploads(record);
-        record.replays().for_each(|name| self.put(format!("trash/{name}"), ""));
+        record.replays().for_each(|name| self.discard(name, time));
     }
 
-    /// Some of the replays that are marked for removal.
-    pub(crate) fn trash(&self, most: usize) -> Result<Vec<String>> {
-        Ok(self.page("trash/", "", most)?.into_iter().map(|(name, _)| name).collect())
+    /// Has this replay removed at `time`.
+    pub(crate) fn discard(&mut self, name: &str, time: UnixMs) {
+        self.put(format!("trash/{}", Place { order: time.0, id: name.into() }), "");
     }
 
-    pub(crate) fn forget_trash(&mut self, names: &[String]) {
-        self.erase(names.iter().map(|name| format!("trash/{name}")));
+    /// Some of the replays that are to be removed by now, each with its name as the id.
+    pub(crate) fn trash(&self, now: UnixMs, most: usize) -> Result<Vec<Place>> {
+        let places =
+            self.page("trash/", "", most)?.into_iter().filter_map(|(key, _)| key.parse().ok());
+        Ok(places.filter(|place: &Place| place.order <= now.0).collect())
+    }
+
+    pub(crate) fn forget_trash(&mut self, places: &[Place]) {
+        self.erase(places.iter().map(|place| format!("trash/{place}")));
     }
 }

@@ -19,7 +19,7 @@ pub(crate) enum Listing<'a> {
     /// Those that wait for this server's answer.
     OfferedTo(&'a str),
     HostedBy(&'a str),
-    /// Those whose claims wait to be counted.
+    /// Those whose claims wait to be counted, by when play ended.
     Counting,
     /// By when the job was queued.
     Jobs(Purpose),
@@ -83,7 +83,9 @@ impl Listing<'_> {
         let order = match self {
             Self::All | Self::InState(_) | Self::OfPlayer(_) => !record.created_at.0,
             Self::Jobs(_) => record.job.as_ref().map_or(0, |job| job.queued_at.0),
-            Self::Ended | Self::WithFrames => record.play_ended_at.map_or(0, |end| end.0),
+            Self::Counting | Self::Ended | Self::WithFrames => {
+                record.play_ended_at.map_or(0, |end| end.0)
+            }
             _ => record.created_at.0,
         };
         format!("{}{}", self.prefix(), Place { order, id: record.id.clone() })

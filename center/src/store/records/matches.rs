@@ -3,7 +3,7 @@
 use tickwarden_proto::wire;
 
 use super::{Listing, Place};
-use crate::record::Match;
+use crate::record::{Match, UnixMs};
 use crate::store::transaction::flatten;
 use crate::store::{Result, StoreError, Transaction};
 
@@ -76,9 +76,9 @@ impl Transaction<'_> {
         Ok(named.map(|player| Listing::OfPlayer(player).key(record)).collect())
     }
 
-    /// Removes a match that has no room, with all that belongs to it.
-    pub(crate) fn remove(&mut self, record: &Match) -> Result<()> {
-        self.remove_frames(record);
+    /// Removes a match that has no room, with all that belongs to it. Its replays go at `time`.
+    pub(crate) fn remove(&mut self, record: &Match, time: UnixMs) -> Result<()> {
+        self.remove_frames(record, time);
         self.remove_explanations(&record.id);
         self.remove_webhooks(&record.id)?;
         self.erase(self.player_keys(record)?.into_iter().chain(Listing::keys_of(record)));

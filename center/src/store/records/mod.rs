@@ -12,7 +12,8 @@
 //! | `LISTING/TIME.ID` | nothing; these follow from the match, as [`Listing`] says |
 //! | `due/TIME/ID/N`, `unsent/TIME/ID/N` | nothing; when a webhook is tried next, and when it was made |
 //! | `region/NAME` | nothing; a battle server has been in it |
-//! | `trash/SHA256` | nothing; that replay has yet to be removed |
+//! | `trash/TIME.SHA256` | nothing; that replay has yet to be removed |
+//! | `id` | the name of the file that marks a database's replay store |
 //! | `copying` | nothing; there until `store copy` has finished |
 
 mod evidence;

@@ -9,7 +9,7 @@ use object_store::aws::{AmazonS3, AmazonS3Builder, AmazonS3ConfigKey as Setting}
 use object_store::path::Path;
 use object_store::{ClientConfigKey, GetResult, ObjectStore, ObjectStoreExt, RetryConfig};
 use tickwarden_api::trust;
-use tickwarden_proto::limits::{HTTP_TIMEOUT, STORE_TIMEOUT};
+use tickwarden_proto::limits::{HTTP_CONNECTION_LIFETIME, HTTP_TIMEOUT, STORE_TIMEOUT};
 
 use super::{Download, Shelf};
 use crate::record::UnixMs;
@@ -17,13 +17,13 @@ use crate::store::remote::Remote;
 use crate::store::{Result, StoreError};
 
 const NAME: &str = "the replay store";
-/// Each says where credentials come from.
-const CREDENTIALS: [Setting; 5] = [
-    Setting::AccessKeyId,
-    Setting::WebIdentityTokenFile,
-    Setting::ContainerCredentialsRelativeUri,
-    Setting::ContainerCredentialsFullUri,
-    Setting::MetadataEndpoint,
+/// Each is all that one source of credentials needs.
+const CREDENTIALS: [&[Setting]; 5] = [
+    &[Setting::AccessKeyId],
+    &[Setting::WebIdentityTokenFile, Setting::RoleArn],
+    &[Setting::ContainerCredentialsRelativeUri],
+    &[Setting::ContainerCredentialsFullUri, Setting::ContainerAuthorizationTokenFile],
+    &[Setting::MetadataEndpoint],
 ];
 
 pub(in crate::store) struct Bucket {
@@ -33,20 +33,31 @@ pub(in crate::store) struct Bucket {
 }
 
 fn failed(error: object_store::Error) -> StoreError {
-    StoreError::unavailable(NAME, &error)
+    let outer: &dyn std::error::Error = &error;
+    let cause = std::iter::successors(Some(outer), |&error| error.source())
+        .last()
+        .unwrap_or(outer)
+        .to_string();
+    // A server's refusal is an XML page, whose code says it all.
+    let code = cause.split_once("<Code>").and_then(|(_, rest)| Some(rest.split_once('<')?.0));
+    StoreError::Unavailable(format!("{NAME} failed: {}", code.unwrap_or(&cause)))
 }
 
 /// From the `AWS_` variables. Left to itself, a client with no keys would go and ask a cloud's
 /// metadata address for some.
 fn configure(bucket: &str) -> Result<AmazonS3> {
     let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
-    if CREDENTIALS.iter().all(|setting| builder.get_config_value(setting).is_none()) {
+    let is_set = |setting| builder.get_config_value(setting).is_some();
+    if !CREDENTIALS.iter().any(|source| source.iter().all(is_set)) {
         let advice = "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for the replay store";
         return Err(StoreError::Unusable(advice.into()));
     }
     if builder.get_config_value(&Setting::Endpoint).is_some_and(|url| url.starts_with("http:")) {
         builder = builder.with_config(Setting::Client(ClientConfigKey::AllowHttp), "true");
     }
+    // A download goes at its reader's pace. Every other call has a limit of its own.
+    let longest = format!("{}s", HTTP_CONNECTION_LIFETIME.as_secs());
+    builder = builder.with_config(Setting::Client(ClientConfigKey::Timeout), longest);
     // This client takes its cryptography from the process, which may have it already.
     let _ = trust::crypto().install_default();
     let retry =

@@ -29,4 +29,7 @@ pub(super) trait Table: Send + Sync {
     /// Makes all of the changes durably. It makes none, and returns false, if a key is no longer as
     /// it was read. With `is_news`, other centers are told.
     fn commit(&self, changes: &[Change], is_news: bool) -> Result<bool>;
+
+    /// Called now and then while commits fail.
+    fn recover(&self) {}
 }

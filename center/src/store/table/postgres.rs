@@ -33,7 +33,10 @@ pub(in crate::store) struct Postgres {
 }
 
 fn failed(error: impl std::error::Error + 'static) -> StoreError {
-    StoreError::unavailable(NAME, &error)
+    // The pool's and the driver's wrappers add nothing to what the server or the system said.
+    let outer: &dyn std::error::Error = &error;
+    let cause = std::iter::successors(Some(outer), |&error| error.source()).last().unwrap_or(outer);
+    StoreError::Unavailable(format!("{NAME} failed: {cause}"))
 }
 
 /// TLS is used only if it is asked for, and then the server's certificate is always checked.

@@ -58,7 +58,7 @@ pub(super) fn list(
     output.answer(&page, || {
         let more = page.next_cursor.iter().map(|cursor| format!("For more, add --cursor {cursor}"));
         let lines: Vec<_> = page.matches.iter().map(line).chain(more).collect();
-        if lines.is_empty() { vec!["There is no such match.".into()] } else { lines }
+        if lines.is_empty() { vec!["No matches.".into()] } else { lines }
     })?;
     Ok(Exit::Done)
 }
@@ -81,7 +81,7 @@ pub(super) fn cancel(MatchArgs { id, center, output }: &MatchArgs) -> Result<Exi
 }
 
 pub(super) fn end(MatchArgs { id, center, output }: &MatchArgs) -> Result<Exit> {
-    done(*output, &center.client()?.end(id)?, format!("Match {id} ends with its next frame."))
+    done(*output, &center.client()?.end(id)?, format!("Match {id} has been told to end."))
 }
 
 pub(super) fn delete(MatchArgs { id, center, output }: &MatchArgs) -> Result<Exit> {

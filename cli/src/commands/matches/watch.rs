@@ -34,10 +34,10 @@ pub(crate) struct Args {
     #[arg(required_unless_present = "ticket", requires = "center")]
     id: Option<String>,
     /// The center, such as http://127.0.0.1:7700
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", env = "TICKWARDEN_CENTER")]
     center: Option<String>,
     /// A spectator's ticket, from `match spectator` or the API. It needs no key
-    #[arg(long, conflicts_with_all = ["id", "center"])]
+    #[arg(long, conflicts_with = "id")]
     ticket: Option<String>,
     #[command(flatten)]
     pub(super) output: Output,

@@ -51,6 +51,8 @@ fn start_logs(format: LogFormat, level: Level) {
     let heard =
         Targets::new().with_target("tickwarden", level).with_default(level.min(Level::WARN));
     let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
+    // It would report a full disk by panicking.
+    let logs = logs.log_internal_errors(false);
     match format {
         LogFormat::Text => logs.finish().with(heard).init(),
         LogFormat::Json => logs.json().flatten_event(true).finish().with(heard).init(),

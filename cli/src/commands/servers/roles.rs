@@ -17,6 +17,7 @@ use super::sources::Sources;
 use crate::flags;
 
 const MAX_HOST_BYTES: usize = 253;
+const SHORT_KEY_BYTES: usize = 16;
 
 #[derive(clap::Args)]
 pub(crate) struct CenterFlags {
@@ -71,7 +72,7 @@ pub(crate) struct BattleFlags {
     #[arg(long, value_name = "PORT")]
     battle_port: Option<u16>,
     /// The battle server's region, which a match may ask for
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = region)]
     region: Option<String>,
     /// How many threads carry rooms, each with its own port; by default one per core
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
@@ -94,6 +95,10 @@ pub(crate) struct ClusterFlags {
 
 fn urls(text: &str) -> Result<String> {
     Ok(center_urls(text)?.join(","))
+}
+
+fn region(text: &str) -> Result<String, String> {
+    validate_id("region", text).map(|()| text.into()).map_err(|invalid| invalid.message)
 }
 
 fn lost_after(text: &str) -> Result<Duration, String> {
@@ -164,6 +169,11 @@ impl CenterFlags {
             all.is_sorted_by(|one, next| one != next),
             "the API, read-only and cluster keys must differ"
         );
+        if all.iter().any(|key| key.len() < SHORT_KEY_BYTES) {
+            tracing::warn!(
+                "a key is short enough to guess; `openssl rand -hex 24` makes a good one"
+            );
+        }
         let webhook = self.webhook_url.as_ref().map(|url| -> Result<_> {
             Ok(WebhookTarget::new(
                 url,
@@ -201,7 +211,6 @@ impl BattleFlags {
         data: &Path,
         default_ip: IpAddr,
     ) -> Result<tickwarden_battle_server::Config> {
-        self.region.iter().try_for_each(|region| validate_id("--region", region))?;
         let (defaults, ip) =
             (tickwarden_battle_server::Config::default(), self.battle_ip.unwrap_or(default_ip));
         let public_host = match self.public_host {

@@ -126,6 +126,9 @@ impl Sources {
                     nearest.map_or("", String::as_str)
                 );
             }
+            if value.is_table() {
+                bail!("{line}: settings stand at the top of the file, under no [heading]");
+            }
             let source = format!("{line}: {name}");
             let text = to_text(&value).filter(|text| !text.is_empty());
             file.insert(

@@ -57,7 +57,8 @@ fn a_match_outlasts_serve_being_killed_and_stopped(fleet: Fleet) {
 }
 
 fn a_loser_cannot_fork_a_match_whose_server_is_cut_off(fleet: Fleet) {
-    let (_servers, path) = ([fleet.center(""), fleet.check()], CuttablePath::to(&fleet.urls));
+    let (_servers, path) =
+        ([fleet.center(""), fleet.check()], CuttablePath::to(&fleet.urls, usize::MAX));
     let _first = fleet.battle("a", &format!("--center {}", path.url));
     let players = fleet.play(1, 300);
     let ticket: Ticket =

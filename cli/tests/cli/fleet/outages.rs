@@ -37,26 +37,59 @@ fn a_webhook_outlasts_a_failing_receiver_and_a_killed_center(fleet: Fleet) {
     assert!(["secret", "whsec", "tw1."].iter().all(|secret| !log.contains(secret)), "{log}");
 }
 
-/// A check server is killed in the middle of the one job that waits.
+/// A check server is killed with the one job in hand. Its path holds up the log, so it cannot have
+/// finished.
 fn kill_a_check_server_at_work(fleet: &Fleet) {
-    let mut check = fleet.start("check", "check-server --workers 1 --metrics-listen 127.0.0.1:0");
+    let flags = format!(
+        "--center {} --metrics-listen 127.0.0.1:0",
+        CuttablePath::to(&fleet.urls, 1000).url
+    );
+    let mut check = fleet.start("check", &format!("check-server {flags}"));
     let metrics = check.said("Metrics are at ").unwrap();
-    while Fleet::metric(&metrics, "check_busy_workers") == 0.0 {
-        assert!(Fleet::metric(&metrics, "check_job_seconds_count") == 0.0, "it was too quick");
-    }
+    wait_until("it has the job", || Fleet::metric(&metrics, "check_busy_workers") == 1.0);
 }
 
 fn a_job_outlasts_its_killed_check_server(fleet: Fleet) {
     let receiver = Receiver::start();
     let _servers =
-        [fleet.center(&format!("--webhook-url {}", receiver.url)), fleet.battle("a", "--speed 20")];
-    let players = fleet.play(1, 1800);
+        [fleet.center(&format!("--webhook-url {}", receiver.url)), fleet.battle("a", "--speed 10")];
+    let players = fleet.play(1, 900);
     fleet.wait_for("m0", MatchState::Checking);
     kill_a_check_server_at_work(&fleet);
     assert_eq!(fleet.api().get_match("m0").unwrap().state, MatchState::Checking);
     let _check = fleet.check();
     players.assert_proven(&fleet);
     receiver.assert_told(&fleet, 1, !fleet.store.is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn play_goes_on_while_the_centers_disk_takes_no_writes_and_the_center_recovers() {
+    let fleet = Fleet::embedded();
+    // With this signal ignored, a write past the limit fails as it would on a full disk.
+    let center = fleet
+        .command(&format!("center --data center --listen {}", fleet.urls.replace("http://", "")));
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", "trap '' XFSZ; exec \"$@\" 2>&1", "sh"])
+        .arg(center.get_program())
+        .args(center.get_args());
+    shell.envs(center.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let mut center = Process::spawn(shell.current_dir(&fleet.folder));
+    center.said("Listening").unwrap();
+    let _servers = [fleet.check(), fleet.battle("a", "")];
+    let (players, id) = (fleet.play(1, 150), center.0.id() as i32);
+    let limit_files = |bytes| {
+        rlimit::prlimit(id, rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None).unwrap()
+    };
+
+    limit_files(0);
+    assert!(center.1.any(|line| line.unwrap().contains("the store is down")));
+    assert_eq!(get(&format!("{}/readyz", fleet.urls)).0, 503);
+    wait_until("logs are spooled", || fleet.log("a").contains("their logs wait"));
+    sleep(Duration::from_secs(3));
+    limit_files(rlimit::INFINITY);
+    players.assert_proven(&fleet);
 }
 
 /// One of the test's own, so that it can be killed.

@@ -37,14 +37,8 @@ fn schemathesis_finds_no_server_error_and_no_mismatch() {
             ]);
             // A body can fit the schema and still name no game, or have a gap in its teams.
             run.args(["--checks=all", "--exclude-checks=positive_data_acceptance"]);
-            let output = run
-                .args(
-                    id.is_empty()
-                        .then_some(["--workers=1"])
-                        .unwrap_or(["--phases=examples,fuzzing"]),
-                )
-                .output()
-                .unwrap();
+            let output =
+                run.args((!id.is_empty()).then_some("--phases=examples,fuzzing")).output().unwrap();
             assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
         }
     }

@@ -30,7 +30,7 @@ fn a_bad_setting_is_named_with_its_line_and_no_secret_is_repeated() {
         ("\nListen = 'x'", "t.toml, line 2: there is no setting `Listen`; the nearest is `listen`"),
         ("keep_matches = 30", "t.toml, line 1: keep_matches: write a time"),
         ("log_format = 'xml'", "must be one of text, json"),
-        ("[listen]", "listen: must be a text"),
+        ("[listen]", "under no [heading]"),
         ("data = 'd'\napi_key = 'hush", "t.toml, line 2"),
         ("data = 'd'\napi_key = 'hush hush'", "line 2: api_key: a key is"),
         ("data = 'd'\napi_key = 'hush'\nread_key = 'hush'", "must differ"),

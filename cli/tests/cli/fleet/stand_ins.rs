@@ -86,7 +86,8 @@ pub(super) struct Path {
 }
 
 impl Path {
-    pub(super) fn to(url: &str) -> Self {
+    /// A connection on which more than `most` bytes come at once carries nothing from then on.
+    pub(super) fn to(url: &str, most: usize) -> Self {
         let (listener, far) =
             (TcpListener::bind("127.0.0.1:0").unwrap(), url.replace("http://", ""));
         let this = Self {
@@ -101,7 +102,7 @@ impl Path {
                     [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)]
                 {
                     let is_cut = is_cut.clone();
-                    thread::spawn(move || carry(from, to, &is_cut));
+                    thread::spawn(move || carry(from, to, &is_cut, most));
                 }
             }
         });
@@ -114,10 +115,15 @@ impl Path {
     }
 }
 
-fn carry(mut from: TcpStream, mut to: TcpStream, is_cut: &AtomicBool) -> io::Result<()> {
+fn carry(
+    mut from: TcpStream,
+    mut to: TcpStream,
+    is_cut: &AtomicBool,
+    most: usize,
+) -> io::Result<()> {
     let (mut buffer, mut is_broken) = ([0; 16_384], false);
     while let len @ 1.. = from.read(&mut buffer)? {
-        is_broken |= is_cut.load(Ordering::Relaxed);
+        is_broken |= len > most || is_cut.load(Ordering::Relaxed);
         to.write_all(&buffer[..if is_broken { 0 } else { len }])?;
     }
     to.shutdown(Shutdown::Both)

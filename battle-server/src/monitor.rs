@@ -90,7 +90,7 @@ impl Collector for Monitor {
             ConstCounter::new(dropped.of(flaw)).encode(family.encode_family(&labels)?)?;
         }
 
-        let bounds = LATENESS_MS.iter().map(|&ms| ms as f64 / 1000.0).chain([f64::MAX]);
+        let bounds = LATENESS_MS.iter().map(|&ms| ms as f64 / 1000.0).chain([f64::INFINITY]);
         let buckets: Vec<_> = bounds.zip(counts.frames).collect();
         let (sum, count) = (counts.lateness.as_secs_f64(), counts.frames.iter().sum());
         let help = "How long after its time each frame was closed";

@@ -26,7 +26,10 @@ fn a_match_plays_on_through_a_killed_center(fleet: Fleet) {
     let _center = fleet.center("");
     players.assert_proven(&fleet);
     wait_until("the spool is empty", || spooled(&fleet).is_empty());
-    assert_eq!(Fleet::metric(&metrics, "battle_frame_lateness_seconds_count"), 900.0);
+    assert_eq!(
+        Fleet::metric(&metrics, r#"battle_frame_lateness_seconds_bucket{le="+Inf"}"#),
+        900.0
+    );
     assert_eq!(get(&metrics.replace("metrics", "readyz")).0, 200);
 }
 

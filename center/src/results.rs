@@ -54,8 +54,8 @@ pub(crate) fn read(record: &Match, file: &[u8]) -> Result<Replay> {
     Ok(Replay::read(file).map_err(damaged)?)
 }
 
-/// Writes the replay for the result that `judge` gives, if it gives one. The file is safe before any
-/// revision points to it.
+/// Writes the replay for the result that `judge` gives, if it gives one. The file is safe before
+/// any revision points to it.
 fn seal(
     store: &Store,
     now: UnixMs,

@@ -205,7 +205,8 @@ pub const HTTP_TIMEOUT: Duration = Duration::from_secs(30);
 pub const HTTP_CONNECTION_LIFETIME: Duration = Duration::from_secs(600);
 /// How long the center holds a poll for work. A stopping server waits at most this for its poll.
 pub const LONG_POLL: Duration = Duration::from_secs(2);
-/// For a call that the center answers at once, such as a heartbeat. Past it another center is tried.
+/// For a call that the center answers at once, such as a heartbeat. Past it another center is
+/// tried.
 pub const QUICK_CALL: Duration = Duration::from_secs(5);
 /// Offers in one reply.
 pub const MAX_OFFERS_PER_POLL: usize = 64;

@@ -32,7 +32,8 @@ fn pass(headers: &HeaderMap) -> Option<Secret> {
 
 /// Where a seat's room is
 ///
-/// A client asks when it has lost its server. If that has lapsed and enough seats ask, the room moves.
+/// A client asks when it has lost its server. If that has lapsed and enough seats ask, the
+/// room moves.
 #[utoipa::path(post, path = "/v1/matches/{id}/seats/{seat}/route", responses((status = 200, body = RouteView)))]
 async fn ask_route(
     State(service): Shared,

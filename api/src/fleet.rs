@@ -53,6 +53,9 @@ pub struct MemberView {
     /// How many jobs a check server runs at once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workers: Option<u32>,
+    /// The SHA-256 of each program that a check server has installed, in hex.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<String>,
 }
 
 /// A battle server, as of its last heartbeat.

@@ -19,13 +19,13 @@ pub use client::{CenterClient, ClientError, center_urls};
 pub use fleet::{Backlog, FleetStatus, MemberView, RegionView, Regions, ServerState, ServerView};
 pub use key::Key;
 pub use list::{MatchPage, MatchQuery};
-pub use parse::decode_text;
+pub use parse::{decode_text, read_toml};
 pub use problem::{Invalid, Problem};
 pub use request::{MatchRequest, OnMissing, SeatRequest, Verify};
 pub use validate::validate_id;
 pub use view::{
-    CancelReason, GameView, Games, KeyView, Keys, MatchState, MatchView, MoveCause, MoveView,
-    ProofView, Report, RevisionView, Revisions, RouteView, SeatView, SpectatorView,
+    CancelReason, GameHost, GameView, Games, KeyView, Keys, MatchState, MatchView, MoveCause,
+    MoveView, ProofView, Report, RevisionView, Revisions, RouteView, SeatView, SpectatorView,
 };
 pub use webhook::{WebhookBody, WebhookKind, WebhookView, Webhooks};
 

@@ -26,7 +26,7 @@ impl MatchRequest {
         match text.trim_start().chars().next() {
             None => Err(Invalid::whole("it is empty; a match needs `game` and `seats`")),
             Some('{') => parse_json::<Self>(&text)?.validated(),
-            Some(_) => parse_toml(&text)?.validated(),
+            Some(_) => parse_toml::<Self>(&text)?.validated(),
         }
     }
 }
@@ -60,7 +60,15 @@ fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     Ok(value)
 }
 
-fn parse_toml(text: &str) -> Result<MatchRequest, Invalid> {
+/// Reads a TOML file, however it was saved.
+///
+/// # Errors
+/// As [`MatchRequest::from_json`].
+pub fn read_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
+    parse_toml(&decode_text(bytes)?)
+}
+
+fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     let describe = |error: &toml::de::Error| {
         let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
         format!("{} at line {}", error.message(), before.matches('\n').count() + 1)

@@ -5,13 +5,14 @@ use std::thread;
 use std::time::Instant;
 
 use tickwarden_api::MemberView;
+use tickwarden_proto::limits::RESCAN_INTERVAL;
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
 use crate::error::{Error, Result};
 use crate::record::UnixMs;
 use crate::service::Service;
-use crate::{WebhookTarget, results, status, sweep, vigil, webhooks};
+use crate::{WebhookTarget, dev, results, status, sweep, vigil, webhooks};
 
 /// Webhooks that one center has on their way at a time. Each takes a thread.
 pub(crate) const WEBHOOKS_AT_ONCE: usize = 8;
@@ -22,6 +23,7 @@ pub(crate) fn beat(service: &Service) -> Result<()> {
         id: service.id.clone(),
         version: env!("CARGO_PKG_VERSION").into(),
         workers: None,
+        programs: Vec::new(),
     };
     let written = service.store.write(|store| status::announce(store, UnixMs::now(), view.clone()));
     service.vigil.note(UnixMs::now(), written.is_ok());
@@ -75,6 +77,14 @@ pub(crate) async fn keep_counting(service: Arc<Service>) {
         if let Err(error) = round.await {
             rest_after(&service, "counting claims", Some(error)).await;
         }
+    }
+}
+
+/// So that a broken build shows in the log when it is saved, and not only when it is played.
+pub(crate) async fn keep_reloading(service: Arc<Service>) {
+    while !service.stopping.is_cancelled() {
+        let _logged = service.run(|s, now| dev::reload(&s.store, now, &s.config)).await;
+        service.stopping.run_until_cancelled(sleep(RESCAN_INTERVAL)).await;
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tickwarden_api::Key;
 use tickwarden_proto::limits::{MAX_BACKLOG_AGE, SERVER_LOST};
 
-use crate::{Location, Metrics, WebhookTarget};
+use crate::{DevGame, Location, Metrics, WebhookTarget};
 
 /// How a center is set up. Centers that share a store need the same keys, webhook and policy.
 #[derive(Clone, Debug)]
@@ -39,6 +39,8 @@ pub struct Config {
     pub metrics: Metrics,
     /// The games that need no publishing, oldest version first.
     pub games: Vec<Game>,
+    /// A game that is being worked on.
+    pub dev_game: Option<DevGame>,
     /// Says why a check server could not run a build. The center itself hosts no game.
     pub inspect_build: fn(&[u8]) -> Result<(), String>,
 }

@@ -1,8 +1,8 @@
 //! The game registry. A version never changes, so every replay can be run again.
 
-use tickwarden_api::{GameView, Invalid};
+use tickwarden_api::{GameHost, GameView, Invalid};
 use tickwarden_proto::limits::MAX_GAME_VERSIONS;
-use tickwarden_proto::sha256;
+use tickwarden_proto::{dev_version, is_dev_version, sha256};
 
 use crate::error::{Error, Result};
 use crate::record::UnixMs;
@@ -35,6 +35,7 @@ fn view(game: &Game) -> Option<GameView> {
     Some(GameView {
         name: name.into(),
         version: version.into(),
+        host: GameHost::of(game.build),
         sha256: hex::encode(game.build_sha256),
         bytes: game.build.len() as u64,
         published_unix_ms: None,
@@ -43,6 +44,11 @@ fn view(game: &Game) -> Option<GameView> {
 
 pub(crate) fn sha256_of(game: &GameView) -> Result<[u8; 32]> {
     Ok(hex::FromHex::from_hex(&game.sha256).map_err(StoreError::damaged)?)
+}
+
+/// What check servers know it by, if it is a program.
+pub(crate) fn program_of(game: GameView) -> Option<String> {
+    (game.host == GameHost::Program).then_some(game.sha256)
 }
 
 pub(crate) fn find(
@@ -74,7 +80,8 @@ pub(crate) fn resolve(store: &Transaction<'_>, bundled: &[Game], wanted: &str) -
     Err(Invalid::at("game", why).into())
 }
 
-/// Also says whether the version is new. The same build again changes nothing.
+/// Also says whether the version is new. The same build again changes nothing, unless the version
+/// is named by its content: an edit that is taken back makes that the newest again.
 pub(crate) fn publish(
     store: &Store,
     now: UnixMs,
@@ -83,7 +90,12 @@ pub(crate) fn publish(
     version: &str,
     build: &[u8],
 ) -> Result<(GameView, bool)> {
-    let sha256 = hex::encode(sha256(build));
+    let sha256 = sha256(build);
+    if is_dev_version(version) && version != dev_version(&sha256) {
+        let why = "one that begins with `dev-` is named by its build; choose another";
+        return Err(Invalid::at("version", why).into());
+    }
+    let sha256 = hex::encode(sha256);
     let existing = |store: &Transaction<'_>| match find(store, &config.games, name, version)? {
         Some(game) if game.sha256 != sha256 => Err(Error::Conflict(format!(
             "{name}@{version} has another build, and a version never changes; use a new version"
@@ -101,7 +113,8 @@ pub(crate) fn publish(
     store.write(|store| {
         // Read by key first, so that of two who publish it at once, one finds the other's.
         store.game(name, version)?;
-        if let Some(game) = existing(store)? {
+        let found = existing(store)?;
+        if let Some(game) = found.clone().filter(|_| !is_dev_version(version)) {
             return Ok((game, false));
         }
         // The newest version must be the last to be published, whatever the clock does.
@@ -110,11 +123,12 @@ pub(crate) fn publish(
         let game = GameView {
             name: name.into(),
             version: version.into(),
+            host: GameHost::of(build),
             sha256: sha256.clone(),
             bytes: build.len() as u64,
             published_unix_ms: Some(latest.map_or(now.0, |latest| now.0.max(latest + 1))),
         };
         store.save_game(&game);
-        Ok((game, true))
+        Ok((game, found.is_none()))
     })
 }

@@ -17,17 +17,7 @@ pub(crate) fn take(
     poll: &wire::JobPoll,
     token: u64,
 ) -> Result<Option<wire::Job>> {
-    let takes = |purpose: &Purpose| poll.takes_live || *purpose != Purpose::Live;
-    let suits = |record: &Match| {
-        record.job.as_ref().is_some_and(|job| {
-            !job.is_leased(now) && job.attempts < MAX_JOB_ATTEMPTS && takes(&job.purpose)
-        })
-    };
-    let purposes = Purpose::ALL.into_iter().filter(takes);
-    let found = purposes
-        .flat_map(|it| store.listed(Listing::Jobs(it)))
-        .find(|record| record.as_ref().map_or(true, suits));
-    let Some(mut record) = found.transpose()? else { return Ok(None) };
+    let Some(mut record) = most_urgent(store, now, poll)? else { return Ok(None) };
     let Some(job) = &mut record.job else { return Ok(None) };
     job.attempts += 1;
     (job.lease, job.questions) = (Some(Lease { token, until: now + JOB_LEASE }), record.asked);
@@ -37,10 +27,35 @@ pub(crate) fn take(
         lease_ms: JOB_LEASE.as_millis() as u32,
         until_frame: record.head.last_frame,
         is_live,
+        is_program: record.program.is_some(),
         resume: if is_live { store.snapshot(&record.id)? } else { None },
         upload_frames: if is_live { Vec::new() } else { record.upload_frames },
         lease: Some(wire::Lease { match_id: record.id, token }),
     }))
+}
+
+fn most_urgent(
+    store: &Transaction<'_>,
+    now: UnixMs,
+    poll: &wire::JobPoll,
+) -> Result<Option<Match>> {
+    let has = |program: &String| poll.programs.iter().any(|it| hex::encode(it) == *program);
+    for purpose in Purpose::ALL.into_iter().filter(|&it| poll.takes_live || it != Purpose::Live) {
+        let is_free = |job: &Job| {
+            job.purpose == purpose && !job.is_leased(now) && job.attempts < MAX_JOB_ATTEMPTS
+        };
+        let mut firsts = Vec::new();
+        for program in store.job_queues(purpose)?.iter().filter(|it| it.as_ref().is_none_or(has)) {
+            let suits = |it: &Match| it.program == *program && it.job.as_ref().is_some_and(is_free);
+            let mut queue = store.listed(Listing::Jobs(purpose, program.as_deref()));
+            firsts.extend(queue.find(|it| it.as_ref().map_or(true, suits)).transpose()?);
+        }
+        let queued_at = |record: &Match| record.job.as_ref().map(|job| job.queued_at);
+        if let Some(oldest) = firsts.into_iter().min_by_key(queued_at) {
+            return Ok(Some(oldest));
+        }
+    }
+    Ok(None)
 }
 
 /// The match and its job, if nobody has been given that job since `lease` was.

@@ -10,6 +10,7 @@
 
 mod chores;
 mod config;
+mod dev;
 mod error;
 mod fleet;
 mod games;
@@ -42,6 +43,7 @@ mod watch;
 mod webhooks;
 
 pub use config::{Config, Game, Policy, TlsFiles};
+pub use dev::DevGame;
 pub use http::Probes;
 pub use metrics::Metrics;
 pub use server::{Center, StartError};

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::record::{Match, Purpose, Rejection, Stage, UnixMs};
 use crate::store::{Listing, Transaction};
 use crate::vigil::Clock;
-use crate::{Game, Policy, StoreError, fleet, games};
+use crate::{Game, Policy, StoreError, fleet, games, status};
 
 pub(crate) struct NewMatch<'a> {
     pub(crate) id: &'a str,
@@ -41,15 +41,17 @@ pub(crate) fn create(
         None => {}
     }
     let verify = request.verify.unwrap_or_default();
-    let (game, build) = match games::resolve(store, bundled, &request.game) {
-        Ok(found) => (format!("{}@{}", found.name, found.version), Some(games::sha256_of(&found)?)),
+    let (game, found) = match games::resolve(store, bundled, &request.game) {
+        Ok(found) => (format!("{}@{}", found.name, found.version), Some(found)),
         Err(Error::Invalid(_)) if verify == Verify::Never && request.game.contains('@') => {
             (request.game.clone(), None)
         }
         Err(error) => return Err(error),
     };
+    let build = found.as_ref().map(games::sha256_of).transpose()?;
+    let program = found.and_then(games::program_of);
     if verify != Verify::Never {
-        require_referee_keeps_up(store, now, policy)?;
+        require_referee_keeps_up(store, now, program.as_deref(), policy)?;
     }
     let seed = random();
     let header = wire::Header {
@@ -64,6 +66,7 @@ pub(crate) fn create(
         request_digest,
         verify,
         has_build: build.is_some(),
+        program,
         region: request.region.clone(),
         centers: centers.into(),
         stage: if build.is_some() { Stage::Vetting } else { Stage::Unplaced },
@@ -92,8 +95,13 @@ fn gives(request: &MatchRequest, offer: wire::Offer) -> bool {
             == (asked.setup, asked.players, asked.rules, asked.metadata)
 }
 
-fn require_referee_keeps_up(store: &Transaction<'_>, now: UnixMs, policy: &Policy) -> Result<()> {
-    let oldest = store.places(Listing::Jobs(Purpose::Final), None, 1)?.pop();
+fn require_referee_keeps_up(
+    store: &Transaction<'_>,
+    now: UnixMs,
+    program: Option<&str>,
+    policy: &Policy,
+) -> Result<()> {
+    let oldest = store.places(Listing::Jobs(Purpose::Final, program), None, 1)?.pop();
     match oldest
         .map(|job| UnixMs(job.order))
         .filter(|&queued| queued + policy.max_backlog_age <= now)
@@ -120,6 +128,11 @@ pub(crate) fn advance(
     };
     match record.stage {
         Stage::Vetting if now < record.created_at + VETTING_TIMEOUT => return Ok(None),
+        Stage::Vetting if lacks_referee(store, now, &record)? => {
+            (record.stage, record.job) = (Stage::Rejected(Rejection::NoReferee), None);
+            store.save(&record)?;
+            return Ok(Some(record));
+        }
         Stage::Offered { until } if now < until => return Ok(None),
         Stage::Offered { .. } => record.withdraw_offer(),
         Stage::Vetting | Stage::Unplaced => {}
@@ -137,6 +150,14 @@ pub(crate) fn advance(
     record.job = None;
     store.save(&record)?;
     Ok(Some(record).filter(|record| matches!(record.stage, Stage::Rejected(_))))
+}
+
+/// Any check server that comes can fetch a WebAssembly build, but a program must be there already.
+fn lacks_referee(store: &Transaction<'_>, now: UnixMs, record: &Match) -> Result<bool> {
+    match record.program.as_ref().filter(|_| record.verify != Verify::Never) {
+        Some(program) => Ok(!status::is_installed(store, now, program)?),
+        None => Ok(false),
+    }
 }
 
 /// The error for a match that no server took. A region that the fleet has never had is a mistake,

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use tickwarden_api::{GameView, KeyView, ProofView, Verify};
+use tickwarden_api::{GameHost, GameView, KeyView, ProofView, Verify};
 use tickwarden_proto::random_bytes;
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::{self, Policy};
 
 use crate::record::{Head, KeyRecord, Match, Revision, Stage, UnixMs};
 use crate::store::{Store, Transaction};
-use crate::{Game, StoreError};
+use crate::{Game, StoreError, games};
 
 type Result<T> = std::result::Result<T, StoreError>;
 
@@ -39,11 +39,10 @@ pub(crate) fn if_lost(store: &Store, bundled: &[Game]) -> Result<()> {
         let is_bundled = bundled
             .iter()
             .any(|game| game.id == header.game && game.build_sha256[..] == header.build_sha256);
-        let build =
-            store.builds.download(&hex::encode(&header.build_sha256))?.filter(|_| !is_bundled);
+        let game = if is_bundled { None } else { game_of(store, header)? };
         store.write(|store| {
-            build.iter().try_for_each(|build| add_game(store, header, build.len))?;
-            add_revision(store, &replay, revision.clone())
+            game.iter().for_each(|game| store.save_game(game));
+            add_revision(store, &replay, game.clone().and_then(games::program_of), revision.clone())
         })?;
     }
     let mut signers: Vec<_> = signers.into_iter().collect();
@@ -72,24 +71,32 @@ fn read(store: &Store, judged_at: UnixMs, name: String) -> Result<(Replay, Revis
     Ok((replay, Revision { judged_at, replay: name, proof }))
 }
 
-fn add_game(store: &mut Transaction<'_>, header: &wire::Header, bytes: u64) -> Result<()> {
+/// Nothing if the match had no build, or that is lost.
+fn game_of(store: &Store, header: &wire::Header) -> Result<Option<GameView>> {
     let (name, version) = header.game.split_once('@').unwrap_or_default();
-    if store.game(name, version)?.is_none() {
-        let (sha256, published_unix_ms) =
-            (hex::encode(&header.build_sha256), Some(header.created_unix_ms));
-        store.save_game(&GameView {
-            name: name.into(),
-            version: version.into(),
-            sha256,
-            bytes,
-            published_unix_ms,
-        });
+    let sha256 = hex::encode(&header.build_sha256);
+    let known = store.read().game(name, version)?;
+    if known.is_some() || store.builds.download(&sha256)?.is_none() {
+        return Ok(known.filter(|game| game.sha256 == sha256));
     }
-    Ok(())
+    let build = store.builds.read(&sha256)?;
+    Ok(Some(GameView {
+        name: name.into(),
+        version: version.into(),
+        host: GameHost::of(&build),
+        sha256,
+        bytes: build.len() as u64,
+        published_unix_ms: Some(header.created_unix_ms),
+    }))
 }
 
 /// Files come oldest first. Of two for one revision, the earlier was never committed.
-fn add_revision(store: &mut Transaction<'_>, replay: &Replay, revision: Revision) -> Result<()> {
+fn add_revision(
+    store: &mut Transaction<'_>,
+    replay: &Replay,
+    program: Option<String>,
+    revision: Revision,
+) -> Result<()> {
     let header = &replay.header.wire;
     let found =
         store.find(&header.match_id)?.filter(|found| found.created_at.0 == header.created_unix_ms);
@@ -100,6 +107,7 @@ fn add_revision(store: &mut Transaction<'_>, replay: &Replay, revision: Revision
             Policy::Never => Verify::Never,
         },
         has_build: replay.header.build_sha256().is_some(),
+        program,
         stage: Stage::Finished,
         head: Head { epoch: 0, chunks: replay.chunks, last_frame: replay.last_frame.0 },
         play_ended_at: Some(revision.judged_at),

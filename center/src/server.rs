@@ -72,6 +72,9 @@ impl Center {
             .transpose()?;
         tasks.spawn_on(chores::keep_sweeping(Arc::clone(&service)), runtime.handle());
         tasks.spawn_on(chores::keep_counting(Arc::clone(&service)), runtime.handle());
+        if config.dev_game.is_some() {
+            tasks.spawn_on(chores::keep_reloading(Arc::clone(&service)), runtime.handle());
+        }
         if let Some(target) = config.webhook.clone() {
             tasks.spawn_on(chores::keep_sending(Arc::clone(&service), target), runtime.handle());
         }

@@ -20,9 +20,21 @@ pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
         members.map(|member| member.view).partition(|view| view.workers.is_some());
     let servers =
         store.servers()?.into_iter().filter_map(|server| view(store, now, server).transpose());
-    let waiting = [Listing::Jobs(Purpose::Final), Listing::Counting]
-        .map(|it| store.places(it, None, MOST_COUNTED));
-    let mut jobs = waiting.into_iter().collect::<std::result::Result<Vec<_>, _>>()?.concat();
+    let (mut jobs, mut stranded) =
+        (store.places(Listing::Counting, None, MOST_COUNTED)?, Vec::new());
+    for program in store.job_queues(Purpose::Final)? {
+        let queue =
+            store.places(Listing::Jobs(Purpose::Final, program.as_deref()), None, MOST_COUNTED)?;
+        if let Some((program, first)) = program.zip(queue.first())
+            && !is_installed(store, now, &program)?
+        {
+            let game = store.offer(&first.id)?.header.unwrap_or_default().game;
+            stranded.push(format!(
+                "results of {game} are waiting, and no check server has it installed"
+            ));
+        }
+        jobs.extend(queue);
+    }
     jobs.sort_unstable();
     let mut status = FleetStatus {
         problems: Vec::new(),
@@ -32,7 +44,7 @@ pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
         check_backlog: backlog(now, jobs.iter().map(|job| UnixMs(job.order))),
         webhook_backlog: backlog(now, store.webhook_times(MOST_COUNTED)?.into_iter()),
     };
-    status.problems = problems(&status);
+    status.problems = [problems(&status), stranded].concat();
     status.problems.extend(store.oldest_webhooks(1)?.pop().and_then(|oldest| {
         match store.has_webhook() {
             true => Some(format!("webhooks are failing: {}", oldest.view.last_error?)),
@@ -42,6 +54,12 @@ pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
         }
     }));
     Ok(status)
+}
+
+/// Whether a check server that is running has the program with this SHA-256.
+pub(crate) fn is_installed(store: &Transaction<'_>, now: UnixMs, program: &String) -> Result<bool> {
+    let has = |it: &Member| now < it.heard_at + SERVER_LAPSED && it.view.programs.contains(program);
+    Ok(store.members()?.iter().any(has))
 }
 
 /// A center or a check server says that it is there.

@@ -88,12 +88,16 @@ fn give_up_jobs(store: &Store, now: UnixMs) -> Result<()> {
     let detail = format!("{MAX_JOB_ATTEMPTS} check servers took the job and none finished it");
     let stop = Stop::Obstacle(wire::Obstacle { kind: Kind::RefereeFailed.into(), detail });
     let (verdict, view) = (wire::Verdict { stop: Some(stop), ..Default::default() }, store.read());
-    let queued =
-        Purpose::ALL.into_iter().flat_map(|it| view.listed(Listing::Jobs(it)).take(PER_SWEEP));
     let give_up = |record: Match| {
         last_lease(&record, now).map_or(Ok(()), |lease| jobs::finish(store, now, &lease, &verdict))
     };
-    let outcomes: Vec<_> = queued.map(|record| give_up(record?)).collect();
+    let mut outcomes = Vec::new();
+    for purpose in Purpose::ALL {
+        for program in view.job_queues(purpose)? {
+            let queued = view.listed(Listing::Jobs(purpose, program.as_deref())).take(PER_SWEEP);
+            outcomes.extend(queued.map(|record| give_up(record?)));
+        }
+    }
     outcomes.into_iter().collect()
 }
 

@@ -41,6 +41,13 @@ pub(crate) fn of(store: &Transaction<'_>, record: &Match, tickets: Tickets) -> R
         Stage::Rejected(Rejection::NoServer) => {
             return Err(placement::explain_no_server(store, record)?);
         }
+        Stage::Rejected(Rejection::NoReferee) => {
+            return Err(Error::Unavailable(format!(
+                "no check server has {} installed; copy the folder that was published, unchanged, \
+                 into the --games folder of one, whose log says whether it runs",
+                header.game
+            )));
+        }
         Stage::Rejected(Rejection::ByGame(why)) => {
             return Err(
                 Invalid::whole(format!("{} cannot play this match: {why}", header.game)).into()

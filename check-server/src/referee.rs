@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use tickwarden_proto::limits::MAX_SNAPSHOT_BYTES;
+use tickwarden_proto::limits::{FRAMES_PER_BATCH, MAX_SNAPSHOT_BYTES};
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::repair::Remedy;
 use tickwarden_proto::wire::verdict::Stop;
 use tickwarden_proto::wire::{FrameHash, Job, Obstacle, Snapshot, Verdict};
 use tickwarden_proto::{Seat, SeatSet};
-use tickwarden_sim_core::{Fault, FrameNo, Simulation};
+use tickwarden_sim_core::abi::Call;
+use tickwarden_sim_core::{Fault, FrameBuf, FrameNo};
 
-use crate::{Build, Playhead};
+use crate::{Blame, Build, Host, Playhead};
 
 /// Runs the whole of `replay` on `build`, to the game's first ending.
 pub fn referee(build: Option<&Build>, replay: &Replay) -> Verdict {
@@ -35,17 +36,35 @@ fn obstacle(kind: Kind, detail: impl ToString) -> Option<Stop> {
 
 /// Runs `replay` to the job's frame or the game's first ending, on instances that `new` makes. It
 /// asks `go_on` before each frame, and returns nothing if that says no.
-pub fn run<S: Simulation, E: ToString>(
+pub fn run<S: Host, E: ToString>(
     new: impl Fn() -> Result<S, E>,
     replay: &Replay,
     job: &Job,
     mut go_on: impl FnMut() -> bool,
 ) -> Option<Verdict> {
-    let mut attempt = |from| match new() {
-        Ok(game) => run_from(game, from, replay, job, &mut go_on),
-        Err(error) => {
-            Some(Verdict { stop: obstacle(Kind::RefereeFailed, error), ..Default::default() })
+    let mut once = |from, pace| match new() {
+        Ok(mut game) => {
+            Some((run_from(&mut game, from, pace, replay, job, &mut go_on)?, game.blame()))
         }
+        Err(error) => {
+            let stop = obstacle(Kind::RefereeFailed, error);
+            Some((Verdict { stop, ..Default::default() }, Blame::Referee))
+        }
+    };
+    let mut attempt = |from| {
+        let (mut verdict, mut blame) = once(from, Pace::Batches)?;
+        // This also mends a batch that went past an ending which no seat had claimed.
+        if blame == Blame::Unsure && game_failure(&mut verdict).is_some() {
+            let first_stop = verdict.last_frame;
+            (verdict, blame) = once(from, Pace::CallByCall)?;
+            if blame == Blame::Unsure && verdict.last_frame == first_stop {
+                blame = Blame::Game;
+            }
+        }
+        if let Some(failure) = game_failure(&mut verdict).filter(|_| blame != Blame::Game) {
+            failure.set_kind(Kind::RefereeFailed);
+        }
+        Some(verdict)
     };
     // A snapshot can only help with a split that lies after it.
     let last_split = || replay.splits().filter(|split| split.0 <= job.until_frame).max();
@@ -58,6 +77,19 @@ pub fn run<S: Simulation, E: ToString>(
         }
     }
     attempt(None)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    Batches,
+    CallByCall,
+}
+
+fn game_failure(verdict: &mut Verdict) -> Option<&mut Obstacle> {
+    match &mut verdict.stop {
+        Some(Stop::Obstacle(obstacle)) if obstacle.kind() == Kind::GameFailed => Some(obstacle),
+        _ => None,
+    }
 }
 
 /// A game's snapshots may be faulty. So a run from one counts only if a seat that was never given
@@ -75,8 +107,9 @@ fn has_witness(verdict: &Verdict, replay: &Replay, frame: FrameNo) -> bool {
 }
 
 fn run_from(
-    game: impl Simulation,
+    game: &mut impl Host,
     from: Option<&Snapshot>,
+    pace: Pace,
     replay: &Replay,
     job: &Job,
     go_on: impl FnMut() -> bool,
@@ -86,7 +119,7 @@ fn run_from(
         Err(Fault::Refused(reason)) => {
             return Some(Verdict { stop: obstacle(Kind::SetupRefused, reason), ..verdict });
         }
-        head => head.and_then(|head| play(head, replay, job, go_on, &mut verdict)),
+        head => head.and_then(|head| play(head, pace, replay, job, go_on, &mut verdict)),
     };
     match played {
         Ok(finished) => finished.then_some(verdict),
@@ -99,7 +132,8 @@ fn run_from(
 
 /// Fills in `verdict` as it goes, so that a fault leaves what was found before it.
 fn play(
-    mut head: Playhead<'_, impl Simulation>,
+    mut head: Playhead<'_, &mut impl Host>,
+    pace: Pace,
     replay: &Replay,
     job: &Job,
     mut go_on: impl FnMut() -> bool,
@@ -108,6 +142,9 @@ fn play(
     let until = FrameNo(job.until_frame).min(replay.last_frame);
     let mut wanted: BTreeSet<_> = replay.all_hashes().map(|report| report.frame).collect();
     wanted.extend([head.frame, until]);
+    let is_batched = pace == Pace::Batches && head.game.takes_batches();
+    let mut ahead =
+        is_batched.then(|| (replay.player_after(head.frame), FrameBuf::new(head.frame)));
     loop {
         verdict.last_frame = head.frame.0;
         if wanted.contains(&head.frame) || head.ending.is_some() {
@@ -117,6 +154,19 @@ fn play(
         }
         if !go_on() {
             return Ok(false);
+        }
+        if let Some((next, frame)) = &mut ahead
+            && frame.as_frame().number() == head.frame
+        {
+            for _ in 0..until.0.saturating_sub(head.frame.0).min(FRAMES_PER_BATCH) {
+                if !next(frame) {
+                    break;
+                }
+                head.game.foretell(Call::Step, frame.as_frame().encoded());
+                if wanted.contains(&frame.as_frame().number()) {
+                    head.game.foretell(Call::Hash, &[]);
+                }
+            }
         }
         if head.frame >= until || !head.step()? {
             break;

@@ -6,12 +6,12 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use tickwarden_api::{CenterClient, ClientError, Problem};
-use tickwarden_proto::limits::BATCH_INTERVAL;
+use tickwarden_proto::limits::{BATCH_INTERVAL, RESCAN_INTERVAL};
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{random_bytes, wire};
 
-use crate::builds::Builds;
-use crate::{Build, Monitor, explain, referee};
+use crate::cache::Cache;
+use crate::{Build, Installed, Monitor, explain, referee};
 
 const RETRY: Duration = Duration::from_millis(250);
 /// A lease is renewed this many times within its length, so that one lost call does not lose it.
@@ -33,16 +33,19 @@ impl CheckServer {
     pub fn start(
         center: &CenterClient,
         compiled: &[Build],
+        installed: &Installed,
         workers: usize,
     ) -> std::io::Result<Self> {
         let mut server =
             Self { stopping: Arc::default(), monitor: Monitor::new(), threads: Vec::new() };
         server.monitor.workers.set(workers as i64);
-        let builds = Arc::new(Builds::new(compiled));
+        let cache = Arc::new(Cache::new(compiled));
+        installed.rescan();
         for number in 0..workers {
             let worker = Worker {
                 center: center.clone(),
-                builds: Arc::clone(&builds),
+                cache: Arc::clone(&cache),
+                installed: installed.clone(),
                 takes_live: number < (workers / 2).max(1),
                 stopping: Arc::clone(&server.stopping),
                 monitor: server.monitor(),
@@ -53,8 +56,12 @@ impl CheckServer {
         }
         let (center, monitor, stopping) =
             (center.clone(), server.monitor(), Arc::clone(&server.stopping));
-        let beat = move || keep_beating(&center, &monitor, &stopping);
+        let programs = installed.clone();
+        let beat = move || keep_beating(&center, &programs, &monitor, &stopping);
         server.threads.push(thread::Builder::new().name("heartbeat".into()).spawn(beat)?);
+        let (installed, stopping) = (installed.clone(), Arc::clone(&server.stopping));
+        let scan = move || keep_scanning(&installed, &stopping);
+        server.threads.push(thread::Builder::new().name("scanner".into()).spawn(scan)?);
         Ok(server)
     }
 
@@ -86,13 +93,27 @@ impl Drop for CheckServer {
     }
 }
 
-fn keep_beating(center: &CenterClient, monitor: &Monitor, stopping: &AtomicBool) {
-    let checker = wire::Checker {
+fn keep_scanning(installed: &Installed, stopping: &AtomicBool) {
+    while !stopping.load(Ordering::Relaxed) {
+        installed.rescan();
+        thread::park_timeout(RESCAN_INTERVAL);
+    }
+}
+
+fn keep_beating(
+    center: &CenterClient,
+    installed: &Installed,
+    monitor: &Monitor,
+    stopping: &AtomicBool,
+) {
+    let mut checker = wire::Checker {
         server_id: hex::encode(random_bytes::<8>()),
         version: env!("CARGO_PKG_VERSION").into(),
         workers: monitor.workers.get() as u32,
+        programs: Vec::new(),
     };
     while !stopping.load(Ordering::Relaxed) {
+        checker.programs = installed.list();
         monitor.center_up.set(center.announce_checker(&checker).is_ok().into());
         thread::park_timeout(BATCH_INTERVAL);
     }
@@ -101,7 +122,8 @@ fn keep_beating(center: &CenterClient, monitor: &Monitor, stopping: &AtomicBool)
 struct Worker {
     monitor: Monitor,
     center: CenterClient,
-    builds: Arc<Builds>,
+    cache: Arc<Cache>,
+    installed: Installed,
     takes_live: bool,
     stopping: Arc<AtomicBool>,
 }
@@ -112,9 +134,10 @@ impl Worker {
     }
 
     fn run(self) {
-        let poll = wire::JobPoll { takes_live: self.takes_live };
         let mut failing = false;
         while !self.is_stopping() {
+            let poll =
+                wire::JobPoll { takes_live: self.takes_live, programs: self.installed.list() };
             let result = self
                 .center
                 .take_job(&poll)
@@ -172,14 +195,20 @@ impl Shift<'_> {
         Duration::from_millis(self.job.lease_ms.into())
     }
 
-    /// Nothing if the job has been taken away, or the server is stopping.
+    /// Nothing if the job has been taken away, the server is stopping, or the job's program has
+    /// been changed or removed.
     fn verdict(&mut self) -> Result<Option<wire::Verdict>, ClientError> {
         let log = self.persist(|center| center.job_log(&self.lease()))?;
         let replay = Replay::read(&log).map_err(|error| ClientError::Strange(error.to_string()))?;
         drop(log);
-        let fetch = |sha256| self.persist(|center| self.worker.builds.get(center, sha256));
-        let Some(build) = replay.header.build_sha256().map(fetch).transpose()?.flatten() else {
-            return Ok(Some(referee::without_build(&replay)));
+        let (worker, wanted) = (self.worker, replay.header.build_sha256());
+        let build = match wanted {
+            Some(sha256) if self.job.is_program => worker.installed.get(sha256),
+            Some(sha256) => self.persist(|center| worker.cache.get(center, sha256))?,
+            None => None,
+        };
+        let Some(build) = build else {
+            return Ok((!self.job.is_program).then(|| referee::without_build(&replay)));
         };
         let Some(mut verdict) =
             referee::run(|| build.instantiate(), &replay, self.job, || self.go_on())
@@ -189,6 +218,17 @@ impl Shift<'_> {
         if !self.job.upload_frames.is_empty() {
             verdict.explanations =
                 self.explain(&build, &replay).map(|items| wire::Explanations { items });
+        }
+        if !build.is_intact() {
+            // Lest this worker take the job again before the change has been seen.
+            thread::sleep(RESCAN_INTERVAL);
+            return Ok(None);
+        }
+        if let Some(wire::verdict::Stop::Obstacle(obstacle)) = &verdict.stop
+            && obstacle.kind() != wire::obstacle::Kind::SetupRefused
+        {
+            let (match_id, game) = (&replay.header.wire.match_id, &replay.header.wire.game);
+            tracing::warn!(match_id, game, error = obstacle.detail, "a match could not be run");
         }
         Ok(Some(verdict))
     }

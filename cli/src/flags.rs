@@ -1,13 +1,15 @@
 //! Values that several commands take, from flags or the environment.
 
 use std::env;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
+use clap::{ValueEnum, value_parser};
 use tickwarden_api::{CenterClient, Key};
+use tickwarden_check_server::{Build, Limits, Source};
 use tickwarden_proto::FrameNo;
-use tickwarden_proto::limits::SPEEDS;
+use tickwarden_proto::limits::{PROGRAM_MEMORY_MIB, SPEEDS};
 
 const API_KEY: &str = "TICKWARDEN_API_KEY";
 const READ_KEY: &str = "TICKWARDEN_READ_KEY";
@@ -31,6 +33,31 @@ pub(crate) fn center_client(url: &str) -> Result<CenterClient> {
         format!("set {API_KEY}; `serve` keeps the key that it made in DIR/api-key")
     })?;
     CenterClient::new(url, key).context("--center")
+}
+
+/// What a game may take when it runs as a program.
+#[derive(clap::Args)]
+pub(crate) struct ProgramLimits {
+    /// The memory of a game that runs as a program
+    #[arg(long, value_name = "MIB", default_value_t = PROGRAM_MEMORY_MIB, value_parser = value_parser!(u32).range(1..))]
+    program_memory: u32,
+    /// The time that it has for one match; by default 10m
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    program_time: Option<Duration>,
+}
+
+impl ProgramLimits {
+    pub(crate) fn get(&self) -> Limits {
+        let defaults = Limits::default();
+        let job_time = self.program_time.unwrap_or(defaults.job_time);
+        Limits { memory_mib: self.program_memory, job_time, ..defaults }
+    }
+
+    /// The build at `path`, ready to run.
+    pub(crate) fn load(&self, path: &Path) -> Result<Build> {
+        let build = Source::read(path).and_then(|source| Build::load(&source, self.get()));
+        build.with_context(|| path.display().to_string())
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -43,7 +43,7 @@ enum Command {
     /// Work with replay files
     #[command(subcommand)]
     Replay(replay::Command),
-    /// Check or publish a game
+    /// Start, build, check or publish a game
     #[command(subcommand)]
     Game(game::Command),
     /// Work with the keys with which a center signs results

@@ -1,6 +1,6 @@
 use tickwarden_proto::limits::{MAX_CHAT_BYTES, MAX_COMMAND_BYTES};
-use tickwarden_proto::wire;
 use tickwarden_proto::wire::dismissed::Reason;
+use tickwarden_proto::{may_play, wire};
 use tickwarden_sim_core::{Fault, Seat};
 
 /// Why a client cannot go on. Once it has failed, every poll returns the same error.
@@ -59,7 +59,7 @@ impl Error {
 
     pub(crate) fn check_game(ours: &str, played: &str) -> Result<(), Self> {
         let outdated = || Self::Outdated(format!("it has {ours}, and the match plays {played}"));
-        (ours == played).then_some(()).ok_or_else(outdated)
+        may_play(ours, played).then_some(()).ok_or_else(outdated)
     }
 
     pub(crate) fn dismissed(notice: wire::Dismissed) -> Self {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use tickwarden_api::{CenterClient, Key};
 use tickwarden_battle_server::BattleServer;
 use tickwarden_center::{Center, Location};
-use tickwarden_check_server::{Build, CheckServer};
+use tickwarden_check_server::{Build, CheckServer, Installed};
 use tickwarden_proto::limits::MAX_HTTP_CONNECTIONS;
 
 use crate::{bundled_builds, bundled_games};
@@ -20,6 +20,8 @@ pub struct SystemConfig {
     pub center: tickwarden_center::Config,
     /// The battle server's part.
     pub battle: tickwarden_battle_server::Config,
+    /// The check server's programs.
+    pub installed: Installed,
 }
 
 impl SystemConfig {
@@ -39,9 +41,10 @@ impl SystemConfig {
             policy: Default::default(),
             metrics: Default::default(),
             games: bundled_games(),
-            inspect_build: |wasm| Build::compile(wasm).map(drop).map_err(|error| error.to_string()),
+            dev_game: None,
+            inspect_build: |build| Build::inspect(build).map_err(|error| error.to_string()),
         };
-        Self { center, battle: Default::default() }
+        Self { center, battle: Default::default(), installed: Installed::default() }
     }
 }
 
@@ -61,7 +64,9 @@ impl System {
     ///
     /// # Errors
     /// The store would not open, or a port is taken.
-    pub fn start(SystemConfig { center: mut config, battle }: SystemConfig) -> Result<Self> {
+    pub fn start(
+        SystemConfig { center: mut config, battle, installed }: SystemConfig,
+    ) -> Result<Self> {
         let builds = bundled_builds()?;
         // Its certificate is not for loopback.
         config.has_local_port = config.tls.is_some();
@@ -73,7 +78,7 @@ impl System {
         let cluster = CenterClient::new(&url, config.cluster_key)?;
         let (battle, check) = (
             BattleServer::start(battle, &cluster)?,
-            CheckServer::start(&cluster, &builds, REFEREES)?,
+            CheckServer::start(&cluster, &builds, &installed, REFEREES)?,
         );
         config.metrics.add_collector("battle", battle.monitor());
         config.metrics.add("check", |registry| check.monitor().register(registry));

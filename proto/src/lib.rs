@@ -6,6 +6,7 @@
 mod chat;
 mod header;
 mod ids;
+mod inventory;
 pub mod limits;
 pub mod log;
 pub mod replay;
@@ -14,6 +15,7 @@ mod seat_set;
 mod signing;
 pub mod state_parts;
 mod ticket;
+mod version;
 
 /// The messages in `schema/`.
 #[allow(missing_docs)]
@@ -23,12 +25,14 @@ pub mod wire {
 
 pub use chat::is_chat;
 pub use header::{Header, Roster};
-pub use ids::{Epoch, RoomId, Secret, random_bytes, sha256};
+pub use ids::{Epoch, RoomId, Secret, random_bytes, sha256, sha256_of_stream};
+pub use inventory::Inventory;
 pub use prost::Message;
 pub use seat_set::SeatSet;
 pub use signing::{Proof, PublicKey, SigningKey};
 pub use ticket::{SpectatorTicket, Ticket, TicketError};
 pub use tickwarden_sim_core::{EndCause, Entry, ForfeitCause, FrameNo, Seat, StateHash, Team};
+pub use version::{dev_version, is_dev_version, may_play};
 
 /// Says what is wrong with some bytes or a message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

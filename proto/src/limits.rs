@@ -275,6 +275,27 @@ pub const MAX_CACHED_BUILDS: usize = 8;
 /// Compiling takes time and memory in proportion.
 pub const MAX_BUILD_BYTES: usize = 32 * MIB;
 
+// A game that the check server runs as a program.
+
+/// By default: a WebAssembly build's memory, and as much again for a runtime such as .NET.
+pub const PROGRAM_MEMORY_MIB: u32 = 512;
+/// By default, for one run: the longest match at eighteen times real time.
+pub const PROGRAM_JOB_TIME: Duration = Duration::from_secs(600);
+/// For one call: far past any frame, and short enough for a job's lease to be renewed in time.
+pub const PROGRAM_CALL_TIME: Duration = Duration::from_secs(5);
+/// Frames sent to it at once. The wait between two batches is then lost among them.
+pub const FRAMES_PER_BATCH: u32 = 256;
+/// Of one reply: twice the largest that is of any use, a description.
+pub const MAX_REPLY_BYTES: usize = 2 * MAX_DESCRIPTION_BYTES;
+/// In its folder, folders included. Each is looked at in every scan.
+pub const MAX_PROGRAM_FILES: usize = 4096;
+/// Of those together: room for a runtime of its own.
+pub const MAX_PROGRAM_BYTES: u64 = 1 << 30;
+/// On one check server. Each is named in every heartbeat and every poll for a job.
+pub const MAX_PROGRAMS: usize = 256;
+/// The time between two scans of the games folder.
+pub const RESCAN_INTERVAL: Duration = Duration::from_secs(1);
+
 const _: () = {
     assert!(MAX_COMMAND_BYTES + COMMAND_OVERHEAD_BYTES <= FRAME_BUDGET_BYTES);
     assert!(MAX_SEATS * (FRAME_BUDGET_BYTES + 16) < MAX_MESSAGE_BYTES);

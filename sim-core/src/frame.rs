@@ -137,7 +137,8 @@ impl<'a> Frame<'a> {
         Some(Self { number: FrameNo(Reader(encoded).u32()?), encoded })
     }
 
-    pub(crate) fn encoded(self) -> &'a [u8] {
+    /// The frame as the [ABI](crate::abi) passes it.
+    pub fn encoded(self) -> &'a [u8] {
         self.encoded
     }
 }

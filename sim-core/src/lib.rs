@@ -6,7 +6,7 @@
 //! them with a [`Grid`]. [`check`] tests that it does.
 //!
 //! Clients and the referee drive every game through [`Simulation`]: [`Native`] runs a linked game,
-//! and [`export_game!`] with [`abi`] runs one that was built to WebAssembly.
+//! and [`export_game!`] with [`abi`] runs one that was built to WebAssembly or as a program.
 //!
 //! This crate knows nothing of networks, files or clocks.
 //!

@@ -29,6 +29,32 @@ pub trait Simulation {
     }
 }
 
+impl<S: Simulation + ?Sized> Simulation for &mut S {
+    fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
+        S::start(self, setup)
+    }
+
+    fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
+        S::step(self, frame)
+    }
+
+    fn hash(&mut self) -> Result<StateHash, Fault> {
+        S::hash(self)
+    }
+
+    fn save(&mut self) -> Result<Vec<u8>, Fault> {
+        S::save(self)
+    }
+
+    fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
+        S::load(self, snapshot)
+    }
+
+    fn describe(&mut self) -> Result<String, Fault> {
+        S::describe(self)
+    }
+}
+
 /// Why a call to a [`Simulation`] gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

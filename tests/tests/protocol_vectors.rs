@@ -85,3 +85,39 @@ fn the_page_has_every_vector_as_the_code_makes_it() {
     let missing: Vec<_> = lines.filter(|line| !squeezed(&page).contains(&squeezed(line))).collect();
     assert!(missing.is_empty(), "the page lacks:\n{}", missing.join("\n"));
 }
+
+#[test]
+fn the_documented_exchange_is_what_a_program_reads_and_writes() {
+    use tickwarden_sim_core::*;
+
+    struct Expectant;
+
+    impl Simulation for Expectant {
+        fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
+            let seats = vec![SeatSetup::human(Team(0)), SeatSetup::bot(Team(1))];
+            assert_eq!(*setup, Setup::new(7, 15, seats));
+            Ok(())
+        }
+
+        fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
+            let go = Entry::Command { seat: Seat(0), bytes: b"go" };
+            assert!(frame.entries().eq([go, Entry::End { cause: EndCause::TimeUp }]));
+            Ok(Some(Outcome::win(Team(0), 2).with_summary("{}")))
+        }
+
+        fn hash(&mut self) -> Result<StateHash, Fault> {
+            Err(Fault::Unsupported)
+        }
+    }
+
+    let bytes = |mark: &str| {
+        let lines =
+            include_str!("../../docs/games.md").lines().filter_map(|it| it.strip_prefix(mark));
+        let words = lines.flat_map(|line| line[..40].split_whitespace());
+        words.map(|word| u8::from_str_radix(word, 16).unwrap()).collect::<Vec<_>>()
+    };
+    let mut written = Vec::new();
+    abi::serve(Expectant, &bytes("> ")[..], &mut written).unwrap();
+    assert_eq!(written, bytes("< "));
+    assert!(written.starts_with(&abi::GREETING));
+}

@@ -13,11 +13,19 @@ enum Chore {
     BuildGame,
     /// Run the golden replays natively, on wasm32 and on aarch64, each optimised and not
     Goldens,
+    /// Print a PATH on which Rust has the wasm target, having installed one if need be
+    PathWithWasm,
 }
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::BuildGame => build_game::run(),
         Chore::Goldens => goldens::run(),
+        Chore::PathWithWasm => {
+            let target_dir =
+                cargo_metadata::MetadataCommand::new().no_deps().exec()?.target_directory;
+            println!("{}", toolchain::WASM.path(target_dir.as_std_path())?.display());
+            Ok(())
+        }
     }
 }

@@ -2,6 +2,7 @@
 //! conda-forge's, installed under the target folder.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
@@ -25,11 +26,19 @@ pub(crate) const AARCH64: Target = Target {
 
 impl Target {
     pub(crate) fn cargo(&self, target_dir: &Path) -> Result<Command> {
+        let mut cargo = Command::new("cargo");
+        cargo.env("PATH", self.path(target_dir)?);
+        Ok(cargo)
+    }
+
+    /// A `PATH` on which cargo and rustc have this target.
+    pub(crate) fn path(&self, target_dir: &Path) -> Result<OsString> {
         let Self { triple, fallback_rust, folder } = *self;
+        let path = env::var_os("PATH").unwrap_or_default();
         let libdir =
             Command::new("rustc").args(["--print=target-libdir", "--target", triple]).output();
         if Path::new(String::from_utf8(libdir?.stdout)?.trim()).is_dir() {
-            return Ok(Command::new("cargo"));
+            return Ok(path);
         }
         let prefix = target_dir.join(folder);
         let bin = prefix.join("bin");
@@ -41,16 +50,14 @@ impl Target {
                     format!("rust={fallback_rust}"),
                     format!("rust-std-{triple}={fallback_rust}"),
                 ])
+                .stdout(std::io::stderr())
                 .status()
                 .with_context(|| {
                     format!("run `rustup target add {triple}`, or install micromamba")
                 })?;
             ensure!(status.success(), "micromamba could not install a toolchain for {triple}");
         }
-        let mut cargo = Command::new(bin.join("cargo"));
-        let path = env::var_os("PATH").unwrap_or_default();
-        cargo.env("PATH", env::join_paths([bin].into_iter().chain(env::split_paths(&path)))?);
-        Ok(cargo)
+        Ok(env::join_paths([bin].into_iter().chain(env::split_paths(&path)))?)
     }
 }
 

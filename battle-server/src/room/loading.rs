@@ -124,7 +124,7 @@ impl Room {
         let offset =
             is_loading.then(|| self.log.offset_after(FrameNo(loaded.frames_held))).flatten();
         match StateHash::from_slice(&loaded.start_hash).zip(offset) {
-            _ if loaded.game != *game => {
+            _ if !tickwarden_proto::may_play(&loaded.game, game) => {
                 Err((Reason::Outdated, format!("this match plays {game}")))
             }
             None => Err((Reason::Malformed, "`loaded` is malformed, or came twice".into())),

@@ -7,7 +7,7 @@ use axum::extract::{FromRequest, Request, State};
 use axum::response::Response;
 use axum::routing::post;
 use tickwarden_api::{Invalid, MemberView, cluster, validate_id};
-use tickwarden_proto::limits::{HANDOVER_TIMEOUT, LONG_POLL, MAX_CLUSTER_BODY_BYTES};
+use tickwarden_proto::limits::{HANDOVER_TIMEOUT, LONG_POLL, MAX_CLUSTER_BODY_BYTES, MAX_PROGRAMS};
 use tickwarden_proto::{Message, random_bytes, wire};
 
 use super::extract::read_body;
@@ -99,12 +99,20 @@ async fn hand_over(
     Ok(wire::HandoverReply { routes: routes.await?.unwrap_or_default() }.encode_to_vec())
 }
 
+fn validate_programs(programs: &[Vec<u8>]) -> Result<()> {
+    let is_valid = programs.len() <= MAX_PROGRAMS && programs.iter().all(|it| it.len() == 32);
+    let why = || Invalid::at("programs", format!("must be at most {MAX_PROGRAMS} SHA-256s"));
+    Ok(is_valid.then_some(()).ok_or_else(why)?)
+}
+
 async fn checker(State(service): Shared, Wire(checker): Wire<wire::Checker>) -> Result<()> {
     validate_id("server_id", &checker.server_id)?;
+    validate_programs(&checker.programs)?;
     let view = MemberView {
         id: checker.server_id,
         version: checker.version,
         workers: Some(checker.workers),
+        programs: checker.programs.iter().map(hex::encode).collect(),
     };
     service
         .run(move |s, now| s.store.write(|store| status::announce(store, now, view.clone())))
@@ -112,6 +120,7 @@ async fn checker(State(service): Shared, Wire(checker): Wire<wire::Checker>) -> 
 }
 
 async fn take_job(State(service): Shared, Wire(poll): Wire<wire::JobPoll>) -> Result<Vec<u8>> {
+    validate_programs(&poll.programs)?;
     let token = u64::from_le_bytes(random_bytes());
     let job = service.wait_for(LONG_POLL, move |s, now| {
         s.store.write(|store| jobs::take(store, now, &poll, token))
@@ -135,7 +144,7 @@ async fn build(State(service): Shared, Wire(query): Wire<wire::BuildQuery>) -> R
         Ok(s.store.builds.download(&hex::encode(query.sha256))?)
     });
     let build = build.await?.ok_or_else(|| Error::NotFound("there is no such build".into()))?;
-    Ok(files::send(build, files::BUILD))
+    Ok(files::send(build))
 }
 
 async fn renew_job(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Result<()> {

@@ -30,7 +30,7 @@ async fn list_games(State(service): Shared) -> Result<Json<Games>> {
 
 /// A version's build
 #[utoipa::path(get, path = "/v1/games/{name}/{version}", responses(
-    (status = 200, description = "The file", content_type = "application/wasm"),
+    (status = 200, description = "The module, or a program's inventory", content_type = "application/octet-stream"),
 ))]
 async fn get_build(State(service): Shared, Ids([name, version]): Ids<2>) -> Result<Response> {
     let build = service.run_in(Queue::Files, move |s, _| {
@@ -39,7 +39,7 @@ async fn get_build(State(service): Shared, Ids([name, version]): Ids<2>) -> Resu
             game.ok_or_else(|| Error::NotFound(format!("there is no game {name}@{version}")))?;
         Ok(s.store.builds.require(&game.sha256)?)
     });
-    Ok(files::send(build.await?, files::BUILD))
+    Ok(files::send(build.await?))
 }
 
 /// Publish a version, which never changes

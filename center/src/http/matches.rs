@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::placement::{self, NewMatch};
 use crate::service::Queue;
 use crate::view::{self, Tickets};
-use crate::{list, removal, watch};
+use crate::{dev, list, removal, watch};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -30,7 +30,7 @@ pub(super) fn routes() -> Routes {
 #[utoipa::path(put, path = "/v1/matches/{id}", request_body = MatchRequest, responses(
     (status = 200, description = "The match, with its tickets", body = MatchView),
     (status = 409, description = "The id has another body"),
-    (status = 503, description = "No battle server has room, the referee is too far behind, or the store is down"),
+    (status = 503, description = "No battle server has room, the referee is too far behind or lacks the game's program, or the store is down"),
 ))]
 async fn create_match(
     State(service): Shared,
@@ -39,6 +39,9 @@ async fn create_match(
     body: Body,
 ) -> Result<Json<MatchView>> {
     let request = MatchRequest::from_json(&read_body(body, MAX_REQUEST_BYTES).await?)?;
+    if service.config.dev_game.as_ref().is_some_and(|game| game.name() == request.game) {
+        service.run_in(Queue::Files, |s, now| dev::reload(&s.store, now, &s.config)).await?;
+    }
     let created = service.run(move |s, now| {
         let new = NewMatch { id: &id, request: &request, centers: &centers };
         s.store.write(|store| {

@@ -32,7 +32,6 @@ pub(super) fn routes() -> Routes {
 async fn get_replay(State(service): Shared, Ids([id]): Ids<1>) -> Result<Response> {
     Ok(files::send(
         service.run_in(Queue::Files, move |s, _| results::download(&s.store, &id, None)).await?,
-        files::REPLAY,
     ))
 }
 
@@ -50,7 +49,6 @@ async fn get_revision_replay(
         service
             .run_in(Queue::Files, move |s, _| results::download(&s.store, &id, Some(&revision)))
             .await?,
-        files::REPLAY,
     ))
 }
 

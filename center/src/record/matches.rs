@@ -14,6 +14,8 @@ pub(crate) struct Match {
     pub(crate) request_digest: String,
     pub(crate) verify: Verify,
     pub(crate) has_build: bool,
+    /// The SHA-256 of that in hex, if it is a program, which only some check servers have.
+    pub(crate) program: Option<String>,
     pub(crate) region: Option<String>,
     /// The URLs that its tickets give for the center.
     pub(crate) centers: Vec<String>,
@@ -118,6 +120,8 @@ pub(crate) enum Stage {
 pub(crate) enum Rejection {
     ByGame(String),
     NoServer,
+    /// No check server has its program.
+    NoReferee,
 }
 
 /// The end of a stored log. A chunk is appended only if it continues exactly here.

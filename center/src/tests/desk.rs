@@ -93,8 +93,9 @@ impl Desk {
     /// The players are "a" and "b" unless `extra` has seats. The room's id is all ones, and seat N's
     /// secret all 2 + N.
     pub(super) fn create(&self, id: &str, extra: &str) -> Result<Match> {
-        let mut body: serde_json::Value =
-            serde_json::from_str(&format!(r#"{{{extra} "game": "test"}}"#)).unwrap();
+        let fields = format!(r#""game": "test", {extra}"#);
+        let fields = fields.trim_end_matches([',', ' ']);
+        let mut body: serde_json::Value = serde_json::from_str(&format!("{{{fields}}}")).unwrap();
         let seats = json!([{"player": "a", "team": 0}, {"player": "b", "team": 1}]);
         body.as_object_mut().unwrap().entry("seats").or_insert(seats);
         let request = MatchRequest::from_json(body.to_string().as_bytes()).unwrap();
@@ -153,7 +154,7 @@ impl Desk {
     }
 
     pub(super) fn take_job(&self, takes_live: bool) -> Option<wire::Job> {
-        let poll = wire::JobPoll { takes_live };
+        let poll = wire::JobPoll { takes_live, programs: Vec::new() };
         self.store.write(|store| jobs::take(store, self.now, &poll, self.tokens)).unwrap()
     }
 

@@ -25,6 +25,7 @@ mod keeping;
 mod lifecycle;
 mod moving;
 mod ordering;
+mod programs;
 mod stores;
 mod watch;
 

@@ -33,11 +33,12 @@ fn lines(status: &FleetStatus) -> Vec<String> {
     lines
 }
 
-fn member(MemberView { id, version, workers }: &MemberView) -> String {
-    format!(
-        "  {id}  {version}{}",
-        workers.map_or(String::new(), |count| format!("  workers {count}"))
-    )
+fn member(MemberView { id, version, workers, programs }: &MemberView) -> String {
+    let workers = workers.map_or(String::new(), |count| format!("  workers {count}"));
+    match programs.len() {
+        0 => format!("  {id}  {version}{workers}"),
+        count => format!("  {id}  {version}{workers}  programs {count}"),
+    }
 }
 
 fn battle_server(server: &ServerView) -> String {

@@ -3,14 +3,20 @@
 #![allow(clippy::unwrap_used)]
 
 mod demo;
+#[cfg(target_os = "linux")]
+mod examples;
 #[cfg(unix)]
 mod fleet;
 mod game;
+mod own_game;
 mod replay;
 mod serve;
+mod server;
 
 use std::path::Path;
 use std::process::{Command, Output};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -52,6 +58,15 @@ impl Run {
     #[track_caller]
     fn assert_fails(&self, code: i32, cause: &str) {
         assert!(self.code == code && self.stderr.contains(cause), "{}: {}", self.code, self.stderr);
+    }
+}
+
+/// The limit only keeps a broken test from hanging.
+fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_so() {
+        assert!(began.elapsed() < Duration::from_secs(120), "never: {what}");
+        sleep(Duration::from_millis(50));
     }
 }
 

@@ -1,35 +1,17 @@
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
 use serde_json::json;
-use tickwarden_api::CenterClient;
 use tickwarden_harness::demo::wait_for_result;
 
+use crate::server::Server;
 use crate::*;
 
 const SEATS: &str = "[[seats]]\nplayer = 'a'\nteam = 0\n[[seats]]\nplayer = 'b'\nteam = 1\n";
 
-/// A `serve` process. Dropping it kills it outright.
-struct Server<'a> {
-    folder: &'a Path,
-    process: Child,
-    url: String,
-    key: String,
-}
-
 impl<'a> Server<'a> {
     fn start(folder: &'a Path) -> Self {
-        let mut serve = command(folder, "serve --data data --listen 127.0.0.1:0 --speed 10");
-        let mut process = serve.stdout(Stdio::piped()).spawn().unwrap();
-        let first_line =
-            BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let url = first_line.strip_prefix("Listening on ").unwrap().into();
-        Self { folder, process, url, key: fs::read_to_string(folder.join("data/api-key")).unwrap() }
-    }
-
-    fn api(&self) -> CenterClient {
-        CenterClient::new(&self.url, self.key.parse().unwrap()).unwrap()
+        Self::with(folder, "--data data --speed 10")
     }
 
     fn create(&self, key: &str, settings: &str) -> Run {
@@ -42,24 +24,12 @@ impl<'a> Server<'a> {
         create.env("TICKWARDEN_API_KEY", key).output().unwrap().into()
     }
 
-    /// Runs a command that takes `--center`.
-    fn run(&self, args: &str) -> Run {
-        let mut command = command(self.folder, &format!("{args} --center {}", self.url));
-        command.env("TICKWARDEN_API_KEY", &self.key).output().unwrap().into()
-    }
-
     fn start_bots(&self, created: &Value) -> [Child; 2] {
         [0, 1].map(|seat| {
             let ticket = created["seats"][seat]["ticket"].as_str().unwrap();
             let mut bot = command(self.folder, &format!("bot --ticket {ticket} --json"));
             bot.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
         })
-    }
-}
-
-impl Drop for Server<'_> {
-    fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).unwrap();
     }
 }
 

@@ -134,6 +134,8 @@ impl Played {
     }
 }
 
+impl tickwarden_check_server::Host for Played {}
+
 impl Simulation for Played {
     fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
         self.frame = FrameNo::START;

@@ -2,19 +2,25 @@
 //!
 //! A host sends a [`Call`] and its input. The game replies with a `u32` status, a `u32` length and
 //! that many bytes. [`Guest`] is the game's side and [`Remote`] the host's; a [`Channel`] carries
-//! the bytes between them. `docs/formats.md` gives every layout.
+//! the bytes between them, and [`serve`] answers them on a program's pipes. `docs/games.md` gives
+//! every layout.
 
 mod guest;
 mod remote;
+mod stream;
 
 pub use guest::Guest;
 pub use remote::{Channel, Remote};
+pub use stream::{GREETING, serve};
 
 /// The version of this ABI, which a build states through `tw_abi_version`.
 pub const VERSION: u32 = 1;
 
 /// The size of a reply's status and length.
 pub const REPLY_HEADER_BYTES: usize = 8;
+
+/// Every status that a reply may have: done, refused, unsupported and failed.
+pub const STATUSES: [u32; 4] = [OK, REFUSED, UNSUPPORTED, FAILED];
 
 const OK: u32 = 0;
 const REFUSED: u32 = 1;

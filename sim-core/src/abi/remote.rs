@@ -21,6 +21,16 @@ impl<C: Channel> Remote<C> {
         Self(channel)
     }
 
+    /// Its channel.
+    pub fn channel(&self) -> &C {
+        &self.0
+    }
+
+    /// The same, to change.
+    pub fn channel_mut(&mut self) -> &mut C {
+        &mut self.0
+    }
+
     fn call(&mut self, call: Call, input: &[u8]) -> Result<&[u8], Fault> {
         let mut reply = Reader(self.0.exchange(call, input)?);
         let (status, body) = reply.u32().zip(reply.bytes()).ok_or_else(|| malformed(call))?;
@@ -36,7 +46,16 @@ impl<C: Channel> Remote<C> {
 }
 
 fn malformed(call: Call) -> Fault {
-    Fault::Failed(format!("its reply to {call:?} does not follow the ABI"))
+    let expected = match call {
+        Call::Step => "nothing, or the places and a UTF-8 summary, each after its length",
+        Call::Hash => "16 bytes",
+        Call::Describe => "UTF-8 text",
+        Call::Start | Call::Save | Call::Load => "that many bytes",
+    };
+    Fault::Failed(format!(
+        "its reply to {call:?} does not follow the ABI; give a status from 0 to 3, a length, and \
+         {expected}"
+    ))
 }
 
 impl<C: Channel> Simulation for Remote<C> {

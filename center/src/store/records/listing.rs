@@ -21,8 +21,9 @@ pub(crate) enum Listing<'a> {
     HostedBy(&'a str),
     /// Those whose claims wait to be counted, by when play ended.
     Counting,
-    /// By when the job was queued.
-    Jobs(Purpose),
+    /// By when the job was queued. Each program has its own, under its SHA-256 in hex, so that one
+    /// which nobody runs holds up no other game.
+    Jobs(Purpose, Option<&'a str>),
     /// Finished or cancelled, by when play ended.
     Ended,
     /// Those of them that still have their frames.
@@ -59,6 +60,13 @@ impl FromStr for Place {
     }
 }
 
+/// Stands for all WebAssembly builds where a program's SHA-256 would.
+pub(super) const WASM: &str = "wasm";
+
+pub(super) fn jobs_prefix(purpose: Purpose) -> String {
+    format!("job/{}/", purpose as u8)
+}
+
 impl Listing<'_> {
     pub(super) fn prefix(self) -> String {
         match self {
@@ -73,7 +81,9 @@ impl Listing<'_> {
             Self::OfferedTo(server_id) => format!("offered/{server_id}/"),
             Self::HostedBy(server_id) => format!("hosted/{server_id}/"),
             Self::Counting => "counting/".into(),
-            Self::Jobs(purpose) => format!("job/{}/", purpose as u8),
+            Self::Jobs(purpose, program) => {
+                format!("{}{}/", jobs_prefix(purpose), program.unwrap_or(WASM))
+            }
             Self::Ended => "ended/".into(),
             Self::WithFrames => "frames/".into(),
         }
@@ -82,7 +92,7 @@ impl Listing<'_> {
     pub(super) fn key(self, record: &Match) -> String {
         let order = match self {
             Self::All | Self::InState(_) | Self::OfPlayer(_) => !record.created_at.0,
-            Self::Jobs(_) => record.job.as_ref().map_or(0, |job| job.queued_at.0),
+            Self::Jobs(..) => record.job.as_ref().map_or(0, |job| job.queued_at.0),
             Self::Counting | Self::Ended | Self::WithFrames => {
                 record.play_ended_at.map_or(0, |end| end.0)
             }
@@ -100,7 +110,7 @@ impl Listing<'_> {
             record.offered_to().map(Listing::OfferedTo),
             record.has_room().then_some(Listing::HostedBy(&record.server_id)),
             (record.stage == Stage::Counting).then_some(Listing::Counting),
-            record.job.as_ref().map(|job| Listing::Jobs(job.purpose)),
+            record.job.as_ref().map(|job| Listing::Jobs(job.purpose, record.program.as_deref())),
             is_ended.then_some(Listing::Ended),
             (is_ended && !record.has_lost_frames).then_some(Listing::WithFrames),
         ];

@@ -2,8 +2,11 @@
 
 use tickwarden_proto::wire;
 
+use super::listing::{WASM, jobs_prefix};
 use super::{Listing, Place};
+use crate::record::Purpose;
 use crate::record::{Match, UnixMs};
+use crate::store::table::PAST_ALL;
 use crate::store::transaction::flatten;
 use crate::store::{Result, StoreError, Transaction};
 
@@ -44,6 +47,17 @@ impl Transaction<'_> {
     ) -> Result<Vec<Place>> {
         let after = after.map(Place::to_string).unwrap_or_default();
         self.page(&listing.prefix(), &after, size)?.iter().map(|(key, _)| place(key)).collect()
+    }
+
+    /// The programs for which [`Listing::Jobs`] has any. Nothing stands for WebAssembly.
+    pub(crate) fn job_queues(&self, purpose: Purpose) -> Result<Vec<Option<String>>> {
+        let (prefix, mut after, mut queues) = (jobs_prefix(purpose), String::new(), Vec::new());
+        while let Some((key, _)) = self.page(&prefix, &after, 1)?.pop() {
+            let program = key.split_once('/').map_or(&key[..], |(program, _)| program);
+            queues.push((program != WASM).then(|| program.to_owned()));
+            after = format!("{program}/{PAST_ALL}");
+        }
+        Ok(queues)
     }
 
     /// The matches of a listing. One may have changed since it was listed, so callers check.

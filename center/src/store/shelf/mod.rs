@@ -16,7 +16,7 @@ use crate::record::UnixMs;
 pub(super) use bucket::Bucket;
 pub(super) use folder::Folder;
 
-const KINDS: [(&str, &str); 2] = [("replays", "twr"), ("builds", "wasm")];
+const KINDS: [(&str, &str); 2] = [("replays", "twr"), ("builds", "build")];
 
 /// A file on its way out, which is never all in memory.
 pub(crate) struct Download {

@@ -5,17 +5,16 @@ use clap::value_parser;
 use serde::Serialize;
 use tickwarden_check_server::Build;
 use tickwarden_harness::{bundled_build, bundled_games, sample_commands};
-use tickwarden_proto::limits::MAX_BUILD_BYTES;
 use tickwarden_sim_core::check::{self, Finding, Flaw, Script};
 use tickwarden_sim_core::{Fault, Setup, Simulation};
 
 use super::scripts;
-use crate::files;
+use crate::flags::ProgramLimits;
 use crate::output::{Exit, Output, Progress, note};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// `skirmish`, or the path of a WebAssembly build
+    /// `skirmish`, a WebAssembly build, or a game's folder
     game: PathBuf,
     /// Take the seats and config from this match file, in place of trying common rosters
     #[arg(long = "match", value_name = "FILE", conflicts_with = "replay")]
@@ -33,6 +32,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
+    limits: ProgramLimits,
+    #[command(flatten)]
     pub(crate) output: Output,
 }
 
@@ -46,6 +47,7 @@ struct Report {
     commands: u64,
     reloads: u64,
     commands_mattered: bool,
+    leaving_paid: bool,
     failure: Option<Failure>,
 }
 
@@ -60,7 +62,7 @@ struct Failure {
 }
 
 pub(super) fn check(args: &Args) -> Result<Exit> {
-    let (build, is_skirmish) = find_build(&args.game)?;
+    let (build, is_skirmish) = find_build(&args.game, &args.limits)?;
     let recorded = args.replay.as_deref().map(scripts::recorded).transpose()?;
     let setups = match (&recorded, &args.match_file) {
         (Some(script), _) => vec![script.setup().clone()],
@@ -98,6 +100,7 @@ pub(super) fn check(args: &Args) -> Result<Exit> {
                 report.commands += u64::from(passed.commands);
                 report.reloads += u64::from(passed.reloads);
                 report.commands_mattered |= passed.commands_mattered;
+                report.leaving_paid |= scripts::leaving_paid(&script, &passed);
             }
             Err(finding) if finding.flaw == Flaw::SetupRefused => {
                 bail!("the game refuses {roster} with seed {seed}: {}", finding.detail)
@@ -118,19 +121,23 @@ pub(super) fn check(args: &Args) -> Result<Exit> {
     if report.passed && !report.commands_mattered {
         note("note: no command changed the state; give real ones with --replay");
     }
+    if report.leaving_paid {
+        note(
+            "note: a team that had forfeited was placed above one that had not; only the game decides places",
+        );
+    }
     Ok(if report.passed { Exit::Done } else { Exit::CheckFailed })
 }
 
 /// The build, and whether it is the bundled Skirmish. A bundled name wins over a file of that name.
-fn find_build(game: &Path) -> Result<(Build, bool)> {
+fn find_build(game: &Path, limits: &ProgramLimits) -> Result<(Build, bool)> {
     let is_named = |id: &str| game == id || id.split('@').next().is_some_and(|name| game == name);
     if let Some(bundled) = bundled_games().into_iter().rfind(|bundled| is_named(&bundled.id)) {
         return Ok((bundled_build(&bundled.build_sha256)?.context("no bundled build")?, true));
     }
     let name = game.display();
-    ensure!(game.exists(), "{name} is neither `skirmish` nor the path of a WebAssembly build");
-    let build = Build::compile(&files::read(game, MAX_BUILD_BYTES)?);
-    Ok((build.with_context(|| name.to_string())?, false))
+    ensure!(game.exists(), "{name} is neither `skirmish` nor the path of a build");
+    Ok((limits.load(game)?, false))
 }
 
 /// The setups that the game does not refuse. If it crashes on one, the check will say so.

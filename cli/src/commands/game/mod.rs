@@ -1,5 +1,7 @@
+mod build;
 mod check;
 mod map;
+mod new;
 mod publish;
 mod scripts;
 
@@ -9,6 +11,10 @@ use crate::output::{Exit, Output};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Start a game in Rust: a simulation, a client and a test
+    New(new::Args),
+    /// Build such a game for the referee
+    Build(build::Args),
     /// Test that a game is deterministic, and survives whatever clients send
     Check(check::Args),
     /// Give a center a new version of a game
@@ -20,6 +26,8 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> (Output, Result<Exit>) {
         match self {
+            Self::New(args) => (args.output, new::new(&args)),
+            Self::Build(args) => (args.output, build::build(&args)),
             Self::Check(args) => (args.output, check::check(&args)),
             Self::Publish(args) => (args.output, publish::publish(&args)),
             Self::Map(args) => (args.output, map::map(&args)),

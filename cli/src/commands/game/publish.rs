@@ -1,19 +1,19 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tickwarden_api::GameView;
-use tickwarden_proto::limits::MAX_BUILD_BYTES;
+use tickwarden_check_server::Source;
 
+use crate::flags;
 use crate::output::{Exit, Output};
-use crate::{files, flags};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Such as my-game@1. A version never changes once it is published
     #[arg(value_name = "NAME@VERSION")]
     game: String,
-    /// Its WebAssembly build
-    #[arg(value_name = "BUILD.wasm")]
+    /// Its WebAssembly build, or its folder. Of a program, only the list of its files is sent
+    #[arg(value_name = "PATH")]
     build: PathBuf,
     #[command(flatten)]
     center: flags::Center,
@@ -22,12 +22,22 @@ pub(crate) struct Args {
 }
 
 pub(super) fn publish(args: &Args) -> Result<Exit> {
-    let build = files::read(&args.build, MAX_BUILD_BYTES)?;
-    let game = args.center.client()?.put_game(&args.game, &build)?;
-    let GameView { name, version, sha256, bytes, .. } = &game;
-    let line = format!("{name}@{version} is published: {bytes} bytes, with SHA-256 {sha256}.");
+    let source = Source::read(&args.build).with_context(|| args.build.display().to_string())?;
+    let game = args.center.client()?.put_game(&args.game, &source.published())?;
     args.output.answer(&game, || {
-        vec![line, format!("A match of plain `{name}` gets the version that was published last.")]
+        let GameView { name, version, sha256, bytes, .. } = &game;
+        let (size, advice) = match &source {
+            Source::Wasm(_) => (format!("{bytes} bytes"), None),
+            Source::Program(folder) => (
+                format!("a program of {} files", folder.inventory().0.len()),
+                Some("It runs on each check server that has that folder in its --games.".into()),
+            ),
+        };
+        let lines = [
+            format!("{name}@{version} is published: {size}, with SHA-256 {sha256}."),
+            format!("A match of plain `{name}` gets the version that was published last."),
+        ];
+        lines.into_iter().chain(advice).collect()
     })?;
     Ok(Exit::Done)
 }

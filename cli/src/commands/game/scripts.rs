@@ -7,8 +7,8 @@ use tickwarden_api::MatchRequest;
 use tickwarden_proto::Header;
 use tickwarden_proto::limits::{MAX_REPLAY_BYTES, MAX_REQUEST_BYTES};
 use tickwarden_proto::replay::Replay;
-use tickwarden_sim_core::check::Script;
-use tickwarden_sim_core::{Entry, FrameBuf, FrameNo, SeatSetup, Setup, Team};
+use tickwarden_sim_core::check::{Passed, Script};
+use tickwarden_sim_core::{EndCause, Entry, FrameBuf, FrameNo, Outcome, SeatSetup, Setup, Team};
 
 use crate::files;
 use crate::output::note;
@@ -62,6 +62,22 @@ pub(super) fn commands_in(script: &Script) -> Vec<Vec<u8>> {
         _ => None,
     });
     commands.collect()
+}
+
+/// Whether forfeits ended the match, and a team that had left came before one that had stayed.
+pub(super) fn leaving_paid(script: &Script, passed: &Passed) -> bool {
+    let Some(Outcome { places, .. }) = &passed.outcome else { return false };
+    let played = script.frames().iter().take(passed.last_frame.0 as usize);
+    let entries: Vec<_> = played.flat_map(|frame| frame.as_frame().entries()).collect();
+    let is_gone = |own| {
+        entries.iter().any(|it| matches!(it, Entry::Forfeited { seat, .. } if seat.index() == own))
+    };
+    let mut seats = script.setup().seats.iter().enumerate();
+    let stayed = seats.find(|&(seat, _)| !is_gone(seat)).map(|(_, seat)| seat.team.index());
+    // With more teams, the one that stayed may be one that the game had put out long before.
+    places.len() == 2
+        && entries.contains(&Entry::End { cause: EndCause::Forfeit })
+        && stayed.is_some_and(|team| places[team] > places[1 - team])
 }
 
 /// Such as `2v2`.

@@ -2,9 +2,11 @@ mod manage;
 mod watch;
 
 use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tickwarden_api::MatchRequest;
+use tickwarden_api::{MatchRequest, MatchState};
 use tickwarden_harness::demo::wait_for_result;
 use tickwarden_proto::limits::MAX_REQUEST_BYTES;
 use tickwarden_proto::random_bytes;
@@ -33,6 +35,8 @@ pub(crate) enum Command {
     Spectator(MatchArgs),
     /// Follow a match as a spectator, behind its delay, until its result
     Watch(watch::Args),
+    /// Wait until a match is finished, and print its result
+    Result(MatchArgs),
     /// Show what happened to each seat: its link, commands, claims and divergences
     Report(MatchArgs),
     /// Download a finished match's replay
@@ -53,6 +57,7 @@ impl Command {
             Self::Delete(args) => (args.output, manage::delete(&args)),
             Self::Spectator(args) => (args.output, spectator(&args)),
             Self::Watch(args) => (args.output, watch::run(args)),
+            Self::Result(args) => (args.output, result(&args)),
             Self::Report(args) => (args.output, report(&args)),
             Self::Replay(args) => (args.of.output, replay(&args)),
             Self::Recheck(args) => (args.output, recheck(&args)),
@@ -118,6 +123,17 @@ fn create(args: &CreateArgs) -> Result<Exit> {
 fn spectator(args: &MatchArgs) -> Result<Exit> {
     let view = args.center.client()?.add_spectator(&args.id)?;
     args.output.answer(&view, || vec![view.ticket.clone()])?;
+    Ok(Exit::Done)
+}
+
+/// The center bounds the wait: every match is either cancelled or ended at its `max_frames`.
+fn result(args: &MatchArgs) -> Result<Exit> {
+    let center = args.center.client()?;
+    while matches!(center.get_match(&args.id)?.state, MatchState::Loading | MatchState::Running) {
+        thread::sleep(Duration::from_millis(250));
+    }
+    let result = wait_for_result(&center, &args.id)?;
+    args.output.answer(&result, || result_text::lines(&result))?;
     Ok(Exit::Done)
 }
 

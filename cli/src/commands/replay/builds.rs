@@ -1,29 +1,30 @@
 //! Finds the build that a replay names.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use tickwarden_api::{CenterClient, ClientError, Problem};
 use tickwarden_check_server::Build;
-use tickwarden_proto::Header;
-use tickwarden_proto::limits::MAX_BUILD_BYTES;
+use tickwarden_proto::{Header, Inventory};
 
+use crate::flags;
 use crate::output::note;
-use crate::{files, flags};
 
 pub(super) const HOW_TO_GIVE_ONE: &str = "give one with --game or --center";
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Args {
-    /// Run this WebAssembly build. Given several, each replay runs on the one that it names
+    /// Run this WebAssembly build or game's folder. Given several, each replay runs on the one that it names
     #[arg(long = "game", value_name = "PATH")]
     pub(super) games: Vec<PathBuf>,
     /// Fetch other builds from this center, with the key in TICKWARDEN_API_KEY
     #[arg(long, value_name = "URL")]
     center: Option<String>,
+    #[command(flatten)]
+    limits: flags::ProgramLimits,
 }
 
 pub(super) struct Builds {
@@ -33,13 +34,9 @@ pub(super) struct Builds {
     fetched: Mutex<HashMap<String, Option<Build>>>,
 }
 
-fn compile(path: &Path) -> Result<Build> {
-    Build::compile(&files::read(path, MAX_BUILD_BYTES)?).with_context(|| path.display().to_string())
-}
-
 impl Builds {
     pub(super) fn new(args: &Args) -> Result<Self> {
-        let given = args.games.iter().map(|path| Ok((path.clone(), compile(path)?)));
+        let given = args.games.iter().map(|path| Ok((path.clone(), args.limits.load(path)?)));
         Ok(Self {
             given: given.collect::<Result<_>>()?,
             center: args.center.as_deref().map(flags::center_client).transpose()?,
@@ -74,6 +71,10 @@ impl Builds {
         if !fetched.contains_key(game) {
             let build = match center.get_game(game) {
                 Err(ClientError::Refused(Problem { status: 404, .. })) => None,
+                Ok(build) if Inventory::is_one(&build) => {
+                    note(&format!("note: {game} is a program, so its folder must be given"));
+                    None
+                }
                 wasm => Some(Build::compile(&wasm?).context(game.to_owned())?),
             };
             fetched.insert(game.into(), build);

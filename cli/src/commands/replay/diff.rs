@@ -10,7 +10,7 @@ use crate::output::{Exit, Output};
 
 #[derive(clap::Args)]
 #[command(mut_arg("games", |arg| arg.required(true).help(
-    "A WebAssembly build to compare with the replay's own. Given twice, the two to compare"
+    "A build to compare with the replay's own. Given twice, the two to compare"
 )))]
 pub(crate) struct Args {
     /// The replay

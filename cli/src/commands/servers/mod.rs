@@ -1,5 +1,6 @@
 //! The commands that run until they are stopped: each role alone, or all three in one process.
 
+mod dev;
 mod keys;
 mod process;
 mod roles;
@@ -21,9 +22,10 @@ use tickwarden_harness::{System, SystemConfig, bundled_builds};
 
 use crate::output::{Exit, say};
 use crate::signals::Signal;
+use dev::DevFlags;
 use process::ProcessFlags;
 pub(crate) use process::log_warnings;
-use roles::{BattleFlags, CenterFlags, ClusterFlags};
+use roles::{BattleFlags, CenterFlags, CheckFlags, ClusterFlags};
 pub(crate) use sources::Sources;
 
 #[derive(clap::Subcommand)]
@@ -57,7 +59,11 @@ pub(crate) struct ServeArgs {
     #[command(flatten)]
     battle: BattleFlags,
     #[command(flatten)]
+    check: CheckFlags,
+    #[command(flatten)]
     process: ProcessFlags,
+    #[command(flatten)]
+    dev: DevFlags,
 }
 
 #[derive(clap::Args)]
@@ -88,6 +94,8 @@ pub(crate) struct CheckArgs {
     /// How many matches it runs at once; by default one per core
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     workers: Option<u16>,
+    #[command(flatten)]
+    check: CheckFlags,
     #[command(flatten)]
     process: ProcessFlags,
 }
@@ -127,16 +135,24 @@ fn carry_rooms(server: &BattleServer, signals: &Receiver<Signal>) -> Result<()> 
     Ok(())
 }
 
-fn serve(ServeArgs { center: flags, battle, process }: ServeArgs, sources: &Sources) -> Result<()> {
+fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
+    let ServeArgs { center: mut flags, battle, check, process, dev } = args;
     let signals = process.prepare()?;
-    let battle =
-        battle.config(flags.data.as_ref().context("give --data DIR")?, flags.listen.ip())?;
-    let (center, api_key_source) = flags.config(sources)?;
+    let data = flags.data.clone().or(dev.dev.then(|| "data".into())).context("give --data DIR")?;
+    let watch = dev.watch(&data, check.limits.get())?;
+    let installed = check.installed(watch.as_ref().map(|watch| watch.copies.clone()))?;
+    let battle = battle.config(&data, flags.listen.ip())?;
+    flags.data = Some(data);
+    let (mut center, api_key_source) = flags.config(sources)?;
+    let watched =
+        watch.as_ref().map(|it| format!("Matches of {} play {}.", it.name, it.path.display()));
+    center.dev_game = watch.map(|watch| watch.into_game(installed.clone())).transpose()?;
     let metrics = center.metrics.clone();
-    let system = System::start(SystemConfig { center, battle })?;
+    let system = System::start(SystemConfig { center, battle, installed })?;
     say_address(&flags, system.address())?;
     say_ports(system.battle())?;
     say(&format!("The API key is in {api_key_source}."))?;
+    watched.iter().try_for_each(|line| say(line))?;
     let _probes = process.probes(metrics, system.readiness())?;
     let carried = carry_rooms(system.battle(), &signals);
     system.shut_down();
@@ -173,13 +189,13 @@ fn battle_server(
 }
 
 fn check_server(
-    CheckArgs { cluster, workers, process }: CheckArgs,
+    CheckArgs { cluster, workers, check, process }: CheckArgs,
     sources: &Sources,
 ) -> Result<()> {
     let signals = process.prepare()?;
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
     let (workers, center) = (workers.map_or_else(cores, usize::from), cluster.client(sources)?);
-    let server = CheckServer::start(&center, &bundled_builds()?, workers)?;
+    let server = CheckServer::start(&center, &bundled_builds()?, &check.installed(None)?, workers)?;
     say(&format!("Taking jobs from {}, up to {workers} at once.", cluster.center))?;
     let (metrics, monitor) = (Metrics::default(), server.monitor());
     metrics.add("check", |registry| monitor.register(registry));

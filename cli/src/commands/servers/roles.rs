@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use tickwarden_api::{CenterClient, Key, center_urls, validate_id};
 use tickwarden_center::{Location, Policy, TlsFiles, WebhookTarget};
+use tickwarden_check_server::Installed;
 use tickwarden_harness::SystemConfig;
 use tickwarden_proto::limits::{ROOMS_PER_SHARD, SERVER_LAPSED};
 
@@ -83,6 +84,15 @@ pub(crate) struct BattleFlags {
     /// Run every match this much faster than real time, for trying things out with bots
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = flags::speed)]
     speed: f64,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct CheckFlags {
+    /// A folder with a folder for each game that runs as a program. It is rescanned every second
+    #[arg(long, value_name = "DIR")]
+    games: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) limits: flags::ProgramLimits,
 }
 
 #[derive(clap::Args)]
@@ -234,6 +244,18 @@ impl BattleFlags {
             rooms_per_shard: self.rooms_per_shard,
             speed: self.speed,
         })
+    }
+}
+
+impl CheckFlags {
+    /// The programs in --games, and in `another` such folder.
+    pub(super) fn installed(&self, another: Option<PathBuf>) -> Result<Installed> {
+        if let Some(games) = &self.games {
+            games
+                .read_dir()
+                .with_context(|| format!("--games: cannot read {}", games.display()))?;
+        }
+        Ok(Installed::new(self.games.iter().cloned().chain(another).collect(), self.limits.get()))
     }
 }
 

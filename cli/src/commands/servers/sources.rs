@@ -17,6 +17,8 @@ use crate::files;
 const SERVERS: [&str; 4] = ["serve", "center", "battle-server", "check-server"];
 /// These have no flags, since anybody on a machine can read a command line.
 const SECRETS: [&str; 4] = ["api_key", "read_key", "cluster_key", "webhook_secret"];
+/// A server must not come to be in development by a variable that was left set.
+const FLAGS_ONLY: [&str; 4] = ["config", "dev", "game", "game_name"];
 const MAX_FILE_BYTES: usize = 64 * 1024;
 
 pub(crate) const HELP: &str = "\
@@ -50,7 +52,7 @@ fn from_env(name: &str) -> Option<Setting> {
 
 /// A server's flags, each with its name in a file.
 fn flags(server: &Command) -> impl Iterator<Item = (String, &Arg)> {
-    let flags = server.get_arguments().filter(|flag| flag.get_id() != "config");
+    let flags = server.get_arguments().filter(|flag| !FLAGS_ONLY.contains(&flag.get_id().as_str()));
     flags.filter_map(|flag| Some((flag.get_long()?.replace('-', "_"), flag)))
 }
 

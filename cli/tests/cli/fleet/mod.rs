@@ -30,8 +30,6 @@ mod stand_ins;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Lines};
 use std::process::{Child, ChildStdout, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
 
 use serde_json::json;
 use tickwarden_api::{CenterClient, ClientError, MatchRequest, MatchState};
@@ -71,15 +69,6 @@ struct Fleet {
     store: String,
     /// Of its centers, with commas between.
     urls: String,
-}
-
-/// The limit only keeps a broken test from hanging.
-fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !is_so() {
-        assert!(began.elapsed() < Duration::from_secs(120), "never: {what}");
-        sleep(Duration::from_millis(50));
-    }
 }
 
 /// An address that is free, and stays so while its server is down: no other socket has that IP.

@@ -2,15 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
-mod child;
-
+use std::time::Duration;
 use std::{env, fs};
 
-use tickwarden_check_server::{Build, referee};
+use tickwarden_check_server::{Build, Limits, Source, referee};
 use tickwarden_harness::bundled_build;
 use tickwarden_judge::{MatchResult, Outcome, decide};
 use tickwarden_replays::{GOLDENS, path, read, trace};
-use tickwarden_sim_core::abi::Remote;
 use tickwarden_sim_core::{FrameBuf, FrameNo, Game, Native, Simulation};
 use tickwarden_skirmish::Skirmish;
 
@@ -46,14 +44,16 @@ fn the_bundled_build_gets_the_golden_hashes_and_the_recorded_results() {
 #[test]
 #[ignore = "`cargo xtask goldens` runs it once for each target and profile"]
 fn another_build_gets_the_golden_hashes() {
-    let game = env::var("GOLDEN_GAME").unwrap();
-    let wasm = game.ends_with(".wasm").then(|| Build::compile(&fs::read(&game).unwrap()).unwrap());
-    let names = env::var("GOLDEN_ONLY").unwrap_or(GOLDENS.join(" "));
-    for name in names.split(' ') {
-        match &wasm {
-            Some(build) => assert_golden(name, &mut build.instantiate().unwrap()),
-            None => assert_golden(name, &mut Remote::new(child::Child::spawn(game.lines()))),
-        }
+    let (game, folder) = (env::var("GOLDEN_GAME").unwrap(), tempfile::tempdir().unwrap());
+    let command = serde_json::json!(game.lines().collect::<Vec<_>>());
+    fs::write(folder.path().join("game.toml"), format!("command = {command}")).unwrap();
+    let source = Source::read(if game.ends_with(".wasm") { game.as_ref() } else { folder.path() });
+    // An emulator takes much more of both.
+    let limits =
+        Limits { memory_mib: 4096, call_time: Duration::from_secs(60), ..Limits::default() };
+    let build = Build::load(&source.unwrap(), limits).unwrap();
+    for name in env::var("GOLDEN_ONLY").unwrap_or(GOLDENS.join(" ")).split(' ') {
+        assert_golden(name, &mut build.instantiate().unwrap());
     }
 }
 

@@ -1,4 +1,4 @@
-//! Fetches builds from the center as jobs need them, and keeps the latest compiled.
+//! Fetches WebAssembly builds from the center as jobs need them, and keeps the latest compiled.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,9 +12,9 @@ use crate::Build;
 type Slot = Arc<Mutex<Option<Build>>>;
 
 /// The one that was used last comes first.
-pub(crate) struct Builds(Mutex<VecDeque<([u8; 32], Slot)>>);
+pub(crate) struct Cache(Mutex<VecDeque<([u8; 32], Slot)>>);
 
-impl Builds {
+impl Cache {
     pub(crate) fn new(compiled: &[Build]) -> Self {
         let slot = |build: &Build| (build.sha256(), Arc::new(Mutex::new(Some(build.clone()))));
         Self(Mutex::new(compiled.iter().map(slot).collect()))

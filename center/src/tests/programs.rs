@@ -1,0 +1,74 @@
+//! Games that only some check servers can run.
+
+use tickwarden_api::{GameHost, GameView, MemberView};
+
+use super::*;
+use crate::status;
+
+on_both_stores!(
+    a_match_is_refused_while_no_check_server_has_its_program,
+    a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game,
+);
+
+const PROGRAM: [u8; 32] = [9; 32];
+
+impl Desk {
+    fn with_program(kind: Kind) -> Self {
+        let desk = Self::new(kind);
+        let game = GameView {
+            name: "lua".into(),
+            version: "1".into(),
+            host: GameHost::Program,
+            sha256: hex::encode(PROGRAM),
+            bytes: 0,
+            published_unix_ms: Some(0),
+        };
+        desk.store.write(|store| Result::Ok(store.save_game(&game))).unwrap();
+        desk
+    }
+
+    fn announce(&self, programs: &[[u8; 32]]) {
+        let programs = programs.iter().map(hex::encode).collect();
+        let view = MemberView { id: "c".into(), version: "".into(), workers: Some(1), programs };
+        self.store.write(|store| status::announce(store, self.now, view.clone())).unwrap();
+    }
+
+    fn take_with(&self, program: [u8; 32]) -> Option<wire::Job> {
+        let poll = wire::JobPoll { takes_live: true, programs: vec![program.into()] };
+        self.store.write(|store| jobs::take(store, self.now, &poll, 1)).unwrap()
+    }
+
+    /// Where a match of the program stands when nobody has tried its setup in time.
+    fn unvetted(&mut self, id: &str, extra: &str, programs: &[[u8; 32]]) -> Option<Stage> {
+        let created = self.create(id, &format!(r#"{extra} "game": "lua","#)).unwrap();
+        self.wait(VETTING_TIMEOUT);
+        self.heartbeat("a", "", 0, vec![]);
+        self.announce(programs);
+        self.advance(&created)
+    }
+}
+
+fn a_match_is_refused_while_no_check_server_has_its_program(kind: Kind) {
+    let mut desk = Desk::with_program(kind);
+    assert_eq!(desk.unvetted("m", "", &[[8; 32]]), Some(Stage::Rejected(Rejection::NoReferee)));
+    assert_eq!(desk.unvetted("n", r#""verify": "never","#, &[]), None);
+    assert_eq!(desk.unvetted("o", "", &[PROGRAM]), None);
+    assert_eq!(desk.offers("a").len(), 2);
+}
+
+fn a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game(kind: Kind) {
+    let mut desk = Desk::with_program(kind);
+    desk.unvetted("m", "", &[PROGRAM]);
+    desk.answer("a", "host:1");
+    desk.report("a", 0, 0, true);
+    desk.wait(MAX_BACKLOG_AGE);
+    assert_eq!((desk.take_job(true), desk.take_with([8; 32])), (None, None));
+    let status = status::of(&desk.store.read(), desk.now).unwrap();
+    let problem = "results of lua@1 are waiting, and no check server has it installed";
+    assert!(status.check_backlog.count == 1 && status.problems.contains(&problem.into()));
+
+    assert!(matches!(desk.create("n", r#""game": "lua","#), Err(Error::Unavailable(_))));
+    desk.place("o", "");
+    let job = desk.take_with(PROGRAM).unwrap();
+    assert!(job.is_program && job.lease.unwrap().match_id == "m");
+}

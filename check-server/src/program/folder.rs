@@ -1,0 +1,103 @@
+//! A program's files, which are its identity.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use tickwarden_proto::limits::{MAX_PROGRAM_BYTES, MAX_PROGRAM_FILES};
+use tickwarden_proto::{Inventory, sha256_of_stream};
+use walkdir::{DirEntry, WalkDir};
+
+use super::manifest::{MANIFEST, Manifest};
+
+const ADVICE: &str = "keep only what the game needs in its folder";
+
+/// A program's folder, as it was when it was read.
+#[derive(Clone, Debug)]
+pub struct Folder(Arc<(PathBuf, Stamp, Inventory)>);
+
+/// Each file's name, length and time, which show a change with no file read.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Stamp(Vec<(String, u64, Option<SystemTime>)>);
+
+impl Stamp {
+    /// Names that begin with a dot are left out: editors and file managers make those unasked.
+    pub(crate) fn of(folder: &Path) -> Result<Self, String> {
+        let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+        let (mut files, mut bytes) = (Vec::new(), 0u64);
+        for (count, entry) in walk.into_iter().filter_entry(|it| !is_hidden(it)).enumerate() {
+            let facts = entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path())));
+            let (facts, path) = facts.map_err(|error| error.to_string())?;
+            if count >= MAX_PROGRAM_FILES {
+                return Err(format!("it has over {MAX_PROGRAM_FILES} files; {ADVICE}"));
+            }
+            if facts.is_file() {
+                bytes = bytes.saturating_add(facts.len());
+                files.push((name_of(folder, &path)?, facts.len(), facts.modified().ok()));
+            }
+        }
+        match bytes {
+            ..=MAX_PROGRAM_BYTES => Ok(Self(files)),
+            _ => Err(format!("it has over {MAX_PROGRAM_BYTES} bytes; {ADVICE}")),
+        }
+    }
+}
+
+fn name_of(folder: &Path, file: &Path) -> Result<String, String> {
+    let parts = file.strip_prefix(folder).unwrap_or(file).iter().map(|part| part.to_str());
+    let name = parts.collect::<Option<Vec<_>>>().map(|parts| parts.join("/"));
+    name.filter(|name| !name.contains(char::is_control))
+        .ok_or_else(|| format!("the name {file:?} is not one line of UTF-8; rename the file"))
+}
+
+impl Folder {
+    pub(crate) fn read(path: &Path) -> Result<Self, String> {
+        // Through no link, so that pointing one elsewhere changes no program that is known.
+        let path = path.canonicalize().map_err(|error| format!("cannot read it: {error}"))?;
+        Manifest::read(&path)?;
+        let stamp = Stamp::of(&path)?;
+        let sum = |(name, ..): &(String, _, _)| {
+            let sum =
+                File::open(path.join(name)).map(io::BufReader::new).and_then(sha256_of_stream);
+            Ok((name.clone(), sum.map_err(|error| format!("cannot read {name}: {error}"))?))
+        };
+        let inventory = Inventory(stamp.0.iter().map(sum).collect::<Result<_, String>>()?);
+        Ok(Self(Arc::new((path, stamp, inventory))))
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0.0
+    }
+
+    /// What it held.
+    pub fn inventory(&self) -> &Inventory {
+        &self.0.2
+    }
+
+    /// Whether it holds the same still.
+    pub fn is_intact(&self) -> bool {
+        Stamp::of(self.path()).is_ok_and(|now| now == self.0.1)
+    }
+
+    /// Whether reading `path`, which may be a link or the manifest, would give this again.
+    pub fn is_at(&self, path: &Path) -> bool {
+        let is_ours = |found: PathBuf| found == self.path() || found == self.path().join(MANIFEST);
+        path.canonicalize().is_ok_and(is_ours) && self.is_intact()
+    }
+
+    /// Copies its files into another folder.
+    ///
+    /// # Errors
+    /// One cannot be read or written.
+    pub fn copy_to(&self, folder: &Path) -> io::Result<()> {
+        self.inventory().0.keys().try_for_each(|name| {
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+            fs::copy(self.path().join(name), copy).map(drop)
+        })
+    }
+}

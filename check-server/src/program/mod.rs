@@ -1,0 +1,69 @@
+//! Runs a game as a child process that answers the ABI on stdin and stdout.
+//!
+//! This is no sandbox. The limits keep a faulty game from taking the server with it, and only an
+//! operator can put a program where a server will run it.
+
+mod folder;
+mod instance;
+mod manifest;
+mod process;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tickwarden_proto::limits::{PROGRAM_CALL_TIME, PROGRAM_JOB_TIME, PROGRAM_MEMORY_MIB};
+
+pub use folder::Folder;
+pub(crate) use folder::Stamp;
+pub(crate) use instance::Instance;
+pub use manifest::MANIFEST;
+use manifest::Manifest;
+
+/// What one run of a program may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Of memory that it can write to. Enforced on Linux.
+    pub memory_mib: u32,
+    /// For all its calls together.
+    pub job_time: Duration,
+    /// For one call, and twice that to start.
+    pub call_time: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            memory_mib: PROGRAM_MEMORY_MIB,
+            job_time: PROGRAM_JOB_TIME,
+            call_time: PROGRAM_CALL_TIME,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    folder: Folder,
+    manifest: Arc<Manifest>,
+    limits: Limits,
+}
+
+impl Program {
+    /// Starts it once, to hear that it follows the ABI.
+    pub(crate) fn new(folder: Folder, limits: Limits) -> Result<Self, String> {
+        let manifest = Manifest::read(folder.path())?.into();
+        let program = Self { folder, manifest, limits };
+        program.start()?;
+        Ok(program)
+    }
+
+    pub(crate) fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    pub(crate) fn start(&self) -> Result<Instance, String> {
+        if !self.folder.is_intact() {
+            return Err("its files have changed; a program must not write to its folder".into());
+        }
+        Instance::start(self.manifest.command(self.folder.path())?, self.limits)
+    }
+}

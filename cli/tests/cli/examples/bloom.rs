@@ -1,0 +1,55 @@
+//! Lua: a program with no snapshots, and a bot on the shared library.
+
+use super::*;
+
+fn example(folder: &Path, game: &'static str, build: &'static str) -> Example {
+    let source = folder.join(build).with_file_name("");
+    copy(&folder.join("source"), &source);
+    let module = format!("LUA_CPATH={}", source.join("build/?.so").display());
+    let client = vec!["env".into(), module.into(), "lua5.4".into(), source.join("bot.lua")];
+    Example { game, build, seats: 3, client }
+}
+
+#[test]
+#[ignore = "needs .ci/with-toolchains"]
+fn it_is_proven_and_its_replays_outlive_new_rules() {
+    let folder = workshop("bloom");
+    succeed(&mut make(folder.path(), "build"));
+    let (first, server) = (example(folder.path(), "bloom@1", "1/game"), serve(folder.path()));
+    first.prove(&server, None);
+
+    edit(&folder.path().join("source/game/bloom.lua"), "SEASON = 20", "SEASON = 5");
+    edit(&folder.path().join("source/bot.lua"), "bloom@1", "bloom@2");
+    first.outlive(&server, &example(folder.path(), "bloom@2", "2/game"));
+    server.run("replay verify honest.twr").assert_fails(3, "bloom@1 is a program");
+}
+
+#[test]
+#[ignore = "needs .ci/with-toolchains"]
+fn a_referee_that_hangs_exits_or_prints_blames_no_player() {
+    let folder = workshop("bloom");
+    succeed(&mut make(folder.path(), "build"));
+    let server = serve(folder.path());
+    let faults = [
+        ("1/game", "while true do end", "it hung"),
+        ("2/game", "os.exit(7)", "exit status: 7"),
+        ("3/game", "io.stdout:write('hello')", "print to stderr instead"),
+    ];
+    for (id, (build, fault, cause)) in ["a", "b", "c"].into_iter().zip(faults) {
+        let game = format!("bloom@{id}").leak();
+        let example = example(folder.path(), game, build);
+        let fault = format!("if number == 30 then {fault} end local is_over = false");
+        edit(&example.client[3], "bloom@1", game);
+        copy(&folder.path().join(build), &folder.path().join(id));
+        edit(&folder.path().join(id).join("bloom.lua"), "local is_over = false", &fault);
+        Example { build: id, client: Vec::new(), ..example }.publish(&server);
+
+        let created = server.create_with(id, 2, json!({"game": game, "max_frames": 40})).json(0);
+        let clients = [0, 1].map(|seat| example.client(&created["seats"][seat]["ticket"]).spawn());
+        clients.into_iter().for_each(|it| assert!(it.unwrap().wait().unwrap().success()));
+        let result = server.run(&format!("match result {id} --json")).json(0);
+        assert_eq!([&result["outcome"], &result["reason"]], ["inconclusive", "game_failed"]);
+        assert_eq!(column(&result, "sync"), json!(["unknown", "unknown"]));
+        server.wait_for_log(cause);
+    }
+}

@@ -1,0 +1,178 @@
+//! The games in `examples/`, built with their own toolchains and played on real servers.
+
+mod bloom;
+mod siege;
+mod sumo;
+mod trails;
+mod tutorial;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::{env, fs};
+
+use serde_json::json;
+use tempfile::{TempDir, tempdir};
+
+use crate::server::Server;
+use crate::*;
+
+const CHEAT_AT: u32 = 20;
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Where cargo has put the binaries and the C library.
+fn built() -> &'static Path {
+    Path::new(env!("CARGO_BIN_EXE_tickwarden")).parent().unwrap()
+}
+
+/// A `PATH` on which Rust has the wasm target.
+fn path_with_wasm() -> OsString {
+    env::var_os("PATH_WITH_WASM").expect("PATH_WITH_WASM")
+}
+
+#[track_caller]
+fn succeed(command: &mut Command) -> Run {
+    let run = Run::from(command.output().unwrap_or_else(|error| panic!("{command:?}: {error}")));
+    assert_eq!(run.code, 0, "{command:?}\n{}\n{}", run.stdout, run.stderr);
+    run
+}
+
+/// A new folder with `games/` in it, and a copy of an example as `source/`.
+fn workshop(example: &str) -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("games")).unwrap();
+    copy(&root().join("examples").join(example), &folder.path().join("source"));
+    folder
+}
+
+fn copy(from: &Path, to: &Path) {
+    succeed(Command::new("cp").arg("-R").args([from, to]));
+}
+
+fn edit(file: &Path, old: &str, new: &str) {
+    let text = fs::read_to_string(file).unwrap();
+    assert!(text.contains(old), "{old}");
+    fs::write(file, text.replace(old, new)).unwrap();
+}
+
+fn make(folder: &Path, out: &str) -> Command {
+    let variables = [("SDK", root().join("sdk")), ("LIB", built().into()), ("OUT", out.into())];
+    let mut make = Command::new("make");
+    make.current_dir(folder.join("source")).envs(variables);
+    make
+}
+
+fn serve(folder: &Path) -> Server<'_> {
+    Server::with(folder, "--data data --games games --speed 2")
+}
+
+/// One version of a game.
+struct Example {
+    game: &'static str,
+    /// From the server's folder.
+    build: &'static str,
+    seats: u8,
+    /// The words before the ticket.
+    client: Vec<PathBuf>,
+}
+
+/// A match that has been played.
+struct Played {
+    result: Value,
+    /// What each seat's client printed.
+    said: Vec<String>,
+}
+
+impl Example {
+    fn client(&self, ticket: &Value) -> Command {
+        let mut client = Command::new(&self.client[0]);
+        client.args(&self.client[1..]).arg(ticket.as_str().unwrap());
+        client
+    }
+
+    /// A program is installed while the server runs.
+    fn publish(&self, server: &Server) {
+        let Self { game, build, .. } = self;
+        let published = server.run(&format!("game publish {game} {build} --json")).json(0);
+        if published["host"] == "program" {
+            copy(&server.folder.join(build), &server.folder.join("games").join(game));
+            server.wait_for_log(published["sha256"].as_str().unwrap());
+        }
+    }
+
+    /// Plays a match of the newest version, which every client must end on the referee's state.
+    fn play(&self, server: &Server, id: &str, cheater: Option<usize>) -> Played {
+        let name = self.game.split('@').next();
+        let body = json!({"game": name, "seed": 5, "spectator_delay_s": 0});
+        let created = server.create_with(id, self.seats, body).json(0);
+        let start = |(seat, ticket)| {
+            let mut client = self.client(ticket);
+            if cheater == Some(seat) {
+                client.args(["--cheat", &CHEAT_AT.to_string()]);
+            }
+            client.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        };
+        let tickets = column(&created, "ticket");
+        let clients: Vec<_> = tickets.as_array().unwrap().iter().enumerate().map(start).collect();
+        let runs: Vec<Run> =
+            clients.into_iter().map(|it| it.wait_with_output().unwrap().into()).collect();
+        runs.iter().for_each(|run| assert_eq!(run.code, 0, "{}", run.stderr));
+
+        let result = server.run(&format!("match result {id} --json")).json(0);
+        assert_eq!([&result["game"], &result["basis"]], [self.game, "resimulation"], "{result}");
+        assert_eq!(result["ended_by"], "game", "{result}");
+        let hash = result["final_hash"].as_str().unwrap();
+        let ending = format!("match {id} ended on frame {} with hash {hash}", result["frames"]);
+        runs.iter().for_each(|run| assert!(run.stdout.contains(&ending), "{}{result}", run.stdout));
+        server.run(&format!("match replay {id} --out {id}.twr --json")).json(0);
+        let verify = format!("replay verify {id}.twr --game {} --json", self.build);
+        assert_eq!(run(server.folder, &verify).json(0), result);
+        Played { result, said: runs.into_iter().map(|run| run.stdout).collect() }
+    }
+
+    /// All that each example must show. `field` is what its cheat changes, if that can be named.
+    fn prove(&self, server: &Server, field: Option<&str>) -> Played {
+        self.publish(server);
+        let honest = self.play(server, "honest", None);
+        assert_eq!(column(&honest.result, "sync"), json!(vec!["ok"; self.seats.into()]));
+
+        for flags in ["", " --replay honest.twr --matches 2"] {
+            let check = run(server.folder, &format!("game check {}{flags} --json", self.build));
+            let report = check.json(0);
+            assert_eq!([&report["passed"], &report["commands_mattered"]], [true, true]);
+            assert_eq!(report["reloads"] != 0, field.is_some(), "{report}");
+            assert!(!check.stderr.contains("had forfeited"), "{}", check.stderr);
+        }
+
+        let tampered = self.play(server, "tampered", Some(1));
+        let mut expected = vec![Value::Null; self.seats.into()];
+        expected[1] = json!(CHEAT_AT);
+        assert_eq!(column(&tampered.result, "diverged_at"), json!(expected));
+        assert!(tampered.said[1].contains("repairs: 1"), "{}", tampered.said[1]);
+        let report = server.run("match report tampered").stdout;
+        assert!(field.is_none_or(|field| report.contains(field)), "{report}");
+        honest
+    }
+
+    /// After [`Example::prove`], with `newer` as the same game with other rules.
+    fn outlive(&self, server: &Server, newer: &Self) {
+        newer.publish(server);
+        newer.play(server, "newer", None);
+        let verify =
+            |builds: &str| run(server.folder, &format!("replay verify honest.twr {builds}"));
+        assert_eq!(verify(&format!("--game {} --game {}", newer.build, self.build)).code, 0);
+        assert_ne!(verify(&format!("--game {}", newer.build)).code, 0);
+        let recheck = server.run("match recheck honest").stdout;
+        assert!(recheck.contains("with the same result as revision 1"), "{recheck}");
+
+        let body = json!({"game": newer.game, "load_timeout_s": 600});
+        let created = server.create_with("mixed", self.seats, body).json(0);
+        let outdated = Run::from(self.client(&created["seats"][0]["ticket"]).output().unwrap());
+        let cause = format!("outdated: it has {}, and the match plays {}", self.game, newer.game);
+        outdated.assert_fails(1, &cause);
+        assert_eq!(json!(server.api().get_match("mixed").unwrap().state), "loading");
+    }
+}

@@ -1,0 +1,42 @@
+//! C: a WebAssembly build, and a client on the static library.
+
+use super::*;
+
+fn example(folder: &Path, game: &'static str, build: &'static str) -> Example {
+    let out = folder.join(build).with_file_name("");
+    succeed(make(folder, out.to_str().unwrap()).env("CFLAGS", format!(r#"-DGAME='"{game}"'"#)));
+    Example { game, build, seats: 2, client: vec![out.join("client")] }
+}
+
+#[test]
+#[ignore = "needs .ci/with-toolchains"]
+fn it_is_proven_and_its_replays_outlive_new_rules() {
+    let folder = workshop("trails");
+    let (first, server) =
+        (example(folder.path(), "trails@1", "1/trails.wasm"), serve(folder.path()));
+    let honest = first.prove(&server, Some("riders[0].jumps"));
+    assert!(honest.said[0].contains("seat 1 says: hi"), "{}", honest.said[0]);
+    assert!(!honest.said[0].contains("predicted frames: 0"), "{}", honest.said[0]);
+
+    edit(&folder.path().join("source/trails.c"), "FRAMES_PER_MOVE = 3", "FRAMES_PER_MOVE = 2");
+    first.outlive(&server, &example(folder.path(), "trails@2", "2/trails.wasm"));
+    assert_eq!(server.run("replay verify honest.twr").code, 0);
+}
+
+#[test]
+#[ignore = "needs .ci/with-toolchains"]
+fn its_client_is_clean_under_valgrind_as_a_player_through_a_repair_and_as_a_spectator() {
+    let folder = workshop("trails");
+    let mut example = example(folder.path(), "trails@1", "1/trails.wasm");
+    let valgrind = "valgrind --quiet --error-exitcode=9 --leak-check=full";
+    example.client.splice(..0, valgrind.split(' ').map(PathBuf::from));
+    let server = Server::with(folder.path(), "--data data");
+    example.publish(&server);
+    let played = example.play(&server, "m", Some(1));
+    assert!(played.said[1].contains("repairs: 1"), "{}", played.said[1]);
+
+    let ticket = &server.run("match spectator m --json").json(0)["ticket"];
+    let watched = succeed(example.client(ticket).arg("--watch")).stdout;
+    let result = watched.lines().find_map(|line| line.strip_prefix("result: ")).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(result).unwrap(), played.result);
+}

@@ -1,0 +1,69 @@
+//! The commands of the tutorial in `docs/games.md`, as they are written there.
+
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+
+use super::*;
+
+struct Terminal(Child);
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs .ci/with-toolchains"]
+fn it_ends_in_a_verified_match() {
+    let page = fs::read_to_string(root().join("docs/games.md")).unwrap();
+    let tutorial = page.split("\n## ").find(|section| section.starts_with("Tutorial")).unwrap();
+    let blocks = tutorial.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let [begin, serve, play, change] = blocks.collect::<Vec<_>>()[..] else { panic!("{tutorial}") };
+
+    let folder = tempdir().unwrap();
+    let project = folder.path().join("my-game");
+    let shell = |folder: &Path, path: OsString, script: &str| {
+        let path = env::join_paths([built().into()].into_iter().chain(env::split_paths(&path)));
+        let mut shell = Command::new("bash");
+        shell
+            .current_dir(folder)
+            .env("PATH", path.unwrap())
+            .args(["-euo", "pipefail", "-c", script]);
+        shell
+    };
+    let path = || env::var_os("PATH").unwrap();
+    succeed(&mut shell(folder.path(), path(), begin));
+
+    // It goes no further unless the port is this server's own.
+    let server = shell(&project, path(), &format!("exec {serve}")).stdout(Stdio::piped()).spawn();
+    let mut server = Terminal(server.unwrap());
+    let said = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
+    assert_eq!(said.unwrap().unwrap(), "Listening on http://127.0.0.1:7700");
+
+    let run = succeed(&mut shell(&project, path(), &format!("{play}{change}")));
+    assert_eq!(run.stderr.matches("Verified: the frames give").count(), 2, "{}", run.stderr);
+    let versions = ["m1", "m2"].map(|id| {
+        let info = crate::run(&project, &format!("replay info {id}.twr --json")).json(0);
+        assert_eq!(column(&info["result"], "sync"), json!(["ok", "ok"]));
+        info["game"].clone()
+    });
+    assert_ne!(versions[0], versions[1]);
+
+    // Whichever host that was, the project also builds for the other, and is tidy.
+    for host in ["program", "wasm"] {
+        let script = format!(
+            "tickwarden game build --host {host}; tickwarden replay verify m2.twr --game build/my-game"
+        );
+        succeed(&mut shell(
+            &project,
+            if host == "wasm" { path_with_wasm() } else { path() },
+            &script,
+        ));
+    }
+    succeed(&mut shell(
+        &project,
+        path(),
+        "cargo fmt --check; cargo clippy --all-targets -- -D warnings",
+    ));
+}

@@ -1,0 +1,17 @@
+# Needs clang and lld, and the library that `cargo build --release -p tickwarden-c` makes.
+SDK ?= ../../sdk
+LIB ?= ../../target/release
+OUT ?= build
+FLAGS = -std=c11 -O2 -gdwarf-4 -Wall -Wextra -Wpedantic -Werror -I$(SDK)/c/include $(CFLAGS)
+RULES = trails.c trails.h $(SDK)/c/include/tickwarden_game.h
+
+all: $(OUT)/trails.wasm $(OUT)/client
+
+$(OUT)/trails.wasm: $(RULES) | $(OUT)
+	clang $(FLAGS) --target=wasm32 -ffreestanding -nostdlib -mbulk-memory -Wl,--no-entry,--strip-all -o $@ trails.c
+
+$(OUT)/client: client.c $(RULES) $(LIB)/libtickwarden_c.a | $(OUT)
+	clang $(FLAGS) -o $@ client.c trails.c $(LIB)/libtickwarden_c.a -Wl,--gc-sections -lpthread -ldl -lm
+
+$(OUT):
+	mkdir -p $@

@@ -1,0 +1,363 @@
+// The Tickwarden client. Generated from sdk/c/src by `BLESS=1 cargo test -p tickwarden-c`.
+//
+// Text is UTF-8 and ends with a zero. No pointer may be null unless its function says so. A struct
+// is passed with its `sizeof`, so that a later library can add fields at its end.
+//
+// A client belongs to one thread at a time, and calls its game only from within tw_poll.
+
+#ifndef TICKWARDEN_H
+#define TICKWARDEN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a call went. From 2 up, `tw_last_error` says more. A later library may add codes.
+typedef enum TwResult {
+    // It was done.
+    TW_RESULT_OK = 0,
+    // There is nothing to give, which is no error.
+    TW_RESULT_NOTHING = 1,
+    // An argument is unusable, or the client is in use. The call did nothing.
+    TW_RESULT_MISUSE = 2,
+    // The match has not started, or has ended. This and the next four do the client no harm.
+    TW_RESULT_NOT_PLAYING = 10,
+    // The command is too long.
+    TW_RESULT_TOO_LARGE = 11,
+    // Too many commands are on their way.
+    TW_RESULT_BACKLOG = 12,
+    // There is no connection just now, and only commands and a surrender are kept for one.
+    TW_RESULT_NOT_CONNECTED = 13,
+    // The text cannot be sent as chat.
+    TW_RESULT_BAD_CHAT = 14,
+    // The text is no ticket. After this and all that follow, a client can only be freed.
+    TW_RESULT_BAD_TICKET = 20,
+    // An option cannot be used.
+    TW_RESULT_BAD_OPTIONS = 21,
+    // The ticket opens no seat.
+    TW_RESULT_UNKNOWN_TICKET = 22,
+    // The server did not answer.
+    TW_RESULT_UNREACHABLE = 23,
+    // The client's game or protocol is not the match's.
+    TW_RESULT_OUTDATED = 24,
+    // Another client has the seat.
+    TW_RESULT_REPLACED = 25,
+    // The seat has left the match for good.
+    TW_RESULT_FORFEITED = 26,
+    // The match never started, or an operator cancelled it.
+    TW_RESULT_CANCELLED = 27,
+    // The room closed before this client's game ended.
+    TW_RESULT_INTERRUPTED = 28,
+    // One side sent what the other could not accept.
+    TW_RESULT_PROTOCOL = 29,
+    // The game refused or failed a call.
+    TW_RESULT_GAME_FAILED = 30,
+    // A fault in this library.
+    TW_RESULT_INTERNAL = 31,
+} TwResult;
+
+// What an event is. Skip a kind that you do not know.
+typedef enum TwEventKind {
+    // None of those below.
+    TW_EVENT_KIND_OTHER = 0,
+    // A line of chat, perhaps this client's own.
+    TW_EVENT_KIND_CHAT = 1,
+    // Commands were left out of the log.
+    TW_EVENT_KIND_REFUSED = 2,
+    // A pause, a resume, a surrender or a line of chat had no effect.
+    TW_EVENT_KIND_DECLINED = 3,
+    // The match goes on at another server.
+    TW_EVENT_KIND_MOVED = 4,
+} TwEventKind;
+
+// Why something was refused or declined.
+typedef enum TwReason {
+    // None of those below.
+    TW_REASON_OTHER = 0,
+    // The match was not being played.
+    TW_REASON_NOT_PLAYING = 1,
+    // The seat sent more commands than its budget.
+    TW_REASON_OVER_BUDGET = 2,
+    // The commands could not be logged within their lifetime.
+    TW_REASON_EXPIRED = 3,
+    // This team has used up its time for pauses.
+    TW_REASON_NO_PAUSE_LEFT = 4,
+    // The match is paused already.
+    TW_REASON_ALREADY_PAUSED = 5,
+    // This team has not paused the match.
+    TW_REASON_NOT_OWN_PAUSE = 6,
+    // Too many lines of chat came in too short a time.
+    TW_REASON_CHAT_TOO_FAST = 7,
+} TwReason;
+
+// Who hears a line of chat.
+typedef enum TwAudience {
+    // Every seat.
+    TW_AUDIENCE_ALL = 0,
+    // The seats of the speaker's team.
+    TW_AUDIENCE_TEAM = 1,
+} TwAudience;
+
+// How packets reach the server.
+typedef enum TwTransport {
+    // UDP, and TCP where that gets no answer.
+    TW_TRANSPORT_AUTO = 0,
+    // The main path.
+    TW_TRANSPORT_UDP = 1,
+    // For networks that block UDP.
+    TW_TRANSPORT_TCP = 2,
+} TwTransport;
+
+// What a client is doing.
+typedef enum TwStatus {
+    // It has not yet heard from the server.
+    TW_STATUS_CONNECTING = 0,
+    // The game has started. The match waits for `tw_ready`, and for the other seats.
+    TW_STATUS_LOADING = 1,
+    // Frames are coming in.
+    TW_STATUS_PLAYING = 2,
+    // It is over a second behind, and runs frames as fast as its budget lets it.
+    TW_STATUS_CATCHING_UP = 3,
+    // A seat has stopped the frame clock.
+    TW_STATUS_PAUSED = 4,
+    // Its state was found wrong, and is being put right.
+    TW_STATUS_REPAIRING = 5,
+    // The connection is lost. Commands are kept for the next.
+    TW_STATUS_RECONNECTING = 6,
+    // There is nothing left to play, and it waits for the center.
+    TW_STATUS_ENDING = 7,
+    // It is done, and can be freed.
+    TW_STATUS_FINISHED = 8,
+} TwStatus;
+
+// A player's or a spectator's connection to a match.
+typedef struct TwClient TwClient;
+
+// How a client behaves. Have `tw_default_options` fill it, and then set fields.
+typedef struct TwOptions {
+    // A `TwTransport`.
+    uint32_t transport;
+    // A poll starts no further frame once it has taken this long.
+    uint32_t time_budget_us;
+    // The most frames that one poll runs.
+    uint32_t frames_per_poll;
+    // The longest that frames are held back to even out their arrival.
+    uint32_t max_buffer_ms;
+    // Memory for the saved states of the last seconds, which explain a divergence.
+    size_t history_bytes;
+    // For a center on HTTPS, the authorities to trust, as PEM. Null means the system's.
+    const char *trusted_roots;
+    // A second state of the game, which is run ahead with this seat's pending commands. The game
+    // must save and load. Null means no prediction.
+    void *predicted_state;
+} TwOptions;
+
+// A game: it runs one call of the game ABI on `state`, and gives its reply. That is a status and a
+// length, each a little-endian `uint32_t`, and then that many bytes. It must stay as it is until
+// the next call on that state.
+//
+// The function must return, and not throw or jump out. `tickwarden_game.h` helps to write one.
+typedef const uint8_t *(*TwGameFn)(void *state, uint32_t call, const uint8_t *input, size_t length);
+
+// Something that the server said. Fields that its kind does not use are zero.
+typedef struct TwEvent {
+    // Which.
+    enum TwEventKind kind;
+    // Refused, declined: why.
+    enum TwReason reason;
+    // Chat: who said it.
+    uint32_t seat;
+    // Chat: to whom.
+    enum TwAudience audience;
+    // Refused: the number of the first command.
+    uint32_t first_command;
+    // Refused: that of the last.
+    uint32_t last_command;
+    // Moved: how far the game has gone back. This seat's commands since are sent again.
+    uint32_t frames_lost;
+    // Chat: a player's own words, to show as text and never as markup. Declined: the reason in
+    // English. It is never null, and lasts until the next `tw_next_event`.
+    const char *text;
+} TwEvent;
+
+// How the way to the server fares. The counts run from the client's start.
+typedef struct TwLinkStats {
+    // UDP or TCP, or auto while there is no connection.
+    enum TwTransport transport;
+    // Smoothed, or 0 until it has been measured.
+    uint32_t round_trip_us;
+    // How far round trips stray from that, on average.
+    uint32_t jitter_us;
+    // The share of the server's recent packets that were lost, from 0 to 1.
+    float loss_down;
+    // The same for this client's.
+    float loss_up;
+    // The time since the server was last heard. Over half a second means trouble.
+    uint32_t silence_ms;
+    // How long frames are held back.
+    uint32_t buffer_ms;
+    // How many frames had not come when it was time to run them.
+    uint32_t frames_waited_for;
+    // How many connections it has had after the first.
+    uint32_t reconnects;
+    // Packets that were forged, damaged or repeats.
+    uint32_t packets_dropped;
+    // Without the headers of IP, UDP and TCP.
+    uint64_t bytes_down;
+    // Likewise.
+    uint64_t bytes_up;
+} TwLinkStats;
+
+// How one seat is doing, as the server last said.
+typedef struct TwSeatStatus {
+    // How far it has loaded before the start; 100 means loaded.
+    uint32_t loading_percent;
+    // How far its game is behind, or 0 if it keeps up.
+    uint32_t behind_ms;
+    // Whether its client is away.
+    bool is_away;
+    // If so, the playing time until it forfeits.
+    uint32_t forfeits_in_ms;
+    // The time for pauses that its team has left, before any present one.
+    uint32_t pause_budget_ms;
+} TwSeatStatus;
+
+// A client after a poll. Its texts last until `tw_free`.
+typedef struct TwState {
+    // What it is doing.
+    enum TwStatus status;
+    // Its seat, or -1 for a spectator.
+    int32_t seat;
+    // The last frame that the game has run.
+    uint32_t frame;
+    // Draw the frame before that, blended toward it by this, from 0 to 1.
+    float fraction;
+    // Whether `predicted_state` is the one to draw just now.
+    bool is_predicting;
+    // Its frame; or, if it is not, `frame` again.
+    uint32_t predicted_frame;
+    // Likewise.
+    float predicted_fraction;
+    // From 0 to 1 while it catches up, and otherwise 1.
+    float caught_up;
+    // How many frames are known to exist beyond `frame`. This and the next four are a player's.
+    uint32_t frames_behind;
+    // The real time between frames, or 0 until the server has said.
+    uint32_t frame_period_us;
+    // How often this client has diverged and been repaired.
+    uint32_t repairs;
+    // The seat that has paused the match, or -1.
+    int32_t paused_by;
+    // When it goes on by itself.
+    uint32_t resumes_in_ms;
+    // The match's id.
+    const char *match_id;
+    // Why prediction has stopped, or null.
+    const char *prediction_fault;
+    // For a spectator that has finished, the center's result as JSON. Otherwise null.
+    const char *result;
+} TwState;
+
+// How a client's own game ended. It is a claim: the result is the center's. Its pointers last until
+// the next `tw_poll` or `tw_ending`.
+typedef struct TwEnding {
+    // The frame on which it ended.
+    uint32_t frame;
+    // How many places there are.
+    uint32_t team_count;
+    // Each team's, from 1.
+    const uint8_t *places;
+    // JSON, or empty.
+    const char *summary;
+    // The state's hash after that frame.
+    uint8_t hash[16];
+} TwEnding;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Fills in the defaults.
+enum TwResult tw_default_options(struct TwOptions *options, size_t size);
+
+// Prepares to take the seat that `ticket` opens. `game` is the `name@version` that `function`
+// plays on `state`, both of which must last until `tw_free`. `options` may be null. It blocks only
+// to look up the server's name. On failure `*client` is null.
+enum TwResult tw_connect(const char *ticket,
+                         const char *game,
+                         TwGameFn function,
+                         void *state,
+                         const struct TwOptions *options,
+                         size_t size,
+                         struct TwClient **client);
+
+// The same with a spectator's ticket. Such a client takes only `tw_poll`, `tw_ending` and
+// `tw_free`, and runs one thread for its HTTP requests.
+enum TwResult tw_spectate(const char *ticket,
+                          const char *game,
+                          TwGameFn function,
+                          void *state,
+                          const struct TwOptions *options,
+                          size_t size,
+                          struct TwClient **client);
+
+// Says goodbye to the server and frees the client. The seat then counts as away, and a new client
+// may take it. Null is allowed.
+enum TwResult tw_free(struct TwClient *client);
+
+// Takes the oldest event, or gives `TW_RESULT_NOTHING`. The last 256 are kept.
+enum TwResult tw_next_event(struct TwClient *client, struct TwEvent *event, size_t size);
+
+// Fills in `stats`.
+enum TwResult tw_link_stats(struct TwClient *client, struct TwLinkStats *stats, size_t size);
+
+// Fills in `status`, or gives `TW_RESULT_NOTHING` past the last seat and before the game's start.
+enum TwResult tw_seat_status(struct TwClient *client,
+                             uint32_t seat,
+                             struct TwSeatStatus *status,
+                             size_t size);
+
+// What went wrong in this thread's last call that failed. It is valid until the next that does.
+const char *tw_last_error(void);
+
+// Shows the other seats how far this one has loaded its assets, from 0 to 99.
+enum TwResult tw_report_progress(struct TwClient *client, uint8_t percent);
+
+// Says that this seat has loaded. The match starts when all have.
+enum TwResult tw_ready(struct TwClient *client);
+
+// Sends a command. It is in the log once, unless an event refuses it or the match ends first.
+// Unless `lifetime_ms` is 0, it is refused if its frame cannot be back within that. `number`, which
+// may be null, gets what such an event would call it.
+enum TwResult tw_send(struct TwClient *client,
+                      const uint8_t *command,
+                      size_t length,
+                      uint32_t lifetime_ms,
+                      uint32_t *number);
+
+// Says a line to a `TwAudience`. It works while loading too.
+enum TwResult tw_chat(struct TwClient *client, uint32_t audience, const char *text);
+
+// Asks to stop the frame clock, at the cost of this team's budget.
+enum TwResult tw_pause(struct TwClient *client);
+
+// Asks to end this team's pause, after a countdown of three seconds.
+enum TwResult tw_resume(struct TwClient *client);
+
+// Gives the seat up for good. Poll on until it has finished.
+enum TwResult tw_surrender(struct TwClient *client);
+
+// Reads what has arrived, has the game run the frames that are due, sends what waits, and fills in
+// `state`, even if the client has failed. It never blocks. Call it once per display frame; after
+// three seconds without a poll the seat counts as away.
+enum TwResult tw_poll(struct TwClient *client, struct TwState *state, size_t size);
+
+// Fills in `ending`, or gives `TW_RESULT_NOTHING` if the game has not ended. A client that diverged
+// or surrendered can finish without one.
+enum TwResult tw_ending(struct TwClient *client, struct TwEnding *ending, size_t size);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TICKWARDEN_H */

@@ -1,0 +1,118 @@
+//! The edge itself. Whole matches through it are played by the examples' tests.
+
+use std::ffi::{CStr, CString, c_void};
+use std::mem::MaybeUninit;
+use std::ptr::{null, null_mut};
+
+use tickwarden_proto::{RoomId, Seat, Secret, Ticket};
+
+use crate::*;
+
+extern "C" fn silent(_: *mut c_void, _: u32, _: *const u8, _: usize) -> *const u8 {
+    null()
+}
+
+fn error() -> String {
+    unsafe { CStr::from_ptr(tw_last_error()) }.to_string_lossy().into()
+}
+
+/// Its server is a socket of the test's own, which never answers.
+fn connect(
+    game: &CStr,
+    options: Option<&TwOptions>,
+) -> (TwResult, *mut TwClient, std::net::UdpSocket) {
+    let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let ticket = Ticket {
+        match_id: "m".into(),
+        game: "g@1".into(),
+        seat: Seat(0),
+        room: RoomId([0; 16]),
+        secret: Secret([0; 32]),
+        server: socket.local_addr().unwrap().to_string(),
+        centers: Vec::new(),
+    };
+    let (ticket, mut client) = (CString::new(ticket.encode()).unwrap(), null_mut());
+    let (options, size) = (options.map_or(null(), std::ptr::from_ref), size_of::<TwOptions>());
+    let result = unsafe {
+        tw_connect(
+            ticket.as_ptr(),
+            game.as_ptr(),
+            Some(silent),
+            null_mut(),
+            options,
+            size,
+            &mut client,
+        )
+    };
+    (result, client, socket)
+}
+
+#[test]
+fn the_header_is_what_the_source_gives() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
+    let builder = cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs"));
+    let (mut header, path) = (Vec::new(), folder.join("include/tickwarden.h"));
+    builder.generate().unwrap().write(&mut header);
+    if std::env::var_os("BLESS").is_some() {
+        std::fs::write(&path, &header).unwrap();
+    }
+    let committed = std::fs::read_to_string(path).unwrap().replace('\r', "");
+    assert!(committed.as_bytes() == header, "run `BLESS=1 cargo test -p tickwarden-c`");
+}
+
+#[test]
+fn a_panic_is_an_error_and_the_client_can_still_be_freed() {
+    let (_, client, _socket) = connect(c"g@1", None);
+    unsafe {
+        assert_eq!(handle::with(client, |_| panic!("a {}", "fault")), TwResult::Internal);
+        assert_eq!(error(), "the library panicked: a fault");
+        assert_eq!((tw_ready(client), tw_free(client)), (TwResult::Internal, TwResult::Ok));
+    }
+}
+
+#[test]
+fn a_call_from_within_a_call_is_refused() {
+    let (_, client, _socket) = connect(c"g@1", None);
+    unsafe {
+        let inner = |_: &mut _| {
+            assert_eq!([tw_ready(client), tw_free(client)], [TwResult::Misuse; 2]);
+            Ok(())
+        };
+        assert_eq!(handle::with(client, inner), TwResult::Ok);
+        assert!(error().contains("in use"));
+        assert_eq!([tw_ready(client), tw_free(client)], [TwResult::Ok; 2]);
+    }
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    let (_, client, _socket) = connect(c"g@1", None);
+    let mut state = MaybeUninit::<TwState>::uninit();
+    let fails = |result, code, cause: &str| {
+        assert!(result == code && error().contains(cause), "{}", error())
+    };
+    unsafe {
+        fails(tw_ready(null_mut()), TwResult::Misuse, "`client` is null");
+        fails(
+            tw_poll(client, null_mut(), size_of::<TwState>()),
+            TwResult::Misuse,
+            "`state` is null",
+        );
+        fails(tw_poll(client, state.as_mut_ptr(), 8), TwResult::Misuse, "`sizeof`");
+        fails(tw_send(client, null(), 1, 0, null_mut()), TwResult::Misuse, "`command` is null");
+        fails(tw_send(client, &0, usize::MAX, 0, null_mut()), TwResult::Misuse, "negative");
+        fails(tw_send(client, null(), 0, 0, null_mut()), TwResult::NotPlaying, "not being played");
+        fails(tw_chat(client, 0, c"\xff".as_ptr()), TwResult::Misuse, "`text` is not UTF-8");
+        fails(tw_chat(client, 7, c"hi".as_ptr()), TwResult::Misuse, "TwAudience");
+        assert_eq!([tw_free(client), tw_free(null_mut())], [TwResult::Ok; 2]);
+
+        let mut options = MaybeUninit::uninit();
+        assert_eq!(tw_default_options(options.as_mut_ptr(), size_of::<TwOptions>()), TwResult::Ok);
+        let options = TwOptions { transport: 9, ..options.assume_init() };
+        fails(connect(c"g@1", Some(&options)).0, TwResult::BadOptions, "transport");
+    }
+    let (result, client, _) = connect(c"g@2", None);
+    fails(result, TwResult::Outdated, "it has g@2, and the match plays g@1");
+    assert!(client.is_null());
+}

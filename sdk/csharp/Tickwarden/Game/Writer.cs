@@ -1,0 +1,51 @@
+#nullable enable
+using System;
+using System.Buffers.Binary;
+
+namespace Tickwarden
+{
+    /// <summary>Writes little-endian values, and allocates only when it must grow.</summary>
+    public sealed class Writer
+    {
+        private byte[] buffer = new byte[4096];
+
+        /// <summary>What has been written. It is valid until the next write.</summary>
+        public ReadOnlySpan<byte> Written => buffer.AsSpan(0, Length);
+
+        internal byte[] Buffer => buffer;
+
+        internal int Length { get; set; }
+
+        /// <summary>Starts again.</summary>
+        public void Clear() => Length = 0;
+
+        /// <summary>One byte.</summary>
+        public void WriteByte(byte value) => Extend(1)[0] = value;
+
+        /// <summary>One byte, 0 or 1.</summary>
+        public void WriteBoolean(bool value) => WriteByte(value ? (byte)1 : (byte)0);
+
+        /// <summary>Four bytes.</summary>
+        public void WriteInt32(int value) => BinaryPrimitives.WriteInt32LittleEndian(Extend(4), value);
+
+        /// <summary>Eight bytes.</summary>
+        public void WriteInt64(long value) => BinaryPrimitives.WriteInt64LittleEndian(Extend(8), value);
+
+        /// <summary>A length, and then the bytes.</summary>
+        public void WriteBytes(ReadOnlySpan<byte> bytes)
+        {
+            WriteInt32(bytes.Length);
+            bytes.CopyTo(Extend(bytes.Length));
+        }
+
+        internal Span<byte> Extend(int count)
+        {
+            if (count > buffer.Length - Length)
+            {
+                Array.Resize(ref buffer, checked(2 * (Length + count)));
+            }
+            Length += count;
+            return buffer.AsSpan(Length - count, count);
+        }
+    }
+}

@@ -10,7 +10,7 @@ use tickwarden_proto::wire::verdict::Stop;
 use crate::error::{Error, Result};
 use crate::record::{Match, Purpose, Revision, Stage, UnixMs};
 use crate::store::{Download, Files, Listing, Store, Transaction};
-use crate::{StoreError, keys, removal, view, webhooks};
+use crate::{StoreError, keys, removal, status, view, webhooks};
 
 /// A match's replay as far as it goes, without any result.
 pub(crate) fn log(store: &Store, record: &Match) -> Result<Vec<u8>> {
@@ -190,6 +190,13 @@ pub(crate) fn recheck(store: &mut Transaction<'_>, now: UnixMs, id: &str) -> Res
         return Err(Error::Conflict(format!("match {id} is of a game with no build to run")));
     }
     if record.job.is_none() {
+        if let Some(program) = &record.program
+            && !status::is_installed(store, now, program)?
+        {
+            return Err(Error::Unavailable(format!(
+                "no check server has the program of match {id} installed"
+            )));
+        }
         if record.revisions.len() >= MAX_REVISIONS {
             return Err(Error::Conflict(format!("match {id} has all {MAX_REVISIONS} revisions")));
         }

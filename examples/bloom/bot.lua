@@ -12,11 +12,10 @@ if #arg ~= (cheat_at and 3 or 1) then
 end
 
 -- With --cheat it gives seat 0 another seed after that frame, once.
-local game = setmetatable({}, { __index = bloom })
 ---@param field Field
 ---@param number integer
 ---@param entries Entry[]
-function game.step(field, number, entries)
+local function step(field, number, entries)
   local places, summary = bloom.step(field, number, entries)
   if number == cheat_at then
     field.gardeners[1].seeds, cheat_at = field.gardeners[1].seeds + 1, nil
@@ -36,7 +35,7 @@ local function choose(field)
 end
 
 local function play()
-  local guest = { game = game }
+  local guest = { game = { start = bloom.start, step = step, encode = bloom.encode } }
   local client <close> = tickwarden.connect(ticket, "bloom@1", function(call, input)
     return adapter.call(guest, call, input)
   end)

@@ -51,8 +51,8 @@ static void move(World *world) {
             obey(rider, (uint8_t)trails_advise(world, rider));
         }
         int cells = rider->is_out ? 0 : 1 + rider->is_jumping;
-        x[seat] = rider->x + cells * STEP_X[rider->heading];
-        y[seat] = rider->y + cells * STEP_Y[rider->heading];
+        x[seat] = rider->x + cells * STEP_X[rider->heading % 4];
+        y[seat] = rider->y + cells * STEP_Y[rider->heading % 4];
     }
     for (int seat = 0; seat < world->rider_count; seat++) {
         Rider *rider = &world->riders[seat];

@@ -23,7 +23,11 @@ impl Desk {
             bytes: 0,
             published_unix_ms: Some(0),
         };
-        desk.store.write(|store| Result::Ok(store.save_game(&game))).unwrap();
+        let published = desk.store.write(|store| {
+            store.save_game(&game);
+            Result::Ok(())
+        });
+        published.unwrap();
         desk
     }
 
@@ -70,5 +74,12 @@ fn a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game(kind:
     assert!(matches!(desk.create("n", r#""game": "lua","#), Err(Error::Unavailable(_))));
     desk.place("o", "");
     let job = desk.take_with(PROGRAM).unwrap();
-    assert!(job.is_program && job.lease.unwrap().match_id == "m");
+    let lease = job.lease.unwrap();
+    assert!(job.is_program && lease.match_id == "m");
+
+    desk.finish(&lease, &desk::ending()).unwrap();
+    let recheck = |desk: &Desk| desk.store.write(|store| results::recheck(store, desk.now, "m"));
+    assert!(matches!(recheck(&desk), Err(Error::Unavailable(_))));
+    desk.announce(&[PROGRAM]);
+    recheck(&desk).unwrap();
 }

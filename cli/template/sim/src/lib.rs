@@ -54,7 +54,13 @@ impl Game for World {
         let mut rng = Rng::new(setup.seed);
         let runners = setup.seats.iter().map(|seat| {
             let position = anywhere(&mut rng);
-            Runner { position, goal: position, team: seat.team, is_bot: seat.bot, has_forfeited: false }
+            Runner {
+                position,
+                goal: position,
+                team: seat.team,
+                is_bot: seat.bot,
+                has_forfeited: false,
+            }
         });
         Ok(Self {
             runners: runners.collect(),
@@ -109,8 +115,10 @@ impl World {
 
     /// A team that has given up comes last, or it could win by leaving while it leads.
     fn outcome(&self) -> Outcome {
-        let plays = |team| self.runners.iter().any(|it| it.team.index() == team && !it.has_forfeited);
-        let ranks: Vec<_> = self.scores.iter().enumerate().map(|(team, score)| (plays(team), score)).collect();
+        let plays =
+            |team| self.runners.iter().any(|it| it.team.index() == team && !it.has_forfeited);
+        let ranks: Vec<_> =
+            self.scores.iter().enumerate().map(|(team, score)| (plays(team), score)).collect();
         let place = |own| 1 + ranks.iter().filter(|&other| other > own).count() as u8;
         Outcome::new(ranks.iter().map(place).collect())
             .with_summary(format!(r#"{{"coins":{:?}}}"#, self.scores))

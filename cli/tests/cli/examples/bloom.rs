@@ -45,7 +45,9 @@ fn a_referee_that_hangs_exits_or_prints_blames_no_player() {
         Example { build: id, client: Vec::new(), ..example }.publish(&server);
 
         let created = server.create_with(id, 2, json!({"game": game, "max_frames": 40})).json(0);
-        let clients = [0, 1].map(|seat| example.client(&created["seats"][seat]["ticket"]).spawn());
+        let clients = [0, 1].map(|seat| {
+            example.client(&created["seats"][seat]["ticket"]).stdout(Stdio::null()).spawn()
+        });
         clients.into_iter().for_each(|it| assert!(it.unwrap().wait().unwrap().success()));
         let result = server.run(&format!("match result {id} --json")).json(0);
         assert_eq!([&result["outcome"], &result["reason"]], ["inconclusive", "game_failed"]);

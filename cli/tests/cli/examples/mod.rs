@@ -13,6 +13,8 @@ use std::{env, fs};
 
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
+use tickwarden_check_server::{Build, Limits, Source};
+use tickwarden_sim_core::{SeatSetup, Setup, Simulation, Team};
 
 use crate::server::Server;
 use crate::*;
@@ -63,6 +65,17 @@ fn make(folder: &Path, out: &str) -> Command {
     let mut make = Command::new("make");
     make.current_dir(folder.join("source")).envs(variables);
     make
+}
+
+/// The C and C# SDKs say that a state's hash is the 128-bit FNV-1a of its snapshot.
+fn assert_hashes_by_fnv(build: &Path) {
+    let build = Build::load(&Source::read(build).unwrap(), Limits::default()).unwrap();
+    let mut game = build.instantiate().unwrap();
+    game.start(&Setup::new(u64::MAX, 15, [0, 1].map(|team| SeatSetup::bot(Team(team))).into()))
+        .unwrap();
+    let mix = |hash: u128, byte| (hash ^ u128::from(byte)).wrapping_mul((1 << 88) + 0x13b);
+    let expected = game.save().unwrap().into_iter().fold(0x6c62272e07bb014262b821756295c58d, mix);
+    assert_eq!(game.hash().unwrap().0, expected.to_le_bytes());
 }
 
 fn serve(folder: &Path) -> Server<'_> {

@@ -17,6 +17,7 @@ fn it_is_proven_and_its_client_allocates_nothing_in_play() {
     let [judged, played] =
         ["Referee", "Client"].map(|it| fs::read(folder.path().join(it).join("Siege.dll")));
     assert!(judged.unwrap() == played.unwrap());
+    assert_hashes_by_fnv(&folder.path().join("Referee"));
 
     let client = vec!["dotnet".into(), folder.path().join("Client/Client.dll")];
     let example = Example { game: "siege@1", build: "Referee", seats: 2, client };

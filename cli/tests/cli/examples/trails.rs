@@ -14,6 +14,7 @@ fn it_is_proven_and_its_replays_outlive_new_rules() {
     let folder = workshop("trails");
     let (first, server) =
         (example(folder.path(), "trails@1", "1/trails.wasm"), serve(folder.path()));
+    assert_hashes_by_fnv(&folder.path().join(first.build));
     let honest = first.prove(&server, Some("riders[0].jumps"));
     assert!(honest.said[0].contains("seat 1 says: hi"), "{}", honest.said[0]);
     assert!(!honest.said[0].contains("predicted frames: 0"), "{}", honest.said[0]);

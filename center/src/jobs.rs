@@ -1,6 +1,6 @@
 //! The check queue: jobs go out under a lease, and verdicts come back.
 
-use tickwarden_proto::limits::{HTTP_TIMEOUT, JOB_LEASE, MAX_JOB_ATTEMPTS};
+use tickwarden_proto::limits::{HTTP_TIMEOUT, JOB_LEASE, JOB_RETRY, MAX_JOB_ATTEMPTS};
 use tickwarden_proto::wire;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
@@ -39,7 +39,7 @@ fn most_urgent(
     now: UnixMs,
     poll: &wire::JobPoll,
 ) -> Result<Option<Match>> {
-    let has = |program: &String| poll.programs.iter().any(|it| hex::encode(it) == *program);
+    let has = |program: &String| names(poll, program);
     for purpose in Purpose::ALL.into_iter().filter(|&it| poll.takes_live || it != Purpose::Live) {
         let is_free = |job: &Job| {
             job.purpose == purpose && !job.is_leased(now) && job.attempts < MAX_JOB_ATTEMPTS
@@ -56,6 +56,15 @@ fn most_urgent(
         }
     }
     Ok(None)
+}
+
+/// Whether a new match waits on a program that the worker may have got since it began to poll.
+pub(crate) fn may_be_stale(store: &Transaction<'_>, poll: &wire::JobPoll) -> Result<bool> {
+    Ok(store.job_queues(Purpose::Vet)?.iter().flatten().any(|program| !names(poll, program)))
+}
+
+fn names(poll: &wire::JobPoll, program: &str) -> bool {
+    poll.programs.iter().any(|it| hex::encode(it) == program)
 }
 
 /// The match and its job, if nobody has been given that job since `lease` was.
@@ -104,12 +113,18 @@ pub(crate) fn finish(
     verdict: &wire::Verdict,
 ) -> Result<()> {
     let (record, job) = held(&store.read(), lease)?;
+    let doubt = doubt_about(&record, &job, verdict);
+    if doubt.is_some() && job.attempts < MAX_JOB_ATTEMPTS {
+        return store.write(|store| extend(store, lease, now + JOB_RETRY));
+    }
     match job.purpose {
         Purpose::Vet => end_job(store, lease, |store, record| {
             record.stage = after_vetting(store, &record.id, verdict)?;
             Ok(())
         }),
         Purpose::Live => {
+            // A room that is closed cannot be opened again, so it plays on.
+            let verdict = doubt.as_ref().unwrap_or(verdict);
             let ruling = rulings::work_out(store, &record, job.questions, verdict)?;
             end_job(store, lease, |store, record| {
                 rulings::post(store, now, record, &ruling, verdict);
@@ -117,7 +132,7 @@ pub(crate) fn finish(
             })
         }
         // A referee that could not run must not replace a result that one did reach.
-        Purpose::Recheck if is_referees_fault(verdict) => {
+        Purpose::Recheck if doubt.is_some() || kind_of(verdict) == Some(Kind::MissingBuild) => {
             tracing::warn!(match_id = record.id, "a recheck failed, and the result stands");
             end_job(store, lease, |_, _| Ok(()))
         }
@@ -150,9 +165,22 @@ fn end_job(
     })
 }
 
-fn is_referees_fault(verdict: &wire::Verdict) -> bool {
-    matches!(&verdict.stop, Some(Stop::Obstacle(obstacle))
-        if matches!(obstacle.kind(), Kind::RefereeFailed | Kind::MissingBuild))
+fn kind_of(verdict: &wire::Verdict) -> Option<Kind> {
+    match &verdict.stop {
+        Some(Stop::Obstacle(obstacle)) => Some(obstacle.kind()),
+        _ => None,
+    }
+}
+
+/// The verdict as the referee's own failure, if another attempt might end otherwise. A program can
+/// fail because its machine stalls. For a new match that costs only a refusal, and is believed.
+fn doubt_about(record: &Match, job: &Job, verdict: &wire::Verdict) -> Option<wire::Verdict> {
+    let may_pass = match kind_of(verdict)? {
+        Kind::GameFailed => record.program.is_some() && job.purpose != Purpose::Vet,
+        kind => kind == Kind::RefereeFailed,
+    };
+    let obstacle = wire::Obstacle { kind: Kind::RefereeFailed.into(), ..Default::default() };
+    may_pass.then(|| wire::Verdict { stop: Some(Stop::Obstacle(obstacle)), ..verdict.clone() })
 }
 
 /// If the store will recover, the match must not be given up: the referee did its part.

@@ -50,7 +50,9 @@ pub(crate) fn create(
     };
     let build = found.as_ref().map(games::sha256_of).transpose()?;
     let program = found.and_then(games::program_of);
-    if verify != Verify::Never {
+    // A program that nobody has is turned down later, with that as the reason.
+    let is_stranded = |program| status::is_installed(store, now, program).map(|is| !is);
+    if verify != Verify::Never && !program.as_ref().map_or(Ok(false), is_stranded)? {
         require_referee_keeps_up(store, now, program.as_deref(), policy)?;
     }
     let seed = random();

@@ -1,5 +1,6 @@
 //! The fleet as an operator sees it.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use tickwarden_api::{Backlog, FleetStatus, MemberView, ServerState, ServerView};
@@ -20,20 +21,10 @@ pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
         members.map(|member| member.view).partition(|view| view.workers.is_some());
     let servers =
         store.servers()?.into_iter().filter_map(|server| view(store, now, server).transpose());
-    let (mut jobs, mut stranded) =
-        (store.places(Listing::Counting, None, MOST_COUNTED)?, Vec::new());
+    let mut jobs = store.places(Listing::Counting, None, MOST_COUNTED)?;
     for program in store.job_queues(Purpose::Final)? {
-        let queue =
-            store.places(Listing::Jobs(Purpose::Final, program.as_deref()), None, MOST_COUNTED)?;
-        if let Some((program, first)) = program.zip(queue.first())
-            && !is_installed(store, now, &program)?
-        {
-            let game = store.offer(&first.id)?.header.unwrap_or_default().game;
-            stranded.push(format!(
-                "results of {game} are waiting, and no check server has it installed"
-            ));
-        }
-        jobs.extend(queue);
+        let queue = Listing::Jobs(Purpose::Final, program.as_deref());
+        jobs.extend(store.places(queue, None, MOST_COUNTED)?);
     }
     jobs.sort_unstable();
     let mut status = FleetStatus {
@@ -44,7 +35,8 @@ pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
         check_backlog: backlog(now, jobs.iter().map(|job| UnixMs(job.order))),
         webhook_backlog: backlog(now, store.webhook_times(MOST_COUNTED)?.into_iter()),
     };
-    status.problems = [problems(&status), stranded].concat();
+    status.problems = problems(&status);
+    status.problems.extend(stranded(store, now)?);
     status.problems.extend(store.oldest_webhooks(1)?.pop().and_then(|oldest| {
         match store.has_webhook() {
             true => Some(format!("webhooks are failing: {}", oldest.view.last_error?)),
@@ -54,6 +46,25 @@ pub(crate) fn of(store: &Transaction<'_>, now: UnixMs) -> Result<FleetStatus> {
         }
     }));
     Ok(status)
+}
+
+/// A problem for each program that has work waiting and nobody to run it.
+fn stranded(store: &Transaction<'_>, now: UnixMs) -> Result<BTreeSet<String>> {
+    let mut problems = BTreeSet::new();
+    for purpose in [Purpose::Live, Purpose::Final, Purpose::Recheck] {
+        for program in store.job_queues(purpose)?.iter().flatten() {
+            if !is_installed(store, now, program)?
+                && let Some(first) =
+                    store.places(Listing::Jobs(purpose, Some(program)), None, 1)?.pop()
+            {
+                let game = store.offer(&first.id)?.header.unwrap_or_default().game;
+                problems.insert(format!(
+                    "results of {game} are waiting, and no check server has it installed"
+                ));
+            }
+        }
+    }
+    Ok(problems)
 }
 
 /// Whether a check server that is running has the program with this SHA-256.

@@ -116,11 +116,15 @@ impl Build {
         self.sha256
     }
 
-    /// Whether it still is what [`Build::sha256`] says. A program's files can be changed.
-    pub(crate) fn is_intact(&self) -> bool {
+    /// How it has ceased to be what [`Build::sha256`] says, as a program's files can.
+    pub(crate) fn change(&self) -> Option<String> {
+        self.folder()?.change()
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Folder> {
         match &self.form {
-            Form::Wasm(_) => true,
-            Form::Program(program) => program.folder().is_intact(),
+            Form::Wasm(_) => None,
+            Form::Program(program) => Some(program.folder()),
         }
     }
 

@@ -1,5 +1,7 @@
 //! What the referee must know of the place in which a game runs.
 
+use std::time::Duration;
+
 use tickwarden_sim_core::abi::{Call, Channel, Remote};
 use tickwarden_sim_core::{Fault, Simulation};
 
@@ -25,6 +27,9 @@ pub trait Host: Simulation {
 
     /// Tells it of one. Until those that it was told of have been made, any other fails.
     fn foretell(&mut self, _call: Call, _input: &[u8]) {}
+
+    /// Gives it this much more time, if it has a limit on that.
+    fn allow(&mut self, _time: Duration) {}
 
     /// For its last fault.
     fn blame(&self) -> Blame {
@@ -70,6 +75,12 @@ impl Host for Remote<Instance> {
     fn foretell(&mut self, call: Call, input: &[u8]) {
         if let Form::Program(instance) = &mut self.channel_mut().0 {
             instance.queue(call, input);
+        }
+    }
+
+    fn allow(&mut self, time: Duration) {
+        if let Form::Program(instance) = &mut self.channel_mut().0 {
+            instance.allow(time);
         }
     }
 

@@ -8,11 +8,13 @@ use std::{fs, io};
 
 use tickwarden_proto::limits::MAX_PROGRAMS;
 
-use crate::program::{Limits, Stamp};
+use crate::program::{Folder, Limits, Stamp};
 use crate::{Build, Source};
 
 /// A program that failed is tried again after this long: its runtime may have been installed since.
-const RETRY: Duration = Duration::from_secs(15);
+const RETRY: Duration = Duration::from_secs(10);
+/// And after this many times as long as the try took, so that one which hangs holds up no other.
+const RETRY_PER_TRY: u32 = 30;
 
 /// The programs that a check server may run. Clones share them.
 #[derive(Clone, Debug, Default)]
@@ -20,18 +22,22 @@ pub struct Installed(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
-    folders: Vec<PathBuf>,
+    /// Each is locked while it is scanned, which can be slow.
+    folders: Vec<(PathBuf, Mutex<()>)>,
     limits: Limits,
-    /// Locked for the whole of a scan, which can be slow. Jobs need only `builds`.
-    seen: Mutex<BTreeMap<PathBuf, Seen>>,
-    builds: Mutex<BTreeMap<[u8; 32], Build>>,
+    seen: Mutex<BTreeMap<PathBuf, Arc<Seen>>>,
 }
 
 #[derive(Debug)]
-struct Seen {
-    stamp: Option<Stamp>,
-    at: Instant,
-    build: Result<Build, String>,
+enum Seen {
+    Runs(Build),
+    /// It ran, and has since failed to.
+    Withdrawn(Build),
+    Fails {
+        why: String,
+        stamp: Option<Stamp>,
+        retry_at: Instant,
+    },
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -39,44 +45,69 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Installed {
-    /// Each folder in one of `folders` is a program. None is known until [`Installed::rescan`].
+    /// Each folder in one of `folders` is a program. None is known until it has been scanned.
     pub fn new(folders: Vec<PathBuf>, limits: Limits) -> Self {
-        Self(Arc::new(Shared { folders, limits, ..Shared::default() }))
+        let folders = folders.into_iter().map(|folder| (folder, Mutex::default())).collect();
+        Self(Arc::new(Shared { folders, limits, seen: Mutex::default() }))
     }
 
-    /// Takes in what is new or has changed, and logs that or why it cannot be run.
-    pub fn rescan(&self) {
-        let mut seen = lock(&self.0.seen);
-        let mut before = std::mem::take(&mut *seen);
-        for folder in &self.0.folders {
-            for (path, problem) in candidates(folder) {
-                let now = self.look_at(&path, problem, before.remove(&path));
-                seen.insert(path, now);
+    /// Takes in what is new or has changed in those folders that `is_wanted` picks, and logs that
+    /// or why it cannot be run.
+    pub fn rescan(&self, is_wanted: impl Fn(&Path) -> bool) {
+        for (folder, turn) in self.0.folders.iter().filter(|(folder, _)| is_wanted(folder)) {
+            let (_turn, candidates) = (lock(turn), candidates(folder));
+            lock(&self.0.seen).retain(|path, seen| {
+                let is_gone = (path == folder || path.parent() == Some(folder))
+                    && candidates.iter().all(|(found, _)| found != path);
+                if is_gone && matches!(**seen, Seen::Runs(_)) {
+                    tracing::info!(folder = %path.display(), "a program has been removed");
+                }
+                !is_gone
+            });
+            candidates.into_iter().for_each(|(path, problem)| self.look_at(path, problem));
+        }
+    }
+
+    fn look_at(&self, path: PathBuf, problem: Option<String>) {
+        let (began, folder) = (Instant::now(), path.display());
+        let before = lock(&self.0.seen).get(&path).cloned();
+        let stamp_now = || problem.is_none().then(|| Stamp::of(&path).ok()).flatten();
+        let last_problem = match before.as_deref() {
+            Some(Seen::Fails { stamp, retry_at, .. })
+                if began < *retry_at && *stamp == stamp_now() =>
+            {
+                return;
             }
-        }
-        for (path, _) in before.iter().filter(|(_, seen)| seen.build.is_ok()) {
-            tracing::info!(folder = %path.display(), "a program has been removed");
-        }
-        let builds = seen.values().flat_map(|seen| &seen.build).take(MAX_PROGRAMS);
-        *lock(&self.0.builds) = builds.map(|build| (build.sha256(), build.clone())).collect();
-    }
-
-    fn look_at(&self, path: &Path, problem: Option<String>, before: Option<Seen>) -> Seen {
-        let stamp = problem.is_none().then(|| Stamp::of(path).ok()).flatten();
-        let last = match before {
-            Some(seen) if seen.stamp == stamp && seen.holds() => return seen,
-            before => before.map(|seen| seen.build.map(|build| build.sha256())),
+            Some(Seen::Fails { why, .. }) => Some(why),
+            Some(seen @ (Seen::Runs(build) | Seen::Withdrawn(build))) => {
+                match build.change().or_else(|| is_elsewhere(build, &path)) {
+                    Some(change) => {
+                        tracing::warn!(%folder, change, "an installed program has changed")
+                    }
+                    None if matches!(seen, Seen::Runs(_)) => return,
+                    None => {}
+                }
+                lock(&self.0.seen).remove(&path);
+                None
+            }
+            None => None,
         };
-        let build = problem.map_or_else(|| self.load(path), Err);
-        let folder = path.display();
-        match build.as_ref().map(Build::sha256).map_err(String::clone) {
-            now if Some(&now) == last.as_ref() => {}
-            Ok(sha256) => {
-                tracing::info!(%folder, sha256 = hex::encode(sha256), "a program is installed");
+        let stamp = stamp_now();
+        let seen = match problem.map_or_else(|| self.load(&path), Err) {
+            Ok(build) => {
+                let sha256 = hex::encode(build.sha256());
+                tracing::info!(%folder, sha256, "a program is installed");
+                Seen::Runs(build)
             }
-            Err(error) => tracing::warn!(%folder, error, "a program cannot be run"),
-        }
-        Seen { stamp, at: Instant::now(), build }
+            Err(why) => {
+                if last_problem != Some(&why) {
+                    tracing::warn!(%folder, error = why, "a program cannot be run");
+                }
+                let retry_at = Instant::now() + RETRY.max(RETRY_PER_TRY * began.elapsed());
+                Seen::Fails { why, stamp, retry_at }
+            }
+        };
+        lock(&self.0.seen).insert(path, seen.into());
     }
 
     fn load(&self, path: &Path) -> Result<Build, String> {
@@ -86,20 +117,40 @@ impl Installed {
         }
     }
 
+    /// Asks for no more jobs of this program until a scan has seen it start.
+    pub(crate) fn withdraw(&self, sha256: [u8; 32]) {
+        for seen in lock(&self.0.seen).values_mut() {
+            if let Some(build) = seen.build().filter(|build| build.sha256() == sha256) {
+                *seen = Seen::Withdrawn(build.clone()).into();
+            }
+        }
+    }
+
     pub(crate) fn get(&self, sha256: [u8; 32]) -> Option<Build> {
-        lock(&self.0.builds).get(&sha256).cloned()
+        let seen = lock(&self.0.seen);
+        seen.values().filter_map(|it| it.build()).find(|build| build.sha256() == sha256).cloned()
     }
 
     /// The identity of each.
     pub(crate) fn list(&self) -> Vec<Vec<u8>> {
-        lock(&self.0.builds).keys().map(Vec::from).collect()
+        let seen = lock(&self.0.seen);
+        let builds = seen.values().filter_map(|it| it.build()).take(MAX_PROGRAMS);
+        builds.map(|build| build.sha256().into()).collect()
     }
 }
 
 impl Seen {
-    fn holds(&self) -> bool {
-        self.build.as_ref().map_or(self.at.elapsed() < RETRY, Build::is_intact)
+    fn build(&self) -> Option<&Build> {
+        match self {
+            Self::Runs(build) => Some(build),
+            _ => None,
+        }
     }
+}
+
+fn is_elsewhere(build: &Build, path: &Path) -> Option<String> {
+    let has_moved = build.folder().map(Folder::path) != path.canonicalize().ok().as_deref();
+    has_moved.then(|| "its link leads to another folder".into())
 }
 
 const WASM_ADVICE: &str = "a WebAssembly build needs no installing; use `game publish` alone";

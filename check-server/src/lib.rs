@@ -14,6 +14,7 @@ mod monitor;
 mod playhead;
 mod program;
 mod referee;
+mod shift;
 mod wasm;
 mod worker;
 

@@ -1,6 +1,7 @@
 //! The referee's one operation: run a log to a frame and report the facts.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use tickwarden_proto::limits::{FRAMES_PER_BATCH, MAX_SNAPSHOT_BYTES};
 use tickwarden_proto::replay::Replay;
@@ -115,6 +116,7 @@ fn run_from(
     go_on: impl FnMut() -> bool,
 ) -> Option<Verdict> {
     let mut verdict = Verdict::default();
+    game.allow(Duration::from_secs(replay.last_frame.0.into()) / replay.header.setup.frame_rate);
     let played = match Playhead::new(game, replay, from) {
         Err(Fault::Refused(reason)) => {
             return Some(Verdict { stop: obstacle(Kind::SetupRefused, reason), ..verdict });

@@ -7,15 +7,13 @@ use std::time::{Duration, Instant};
 
 use tickwarden_api::{CenterClient, ClientError, Problem};
 use tickwarden_proto::limits::{BATCH_INTERVAL, RESCAN_INTERVAL};
-use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{random_bytes, wire};
 
 use crate::cache::Cache;
-use crate::{Build, Installed, Monitor, explain, referee};
+use crate::shift::Shift;
+use crate::{Build, Installed, Monitor};
 
-const RETRY: Duration = Duration::from_millis(250);
-/// A lease is renewed this many times within its length, so that one lost call does not lose it.
-const RENEWALS_PER_LEASE: u32 = 3;
+pub(crate) const RETRY: Duration = Duration::from_millis(250);
 
 /// A running check server. Dropping it stops it; a job in hand is given back.
 pub struct CheckServer {
@@ -40,7 +38,6 @@ impl CheckServer {
             Self { stopping: Arc::default(), monitor: Monitor::new(), threads: Vec::new() };
         server.monitor.workers.set(workers as i64);
         let cache = Arc::new(Cache::new(compiled));
-        installed.rescan();
         for number in 0..workers {
             let worker = Worker {
                 center: center.clone(),
@@ -61,7 +58,8 @@ impl CheckServer {
         server.threads.push(thread::Builder::new().name("heartbeat".into()).spawn(beat)?);
         let (installed, stopping) = (installed.clone(), Arc::clone(&server.stopping));
         let scan = move || keep_scanning(&installed, &stopping);
-        server.threads.push(thread::Builder::new().name("scanner".into()).spawn(scan)?);
+        // Not waited for at the end: it may be trying a program that hangs.
+        thread::Builder::new().name("scanner".into()).spawn(scan)?;
         Ok(server)
     }
 
@@ -95,8 +93,8 @@ impl Drop for CheckServer {
 
 fn keep_scanning(installed: &Installed, stopping: &AtomicBool) {
     while !stopping.load(Ordering::Relaxed) {
-        installed.rescan();
-        thread::park_timeout(RESCAN_INTERVAL);
+        installed.rescan(|_| true);
+        thread::sleep(RESCAN_INTERVAL);
     }
 }
 
@@ -119,17 +117,17 @@ fn keep_beating(
     }
 }
 
-struct Worker {
+pub(crate) struct Worker {
     monitor: Monitor,
-    center: CenterClient,
-    cache: Arc<Cache>,
-    installed: Installed,
+    pub(crate) center: CenterClient,
+    pub(crate) cache: Arc<Cache>,
+    pub(crate) installed: Installed,
     takes_live: bool,
     stopping: Arc<AtomicBool>,
 }
 
 impl Worker {
-    fn is_stopping(&self) -> bool {
+    pub(crate) fn is_stopping(&self) -> bool {
         self.stopping.load(Ordering::Relaxed)
     }
 
@@ -159,7 +157,7 @@ impl Worker {
     }
 
     fn work(&self, job: &wire::Job) -> Result<(), ClientError> {
-        let mut shift = Shift { worker: self, job, renewed: Instant::now() };
+        let shift = Shift::new(self, job);
         let began = Instant::now();
         self.monitor.busy_workers.inc();
         let verdict = shift.verdict();
@@ -176,103 +174,5 @@ impl Worker {
         }
         let report = wire::JobReport { lease: job.lease.clone(), verdict };
         shift.persist(|center| center.finish_job(&report))
-    }
-}
-
-/// A worker's time on one job.
-struct Shift<'a> {
-    worker: &'a Worker,
-    job: &'a wire::Job,
-    renewed: Instant,
-}
-
-impl Shift<'_> {
-    fn lease(&self) -> wire::Lease {
-        self.job.lease.clone().unwrap_or_default()
-    }
-
-    fn lease_time(&self) -> Duration {
-        Duration::from_millis(self.job.lease_ms.into())
-    }
-
-    /// Nothing if the job has been taken away, the server is stopping, or the job's program has
-    /// been changed or removed.
-    fn verdict(&mut self) -> Result<Option<wire::Verdict>, ClientError> {
-        let log = self.persist(|center| center.job_log(&self.lease()))?;
-        let replay = Replay::read(&log).map_err(|error| ClientError::Strange(error.to_string()))?;
-        drop(log);
-        let (worker, wanted) = (self.worker, replay.header.build_sha256());
-        let build = match wanted {
-            Some(sha256) if self.job.is_program => worker.installed.get(sha256),
-            Some(sha256) => self.persist(|center| worker.cache.get(center, sha256))?,
-            None => None,
-        };
-        let Some(build) = build else {
-            return Ok((!self.job.is_program).then(|| referee::without_build(&replay)));
-        };
-        let Some(mut verdict) =
-            referee::run(|| build.instantiate(), &replay, self.job, || self.go_on())
-        else {
-            return Ok(None);
-        };
-        if !self.job.upload_frames.is_empty() {
-            verdict.explanations =
-                self.explain(&build, &replay).map(|items| wire::Explanations { items });
-        }
-        if !build.is_intact() {
-            // Lest this worker take the job again before the change has been seen.
-            thread::sleep(RESCAN_INTERVAL);
-            return Ok(None);
-        }
-        if let Some(wire::verdict::Stop::Obstacle(obstacle)) = &verdict.stop
-            && obstacle.kind() != wire::obstacle::Kind::SetupRefused
-        {
-            let (match_id, game) = (&replay.header.wire.match_id, &replay.header.wire.game);
-            tracing::warn!(match_id, game, error = obstacle.detail, "a match could not be run");
-        }
-        Ok(Some(verdict))
-    }
-
-    /// Uploads are fetched one at a time. If that fails they are left for a recheck, since a result
-    /// must not depend on them.
-    fn explain(&mut self, build: &Build, replay: &Replay) -> Option<Vec<wire::Explanation>> {
-        let mut order: Vec<(u32, u32)> = self.job.upload_frames.iter().copied().zip(0..).collect();
-        order.sort_unstable();
-        let (center, lease, wanted) = (&self.worker.center, self.job.lease.clone(), order.len());
-        let fetch =
-            |(_, index)| center.job_upload(&wire::UploadQuery { lease: lease.clone(), index }).ok();
-        let uploads = order.into_iter().map_while(fetch);
-        explain(|| build.instantiate(), replay, uploads, || self.go_on())
-            .filter(|explained| explained.len() == wanted)
-    }
-
-    /// Renews the lease when that is due, and says whether the job is still this worker's to do.
-    fn go_on(&mut self) -> bool {
-        if self.renewed.elapsed() < self.lease_time() / RENEWALS_PER_LEASE {
-            return !self.worker.is_stopping();
-        }
-        self.renewed = Instant::now();
-        self.worker.center.renew_job(&self.lease()).err().is_none_or(|error| error.is_temporary())
-    }
-
-    /// Repeats a call through a short outage, for about as long as a lease lasts.
-    fn persist<T>(
-        &self,
-        call: impl Fn(&CenterClient) -> Result<T, ClientError>,
-    ) -> Result<T, ClientError> {
-        let (began, limit) = (Instant::now(), self.lease_time());
-        loop {
-            match call(&self.worker.center) {
-                Err(error)
-                    if error.is_temporary()
-                        && began.elapsed() < limit
-                        && !self.worker.is_stopping() =>
-                {
-                    thread::sleep(RETRY);
-                    let _ = self.worker.center.renew_job(&self.lease());
-                }
-                result => return result,
-            }
-        }
     }
 }

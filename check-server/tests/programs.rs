@@ -22,7 +22,8 @@ sum() { printf '\0\0\0\0\20\0\0\0%16s' "$1"; }
 draw() { printf '\0\0\0\0\12\0\0\0\2\0\0\0\1\1\0\0\0\0'; }
 take() { head -c "$1" >/dev/null; }
 begin() { greet; take 1 || exit; ok; sum start; }
-runs() { echo >>../runs; wc -l <../runs; }
+out=$(dirname "$(readlink -f "$0")")/..
+runs() { echo >>"$out/runs"; wc -l <"$out/runs"; }
 "#;
 
 struct Script(TempDir);
@@ -84,8 +85,9 @@ fn calls_come_in_a_batch_before_any_is_answered() {
 #[test]
 fn a_batch_that_runs_past_the_ending_does_not_give_a_later_state() {
     let script = "begin; ok; draw; if [ $(runs) = 2 ]; then ok; sum later; else sum ending; fi";
-    let verdict = Script::new(&format!("[ -e ../runs ] || {{ runs >&2; greet; exit; }}; {script}"))
-        .verdict(Limits::default());
+    let verdict =
+        Script::new(&format!("[ -e $out/runs ] || {{ runs >&2; greet; exit; }}; {script}"))
+            .verdict(Limits::default());
     assert_eq!(hashes(&verdict), [(0, "start"), (2, "ending")]);
 }
 
@@ -130,6 +132,7 @@ fn a_program_that_fails_twice_on_one_frame_is_the_games_fault() {
         ("yes", r#"printed "y\ny\n"#),
         (r"printf '\0\0\0\0\377\377\377\377'; yes", "is said to have 4294967295 bytes"),
         ("yes >&2", "[...]"),
+        (r"printf '\3\0\0\0\11\0\0\0no memory'", "no memory; it may use 512 MiB"),
     ];
     for (second_step, cause) in cases {
         let obstacle = Script::new(&format!("begin; ok; {second_step}")).obstacle(impatient());
@@ -174,7 +177,7 @@ fn the_environment_is_empty() {
 #[test]
 fn a_child_is_reaped_and_what_it_started_is_ended() {
     let script = Script::new(
-        "trap '' TERM PIPE; sleep 600 & echo $$ $! >../ids; begin; ok; ok; ok; sum end; sleep 600",
+        "trap '' TERM PIPE; sleep 600 & echo $$ $! >$out/ids; begin; ok; ok; ok; sum end; sleep 600",
     );
     assert_eq!(script.verdict(Limits::default()).stop, None);
     let ids = fs::read_to_string(script.0.path().join("ids")).unwrap();
@@ -195,5 +198,21 @@ fn a_programs_identity_is_its_files_and_a_changed_one_is_not_run() {
     assert_eq!(build.sha256(), same.sha256());
     script.write("rules.txt", "");
     assert_ne!(script.load(Limits::default()).unwrap().sha256(), build.sha256());
-    assert!(build.instantiate().err().unwrap().to_string().contains("its files have changed"));
+    assert!(build.instantiate().err().unwrap().to_string().contains("rules.txt is new"));
+
+    let file = copy.folder().join("game.sh");
+    let time = fs::metadata(&file).unwrap().modified().unwrap();
+    copy.write("game.sh", &fs::read_to_string(&file).unwrap().replace("draw", "drew"));
+    fs::File::open(file).unwrap().set_modified(time).unwrap();
+    assert!(same.instantiate().err().unwrap().to_string().contains("game.sh was altered"));
+}
+
+#[test]
+fn what_a_program_drops_where_it_runs_is_thrown_away() {
+    let script = Script::new("pwd >$out/place; echo >crash.log; begin; ok; ok; ok; sum end");
+    assert_eq!(script.verdict(Limits::default()).stop, None);
+    let place = fs::read_to_string(script.0.path().join("place")).unwrap();
+    assert!(!script.folder().join("crash.log").exists() && !Path::new(place.trim()).exists());
+    let error = Script::new("echo >$out/game/cache; greet").load(Limits::default()).unwrap_err();
+    assert!(error.contains("cache is new"), "{error}");
 }

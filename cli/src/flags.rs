@@ -41,7 +41,7 @@ pub(crate) struct ProgramLimits {
     /// The memory of a game that runs as a program
     #[arg(long, value_name = "MIB", default_value_t = PROGRAM_MEMORY_MIB, value_parser = value_parser!(u32).range(1..))]
     program_memory: u32,
-    /// The time that it has for one match; by default 10m
+    /// The time that it has for one match, on top of the match's own length; by default 10m
     #[arg(long, value_name = "TIME", value_parser = duration)]
     program_time: Option<Duration>,
 }

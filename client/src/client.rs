@@ -64,9 +64,9 @@ impl<S: Simulation, V> Client<S, V> {
     /// # Errors
     /// The client cannot go on; see [`Error`].
     pub fn poll(&mut self) -> Result<Status, Error> {
-        if self.failure.is_none() && self.status() != Status::Finished {
+        if self.status() != Status::Finished {
             self.failure = self.driver.poll(&mut self.screen, self.options.budget()).err();
-            if self.failure.is_some() || self.status() == Status::Finished {
+            if self.status() == Status::Finished {
                 self.driver.leave();
             }
         }
@@ -130,7 +130,7 @@ impl<S: Simulation, V> Client<S, V> {
     }
 
     fn sender(&mut self) -> Result<&mut Session<S>, SendError> {
-        let is_alive = self.failure.is_none() && self.status() != Status::Finished;
+        let is_alive = self.status() != Status::Finished;
         is_alive.then_some(&mut self.driver.session).ok_or(SendError::NotPlaying)
     }
 }
@@ -172,9 +172,9 @@ impl<S: Simulation, V> Client<S, V> {
 
 /// The match and the link.
 impl<S: Simulation, V> Client<S, V> {
-    /// What the client was doing at the last poll.
+    /// What the client was doing at the last poll. One that has failed is finished.
     pub fn status(&self) -> Status {
-        self.driver.session.status()
+        if self.failure.is_some() { Status::Finished } else { self.driver.session.status() }
     }
 
     /// The match's id.

@@ -1,10 +1,12 @@
 // As much of the C client as a bot needs, as the Lua module `tickwarden`.
 
+#include <string.h>
 #include <threads.h>
 
 #include <lauxlib.h>
 #include <lua.h>
 #include <tickwarden.h>
+#include <tickwarden_game.h>
 
 #define CLIENT "tickwarden.client"
 
@@ -15,6 +17,7 @@ typedef struct Client {
     TwClient *native;
     // The coroutine that is polling, with the client at index 1 of its stack.
     lua_State *lua;
+    uint8_t failure[256];
 } Client;
 
 typedef struct Request {
@@ -41,7 +44,7 @@ static int answer(lua_State *lua) {
     return 0;
 }
 
-// A Lua error is a longjmp, which must not pass through the library. Null fails the call instead.
+// A Lua error is a longjmp, which must not pass through the library. It fails the call instead.
 static const uint8_t *call_game(void *state, uint32_t call, const uint8_t *input, size_t length) {
     lua_State *lua = ((Client *)state)->lua;
     Request request = {call, input, length, NULL};
@@ -49,7 +52,13 @@ static const uint8_t *call_game(void *state, uint32_t call, const uint8_t *input
     lua_pushvalue(lua, 1);
     lua_pushlightuserdata(lua, &request);
     if (lua_pcall(lua, 2, 0, 0) != LUA_OK) {
+        Client *client = state;
+        TwReply failure = tw_reply(client->failure, sizeof client->failure);
+        size_t most = sizeof client->failure - TW_REPLY_HEADER;
+        const char *why = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error";
+        tw_write(&failure, why, strlen(why) < most ? strlen(why) : most);
         lua_pop(lua, 1);
+        return tw_finish(&failure, TW_REPLY_FAILED);
     }
     return (const uint8_t *)request.reply;
 }
@@ -69,7 +78,7 @@ static int client_connect(lua_State *lua) {
     const char *game = luaL_checkstring(lua, 2);
     luaL_checktype(lua, 3, LUA_TFUNCTION);
     Client *client = lua_newuserdatauv(lua, sizeof *client, LAST_REPLY);
-    *client = (Client){NULL, NULL};
+    *client = (Client){.native = NULL};
     luaL_setmetatable(lua, CLIENT);
     lua_pushvalue(lua, 3);
     lua_setiuservalue(lua, -2, GAME_FUNCTION);

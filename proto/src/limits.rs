@@ -234,6 +234,8 @@ pub const WEBHOOK_TIMEOUT: Duration = Duration::from_secs(10);
 pub const LONGEST_WEBHOOK_WAIT: Duration = Duration::from_secs(300);
 /// A check job whose lease is not renewed within this goes to another check server.
 pub const JOB_LEASE: Duration = Duration::from_secs(15);
+/// A job that failed in a way that may pass is given out again after this long.
+pub const JOB_RETRY: Duration = Duration::from_secs(10);
 /// Results of one match, the first included. Each keeps a replay of its own.
 pub const MAX_REVISIONS: usize = 16;
 /// All stay listed. This is a rotation a week for twenty years.
@@ -279,9 +281,10 @@ pub const MAX_BUILD_BYTES: usize = 32 * MIB;
 
 /// By default: a WebAssembly build's memory, and as much again for a runtime such as .NET.
 pub const PROGRAM_MEMORY_MIB: u32 = 512;
-/// By default, for one run: the longest match at eighteen times real time.
+/// By default, for one run, on top of the match's own length. So no player can use it up by making
+/// a match long: a game that slow could not have been played.
 pub const PROGRAM_JOB_TIME: Duration = Duration::from_secs(600);
-/// For one call: far past any frame, and short enough for a job's lease to be renewed in time.
+/// For one call: far past any frame, even on a machine that is busy.
 pub const PROGRAM_CALL_TIME: Duration = Duration::from_secs(5);
 /// Frames sent to it at once. The wait between two batches is then lost among them.
 pub const FRAMES_PER_BATCH: u32 = 256;

@@ -1,6 +1,7 @@
 //! The routes for battle and check servers.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::Router;
 use axum::extract::{FromRequest, Request, State};
@@ -122,10 +123,16 @@ async fn checker(State(service): Shared, Wire(checker): Wire<wire::Checker>) -> 
 async fn take_job(State(service): Shared, Wire(poll): Wire<wire::JobPoll>) -> Result<Vec<u8>> {
     validate_programs(&poll.programs)?;
     let token = u64::from_le_bytes(random_bytes());
+    let began = Instant::now();
     let job = service.wait_for(LONG_POLL, move |s, now| {
-        s.store.write(|store| jobs::take(store, now, &poll, token))
+        let job = s.store.write(|store| jobs::take(store, now, &poll, token))?;
+        // Not at once, or a server that lacks the program would poll without rest.
+        let is_cut_short = job.is_none()
+            && began.elapsed() > LONG_POLL / 10
+            && jobs::may_be_stale(&s.store.read(), &poll)?;
+        Ok((job.is_some() || is_cut_short).then_some(job))
     });
-    Ok(wire::Jobs { job: job.await? }.encode_to_vec())
+    Ok(wire::Jobs { job: job.await?.flatten() }.encode_to_vec())
 }
 
 async fn job_log(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Result<Vec<u8>> {

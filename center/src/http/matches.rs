@@ -40,7 +40,13 @@ async fn create_match(
 ) -> Result<Json<MatchView>> {
     let request = MatchRequest::from_json(&read_body(body, MAX_REQUEST_BYTES).await?)?;
     if service.config.dev_game.as_ref().is_some_and(|game| game.name() == request.game) {
-        service.run_in(Queue::Files, |s, now| dev::reload(&s.store, now, &s.config)).await?;
+        let id = id.clone();
+        let reloaded =
+            service.run_in(Queue::Files, move |s, now| match s.store.read().find(&id)? {
+                Some(record) if record.holds_its_id(now) => Ok(()),
+                _ => dev::reload(&s.store, now, &s.config),
+            });
+        reloaded.await?;
     }
     let created = service.run(move |s, now| {
         let new = NewMatch { id: &id, request: &request, centers: &centers };

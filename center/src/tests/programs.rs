@@ -8,6 +8,7 @@ use crate::status;
 on_both_stores!(
     a_match_is_refused_while_no_check_server_has_its_program,
     a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game,
+    a_programs_failure_is_tried_again_and_neither_closes_a_room_nor_replaces_a_result,
 );
 
 const PROGRAM: [u8; 32] = [9; 32];
@@ -71,8 +72,10 @@ fn a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game(kind:
     let problem = "results of lua@1 are waiting, and no check server has it installed";
     assert!(status.check_backlog.count == 1 && status.problems.contains(&problem.into()));
 
+    desk.announce(&[PROGRAM]);
     assert!(matches!(desk.create("n", r#""game": "lua","#), Err(Error::Unavailable(_))));
     desk.place("o", "");
+    desk.announce(&[]);
     let job = desk.take_with(PROGRAM).unwrap();
     let lease = job.lease.unwrap();
     assert!(job.is_program && lease.match_id == "m");
@@ -82,4 +85,34 @@ fn a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game(kind:
     assert!(matches!(recheck(&desk), Err(Error::Unavailable(_))));
     desk.announce(&[PROGRAM]);
     recheck(&desk).unwrap();
+}
+
+fn a_programs_failure_is_tried_again_and_neither_closes_a_room_nor_replaces_a_result(kind: Kind) {
+    let obstacle =
+        wire::Obstacle { kind: wire::obstacle::Kind::GameFailed.into(), ..Default::default() };
+    let failure = wire::Verdict { stop: Some(Stop::Obstacle(obstacle)), ..Default::default() };
+    let fail = |desk: &mut Desk, times| {
+        for _ in 0..times {
+            desk.finish(&desk.take_with(PROGRAM).unwrap().lease.unwrap(), &failure).unwrap();
+            assert_eq!(desk.take_with(PROGRAM), None);
+            desk.wait(JOB_RETRY);
+        }
+    };
+    let mut desk = Desk::with_program(kind);
+    desk.unvetted("m", "", &[PROGRAM]);
+    desk.answer("a", "host:1");
+    desk.report("a", 0, 1, false);
+    fail(&mut desk, MAX_JOB_ATTEMPTS);
+    let rulings: Vec<wire::Ruling> = desk.store.read().mail_for("a").unwrap();
+    assert_eq!(rulings.iter().map(|ruling| ruling.over_at).collect::<Vec<_>>(), [None]);
+
+    desk.report("a", 1, 1, true);
+    fail(&mut desk, MAX_JOB_ATTEMPTS - 1);
+    desk.finish(&desk.take_with(PROGRAM).unwrap().lease.unwrap(), &desk::ending()).unwrap();
+    desk.announce(&[PROGRAM]);
+    desk.store.write(|store| results::recheck(store, desk.now, "m")).unwrap();
+    fail(&mut desk, MAX_JOB_ATTEMPTS);
+    let record = desk.store.read().find("m").unwrap().unwrap();
+    assert!(record.job.is_none() && record.revisions.len() == 1);
+    assert!(record.revisions[0].proof.result_json.contains(r#""outcome":"win""#));
 }

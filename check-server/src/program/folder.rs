@@ -1,11 +1,13 @@
 //! A program's files, which are its identity.
 
-use std::fs::{self, File};
+use std::collections::BTreeMap;
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use tempfile::TempDir;
 use tickwarden_proto::limits::{MAX_PROGRAM_BYTES, MAX_PROGRAM_FILES};
 use tickwarden_proto::{Inventory, sha256_of_stream};
 use walkdir::{DirEntry, WalkDir};
@@ -18,16 +20,30 @@ const ADVICE: &str = "keep only what the game needs in its folder";
 #[derive(Clone, Debug)]
 pub struct Folder(Arc<(PathBuf, Stamp, Inventory)>);
 
-/// Each file's name, length and time, which show a change with no file read.
+/// Each file's name with what shows a change to it, so that no file need be read.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Stamp(Vec<(String, u64, Option<SystemTime>)>);
+pub(crate) struct Stamp(BTreeMap<String, Mark>);
+
+/// The last part is for tools that set a file's time back, or give all files the same.
+type Mark = (u64, Option<SystemTime>, [i64; 3]);
+
+fn mark(file: &Metadata) -> Mark {
+    #[cfg(unix)]
+    let inode = {
+        use std::os::unix::fs::MetadataExt;
+        [file.ino().cast_signed(), file.ctime(), file.ctime_nsec()]
+    };
+    #[cfg(not(unix))]
+    let inode = [0; 3];
+    (file.len(), file.modified().ok(), inode)
+}
 
 impl Stamp {
     /// Names that begin with a dot are left out: editors and file managers make those unasked.
     pub(crate) fn of(folder: &Path) -> Result<Self, String> {
         let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
-        let (mut files, mut bytes) = (Vec::new(), 0u64);
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
+        let (mut files, mut bytes) = (BTreeMap::new(), 0u64);
         for (count, entry) in walk.into_iter().filter_entry(|it| !is_hidden(it)).enumerate() {
             let facts = entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path())));
             let (facts, path) = facts.map_err(|error| error.to_string())?;
@@ -36,7 +52,7 @@ impl Stamp {
             }
             if facts.is_file() {
                 bytes = bytes.saturating_add(facts.len());
-                files.push((name_of(folder, &path)?, facts.len(), facts.modified().ok()));
+                files.insert(name_of(folder, &path)?, mark(&facts));
             }
         }
         match bytes {
@@ -59,12 +75,12 @@ impl Folder {
         let path = path.canonicalize().map_err(|error| format!("cannot read it: {error}"))?;
         Manifest::read(&path)?;
         let stamp = Stamp::of(&path)?;
-        let sum = |(name, ..): &(String, _, _)| {
+        let sum = |name: &String| {
             let sum =
                 File::open(path.join(name)).map(io::BufReader::new).and_then(sha256_of_stream);
             Ok((name.clone(), sum.map_err(|error| format!("cannot read {name}: {error}"))?))
         };
-        let inventory = Inventory(stamp.0.iter().map(sum).collect::<Result<_, String>>()?);
+        let inventory = Inventory(stamp.0.keys().map(sum).collect::<Result<_, String>>()?);
         Ok(Self(Arc::new((path, stamp, inventory))))
     }
 
@@ -80,7 +96,38 @@ impl Folder {
 
     /// Whether it holds the same still.
     pub fn is_intact(&self) -> bool {
-        Stamp::of(self.path()).is_ok_and(|now| now == self.0.1)
+        self.change().is_none()
+    }
+
+    /// The first way in which it does not.
+    pub(crate) fn change(&self) -> Option<String> {
+        let (Stamp(then), Stamp(now)) = match Stamp::of(self.path()) {
+            Ok(now) => (&self.0.1, now),
+            Err(error) => return Some(error),
+        };
+        let name = then.keys().chain(now.keys()).find(|&name| then.get(name) != now.get(name))?;
+        Some(match (then.get(name), now.get(name)) {
+            (None, _) => format!("{name} is new"),
+            (_, None) => format!("{name} is gone"),
+            _ => format!("{name} was altered"),
+        })
+    }
+
+    /// A temporary folder with links to what is in this one. A program runs there, so that a log
+    /// or a crash report which it drops does not change its identity.
+    #[cfg(unix)]
+    pub(crate) fn mirror(&self) -> io::Result<Option<TempDir>> {
+        let mirror = tempfile::Builder::new().prefix("tickwarden-program-").tempdir()?;
+        let tops = self.inventory().0.keys().filter_map(|name| name.split('/').next());
+        for name in tops.collect::<std::collections::BTreeSet<_>>() {
+            std::os::unix::fs::symlink(self.path().join(name), mirror.path().join(name))?;
+        }
+        Ok(Some(mirror))
+    }
+
+    #[cfg(not(unix))]
+    pub(crate) fn mirror(&self) -> io::Result<Option<TempDir>> {
+        Ok(None)
     }
 
     /// Whether reading `path`, which may be a link or the manifest, would give this again.

@@ -6,6 +6,7 @@ use std::process::{Command, ExitStatus};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
+use tempfile::TempDir;
 use tickwarden_proto::limits::MAX_REPLY_BYTES;
 use tickwarden_sim_core::abi::{Call, GREETING, REPLY_HEADER_BYTES, STATUSES};
 
@@ -13,10 +14,14 @@ use super::Limits;
 use super::process::Process;
 use crate::build::require_abi;
 
-const SHOWN_NOISE_BYTES: usize = 60;
+/// Of a program's own text in an error.
+const SHOWN_BYTES: usize = 100;
+const FAILED: u32 = STATUSES[3];
 
 pub(crate) struct Instance {
     process: Process,
+    /// Removed after the process has ended, since fields drop in order.
+    _workplace: Option<TempDir>,
     limits: Limits,
     time_left: Duration,
     unsent: Vec<u8>,
@@ -29,13 +34,26 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    pub(super) fn start(command: Command, limits: Limits) -> Result<Self, String> {
+    pub(super) fn start(
+        command: Command,
+        workplace: Option<TempDir>,
+        limits: Limits,
+    ) -> Result<Self, String> {
         let process = Process::spawn(command, u64::from(limits.memory_mib) << 20);
         let process = process.map_err(|error| format!("its command does not start: {error}"))?;
         let (unsent, unanswered, received, taken, failure) = Default::default();
         let time_left = limits.job_time;
-        let mut instance =
-            Self { process, limits, time_left, unsent, unanswered, received, taken, failure };
+        let mut instance = Self {
+            process,
+            _workplace: workplace,
+            limits,
+            time_left,
+            unsent,
+            unanswered,
+            received,
+            taken,
+            failure,
+        };
         instance.hear_greeting()?;
         Ok(instance)
     }
@@ -65,7 +83,23 @@ impl Instance {
         }
         let len = self.await_reply(call).inspect_err(|why| self.failure = Some(why.clone()))?;
         self.taken += len;
-        Ok(&self.received[self.taken - len..self.taken])
+        let reply = &self.received[self.taken - len..self.taken];
+        // Most runtimes catch a failed allocation, and cannot know whose limit it met.
+        if let Some((head, reason)) = reply.split_at_checked(REPLY_HEADER_BYTES)
+            && head.starts_with(&FAILED.to_le_bytes())
+            && let reason = String::from_utf8_lossy(&reason[..reason.len().min(SHOWN_BYTES)])
+            && reason.to_lowercase().contains("memory")
+        {
+            return Err(format!(
+                "{reason}; it may use {} MiB (--program-memory)",
+                self.limits.memory_mib
+            ));
+        }
+        Ok(reply)
+    }
+
+    pub(crate) fn allow(&mut self, time: Duration) {
+        self.time_left = self.time_left.saturating_add(time);
     }
 
     pub(crate) fn is_out_of_time(&self) -> bool {
@@ -108,7 +142,7 @@ impl Instance {
             if !may_begin(&unread[..unread.len().min(size_of::<u32>())]) {
                 let text = unread.split(|&byte| byte == 0).find(|text| !text.is_empty());
                 let text = text.unwrap_or(unread);
-                let text = String::from_utf8_lossy(&text[..text.len().min(SHOWN_NOISE_BYTES)]);
+                let text = String::from_utf8_lossy(&text[..text.len().min(SHOWN_BYTES)]);
                 return Err(format!(
                     "it printed {text:?} on stdout in place of {}; print to stderr instead",
                     wait.what
@@ -139,7 +173,9 @@ impl Instance {
         let Limits { memory_mib, job_time, .. } = self.limits;
         let cause = match error {
             RecvTimeoutError::Timeout if self.is_out_of_time() => {
-                format!("it has used up its {job_time:?} for one job; raise --program-time")
+                format!(
+                    "it has used up the match's length and {job_time:?} more; raise --program-time"
+                )
             }
             RecvTimeoutError::Timeout => format!(
                 "it hung: {what} did not come within {limit:?}; look for an endless loop, and \

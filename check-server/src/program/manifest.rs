@@ -40,7 +40,7 @@ impl Manifest {
         let found = which::which_in(name, std::env::var_os("PATH"), folder);
         let found = found.ok().and_then(|found| std::path::absolute(found).ok());
         let mut command = Command::new(found.ok_or_else(|| not_found(name, folder))?);
-        command.args(arguments).current_dir(folder).env_clear();
+        command.args(arguments).env_clear();
         Ok(command)
     }
 }

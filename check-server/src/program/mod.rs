@@ -11,6 +11,7 @@ mod process;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tempfile::TempDir;
 use tickwarden_proto::limits::{PROGRAM_CALL_TIME, PROGRAM_JOB_TIME, PROGRAM_MEMORY_MIB};
 
 pub use folder::Folder;
@@ -24,7 +25,7 @@ use manifest::Manifest;
 pub struct Limits {
     /// Of memory that it can write to. Enforced on Linux.
     pub memory_mib: u32,
-    /// For all its calls together.
+    /// For all its calls together, besides what the referee allows for the match's length.
     pub job_time: Duration,
     /// For one call, and twice that to start.
     pub call_time: Duration,
@@ -52,8 +53,8 @@ impl Program {
     pub(crate) fn new(folder: Folder, limits: Limits) -> Result<Self, String> {
         let manifest = Manifest::read(folder.path())?.into();
         let program = Self { folder, manifest, limits };
-        program.start()?;
-        Ok(program)
+        drop(program.start()?);
+        program.require_intact().map(|()| program)
     }
 
     pub(crate) fn folder(&self) -> &Folder {
@@ -61,9 +62,18 @@ impl Program {
     }
 
     pub(crate) fn start(&self) -> Result<Instance, String> {
-        if !self.folder.is_intact() {
-            return Err("its files have changed; a program must not write to its folder".into());
-        }
-        Instance::start(self.manifest.command(self.folder.path())?, self.limits)
+        self.require_intact()?;
+        let mut command = self.manifest.command(self.folder.path())?;
+        let workplace = self.folder.mirror();
+        let workplace =
+            workplace.map_err(|error| format!("it gets no temporary folder: {error}"))?;
+        command.current_dir(workplace.as_ref().map_or(self.folder.path(), TempDir::path));
+        Instance::start(command, workplace, self.limits)
+    }
+
+    fn require_intact(&self) -> Result<(), String> {
+        self.folder.change().map_or(Ok(()), |change| {
+            Err(format!("its files have changed ({change}); a program must not write beside them"))
+        })
     }
 }

@@ -88,10 +88,11 @@ impl<S: Simulation, V> Spectator<S, V> {
         self.watch.failure.clone().map_or(Ok(self.status()), Err)
     }
 
-    /// What it was doing at the last poll.
+    /// What it was doing at the last poll. One that has failed is finished.
     pub fn status(&self) -> Status {
-        let Watch { playback, result, is_cut_off, .. } = &self.watch;
+        let Watch { playback, result, is_cut_off, failure, .. } = &self.watch;
         match () {
+            () if failure.is_some() => Status::Finished,
             () if result.is_some() && playback.frames_behind() == 0 => Status::Finished,
             () if *is_cut_off => Status::Reconnecting,
             () if playback.start.is_none() => Status::Connecting,

@@ -148,7 +148,12 @@ namespace Siege
 
         private void Buy(ref Player player, Kind kind)
         {
-            if (player.Gold >= Cost(kind) && unitCount < MaxUnits)
+            int army = 0;
+            foreach (Unit unit in Units.AsSpan(0, unitCount))
+            {
+                army += unit.Team == player.Team ? 1 : 0;
+            }
+            if (player.Gold >= Cost(kind) && army < MaxUnits / 2 && unitCount < MaxUnits)
             {
                 player.Gold -= Cost(kind);
                 int health = Stats[(int)kind].Health;
@@ -199,14 +204,18 @@ namespace Siege
             unitCount = living;
         }
 
+        /// <summary>All decide before any moves, for the same reason.</summary>
         private void March()
         {
-            foreach (ref Unit unit in Units.AsSpan(0, unitCount))
+            Span<bool> isFree = stackalloc bool[MaxUnits];
+            for (int at = 0; at < unitCount; at++)
             {
-                if (TargetOf(unit) < 0 && !IsAtGate(unit))
-                {
-                    unit.Position += Stats[(int)unit.Kind].Speed * (unit.Team == 0 ? 1 : -1);
-                }
+                isFree[at] = TargetOf(Units[at]) < 0 && !IsAtGate(Units[at]);
+            }
+            for (int at = 0; at < unitCount; at++)
+            {
+                ref Unit unit = ref Units[at];
+                unit.Position += isFree[at] ? Stats[(int)unit.Kind].Speed * (unit.Team == 0 ? 1 : -1) : 0;
             }
         }
 

@@ -218,7 +218,7 @@ typedef struct TwSeatStatus {
     bool is_away;
     // If so, the playing time until it forfeits.
     uint32_t forfeits_in_ms;
-    // The time for pauses that its team has left, before any present one.
+    // The time for pauses that its team has left, before any present one. 0 until the start.
     uint32_t pause_budget_ms;
 } TwSeatStatus;
 

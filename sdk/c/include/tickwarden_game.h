@@ -13,8 +13,6 @@
 
 enum {
     TW_ABI_VERSION = 1,
-    // No setup, frame or snapshot that a server passes on is longer.
-    TW_MAX_INPUT = 1 << 20,
     TW_MAX_SEATS = 32,
     TW_REPLY_HEADER = 8,
 };
@@ -245,24 +243,40 @@ static inline const uint8_t *tw_finish(TwReply *reply, enum TwReplyStatus status
     return reply->buffer;
 }
 
-// Exports `function`, on one zeroed `State`, from a WebAssembly build. Elsewhere it does nothing.
+// Exports `function`, on one static `State`, from a WebAssembly build. Elsewhere it does nothing.
 #ifdef __wasm__
+
+// Unless the module calls this itself, the linker has every call run C++'s constructors again.
+#ifdef __cplusplus
+extern "C"
+#endif
+    void
+    __wasm_call_ctors(void);
+
+// Room for an input. No server sends one over a mebibyte, but `game check` loads any snapshot.
+#ifndef TW_MAX_INPUT
+#define TW_MAX_INPUT (16 << 20)
+#endif
+
 #define TW_EXPORT_GAME(State, function)                                                            \
     static State tw_exported_state;                                                                \
     static uint8_t tw_exported_input[TW_MAX_INPUT];                                                \
     static size_t tw_exported_length;                                                              \
+    static bool tw_is_constructed;                                                                 \
     __attribute__((export_name("tw_abi_version"))) uint32_t tw_abi_version(void) {                 \
         return TW_ABI_VERSION;                                                                     \
     }                                                                                              \
-    __attribute__((export_name("tw_input"))) uint8_t *tw_input(size_t length) {                    \
-        if (length > TW_MAX_INPUT) {                                                               \
-            __builtin_trap();                                                                      \
-        }                                                                                          \
-        tw_exported_length = length;                                                               \
-        return tw_exported_input;                                                                  \
+    __attribute__((export_name("tw_input"))) uintptr_t tw_input(size_t tw_length) {                \
+        tw_exported_length = tw_length;                                                            \
+        /* The host then says that there is no room. */                                            \
+        return tw_length <= TW_MAX_INPUT ? (uintptr_t)tw_exported_input : UINTPTR_MAX;             \
     }                                                                                              \
-    __attribute__((export_name("tw_call"))) const uint8_t *tw_call(uint32_t call) {                \
-        return function(&tw_exported_state, call, tw_exported_input, tw_exported_length);          \
+    __attribute__((export_name("tw_call"))) const uint8_t *tw_call(uint32_t tw_number) {           \
+        if (!tw_is_constructed) {                                                                  \
+            __wasm_call_ctors();                                                                   \
+            tw_is_constructed = true;                                                              \
+        }                                                                                          \
+        return function(&tw_exported_state, tw_number, tw_exported_input, tw_exported_length);     \
     }
 #else
 #define TW_EXPORT_GAME(State, function)

@@ -107,7 +107,7 @@ pub struct TwSeatStatus {
     pub is_away: bool,
     /// If so, the playing time until it forfeits.
     pub forfeits_in_ms: u32,
-    /// The time for pauses that its team has left, before any present one.
+    /// The time for pauses that its team has left, before any present one. 0 until the start.
     pub pause_budget_ms: u32,
 }
 

@@ -116,3 +116,31 @@ fn bad_arguments_are_named() {
     fails(result, TwResult::Outdated, "it has g@2, and the match plays g@1");
     assert!(client.is_null());
 }
+
+#[test]
+fn the_csharp_binding_has_every_function_and_constant_of_the_header() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = std::fs::read_dir(folder.join("../csharp/Tickwarden/Client")).unwrap();
+    let csharp: String =
+        files.map(|it| std::fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+    let (mut name, mut constants) = (String::new(), Vec::new());
+    for line in csharp.lines().map(str::trim) {
+        match line.strip_prefix("public enum ") {
+            Some(found) => name = found.into(),
+            None => constants.push(format!("TW{name}{line}").to_uppercase()),
+        }
+    }
+    let mut found = 0;
+    for line in include_str!("../include/tickwarden.h").lines().map(str::trim) {
+        if line.starts_with("TW_") {
+            assert!(constants.contains(&line.replace('_', "")), "{line}");
+            found += 1;
+        } else if let Some((function, _)) =
+            line.strip_prefix("enum TwResult ").and_then(|it| it.split_once('('))
+        {
+            assert!(csharp.contains(&format!("extern Result {function}(")), "{function}");
+            found += 1;
+        }
+    }
+    assert!(found > 50);
+}

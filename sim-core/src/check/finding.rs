@@ -66,6 +66,12 @@ impl Finding {
                 "a game must start with any setup, or else refuse it"
             }
             (Flaw::Crashed, Trial::First) => "a game must survive any command and any event",
+            (Flaw::Crashed, Trial::Reused) => {
+                "a game must take a new start after a match has ended"
+            }
+            (Flaw::Crashed, Trial::Reloaded) => {
+                "loading must take all that saving gave, and bring back all of the state"
+            }
             (_, Trial::First | Trial::Again) => {
                 "look for globals, hash maps, clocks, addresses and unseeded randomness"
             }

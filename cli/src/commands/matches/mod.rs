@@ -3,12 +3,12 @@ mod watch;
 
 use std::path::PathBuf;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tickwarden_api::{MatchRequest, MatchState};
 use tickwarden_harness::demo::wait_for_result;
-use tickwarden_proto::limits::MAX_REQUEST_BYTES;
+use tickwarden_proto::limits::{MAX_BACKLOG_AGE, MAX_REQUEST_BYTES};
 use tickwarden_proto::random_bytes;
 
 use crate::output::{Exit, Output};
@@ -126,10 +126,19 @@ fn spectator(args: &MatchArgs) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// The center bounds the wait: every match is either cancelled or ended at its `max_frames`.
+/// The center bounds the wait for play to end. A result can stay pending for good, so that has its own.
 fn result(args: &MatchArgs) -> Result<Exit> {
-    let center = args.center.client()?;
-    while matches!(center.get_match(&args.id)?.state, MatchState::Loading | MatchState::Running) {
+    let (center, mut in_play_at) = (args.center.client()?, Instant::now());
+    loop {
+        match center.get_match(&args.id)?.state {
+            MatchState::Loading | MatchState::Running => in_play_at = Instant::now(),
+            MatchState::Checking if in_play_at.elapsed() < MAX_BACKLOG_AGE => {}
+            MatchState::Checking => {
+                bail!("match {} still waits for the referee; `status` may say why", args.id)
+            }
+            MatchState::Cancelled => bail!("match {} was cancelled, and has no result", args.id),
+            MatchState::Finished => break,
+        }
         thread::sleep(Duration::from_millis(250));
     }
     let result = wait_for_result(&center, &args.id)?;

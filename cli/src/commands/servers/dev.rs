@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tickwarden_api::validate_id;
 use tickwarden_center::DevGame;
 use tickwarden_check_server::{Build, Folder, Installed, Limits, MANIFEST, Source, WASM_IN_FOLDER};
@@ -11,6 +12,8 @@ use tickwarden_proto::{dev_version, sha256};
 
 /// Copies of a program that are kept, for the matches that began on them.
 const KEPT_COPIES: usize = 16;
+/// A program that failed is tried again after this long, even if it has not changed.
+const RETRY: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Working on a game")]
@@ -34,8 +37,8 @@ pub(super) struct Watch {
     /// A games folder of its own. A program runs from a copy, which the next edit does not change.
     pub(super) copies: PathBuf,
     limits: Limits,
-    /// The last program that ran.
-    known: Option<Folder>,
+    /// The last program that was tried; and if it failed, why and when.
+    known: Option<(Folder, Option<(String, Instant)>)>,
 }
 
 impl DevFlags {
@@ -85,26 +88,33 @@ impl Watch {
     }
 
     fn read(&mut self, installed: &Installed) -> Result<Vec<u8>> {
-        if let Some(folder) = self.known.as_ref().filter(|it| it.is_at(&self.path)) {
-            return Ok(folder.inventory().encode());
+        let holds = |(folder, failure): &(Folder, Option<(String, Instant)>)| {
+            folder.is_at(&self.path) && failure.as_ref().is_none_or(|(_, at)| at.elapsed() < RETRY)
+        };
+        let (folder, failure) = match self.known.take().filter(holds) {
+            Some(known) => known,
+            None => match Source::read(&self.path)? {
+                Source::Wasm(wasm) => return Ok(wasm),
+                Source::Program(folder) => {
+                    let failure = self.install(&folder).err();
+                    installed.rescan(|games| games == self.copies);
+                    (folder, failure.map(|error| (format!("{error:#}"), Instant::now())))
+                }
+            },
+        };
+        match self.known.insert((folder, failure)) {
+            (folder, None) => Ok(folder.inventory().encode()),
+            (_, Some((why, _))) => bail!("{why}"),
         }
-        let source = Source::read(&self.path)?;
-        let build = source.published();
-        if let Source::Program(folder) = source {
-            self.install(&folder, &dev_version(&sha256(&build)))?;
-            installed.rescan();
-            self.known = Some(folder);
-        }
-        Ok(build)
     }
 
-    fn install(&self, folder: &Folder, version: &str) -> Result<()> {
+    fn install(&self, folder: &Folder) -> Result<()> {
         // Its name begins with a dot, so no scan sees it half made.
         let copy = tempfile::tempdir_in(&self.copies)?;
         folder.copy_to(copy.path())?;
         ensure!(folder.is_intact(), "it is being written");
         Build::load(&Source::read(copy.path())?, self.limits)?;
-        let place = self.copies.join(version);
+        let place = self.copies.join(dev_version(&sha256(&folder.inventory().encode())));
         if !place.exists() {
             fs::rename(copy.path(), &place)?;
         }

@@ -35,7 +35,7 @@ fn a_referee_that_hangs_exits_or_prints_blames_no_player() {
         ("2/game", "os.exit(7)", "exit status: 7"),
         ("3/game", "io.stdout:write('hello')", "print to stderr instead"),
     ];
-    for (id, (build, fault, cause)) in ["a", "b", "c"].into_iter().zip(faults) {
+    for (id, (build, fault, _)) in ["a", "b", "c"].into_iter().zip(faults) {
         let game = format!("bloom@{id}").leak();
         let example = example(folder.path(), game, build);
         let fault = format!("if number == 30 then {fault} end local is_over = false");
@@ -49,9 +49,42 @@ fn a_referee_that_hangs_exits_or_prints_blames_no_player() {
             example.client(&created["seats"][seat]["ticket"]).stdout(Stdio::null()).spawn()
         });
         clients.into_iter().for_each(|it| assert!(it.unwrap().wait().unwrap().success()));
+    }
+    for (id, (.., cause)) in ["a", "b", "c"].into_iter().zip(faults) {
         let result = server.run(&format!("match result {id} --json")).json(0);
         assert_eq!([&result["outcome"], &result["reason"]], ["inconclusive", "game_failed"]);
         assert_eq!(column(&result, "sync"), json!(["unknown", "unknown"]));
         server.wait_for_log(cause);
     }
+}
+
+#[test]
+#[ignore = "needs .ci/with-toolchains"]
+fn a_result_waits_while_its_program_cannot_start() {
+    let folder = workshop("bloom");
+    succeed(&mut make(folder.path(), "build"));
+    let (example, broken) =
+        (example(folder.path(), "bloom@1", "1/game"), folder.path().join("broken"));
+    let guard = format!(
+        "assert(not io.open({:?}), 'no runtime') require(\"adapter\")",
+        broken.display().to_string()
+    );
+    edit(&folder.path().join("1/game/referee.lua"), r#"require("adapter")"#, &guard);
+    let server = serve(folder.path());
+    example.publish(&server);
+    let created = server.create_with("m", 2, json!({"game": "bloom", "max_frames": 40})).json(0);
+    fs::write(&broken, "").unwrap();
+    let clients = [0, 1].map(|seat| {
+        example.client(&created["seats"][seat]["ticket"]).stdout(Stdio::null()).spawn()
+    });
+    clients.into_iter().for_each(|it| assert!(it.unwrap().wait().unwrap().success()));
+
+    wait_until("status says so", || {
+        server.run("status").stdout.contains("results of bloom@1 are waiting")
+    });
+    server
+        .create_with("n", 2, json!({"game": "bloom"}))
+        .assert_fails(2, "no check server has bloom@1");
+    fs::remove_file(broken).unwrap();
+    assert_eq!(column(&server.run("match result m --json").json(0), "sync"), json!(["ok", "ok"]));
 }

@@ -177,7 +177,7 @@ impl Example {
         let verify =
             |builds: &str| run(server.folder, &format!("replay verify honest.twr {builds}"));
         assert_eq!(verify(&format!("--game {} --game {}", newer.build, self.build)).code, 0);
-        assert_ne!(verify(&format!("--game {}", newer.build)).code, 0);
+        verify(&format!("--game {}", newer.build)).assert_fails(1, "not what the frames give");
         let recheck = server.run("match recheck honest").stdout;
         assert!(recheck.contains("with the same result as revision 1"), "{recheck}");
 

@@ -1,6 +1,28 @@
 //! C#: one DLL in the client and in the referee.
 
+use tickwarden_sim_core::{Entry, FrameBuf, FrameNo, Seat};
+
 use super::*;
+
+/// Both buy a soldier whenever they can, and seat 0's command always comes first.
+fn assert_neither_seat_gains_by_going_first(build: &Path) {
+    let build = Build::load(&Source::read(build).unwrap(), Limits::default()).unwrap();
+    let mut game = build.instantiate().unwrap();
+    let mut wins = [0; 2];
+    for seed in 0..100 {
+        game.start(&Setup::new(seed, 15, [0, 1].map(|team| SeatSetup::human(Team(team))).into()))
+            .unwrap();
+        let outcome = (1..).find_map(|number| {
+            let mut frame = FrameBuf::new(FrameNo(number));
+            (0..2).for_each(|seat| frame.push(Entry::Command { seat: Seat(seat), bytes: &[0] }));
+            game.step(frame.as_frame()).unwrap()
+        });
+        wins.iter_mut()
+            .zip(outcome.unwrap().places)
+            .for_each(|(wins, place)| *wins += u32::from(place == 1));
+    }
+    assert!(wins[0].abs_diff(wins[1]) < 30, "{wins:?}");
+}
 
 #[test]
 #[ignore = "needs .ci/with-toolchains"]
@@ -18,6 +40,7 @@ fn it_is_proven_and_its_client_allocates_nothing_in_play() {
         ["Referee", "Client"].map(|it| fs::read(folder.path().join(it).join("Siege.dll")));
     assert!(judged.unwrap() == played.unwrap());
     assert_hashes_by_fnv(&folder.path().join("Referee"));
+    assert_neither_seat_gains_by_going_first(&folder.path().join("Referee"));
 
     let client = vec!["dotnet".into(), folder.path().join("Client/Client.dll")];
     let example = Example { game: "siege@1", build: "Referee", seats: 2, client };

@@ -41,3 +41,28 @@ fn its_client_is_clean_under_valgrind_as_a_player_through_a_repair_and_as_a_spec
     let result = watched.lines().find_map(|line| line.strip_prefix("result: ")).unwrap();
     assert_eq!(serde_json::from_str::<Value>(result).unwrap(), played.result);
 }
+
+#[test]
+#[ignore = "needs .ci/with-toolchains"]
+fn the_documented_game_builds_as_c_and_as_cpp_whose_constructors_run_once() {
+    let page = fs::read_to_string(root().join("docs/bindings.md")).unwrap();
+    let blocks: Vec<_> =
+        page.split_once("### The referee's build").unwrap().1.split("```").collect();
+    let (source, build) = (blocks[1].trim_start_matches('c'), blocks[3].trim_start_matches("sh"));
+    // It would put `teams` back to 0 before each call, or else leave `seen` at 0.
+    let constructor = "reply[128]; volatile int seen; Game() : teams(0), seen(1) {}";
+    let cpp = source
+        .replace("reply[128];", constructor)
+        .replace("setup.team_count", "setup.team_count * game->seen");
+    let flags = "clang -x c++ -fno-exceptions -fno-rtti -fno-c++-static-destructors";
+    for (source, build) in [(source, build), (&cpp, &build.replace("clang", flags))] {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join("game.c"), source).unwrap();
+        std::os::unix::fs::symlink(root().join("sdk"), folder.path().join("sdk")).unwrap();
+        succeed(Command::new("sh").current_dir(folder.path()).args(["-c", build]));
+        assert_eq!(
+            run(folder.path(), "game check game.wasm --json").json(0)["commands_mattered"],
+            true
+        );
+    }
+}

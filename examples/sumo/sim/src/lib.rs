@@ -125,6 +125,12 @@ impl Game for Ring {
         }
         (is_over || self.standing().count() < 2).then(|| self.outcome())
     }
+
+    fn loaded(&mut self) -> Result<(), Refusal> {
+        let count = self.wrestlers.len();
+        let is_sound = count <= MAX_WRESTLERS && self.wrestlers.iter().all(|it| it.team < count);
+        is_sound.then_some(()).ok_or_else(|| Refusal::new("its wrestlers do not fit their teams"))
+    }
 }
 
 impl Ring {

@@ -12,11 +12,11 @@ namespace Tickwarden
     public sealed unsafe class Client : IDisposable
     {
         private readonly ClientHandle handle;
-        private Native.State state = new Native.State { Seat = -1, PausedBy = -1 };
+        private Native.State state = new Native.State { Seat = -1, PausedBy = -1, CaughtUp = 1 };
 
         private Client(string ticket, string version, IGame game, ClientOptions options, bool isSpectator)
         {
-            if (ReferenceEquals(game, options.Prediction))
+            if (ReferenceEquals(game ?? throw new ArgumentNullException(nameof(game)), options.Prediction))
             {
                 throw new ArgumentException("the prediction must be a second instance", nameof(options));
             }

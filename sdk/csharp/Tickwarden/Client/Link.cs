@@ -70,7 +70,7 @@ namespace Tickwarden
         /// <summary>While it is away, the playing time until it forfeits.</summary>
         public readonly uint ForfeitsInMs;
 
-        /// <summary>The time for pauses that its team has left, before any present one.</summary>
+        /// <summary>The time for pauses that its team has left, before any present one. 0 until the start.</summary>
         public readonly uint PauseBudgetMs;
 
         /// <summary>Whether its client is away.</summary>

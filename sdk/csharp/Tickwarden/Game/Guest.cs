@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Buffers.Binary;
 using System.Text;
 
 namespace Tickwarden
@@ -18,8 +19,8 @@ namespace Tickwarden
 
         private enum Answer { Done, Refused, Unsupported, Failed }
 
-        /// <summary>The whole of the last reply.</summary>
-        internal Writer Reply { get; } = new Writer();
+        /// <summary>The last reply.</summary>
+        internal Writer Reply { get; } = new Writer(HeaderBytes);
 
         /// <summary>What the game last threw, other than a refusal.</summary>
         internal Exception? Failure { get; private set; }
@@ -27,7 +28,7 @@ namespace Tickwarden
         internal void Run(uint call, ReadOnlySpan<byte> input)
         {
             Answer answer;
-            Reply.Length = HeaderBytes;
+            Reply.Clear();
             try
             {
                 answer = Dispatch((Call)call, input) ? Answer.Done : Answer.Unsupported;
@@ -41,11 +42,8 @@ namespace Tickwarden
                 Failure = exception;
                 answer = Say(Answer.Failed, exception.ToString());
             }
-            int length = Reply.Length;
-            Reply.Clear();
-            Reply.WriteInt32((int)answer);
-            Reply.WriteInt32(length - HeaderBytes);
-            Reply.Length = length;
+            BinaryPrimitives.WriteInt32LittleEndian(Reply.WithHeader, (int)answer);
+            BinaryPrimitives.WriteInt32LittleEndian(Reply.WithHeader.Slice(4), Reply.Written.Length);
         }
 
         private bool Dispatch(Call call, ReadOnlySpan<byte> input)
@@ -85,7 +83,7 @@ namespace Tickwarden
 
         private Answer Say(Answer answer, string text)
         {
-            Reply.Length = HeaderBytes;
+            Reply.Clear();
             Encoding.UTF8.GetBytes(text, Reply.Extend(Encoding.UTF8.GetByteCount(text)));
             return answer;
         }
@@ -96,7 +94,7 @@ namespace Tickwarden
             ulong high = 0x6c62272e07bb0142, low = 0x62b821756295c58d;
             unchecked
             {
-                foreach (byte next in Reply.Written.Slice(HeaderBytes))
+                foreach (byte next in Reply.Written)
                 {
                     low ^= next;
                     // Times 2^88 + 0x13b.
@@ -104,7 +102,7 @@ namespace Tickwarden
                     high = high * 0x13b + carry + (low << 24);
                     low *= 0x13b;
                 }
-                Reply.Length = HeaderBytes;
+                Reply.Clear();
                 Reply.WriteInt64((long)low);
                 Reply.WriteInt64((long)high);
             }

@@ -31,7 +31,7 @@ namespace Tickwarden
                 }
                 guest.Run(call, request.Written);
                 // The stream has no buffer, so each reply leaves at once.
-                output.Write(guest.Reply.Written);
+                output.Write(guest.Reply.WithHeader);
             }
         }
 

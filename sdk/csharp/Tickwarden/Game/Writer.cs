@@ -7,17 +7,25 @@ namespace Tickwarden
     /// <summary>Writes little-endian values, and allocates only when it must grow.</summary>
     public sealed class Writer
     {
+        private readonly int start;
+        private int length;
         private byte[] buffer = new byte[4096];
 
+        /// <summary>An empty writer.</summary>
+        public Writer() { }
+
+        /// <summary>One that keeps this many bytes free before what is written.</summary>
+        internal Writer(int headerBytes) => length = start = headerBytes;
+
         /// <summary>What has been written. It is valid until the next write.</summary>
-        public ReadOnlySpan<byte> Written => buffer.AsSpan(0, Length);
+        public ReadOnlySpan<byte> Written => buffer.AsSpan(start, length - start);
 
         internal byte[] Buffer => buffer;
 
-        internal int Length { get; set; }
+        internal Span<byte> WithHeader => buffer.AsSpan(0, length);
 
         /// <summary>Starts again.</summary>
-        public void Clear() => Length = 0;
+        public void Clear() => length = start;
 
         /// <summary>One byte.</summary>
         public void WriteByte(byte value) => Extend(1)[0] = value;
@@ -40,12 +48,12 @@ namespace Tickwarden
 
         internal Span<byte> Extend(int count)
         {
-            if (count > buffer.Length - Length)
+            if (count > buffer.Length - length)
             {
-                Array.Resize(ref buffer, checked(2 * (Length + count)));
+                Array.Resize(ref buffer, checked(2 * (length + count)));
             }
-            Length += count;
-            return buffer.AsSpan(Length - count, count);
+            length += count;
+            return buffer.AsSpan(length - count, count);
         }
     }
 }

@@ -41,7 +41,9 @@ impl Source {
             false => match [MANIFEST, WASM_IN_FOLDER].map(|name| path.join(name).is_file()) {
                 [true, _] => Folder::read(path).map(Self::Program),
                 [_, true] => read_wasm(&path.join(WASM_IN_FOLDER)).map(Self::Wasm),
-                _ => Err(format!("the folder has neither a {MANIFEST} nor a {WASM_IN_FOLDER}")),
+                _ => Err(format!(
+                    "the folder has neither a {MANIFEST} nor a {WASM_IN_FOLDER}; for a Rust project, run `game build` and give build/NAME"
+                )),
             },
         };
         read.map_err(BuildError)

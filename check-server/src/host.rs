@@ -41,13 +41,13 @@ pub trait Host: Simulation {
 pub struct Instance(Form);
 
 enum Form {
-    Wasm(wasm::Instance),
+    Wasm(Box<wasm::Instance>),
     Program(Box<program::Instance>),
 }
 
 impl From<wasm::Instance> for Instance {
     fn from(instance: wasm::Instance) -> Self {
-        Self(Form::Wasm(instance))
+        Self(Form::Wasm(instance.into()))
     }
 }
 

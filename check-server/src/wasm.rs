@@ -11,6 +11,7 @@ use wasmtime::{
 
 use crate::build::require_abi;
 
+const MAX_PANIC_BYTES: usize = 1024;
 const HOW_TO_EXPORT: &str =
     "in Rust call `export_game!` from a cdylib crate, and in C use `TW_EXPORT_GAME`";
 
@@ -55,6 +56,7 @@ pub(crate) struct Instance {
     memory: Memory,
     input: TypedFunc<u32, u32>,
     call: TypedFunc<u32, u32>,
+    panic: Option<TypedFunc<(), u32>>,
 }
 
 impl Instance {
@@ -79,6 +81,7 @@ impl Instance {
                 .ok_or("it does not export `memory`; link it with --export-memory")?,
             input: export(&instance, &mut store, "tw_input")?,
             call: export(&instance, &mut store, "tw_call")?,
+            panic: export(&instance, &mut store, "tw_panic").ok(),
             store,
         })
     }
@@ -95,7 +98,10 @@ impl Instance {
         let len = u32::try_from(input.len()).map_err(|_| no_room())?;
         let at = self.input.call(&mut self.store, len).map_err(explain)?;
         self.memory.write(&mut self.store, at as usize, input).map_err(|_| no_room())?;
-        let at = self.call.call(&mut self.store, call as u32).map_err(explain)?;
+        let at = self
+            .call
+            .call(&mut self.store, call as u32)
+            .map_err(|trap| self.last_words().unwrap_or_else(|| explain(trap)))?;
 
         let outside = || {
             format!(
@@ -107,6 +113,16 @@ impl Instance {
         let [.., a, b, c, d] = *reply.first_chunk::<REPLY_HEADER_BYTES>().ok_or_else(outside)?;
         let len = REPLY_HEADER_BYTES.saturating_add(u32::from_le_bytes([a, b, c, d]) as usize);
         reply.get(..len).ok_or_else(outside)
+    }
+
+    /// What it says of the panic that has just stopped it, if it does.
+    fn last_words(&mut self) -> Option<String> {
+        let at = self.panic.as_ref()?.call(&mut self.store, ()).ok()?;
+        let (len, text) = self.memory.data(&self.store).get(at as usize..)?.split_first_chunk()?;
+        let text = text.get(..(u32::from_le_bytes(*len) as usize).min(MAX_PANIC_BYTES))?;
+        let text = String::from_utf8_lossy(text).replace('\n', " ");
+        (!text.is_empty())
+            .then(|| format!("it panicked: {}", text.trim_start_matches("panicked at ")))
     }
 }
 

@@ -81,6 +81,19 @@ fn a_game_that_misbehaves_is_stopped() {
 }
 
 #[test]
+fn a_panic_is_told_in_the_games_own_words_if_it_has_any() {
+    for (address, expected) in [(300, "it panicked: boom"), (0, "it panicked"), (-1, "it panicked")]
+    {
+        let words = format!(
+            r#"(data (i32.const 300) "\04\00\00\00boom")
+               (func (export "tw_panic") (result i32) i32.const {address}) (func $call"#
+        );
+        let build = compile(&game("unreachable").replace("(func $call", &words)).unwrap();
+        assert!(obstacle(Some(&build)).detail.ends_with(expected));
+    }
+}
+
+#[test]
 fn a_missing_build_is_named() {
     let obstacle = obstacle(None);
     assert_eq!(obstacle.kind(), Kind::MissingBuild);

@@ -40,7 +40,7 @@ impl Instance {
         limits: Limits,
     ) -> Result<Self, String> {
         let process = Process::spawn(command, u64::from(limits.memory_mib) << 20);
-        let process = process.map_err(|error| format!("its command does not start: {error}"))?;
+        let process = process.map_err(|error| format!("its command does not start: {error}; it must be built for this machine, or have a #! line that is right"))?;
         let (unsent, unanswered, received, taken, failure) = Default::default();
         let time_left = limits.job_time;
         let mut instance = Self {

@@ -37,6 +37,13 @@ impl Manifest {
     pub(super) fn command(&self, folder: &Path) -> Result<Command, String> {
         let (name, arguments) = (self.command.split_first())
             .ok_or_else(|| format!("{MANIFEST}: the command is empty; {EXAMPLE}"))?;
+        let is_left_out = |part: &str| part.starts_with('.') && part != ".";
+        if Path::new(name).is_relative() && name.split('/').any(is_left_out) {
+            return Err(format!(
+                "{MANIFEST}: the command {name:?} is no part of the program, which is its folder \
+                 without the names that begin with a dot; move it, or give its whole path"
+            ));
+        }
         let found = which::which_in(name, std::env::var_os("PATH"), folder);
         let found = found.ok().and_then(|found| std::path::absolute(found).ok());
         let mut command = Command::new(found.ok_or_else(|| not_found(name, folder))?);

@@ -30,6 +30,7 @@ fn new_writes_a_project_and_overwrites_nothing() {
     );
     assert!(read("README.md").contains("build/my-game") && read(".gitignore").contains("/data"));
 
+    new("build").assert_fails(2, "is taken");
     new("my-game").assert_fails(2, "exists already");
     new("other --path .").assert_fails(2, "not a checkout of Tickwarden");
     new("other --git git@example.com:tw").assert_fails(2, "a URL with a scheme");
@@ -74,6 +75,8 @@ fn a_dev_server_follows_a_program_and_keeps_its_earlier_versions() {
     create("sh").assert_fails(2, "cannot play this match: more");
     create(first.stderr.split(' ').find(|word| word.contains('@')).unwrap())
         .assert_fails(2, "cannot play this match: once");
+    fs::remove_dir_all(folder.path().join("data/dev-games")).unwrap();
+    create("sh").assert_fails(2, "cannot play this match: more");
     run(&folder.path().join("sh"), "serve --dev --game .").assert_fails(2, "--data is inside");
 }
 

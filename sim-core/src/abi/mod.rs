@@ -64,11 +64,23 @@ macro_rules! export_game {
             ::std::thread_local! {
                 static GUEST: ::std::cell::RefCell<$crate::abi::Guest<$crate::Native<$game>>> =
                     ::std::cell::RefCell::new($crate::abi::Guest::new($crate::Native::new()));
+                static PANIC: ::std::cell::RefCell<::std::vec::Vec<u8>> =
+                    ::std::cell::RefCell::new(::std::vec![0; 4]);
             }
 
             #[unsafe(no_mangle)]
             extern "C" fn tw_abi_version() -> u32 {
+                // A host calls this first. With no imports, a panic has no other way to be heard.
+                ::std::panic::set_hook(::std::boxed::Box::new(|panic| {
+                    let text = ::std::string::ToString::to_string(panic);
+                    PANIC.set([&(text.len() as u32).to_le_bytes(), text.as_bytes()].concat());
+                }));
                 $crate::abi::VERSION
+            }
+
+            #[unsafe(no_mangle)]
+            extern "C" fn tw_panic() -> *const u8 {
+                PANIC.with_borrow(|text| text.as_ptr())
             }
 
             #[unsafe(no_mangle)]

@@ -65,7 +65,7 @@ impl Finding {
             (Flaw::Crashed, Trial::First) if self.frame == FrameNo::START => {
                 "a game must start with any setup, or else refuse it"
             }
-            (Flaw::Crashed, Trial::First) => "a game must survive any command and any event",
+            (Flaw::Crashed, Trial::First) => "a game must answer, whatever the command or event",
             (Flaw::Crashed, Trial::Reused) => {
                 "a game must take a new start after a match has ended"
             }

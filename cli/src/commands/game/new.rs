@@ -27,6 +27,9 @@ const FILES: [(&str, &str); 12] = template![
     "sim/src/lib.rs",
     "sim/tests/determinism.rs",
 ];
+/// By Tickwarden, by the project's own parts, or by cargo's folders.
+const TAKEN: [&str; 8] =
+    ["skirmish", "tickwarden", "referee", "sim", "build", "deps", "examples", "incremental"];
 const MAX_NAME_BYTES: usize = 40;
 
 #[derive(clap::Args)]
@@ -58,7 +61,7 @@ pub(super) fn new(args: &Args) -> Result<Exit> {
         "a game's name is up to {MAX_NAME_BYTES} lowercase letters, digits and hyphens that begin \
          with a letter, such as my-game; its folder is made in the present one"
     );
-    ensure!(!["skirmish", "tickwarden"].contains(&&name[..]), "{name} is taken; choose another");
+    ensure!(!TAKEN.contains(&&name[..]), "{name} is taken; choose another");
     let blanks = [
         ("{{name}}", name.clone()),
         ("{{sim-core}}", dependency(args, "sim-core")?),

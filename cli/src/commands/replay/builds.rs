@@ -12,7 +12,8 @@ use tickwarden_proto::{Header, Inventory};
 use crate::flags;
 use crate::output::note;
 
-pub(super) const HOW_TO_GIVE_ONE: &str = "give one with --game or --center";
+pub(super) const HOW_TO_GIVE_ONE: &str =
+    "give that build with --game, or for a WebAssembly one --center";
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -37,6 +37,10 @@ pub(super) fn verify(
         return refuse(Exit::CannotJudge, remark);
     }
     let mut found = judge_again(replay, recorded, build);
+    let is_other = build.is_some_and(|build| Some(build.sha256()) != replay.header.build_sha256());
+    if is_other && found.exit != Exit::Done {
+        found.remark += " That is on another build than the match's own, so it blames no seat.";
+    }
     if let (Some(key), Exit::Done) = (signer, found.exit) {
         let whose = if trusted.is_empty() { " (--key checks whose that is)" } else { "" };
         found.remark += &format!(" It is signed by {key}{whose}.");

@@ -89,9 +89,11 @@ impl Watch {
 
     fn read(&mut self, installed: &Installed) -> Result<Vec<u8>> {
         let holds = |(folder, failure): &(Folder, Option<(String, Instant)>)| {
-            folder.is_at(&self.path) && failure.as_ref().is_none_or(|(_, at)| at.elapsed() < RETRY)
+            let is_copied = || self.place_of(folder).join(MANIFEST).exists();
+            folder.is_at(&self.path)
+                && failure.as_ref().map_or_else(is_copied, |(_, at)| at.elapsed() < RETRY)
         };
-        let (folder, failure) = match self.known.take().filter(holds) {
+        let (folder, failure) = match self.known.clone().filter(holds) {
             Some(known) => known,
             None => match Source::read(&self.path)? {
                 Source::Wasm(wasm) => return Ok(wasm),
@@ -108,14 +110,21 @@ impl Watch {
         }
     }
 
+    fn place_of(&self, folder: &Folder) -> PathBuf {
+        self.copies.join(dev_version(&sha256(&folder.inventory().encode())))
+    }
+
     fn install(&self, folder: &Folder) -> Result<()> {
+        fs::create_dir_all(&self.copies)?;
         // Its name begins with a dot, so no scan sees it half made.
         let copy = tempfile::tempdir_in(&self.copies)?;
         folder.copy_to(copy.path())?;
         ensure!(folder.is_intact(), "it is being written");
         Build::load(&Source::read(copy.path())?, self.limits)?;
-        let place = self.copies.join(dev_version(&sha256(&folder.inventory().encode())));
-        if !place.exists() {
+        let place = self.place_of(folder);
+        if !matches!(Source::read(&place), Ok(Source::Program(it)) if it.inventory() == folder.inventory())
+        {
+            let _absent = fs::remove_dir_all(&place);
             fs::rename(copy.path(), &place)?;
         }
         let others = fs::read_dir(&self.copies)?.flatten().filter(|it| it.path() != place);

@@ -110,11 +110,11 @@ fn say_ports(server: &BattleServer) -> Result<()> {
 }
 
 /// Returns when the server has drained, or must stop at once.
-fn carry_rooms(server: &BattleServer, signals: &Receiver<Signal>) -> Result<()> {
+fn carry_rooms(server: &BattleServer, signals: &Receiver<Signal>, may_drain: bool) -> Result<()> {
     let mut is_draining = false;
     while !server.has_stopped() {
         match signals.recv_timeout(Duration::from_millis(100)) {
-            Ok(Signal::Terminate) if !is_draining => {
+            Ok(Signal::Terminate) if may_drain && !is_draining => {
                 tracing::info!(
                     "draining: rooms move away or play to their end; another signal stops it now"
                 );
@@ -154,7 +154,7 @@ fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
     say(&format!("The API key is in {api_key_source}."))?;
     watched.iter().try_for_each(|line| say(line))?;
     let _probes = process.probes(metrics, system.readiness())?;
-    let carried = carry_rooms(system.battle(), &signals);
+    let carried = carry_rooms(system.battle(), &signals, !dev.dev);
     system.shut_down();
     carried
 }
@@ -185,7 +185,7 @@ fn battle_server(
     let (metrics, monitor) = (Metrics::default(), server.monitor());
     metrics.add_collector("battle", monitor.clone());
     let _probes = process.probes(metrics, move || monitor.why_not_ready())?;
-    carry_rooms(&server, &signals)
+    carry_rooms(&server, &signals, true)
 }
 
 fn check_server(

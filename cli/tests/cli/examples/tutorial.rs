@@ -66,4 +66,13 @@ fn it_ends_in_a_verified_match() {
         path(),
         "cargo fmt --check; cargo clippy --all-targets -- -D warnings",
     ));
+
+    edit(
+        &project.join("sim/src/lib.rs"),
+        "self.run();",
+        r#"assert!(frame.number().0 < 9, "boom"); self.run();"#,
+    );
+    succeed(&mut shell(&project, path_with_wasm(), "tickwarden game build"));
+    let said = crate::run(&project, "game check build/my-game").stdout;
+    assert!(said.contains("it panicked: sim/src/lib.rs:") && said.contains("boom"), "{said}");
 }

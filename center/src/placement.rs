@@ -103,11 +103,17 @@ fn require_referee_keeps_up(
     program: Option<&str>,
     policy: &Policy,
 ) -> Result<()> {
-    let oldest = store.places(Listing::Jobs(Purpose::Final, program), None, 1)?.pop();
-    match oldest
-        .map(|job| UnixMs(job.order))
-        .filter(|&queued| queued + policy.max_backlog_age <= now)
-    {
+    let queue = Listing::Jobs(Purpose::Final, program);
+    let oldest = match program {
+        None => store.places(queue, None, 1)?.pop().map(|job| UnixMs(job.order)),
+        // One long match can be run for many minutes, with nothing waiting behind it.
+        Some(_) => {
+            let jobs = store.listed(queue).filter_map(|it| it.map(|it| it.job).transpose());
+            let mut untried = jobs.filter(|job| !job.as_ref().is_ok_and(|job| job.attempts > 0));
+            untried.next().transpose()?.map(|job| job.queued_at)
+        }
+    };
+    match oldest.filter(|&queued| queued + policy.max_backlog_age <= now) {
         Some(queued) => Err(Error::Unavailable(format!(
             "the check servers are {} s behind",
             (now.0 - queued.0) / 1000

@@ -6,18 +6,22 @@ use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::{Explanation, FieldDifference, Upload};
 use tickwarden_sim_core::{Difference, Fault, FrameNo, Simulation};
 
-use crate::Playhead;
+use crate::playhead::playing_time;
+use crate::{Host, Playhead};
 
 /// Explains `uploads`, which come in frame order, on instances that `new` makes. It asks `go_on`
 /// before each frame, and returns nothing if that says no.
-pub fn explain<S: Simulation, E: ToString>(
+pub fn explain<S: Host, E: ToString>(
     new: impl Fn() -> Result<S, E>,
     replay: &Replay,
     uploads: impl IntoIterator<Item = Upload>,
     mut go_on: impl FnMut() -> bool,
 ) -> Option<Vec<Explanation>> {
     let new = || new().map_err(|error| Fault::Failed(error.to_string()));
-    let mut head = new().and_then(|game| Playhead::new(game, replay, None));
+    let mut head = new().and_then(|mut game| {
+        game.allow(playing_time(replay));
+        Playhead::new(game, replay, None)
+    });
     let mut explanations = Vec::new();
     for Upload { seat, repair, state } in uploads {
         let state = state.unwrap_or_default();

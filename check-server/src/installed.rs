@@ -13,8 +13,8 @@ use crate::{Build, Source};
 
 /// A program that failed is tried again after this long: its runtime may have been installed since.
 const RETRY: Duration = Duration::from_secs(10);
-/// And after this many times as long as the try took, so that one which hangs holds up no other.
-const RETRY_PER_TRY: u32 = 30;
+/// The wait doubles up to this, so that one which hangs seldom holds up the others.
+const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
 /// The programs that a check server may run. Clones share them.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +36,8 @@ enum Seen {
     Fails {
         why: String,
         stamp: Option<Stamp>,
-        retry_at: Instant,
+        at: Instant,
+        wait: Duration,
     },
 }
 
@@ -69,16 +70,16 @@ impl Installed {
     }
 
     fn look_at(&self, path: PathBuf, problem: Option<String>) {
-        let (began, folder) = (Instant::now(), path.display());
+        let folder = path.display();
         let before = lock(&self.0.seen).get(&path).cloned();
         let stamp_now = || problem.is_none().then(|| Stamp::of(&path).ok()).flatten();
         let last_problem = match before.as_deref() {
-            Some(Seen::Fails { stamp, retry_at, .. })
-                if began < *retry_at && *stamp == stamp_now() =>
+            Some(Seen::Fails { stamp, at, wait, .. })
+                if at.elapsed() < *wait && *stamp == stamp_now() =>
             {
                 return;
             }
-            Some(Seen::Fails { why, .. }) => Some(why),
+            Some(Seen::Fails { why, wait, .. }) => Some((why, *wait)),
             Some(seen @ (Seen::Runs(build) | Seen::Withdrawn(build))) => {
                 match build.change().or_else(|| is_elsewhere(build, &path)) {
                     Some(change) => {
@@ -92,19 +93,21 @@ impl Installed {
             }
             None => None,
         };
-        let stamp = stamp_now();
-        let seen = match problem.map_or_else(|| self.load(&path), Err) {
+        let seen = match problem.clone().map_or_else(|| self.load(&path), Err) {
             Ok(build) => {
                 let sha256 = hex::encode(build.sha256());
                 tracing::info!(%folder, sha256, "a program is installed");
                 Seen::Runs(build)
             }
             Err(why) => {
-                if last_problem != Some(&why) {
+                let last_wait =
+                    last_problem.filter(|(last, _)| **last == why).map(|(_, wait)| wait);
+                if last_wait.is_none() {
                     tracing::warn!(%folder, error = why, "a program cannot be run");
                 }
-                let retry_at = Instant::now() + RETRY.max(RETRY_PER_TRY * began.elapsed());
-                Seen::Fails { why, stamp, retry_at }
+                let wait = last_wait.map_or(RETRY, |wait| LONGEST_RETRY.min(2 * wait));
+                // Taken after the try, or one that writes to its folder would be tried in every scan.
+                Seen::Fails { why, stamp: stamp_now(), at: Instant::now(), wait }
             }
         };
         lock(&self.0.seen).insert(path, seen.into());

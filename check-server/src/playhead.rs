@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire;
 use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Outcome, Simulation};
@@ -56,4 +58,8 @@ impl<'a, S: Simulation> Playhead<'a, S> {
         (self.frame, self.ending) = (self.frame.next(), ending);
         Ok(true)
     }
+}
+
+pub(crate) fn playing_time(replay: &Replay) -> Duration {
+    Duration::from_secs(replay.last_frame.0.into()) / replay.header.setup.frame_rate
 }

@@ -1,7 +1,6 @@
 //! The referee's one operation: run a log to a frame and report the facts.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use tickwarden_proto::limits::{FRAMES_PER_BATCH, MAX_SNAPSHOT_BYTES};
 use tickwarden_proto::replay::Replay;
@@ -13,6 +12,7 @@ use tickwarden_proto::{Seat, SeatSet};
 use tickwarden_sim_core::abi::Call;
 use tickwarden_sim_core::{Fault, FrameBuf, FrameNo};
 
+use crate::playhead::playing_time;
 use crate::{Blame, Build, Host, Playhead};
 
 /// Runs the whole of `replay` on `build`, to the game's first ending.
@@ -116,7 +116,7 @@ fn run_from(
     go_on: impl FnMut() -> bool,
 ) -> Option<Verdict> {
     let mut verdict = Verdict::default();
-    game.allow(Duration::from_secs(replay.last_frame.0.into()) / replay.header.setup.frame_rate);
+    game.allow(playing_time(replay));
     let played = match Playhead::new(game, replay, from) {
         Err(Fault::Refused(reason)) => {
             return Some(Verdict { stop: obstacle(Kind::SetupRefused, reason), ..verdict });

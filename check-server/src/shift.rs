@@ -8,9 +8,11 @@ use std::time::{Duration, Instant};
 use tickwarden_api::{CenterClient, ClientError};
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire;
+use tickwarden_proto::wire::obstacle::Kind;
+use tickwarden_proto::wire::verdict::Stop;
 
 use crate::worker::{RETRY, Worker};
-use crate::{Build, explain, referee};
+use crate::{Build, Folder, explain, referee};
 
 /// A lease is renewed this many times within its length, so that one lost call does not lose it.
 const RENEWALS_PER_LEASE: u32 = 3;
@@ -80,18 +82,19 @@ impl<'a> Shift<'a> {
         else {
             return Ok(None);
         };
-        if build.change().is_some() {
-            worker.installed.withdraw(build.sha256());
-            return Ok(None);
-        }
-        if let Some(wire::verdict::Stop::Obstacle(obstacle)) = &verdict.stop
-            && obstacle.kind() != wire::obstacle::Kind::SetupRefused
-        {
+        let obstacle = match &verdict.stop {
+            Some(Stop::Obstacle(obstacle)) if obstacle.kind() != Kind::SetupRefused => {
+                Some(obstacle)
+            }
+            _ => None,
+        };
+        if let Some(obstacle) = obstacle {
             let (match_id, game) = (&replay.header.wire.match_id, &replay.header.wire.game);
             tracing::warn!(match_id, game, error = obstacle.detail, "a match could not be run");
-            if obstacle.kind() == wire::obstacle::Kind::RefereeFailed {
-                worker.installed.withdraw(build.sha256());
-            }
+        }
+        if is_unfit(&build, obstacle) {
+            worker.installed.withdraw(build.sha256());
+            return Ok(None);
         }
         if !self.job.upload_frames.is_empty() {
             verdict.explanations =
@@ -137,4 +140,15 @@ impl<'a> Shift<'a> {
             }
         }
     }
+}
+
+/// Whether this server's copy of a program has become another, or no longer starts. Neither says
+/// anything of the match, so neither may cost its job an attempt.
+fn is_unfit(build: &Build, obstacle: Option<&wire::Obstacle>) -> bool {
+    let Some(folder) = build.folder() else { return false };
+    if folder.is_intact() {
+        return obstacle.is_some_and(|it| it.kind() == Kind::RefereeFailed)
+            && build.instantiate().is_err();
+    }
+    !Folder::read(folder.path()).is_ok_and(|now| now.inventory() == folder.inventory())
 }

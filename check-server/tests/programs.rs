@@ -133,7 +133,7 @@ fn a_program_that_fails_twice_on_one_frame_is_the_games_fault() {
         ("yes", r#"printed "y\ny\n"#),
         (r"printf '\0\0\0\0\377\377\377\377'; yes", "is said to have 4294967295 bytes"),
         ("yes >&2", "[...]"),
-        (r"printf '\3\0\0\0\11\0\0\0no memory'", "no memory; it may use 512 MiB"),
+        (r"printf '\3\0\0\0\15\0\0\0Out of memory'", "Out of memory; it may use 512 MiB"),
     ];
     for (second_step, cause) in cases {
         let obstacle = Script::new(&format!("begin; ok; {second_step}")).obstacle(impatient());
@@ -210,7 +210,11 @@ fn a_programs_identity_is_its_files_and_a_changed_one_is_not_run() {
 
 #[test]
 fn what_a_program_drops_where_it_runs_is_thrown_away() {
-    let script = Script::new("pwd >$out/place; echo >crash.log; begin; ok; ok; ok; sum end");
+    let script = Script::new(
+        "pwd >$out/place; echo >crash.log; echo >logs/crash; begin; ok; ok; ok; sum end",
+    );
+    fs::create_dir(script.folder().join("logs")).unwrap();
+    script.write("logs/kept", "");
     assert_eq!(script.verdict(Limits::default()).stop, None);
     let place = fs::read_to_string(script.0.path().join("place")).unwrap();
     assert!(!script.folder().join("crash.log").exists() && !Path::new(place.trim()).exists());

@@ -123,8 +123,8 @@ impl<S: Simulation, V> Client<S, V> {
         self.sender()?.set_paused(false)
     }
 
-    /// Gives the seat up for good. Poll on until [`Status::Finished`], which says that the server
-    /// has it.
+    /// Gives the seat up for good. Poll on until that gives [`Status::Finished`], which says that
+    /// the server has it.
     pub fn surrender(&mut self) -> Result<(), SendError> {
         self.sender()?.surrender()
     }

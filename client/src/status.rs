@@ -30,7 +30,7 @@ pub enum Status {
     /// There is nothing left to play. A player stays until the center has stored the ending, and a
     /// spectator until the result may be shown.
     Ending,
-    /// It is done, and can be dropped.
+    /// It is done, or its poll has given an error. It can be dropped.
     Finished,
 }
 

@@ -79,6 +79,9 @@ fn a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game(kind:
     let job = desk.take_with(PROGRAM).unwrap();
     let lease = job.lease.unwrap();
     assert!(job.is_program && lease.match_id == "m");
+    desk.announce(&[PROGRAM]);
+    desk.create("n", r#""game": "lua","#).unwrap();
+    desk.announce(&[]);
 
     desk.finish(&lease, &desk::ending()).unwrap();
     let recheck = |desk: &Desk| desk.store.write(|store| results::recheck(store, desk.now, "m"));

@@ -113,14 +113,15 @@ impl Folder {
         })
     }
 
-    /// A temporary folder with links to what is in this one. A program runs there, so that a log
+    /// A temporary folder with links to the files in this one. A program runs there, so that a log
     /// or a crash report which it drops does not change its identity.
     #[cfg(unix)]
     pub(crate) fn mirror(&self) -> io::Result<Option<TempDir>> {
         let mirror = tempfile::Builder::new().prefix("tickwarden-program-").tempdir()?;
-        let tops = self.inventory().0.keys().filter_map(|name| name.split('/').next());
-        for name in tops.collect::<std::collections::BTreeSet<_>>() {
-            std::os::unix::fs::symlink(self.path().join(name), mirror.path().join(name))?;
+        for name in self.inventory().0.keys() {
+            let link = mirror.path().join(name);
+            fs::create_dir_all(link.parent().unwrap_or(&link))?;
+            std::os::unix::fs::symlink(self.path().join(name), link)?;
         }
         Ok(Some(mirror))
     }

@@ -16,6 +16,9 @@ use crate::build::require_abi;
 
 /// Of a program's own text in an error.
 const SHOWN_BYTES: usize = 100;
+/// As Lua, .NET, Python and others say it.
+const OUT_OF_MEMORY: [&str; 4] =
+    ["not enough memory", "outofmemory", "memoryerror", "out of memory"];
 const FAILED: u32 = STATUSES[3];
 
 pub(crate) struct Instance {
@@ -87,8 +90,8 @@ impl Instance {
         // Most runtimes catch a failed allocation, and cannot know whose limit it met.
         if let Some((head, reason)) = reply.split_at_checked(REPLY_HEADER_BYTES)
             && head.starts_with(&FAILED.to_le_bytes())
-            && let reason = String::from_utf8_lossy(&reason[..reason.len().min(SHOWN_BYTES)])
-            && reason.to_lowercase().contains("memory")
+            && let reason = String::from_utf8_lossy(&reason[..reason.len().min(10 * SHOWN_BYTES)])
+            && OUT_OF_MEMORY.iter().any(|words| reason.to_lowercase().contains(words))
         {
             return Err(format!(
                 "{reason}; it may use {} MiB (--program-memory)",

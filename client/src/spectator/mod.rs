@@ -145,7 +145,10 @@ impl<S: Simulation, V> Spectator<S, V> {
 
     /// The center's result as JSON, once it has finished.
     pub fn result(&self) -> Option<&str> {
-        self.watch.result.as_deref().filter(|_| self.status() == Status::Finished)
+        self.watch
+            .result
+            .as_deref()
+            .filter(|_| self.status() == Status::Finished && self.watch.failure.is_none())
     }
 }
 

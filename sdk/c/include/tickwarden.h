@@ -126,7 +126,7 @@ typedef enum TwStatus {
     TW_STATUS_RECONNECTING = 6,
     // There is nothing left to play, and it waits for the center.
     TW_STATUS_ENDING = 7,
-    // It is done, and can be freed.
+    // It is done, or its poll has failed. It can be freed.
     TW_STATUS_FINISHED = 8,
 } TwStatus;
 

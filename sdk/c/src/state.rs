@@ -29,7 +29,7 @@ pub enum TwStatus {
     Reconnecting = 6,
     /// There is nothing left to play, and it waits for the center.
     Ending = 7,
-    /// It is done, and can be freed.
+    /// It is done, or its poll has failed. It can be freed.
     Finished = 8,
 }
 

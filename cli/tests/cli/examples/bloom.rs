@@ -72,6 +72,21 @@ fn a_result_waits_while_its_program_cannot_start() {
     edit(&folder.path().join("1/game/referee.lua"), r#"require("adapter")"#, &guard);
     let server = serve(folder.path());
     example.publish(&server);
+    // As many as the job has attempts.
+    let key = fs::read_to_string(folder.path().join("data/cluster-key")).unwrap();
+    let _others = [(); 2].map(|()| {
+        let mut check =
+            command(folder.path(), &format!("check-server --games games --center {}", server.url));
+        Terminal(
+            check
+                .env("TICKWARDEN_CLUSTER_KEY", &key)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        )
+    });
+    wait_until("all have it", || server.run("status").stdout.matches("programs 1").count() == 3);
     let created = server.create_with("m", 2, json!({"game": "bloom", "max_frames": 40})).json(0);
     fs::write(&broken, "").unwrap();
     let clients = [0, 1].map(|seat| {
@@ -87,4 +102,19 @@ fn a_result_waits_while_its_program_cannot_start() {
         .assert_fails(2, "no check server has bloom@1");
     fs::remove_file(broken).unwrap();
     assert_eq!(column(&server.run("match result m --json").json(0), "sync"), json!(["ok", "ok"]));
+}
+
+#[test]
+#[ignore = "needs .ci/with-toolchains"]
+fn a_verdict_stands_if_a_file_was_only_written_again() {
+    let folder = workshop("bloom");
+    succeed(&mut make(folder.path(), "build"));
+    let (example, server) = (example(folder.path(), "bloom@1", "1/game"), serve(folder.path()));
+    fs::write(folder.path().join("1/game/empty"), "").unwrap();
+    let rewrite = "if number == 5 then io.open('empty', 'w'):close() end local is_over = false";
+    copy(&folder.path().join("1/game"), &folder.path().join("referee"));
+    edit(&folder.path().join("referee/bloom.lua"), "local is_over = false", rewrite);
+    let example = Example { build: "referee", ..example };
+    example.publish(&server);
+    example.play(&server, "m", None);
 }

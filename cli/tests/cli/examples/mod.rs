@@ -8,7 +8,7 @@ mod tutorial;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::{env, fs};
 
 use serde_json::json;
@@ -20,6 +20,15 @@ use crate::server::Server;
 use crate::*;
 
 const CHEAT_AT: u32 = 20;
+
+/// A process that is killed when this is dropped.
+struct Terminal(Child);
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()

@@ -1,17 +1,8 @@
 //! The commands of the tutorial in `docs/games.md`, as they are written there.
 
 use std::io::{BufRead, BufReader};
-use std::process::Child;
 
 use super::*;
-
-struct Terminal(Child);
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
-}
 
 #[test]
 #[ignore = "needs .ci/with-toolchains"]

@@ -23,7 +23,7 @@ namespace Tickwarden
         Reconnecting = 6,
         /// <summary>There is nothing left to play, and it waits for the center.</summary>
         Ending = 7,
-        /// <summary>It is done, and can be disposed of.</summary>
+        /// <summary>It is done, or its poll has thrown. It can be disposed of.</summary>
         Finished = 8,
     }
 

@@ -1,0 +1,72 @@
+// Calls to the center that served the page.
+
+/** Long enough for a busy center, and short enough that a dead connection is noticed. */
+const ANSWER_WITHIN_MS = 30_000;
+
+export class ApiError extends Error {
+  /** 0 if there was no answer. */
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
+/** Whether asking again could help. */
+export function isPassing(error: unknown): boolean {
+  return !(error instanceof ApiError) || error.status >= 500 || hasStatus(error, 0, 408, 429);
+}
+
+/** A template for paths, which escapes each value that is put into it. */
+export function path(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+export interface Call {
+  method?: "POST" | "PUT" | "PATCH" | "DELETE";
+  bearer?: string;
+  query?: Record<string, string | number | undefined>;
+  body?: object;
+  signal?: AbortSignal;
+}
+
+export async function fetchJson<T>(route: string, call: Call = {}): Promise<T> {
+  const deadline = AbortSignal.timeout(ANSWER_WITHIN_MS);
+  const signal = call.signal ? AbortSignal.any([call.signal, deadline]) : deadline;
+  return JSON.parse(new TextDecoder().decode(await fetchBytes(route, { ...call, signal }))) as T;
+}
+
+export async function fetchBytes(route: string, call: Call): Promise<Uint8Array<ArrayBuffer>> {
+  const { method, bearer, query = {}, body, signal } = call;
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) search.set(name, String(value));
+  }
+  const headers: Record<string, string> = {};
+  if (bearer !== undefined) headers.authorization = `Bearer ${bearer}`;
+  if (body) headers["content-type"] = "application/json";
+  // Relative, so that the site also works below a proxy's prefix.
+  const url = search.size > 0 ? `.${route}?${search.toString()}` : `.${route}`;
+
+  try {
+    const options = { method, headers, body: JSON.stringify(body), signal };
+    const answer = await fetch(url, { ...options, cache: "no-store" });
+    if (!answer.ok) throw new ApiError(answer.status, await problemIn(answer));
+    return new Uint8Array(await answer.arrayBuffer());
+  } catch (error) {
+    if (error instanceof ApiError) throw error;
+    throw new ApiError(0, "The server cannot be reached. Check your connection.");
+  }
+}
+
+async function problemIn(answer: Response): Promise<string> {
+  // A proxy's error page is not JSON.
+  const problem = (await answer.json().catch(() => null)) as { detail?: unknown } | null;
+  const detail = problem?.detail;
+  return typeof detail === "string" ? detail : `The server answered with status ${answer.status}.`;
+}

@@ -1,0 +1,56 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+
+import { PlayScreen } from "../play/play-screen.tsx";
+import { useCell } from "../ui/cell.ts";
+import { Form } from "../ui/form.tsx";
+import { Prompt, useTitle } from "../ui/page.tsx";
+import { Failure } from "../ui/states.tsx";
+import { storedText } from "../ui/stored-text.ts";
+import { type Source, Viewer } from "../viewer/viewer.tsx";
+
+const openTicket = storedText("sessionStorage", "ticket");
+const close = (): void => openTicket.set(null);
+
+/** Plays or watches with a ticket from any matchmaker. It needs no lobby. */
+export function TicketPage(): JSX.Element {
+  const ticket = useCell(openTicket);
+  return ticket === null ? <TicketForm /> : <TicketScreen ticket={ticket} />;
+}
+
+function TicketScreen({ ticket }: { ticket: string }): JSX.Element {
+  const source = useMemo<Source>(() => ({ kind: "live", ticket }), [ticket]);
+  const isSpectator = ticket.startsWith("tws1.");
+  useTitle(isSpectator ? "Watching" : "Playing");
+  if (isSpectator) return <Viewer source={source} onLeave={close} />;
+  return <PlayScreen ticket={ticket} match={undefined} onEnded={ignore} onLeave={close} />;
+}
+
+function ignore(): void {
+  // The result of another matchmaker's match is not ours to fetch.
+}
+
+function TicketForm(): JSX.Element {
+  const [error, setError] = useState<unknown>();
+  const open = (text: string): void => {
+    const ticket = text.replace(/\s/g, "");
+    if (/^tws?1\./.test(ticket)) openTicket.set(ticket);
+    else setError("That is not a ticket.");
+  };
+  return (
+    <Prompt title="Enter a match">
+      <p class="muted">
+        Paste what your matchmaker gave you. A player’s ticket begins with <code>tw1.</code> and
+        takes a seat. A spectator’s begins with <code>tws1.</code> and watches.
+      </p>
+      <Form class="fields" onSubmit={(field) => open(field("ticket"))}>
+        <label>
+          Ticket
+          <input class="mono" name="ticket" required autofocus autocomplete="off" />
+        </label>
+        <Failure error={error} advice="Copy all of it, and paste it again." />
+        <button class="primary">Open</button>
+      </Form>
+    </Prompt>
+  );
+}

@@ -1,0 +1,176 @@
+import type { TickwardenError } from "../error.ts";
+import type { Setup } from "../game/simulation.ts";
+import { openTicket, type Ticket } from "../ticket.ts";
+import type { View } from "../view.ts";
+import { Driver } from "./driver.ts";
+import type { ClientEvent } from "./events.ts";
+import type { ClientOptions, Game } from "./options.ts";
+import { Session } from "./session.ts";
+import type { Audience, CatchUp, Ending, Lag, LinkStats, Pause, Status } from "./status.ts";
+
+/**
+ * A player's seat in a match.
+ *
+ * Make one, call `ready` when the game has loaded, and then on each display frame `send` the
+ * player's commands, `poll`, `takeEvents` and draw `view()`. While nothing polls, as in a hidden
+ * tab, it stays connected and runs its frames as they arrive.
+ */
+export class Client<Picture> {
+  readonly ticket: Ticket;
+  readonly #session: Session<Picture>;
+  readonly #driver: Driver;
+
+  /** Connects at once. It throws if the ticket is not a player's, or there is no WebSocket. */
+  constructor(ticket: string, options: ClientOptions<Picture>) {
+    const opened = openTicket(ticket);
+    this.ticket = opened.ticket;
+    this.#session = new Session(opened.key, opened.ticket.server, options, {
+      clock: () => performance.now(),
+      random: (length: number) => crypto.getRandomValues(new Uint8Array(length)),
+    });
+    this.#driver = new Driver(this.#session, opened.ticket, opened.key, options);
+  }
+
+  /** Tells the other seats how far loading has got, from 0 to 99. */
+  reportProgress(percent: number): void {
+    this.#session.reportProgress(percent);
+    this.#driver.flush();
+  }
+
+  /** Hands over the game, once. The match starts when every seat has. */
+  ready(game: Game): void {
+    this.#session.ready(game);
+    this.#driver.flush();
+  }
+
+  /** Runs the frames that are due, within the time budget. A failure is a status, not a throw. */
+  poll(): Status {
+    this.#session.poll();
+    this.#driver.flush();
+    return this.status;
+  }
+
+  /** As `poll` gives it, with no work done. */
+  get status(): Status {
+    return this.#session.status;
+  }
+
+  /** Why the status is `failed`. */
+  get error(): TickwardenError | undefined {
+    return this.#session.error;
+  }
+
+  /** All that has happened since the last call, in order. */
+  takeEvents(): ClientEvent[] {
+    return this.#session.events.take();
+  }
+
+  /** The confirmed game. Undefined until it has been started. */
+  view(): View<Picture> | undefined {
+    return this.#session.play?.view();
+  }
+
+  /**
+   * The game as it will be when a command given now lands, or else `view()`. Take deaths and the
+   * ending from `view()`, since this may take them back.
+   */
+  predictedView(): View<Picture> | undefined {
+    return this.#session.play?.predictedView();
+  }
+
+  /** Why prediction has stopped, if it has. */
+  get predictionFault(): string | undefined {
+    return this.#session.play?.predictionFault;
+  }
+
+  get seat(): number {
+    return this.ticket.seat;
+  }
+
+  /** Once the server has answered. */
+  get setup(): Setup | undefined {
+    return this.#session.setup;
+  }
+
+  /** The last frame that the confirmed game has run. */
+  get frame(): number {
+    return this.#session.play?.frame ?? 0;
+  }
+
+  /** Of the confirmed game at `frame`, in hex. Undefined until it has been started. */
+  get hash(): string | undefined {
+    return this.#session.play?.hash;
+  }
+
+  /** A percentage for each seat, where 100 means loaded. */
+  get loadingProgress(): readonly number[] {
+    return this.#session.bulletin.loading;
+  }
+
+  /** While the client is over a second behind. */
+  get catchUp(): CatchUp | undefined {
+    return this.#session.play?.catchUp;
+  }
+
+  get paused(): Pause | undefined {
+    return this.#session.paused;
+  }
+
+  /** How long each team may still pause, not counting a present pause. */
+  get pauseBudgetsMs(): readonly number[] {
+    return this.#session.bulletin.pauseBudgetsMs;
+  }
+
+  get lagging(): readonly Lag[] {
+    return this.#session.bulletin.lagging;
+  }
+
+  get linkStats(): LinkStats {
+    return this.#session.linkStats;
+  }
+
+  /** Once the game has ended. */
+  get ending(): Ending | undefined {
+    return this.#session.play?.ending;
+  }
+
+  /**
+   * Gives a command, which lands exactly once and in order unless a `refused` event names the id
+   * that this returns. With `lifetimeMs`, it is refused rather than land any later than that.
+   */
+  send(payload: Uint8Array, options: { readonly lifetimeMs?: number } = {}): number {
+    const id = this.#session.send(payload, options.lifetimeMs);
+    this.#driver.flush();
+    return id;
+  }
+
+  /** Stops the frame clock for everybody, while the team's budget lasts. */
+  pause(): void {
+    this.#session.request("pause");
+    this.#driver.flush();
+  }
+
+  /** Ends this team's pause, after a countdown of 3 s. */
+  resume(): void {
+    this.#session.request("resume");
+    this.#driver.flush();
+  }
+
+  /** Forfeits this seat. It is repeated after a reconnect, so wait for `finished` to close. */
+  surrender(): void {
+    this.#session.surrender();
+    this.#driver.flush();
+  }
+
+  /** Says one line, of up to 256 bytes. */
+  chat(audience: Audience, text: string): void {
+    this.#session.chat(audience, text);
+    this.#driver.flush();
+  }
+
+  /** Says goodbye, and frees the socket and the timer. The ticket can take the seat again. */
+  close(): void {
+    this.#session.close();
+    this.#driver.flush();
+  }
+}

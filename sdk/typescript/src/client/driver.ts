@@ -1,0 +1,5 @@
+/* eslint-disable */
+export class Driver {
+  constructor(..._: unknown[]) {}
+  flush(): void {}
+}

@@ -1,0 +1,22 @@
+import { fromUtf8 } from "../bytes.ts";
+import type { Setup as SetupMessage } from "../generated/match_pb.ts";
+import type { Setup } from "./simulation.ts";
+
+const MAX_FRAME_RATE = 120;
+/** The log has six bits for a seat. */
+const MAX_SEATS = 64;
+
+/** Throws a `RangeError` for a setup that no match has. */
+export function setupFrom(message: SetupMessage | undefined): Setup {
+  if (!message) throw new RangeError("the setup is missing");
+  const { seed, frameRate, config, seats } = message;
+  if (frameRate < 1 || frameRate > MAX_FRAME_RATE || seats.length > MAX_SEATS) {
+    throw new RangeError(`the setup has ${seats.length} seats at ${frameRate} frames a second`);
+  }
+  return {
+    seed,
+    frameRate,
+    config: fromUtf8(config),
+    seats: seats.map(({ team, bot, data }) => ({ team, isBot: bot, data: fromUtf8(data) })),
+  };
+}

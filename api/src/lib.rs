@@ -3,6 +3,7 @@
 //! It knows no game and stores nothing. This crate is internal, and its API may change at any
 //! time; the routes in `docs/api.md` are the interface for users.
 
+mod certificate;
 mod client;
 mod fleet;
 mod key;
@@ -15,6 +16,7 @@ mod validate;
 mod view;
 mod webhook;
 
+pub use certificate::{Certificate, TlsFiles};
 pub use client::{CenterClient, ClientError, center_urls};
 pub use fleet::{Backlog, FleetStatus, MemberView, RegionView, Regions, ServerState, ServerView};
 pub use key::Key;

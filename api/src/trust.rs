@@ -44,7 +44,7 @@ impl Roots {
     }
 }
 
-/// The primitives for all TLS, in clients and in the center.
+/// The primitives for all TLS, in clients and in servers.
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it is the link's too")]
 pub fn crypto() -> CryptoProvider {
     rustls::crypto::ring::default_provider()

@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
-use tickwarden_api::CenterClient;
+use tickwarden_api::{CenterClient, TlsFiles};
 use tickwarden_proto::limits::{MAX_SPOOL_BYTES, ROOMS_PER_SHARD, SPEEDS};
 use tickwarden_proto::{random_bytes, wire};
+use tokio::runtime::Runtime;
 
 use crate::Monitor;
 use crate::intake::Intake;
-use crate::net::ShardHandle;
+use crate::net::{Handshakes, ShardHandle};
 use crate::spool::Spool;
 use crate::uplink::Uplink;
 
@@ -27,6 +28,8 @@ pub struct Config {
     pub first_port: u16,
     /// The name or address that tickets give for it.
     pub public_host: String,
+    /// With these its ports also take `wss://`, which a page on HTTPS needs.
+    pub tls: Option<TlsFiles>,
     /// Its region, or nothing.
     pub region: String,
     /// How many threads carry rooms.
@@ -45,6 +48,7 @@ impl Default for Config {
             ip: Ipv4Addr::LOCALHOST.into(),
             first_port: 0,
             public_host: Ipv4Addr::LOCALHOST.to_string(),
+            tls: None,
             region: String::new(),
             shards: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
             rooms_per_shard: ROOMS_PER_SHARD,
@@ -60,14 +64,15 @@ pub struct BattleServer {
     stopping: Arc<AtomicBool>,
     uplink: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
     others: Vec<JoinHandle<()>>,
+    _handshakes: Option<Runtime>,
 }
 
 impl BattleServer {
     /// Binds the sockets and starts to take rooms from `center`.
     ///
     /// # Errors
-    /// The speed is out of range, the spool will not open, a port is taken, or a thread could not
-    /// be started.
+    /// The speed is out of range, the spool or the certificate will not open, a port is taken, or a
+    /// thread could not be started.
     pub fn start(config: Config, center: &CenterClient) -> io::Result<Self> {
         if !SPEEDS.contains(&config.speed) {
             return Err(io::Error::other(format!("the speed must be in {SPEEDS:?}")));
@@ -78,6 +83,7 @@ impl BattleServer {
             Spool::open(folder, MAX_SPOOL_BYTES).map_err(named)
         });
         let spool = spool.transpose()?;
+        let (tls, _handshakes) = config.tls.map(Handshakes::start).transpose()?.unzip();
         let (mut shards, mut others) = (Vec::new(), Vec::new());
         let mut ports = config.first_port..=u16::MAX;
         for _ in 0..config.shards.get() {
@@ -90,7 +96,7 @@ impl BattleServer {
             })?;
             let address = SocketAddr::new(config.ip, port);
             let (shard, thread) =
-                ShardHandle::spawn(address, config.speed, config.rooms_per_shard)?;
+                ShardHandle::spawn(address, config.speed, config.rooms_per_shard, tls.clone())?;
             shards.push(shard);
             others.push(thread);
         }
@@ -118,10 +124,10 @@ impl BattleServer {
             stopping: Arc::clone(&stopping),
         };
         others.push(thread::Builder::new().name("intake".into()).spawn(move || intake.run())?);
-        Ok(Self { ports, monitor, stopping, uplink: Some((stop, uplink)), others })
+        Ok(Self { ports, monitor, stopping, uplink: Some((stop, uplink)), others, _handshakes })
     }
 
-    /// Each shard's port, for UDP and TCP alike.
+    /// Each shard's port, for every transport.
     pub fn ports(&self) -> &[u16] {
         &self.ports
     }

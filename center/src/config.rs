@@ -1,10 +1,9 @@
 //! How a center is set up.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use tickwarden_api::Key;
+use tickwarden_api::{Key, TlsFiles};
 use tickwarden_proto::limits::{MAX_BACKLOG_AGE, SERVER_LOST};
 
 use crate::{DevGame, Location, Metrics, WebhookTarget};
@@ -39,19 +38,12 @@ pub struct Config {
     pub metrics: Metrics,
     /// The games that need no publishing, oldest version first.
     pub games: Vec<Game>,
+    /// The files of the site, by name. `index.html` is at `/`.
+    pub site: &'static [(&'static str, &'static [u8])],
     /// A game that is being worked on.
     pub dev_game: Option<DevGame>,
     /// Says why a check server could not run a build. The center itself hosts no game.
     pub inspect_build: fn(&[u8]) -> Result<(), String>,
-}
-
-/// Two PEM files, which are read again when they change.
-#[derive(Clone, Debug)]
-pub struct TlsFiles {
-    /// The center's certificate, and then any that lead to its authority.
-    pub certificate: PathBuf,
-    /// Its private key.
-    pub key: PathBuf,
 }
 
 /// How long a center waits, and keeps things.

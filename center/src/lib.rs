@@ -42,7 +42,7 @@ mod vigil;
 mod watch;
 mod webhooks;
 
-pub use config::{Config, Game, Policy, TlsFiles};
+pub use config::{Config, Game, Policy};
 pub use dev::DevGame;
 pub use http::Probes;
 pub use metrics::Metrics;

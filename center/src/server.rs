@@ -3,16 +3,16 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use tickwarden_api::Certificate;
 use tickwarden_proto::limits::STORE_THREADS;
 use tickwarden_proto::random_bytes;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
-use crate::http::{self, Tls};
 use crate::record::UnixMs;
 use crate::service::Service;
 use crate::store::Store;
-use crate::{Config, Location, StoreError, chores, keys, rebuild};
+use crate::{Config, Location, StoreError, chores, http, keys, rebuild};
 
 /// Why a center did not start.
 #[derive(Debug, thiserror::Error)]
@@ -42,7 +42,7 @@ impl Center {
     /// # Errors
     /// See [`StartError`].
     pub fn start(config: Config) -> Result<Self, StartError> {
-        let tls = config.tls.clone().map(Tls::load).transpose().map_err(StartError::Tls)?;
+        let tls = config.tls.clone().map(Certificate::load).transpose().map_err(StartError::Tls)?;
         let store =
             open_store(&config).map_err(|error| StartError::Store(config.store.clone(), error))?;
         let (listen, service) = (config.listen, Service::new(config, store));
@@ -51,7 +51,7 @@ impl Center {
         Self::spawn(Arc::new(service), tls).map_err(|error| StartError::Listen(listen, error))
     }
 
-    fn spawn(service: Arc<Service>, tls: Option<Tls>) -> io::Result<Self> {
+    fn spawn(service: Arc<Service>, tls: Option<Certificate>) -> io::Result<Self> {
         // Files that are being sent are read on these threads too.
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .thread_name("center")

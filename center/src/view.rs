@@ -32,7 +32,7 @@ pub(crate) fn of(store: &Transaction<'_>, record: &Match, tickets: Tickets) -> R
         team: setup.team as u8,
         bot: setup.bot,
         ticket: (tickets == Tickets::Shown && !setup.bot)
-            .then(|| ticket(record, &offer, &header.game, Seat(seat)))
+            .then(|| ticket(record, &offer, &header, Seat(seat)))
             .flatten(),
     });
     let latest = record.revisions.last().map(revision).transpose()?;
@@ -80,15 +80,26 @@ fn revision(Revision { judged_at, proof, .. }: &Revision) -> Result<RevisionView
     Ok(RevisionView { judged_unix_ms: judged_at.0, result, proof: proof.clone() })
 }
 
-fn ticket(record: &Match, offer: &wire::Offer, game: &str, seat: Seat) -> Option<String> {
+fn ticket(
+    record: &Match,
+    offer: &wire::Offer,
+    header: &wire::Header,
+    seat: Seat,
+) -> Option<String> {
     let ticket = Ticket {
         match_id: record.id.clone(),
-        game: game.into(),
+        game: header.game.clone(),
         seat,
         room: RoomId::from_slice(&offer.room_id)?,
         secret: Secret::from_slice(offer.secrets.get(seat.index())?)?,
         server: record.address.clone(),
         centers: record.centers.clone(),
+        build_sha256: wasm_sha256(record, header),
     };
     Some(ticket.encode())
+}
+
+/// What a client may fetch and run. A program is of no use to it.
+pub(crate) fn wasm_sha256(record: &Match, header: &wire::Header) -> Option<[u8; 32]> {
+    header.build_sha256[..].try_into().ok().filter(|_| record.program.is_none())
 }

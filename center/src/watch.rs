@@ -26,9 +26,12 @@ pub(crate) fn issue(
     results::require_frames(&record)?;
     let header = store.offer(id)?.header.unwrap_or_default();
     let pass = Secret(record.spectator_secret).pass(nonce);
+    let build_sha256 = view::wasm_sha256(&record, &header);
+    let ticket =
+        SpectatorTicket { match_id: record.id, game: header.game, centers, pass, build_sha256 };
     Ok(SpectatorView {
         delay_s: header.rules.unwrap_or_default().spectator_delay_s,
-        ticket: SpectatorTicket { match_id: record.id, game: header.game, centers, pass }.encode(),
+        ticket: ticket.encode(),
     })
 }
 

@@ -66,6 +66,8 @@ pub(crate) enum Transport {
     Auto,
     Udp,
     Tcp,
+    /// WebSocket, as a browser uses
+    Ws,
 }
 
 impl From<Transport> for tickwarden_client::Transport {
@@ -74,6 +76,7 @@ impl From<Transport> for tickwarden_client::Transport {
             Transport::Auto => Self::Auto,
             Transport::Udp => Self::Udp,
             Transport::Tcp => Self::Tcp,
+            Transport::Ws => Self::WebSocket,
         }
     }
 }

@@ -94,7 +94,7 @@ impl<S: Simulation> Driver<S> {
         if let (None, Some(&address)) =
             (&self.sockets[route as usize], self.router.addresses.first())
         {
-            match Socket::open(route, address) {
+            match Socket::open(self.session.line.transport_of(route), address) {
                 Ok(socket) => self.sockets[route as usize] = Some(socket),
                 Err(error) => self.close(route, error),
             }

@@ -53,6 +53,7 @@ mod socket;
 mod spectator;
 mod status;
 mod view;
+mod websocket;
 
 pub use client::Client;
 pub use commands::{CommandNo, Refusal, RefusalReason};

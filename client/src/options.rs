@@ -75,6 +75,8 @@ pub enum Transport {
     Udp,
     /// For networks that block UDP.
     Tcp,
+    /// Plain `ws://`, as a browser uses.
+    WebSocket,
 }
 
 #[test]

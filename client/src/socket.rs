@@ -9,11 +9,13 @@ use tickwarden_link::stream_codec;
 use tickwarden_proto::limits::{MAX_PACKET_BYTES, STREAM_QUEUE_PACKETS};
 use tokio_util::codec::{Decoder, Encoder, LengthDelimitedCodec};
 
-use crate::session::Route;
+use crate::Transport;
+use crate::websocket::WebSocket;
 
 pub(crate) enum Socket {
     Udp(UdpSocket),
     Tcp { stream: TcpStream, codec: LengthDelimitedCodec, incoming: BytesMut, outgoing: BytesMut },
+    Web(Box<WebSocket>),
 }
 
 /// Turns "not now" into nothing, and leaves real errors.
@@ -25,10 +27,13 @@ fn if_ready<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 }
 
 impl Socket {
-    pub(crate) fn open(route: Route, server: SocketAddr) -> io::Result<Self> {
-        if route == Route::Tcp {
+    pub(crate) fn open(transport: Transport, server: SocketAddr) -> io::Result<Self> {
+        if transport != Transport::Udp {
             let stream = TcpStream::connect(server)?;
             stream.set_nodelay(true)?;
+            if transport == Transport::WebSocket {
+                return Ok(Self::Web(WebSocket::open(stream, server)?.into()));
+            }
             let (incoming, outgoing) = Default::default();
             return Ok(Self::Tcp { stream, codec: stream_codec(), incoming, outgoing });
         }
@@ -49,6 +54,9 @@ impl Socket {
         match self {
             // UDP errors come from ICMP, which anyone can send. Only silence ends a connection.
             Self::Udp(socket) => Ok(socket.recv(packet).map(|len| packet.truncate(len)).is_ok()),
+            Self::Web(socket) => {
+                Ok(socket.receive()?.map(|whole| whole[..].clone_into(packet)).is_some())
+            }
             Self::Tcp { stream, codec, incoming, .. } => loop {
                 if let Some(whole) = codec.decode(incoming)? {
                     packet.clear();
@@ -71,6 +79,7 @@ impl Socket {
                 Err(error) if error.kind() != ErrorKind::ConnectionRefused => return Err(error),
                 _ => {}
             },
+            Self::Web(socket) => socket.send(packet)?,
             Self::Tcp { outgoing, .. }
                 if outgoing.len() > STREAM_QUEUE_PACKETS * MAX_PACKET_BYTES => {}
             Self::Tcp { codec, outgoing, .. } => {
@@ -81,11 +90,13 @@ impl Socket {
     }
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {
-        if let Self::Tcp { stream, outgoing, .. } = self
-            && !outgoing.is_empty()
-        {
-            let written = if_ready(stream.write(outgoing))?;
-            outgoing.advance(written.unwrap_or(0));
+        match self {
+            Self::Tcp { stream, outgoing, .. } if !outgoing.is_empty() => {
+                let written = if_ready(stream.write(outgoing))?;
+                outgoing.advance(written.unwrap_or(0));
+            }
+            Self::Web(socket) => socket.flush()?,
+            _ => {}
         }
         Ok(())
     }

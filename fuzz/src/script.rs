@@ -20,6 +20,7 @@ pub(crate) fn ticket(seat: u8) -> Ticket {
         secret: SECRET,
         server,
         centers: Vec::new(),
+        build_sha256: None,
     }
 }
 

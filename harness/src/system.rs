@@ -41,6 +41,7 @@ impl SystemConfig {
             policy: Default::default(),
             metrics: Default::default(),
             games: bundled_games(),
+            site: tickwarden_web::FILES,
             dev_game: None,
             inspect_build: |build| Build::inspect(build).map_err(|error| error.to_string()),
         };

@@ -22,8 +22,9 @@ mod seal;
 mod time;
 mod window;
 
-use tickwarden_proto::limits::MAX_PACKET_BYTES;
+use tickwarden_proto::limits::{MAX_PACKET_BYTES, STREAM_QUEUE_PACKETS};
 use tokio_util::codec::LengthDelimitedCodec;
+use tungstenite::protocol::WebSocketConfig;
 
 pub use allowance::Allowance;
 pub use connection::{Connection, Quality, Received, Rejected};
@@ -42,4 +43,14 @@ pub fn stream_codec() -> LengthDelimitedCodec {
         .little_endian()
         .max_frame_length(MAX_PACKET_BYTES)
         .new_codec()
+}
+
+/// Holds a WebSocket to one packet in a message, and its buffers to the size of a TCP stream's.
+pub fn websocket_config() -> WebSocketConfig {
+    WebSocketConfig::default()
+        .max_message_size(Some(MAX_PACKET_BYTES))
+        .max_frame_size(Some(MAX_PACKET_BYTES))
+        .read_buffer_size(MAX_PACKET_BYTES)
+        .write_buffer_size(0)
+        .max_write_buffer_size(STREAM_QUEUE_PACKETS * MAX_PACKET_BYTES)
 }

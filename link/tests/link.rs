@@ -19,6 +19,7 @@ fn dialer(secret: Secret, random: u8) -> Dialer {
         secret,
         server,
         centers: Vec::new(),
+        build_sha256: None,
     };
     Dialer::new(&ticket, [random; 16])
 }

@@ -29,6 +29,8 @@ pub struct Ticket {
     pub server: String,
     /// The URLs at which to ask where the room has moved.
     pub centers: Vec<String>,
+    /// Of the game's WebAssembly build, if it has one.
+    pub build_sha256: Option<[u8; 32]>,
 }
 
 /// All that a spectator needs. As text it is like a [`Ticket`], behind `tws1.`.
@@ -42,6 +44,8 @@ pub struct SpectatorTicket {
     pub centers: Vec<String>,
     /// What the center knows it by.
     pub pass: Secret,
+    /// Of the game's WebAssembly build, if it has one.
+    pub build_sha256: Option<[u8; 32]>,
 }
 
 /// Why some text is not a ticket.
@@ -97,6 +101,7 @@ impl Ticket {
             secret: self.secret.0.into(),
             server: self.server.clone(),
             centers: self.centers.clone(),
+            build_sha256: self.build_sha256.map(Vec::from).unwrap_or_default(),
         };
         to_text(PREFIX, &message)
     }
@@ -110,6 +115,7 @@ impl Ticket {
             game: wire.game,
             server: wire.server,
             centers: wire.centers,
+            build_sha256: wire.build_sha256.try_into().ok(),
         })
     }
 }
@@ -125,10 +131,11 @@ impl FromStr for Ticket {
 impl SpectatorTicket {
     /// The ticket as text.
     pub fn encode(&self) -> String {
-        let Self { match_id, game, centers, pass } = self.clone();
+        let Self { match_id, game, centers, pass, build_sha256 } = self.clone();
+        let (pass, build_sha256) = (pass.0.into(), build_sha256.map(Vec::from).unwrap_or_default());
         to_text(
             SPECTATOR_PREFIX,
-            &wire::SpectatorTicket { match_id, game, centers, pass: pass.0.into() },
+            &wire::SpectatorTicket { match_id, game, centers, pass, build_sha256 },
         )
     }
 }
@@ -137,9 +144,9 @@ impl FromStr for SpectatorTicket {
     type Err = TicketError;
 
     fn from_str(text: &str) -> Result<Self, TicketError> {
-        let wire::SpectatorTicket { match_id, game, centers, pass } =
+        let wire::SpectatorTicket { match_id, game, centers, pass, build_sha256 } =
             from_text(SPECTATOR_PREFIX, text)?;
         let pass = Secret::from_slice(&pass).ok_or(TicketError::Damaged)?;
-        Ok(Self { match_id, game, centers, pass })
+        Ok(Self { match_id, game, centers, pass, build_sha256: build_sha256.try_into().ok() })
     }
 }

@@ -10,7 +10,17 @@ use tickwarden_proto::*;
 fn ticket() -> String {
     let (match_id, game, server) = ("m1".into(), "test@1".into(), "127.0.0.1:9".into());
     let (room, secret) = (RoomId([1; 16]), Secret([2; 32]));
-    Ticket { match_id, game, seat: Seat(3), room, secret, server, centers: Vec::new() }.encode()
+    Ticket {
+        match_id,
+        game,
+        seat: Seat(3),
+        room,
+        secret,
+        server,
+        centers: Vec::new(),
+        build_sha256: None,
+    }
+    .encode()
 }
 
 /// Chunk `index` of a log with one command in every frame and one frame in every chunk.

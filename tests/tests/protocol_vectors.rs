@@ -23,10 +23,19 @@ fn vectors() -> Vec<(&'static str, String)> {
         game: game.clone(),
         centers: centers.clone(),
         pass: secret.clone(),
+        build_sha256: None,
     };
     let (room, server) = (RoomId(counting(0x20)), "127.0.0.1:7701".into());
-    let ticket =
-        Ticket { match_id, game, seat: Seat(1), room, secret: secret.clone(), server, centers };
+    let ticket = Ticket {
+        match_id,
+        game,
+        seat: Seat(1),
+        room,
+        secret: secret.clone(),
+        server,
+        centers,
+        build_sha256: None,
+    };
 
     let [start, later, last] = [1000, 1030, 1050].map(|ms| Time(Duration::from_millis(ms)));
     let (mut gate, mut dialer) = (Gate::new([9; 32]), Dialer::new(&ticket, counting(0x30)));

@@ -1,8 +1,9 @@
 //! Gives a shard its thread, its sockets and its clock.
 
+mod carry;
+mod handshakes;
 mod sockets;
 mod streams;
-mod tcp;
 
 use std::io;
 use std::net::SocketAddr;
@@ -17,6 +18,8 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, MissedTickBehavior};
 
 use crate::shard::{Heard, Network, Peer, Shard};
+use carry::Carrier;
+pub(crate) use handshakes::Handshakes;
 use sockets::Sockets;
 
 /// Datagrams read in one go. A flood cannot keep the frame clock waiting for longer.
@@ -29,7 +32,7 @@ type Request = Box<dyn FnOnce(&mut Shard, Time, &mut Sockets) + Send>;
 #[derive(Clone)]
 pub(crate) struct ShardHandle {
     requests: mpsc::Sender<Request>,
-    /// Its port, for UDP and TCP alike.
+    /// Its port, for every transport.
     pub(crate) port: u16,
 }
 
@@ -44,13 +47,19 @@ impl ShardHandle {
         address: SocketAddr,
         speed: f64,
         capacity: u32,
+        tls: Option<Handshakes>,
     ) -> io::Result<(Self, JoinHandle<()>)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let sockets = runtime.block_on(Sockets::bind(address))?;
         let (requests, inbox) = mpsc::channel(4);
         let handle = Self { requests, port: sockets.udp.local_addr()?.port() };
         let run = move || {
-            runtime.block_on(drive(Shard::new(random_bytes(), speed, capacity), sockets, inbox))
+            runtime.block_on(drive(
+                Shard::new(random_bytes(), speed, capacity),
+                sockets,
+                tls,
+                inbox,
+            ))
         };
         Ok((handle, thread::Builder::new().name("shard".into()).spawn(run)?))
     }
@@ -75,7 +84,12 @@ impl ShardHandle {
     }
 }
 
-async fn drive(mut shard: Shard, mut sockets: Sockets, mut requests: mpsc::Receiver<Request>) {
+async fn drive(
+    mut shard: Shard,
+    mut sockets: Sockets,
+    tls: Option<Handshakes>,
+    mut requests: mpsc::Receiver<Request>,
+) {
     let origin = Instant::now();
     let now = || Time(origin.elapsed());
     let (from_streams, mut stream_packets) = mpsc::channel::<(u64, BytesMut)>(READS_PER_TURN);
@@ -109,7 +123,8 @@ async fn drive(mut shard: Shard, mut sockets: Sockets, mut requests: mpsc::Recei
             accepted = sockets.tcp.accept(), if accepting => match accepted {
                 Ok((socket, _)) => {
                     let (id, outgoing) = sockets.streams.add(now());
-                    tokio::spawn(tcp::carry(id, socket, from_streams.clone(), outgoing));
+                    let carrier = Carrier { id, incoming: from_streams.clone(), outgoing };
+                    tokio::spawn(carrier.carry(socket, tls.clone()));
                     // Lets a stream that this one pushed out give back its file handle.
                     tokio::task::yield_now().await;
                 }

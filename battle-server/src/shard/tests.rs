@@ -38,7 +38,16 @@ fn dialer(room: u16, secret: u8, random: u8) -> Dialer {
     let (match_id, game, server) = Default::default();
     let (room, secret) = (room_id(room), Secret([secret; 32]));
     Dialer::new(
-        &Ticket { match_id, game, seat: Seat(0), room, secret, server, centers: Vec::new() },
+        &Ticket {
+            match_id,
+            game,
+            seat: Seat(0),
+            room,
+            secret,
+            server,
+            centers: Vec::new(),
+            build_sha256: None,
+        },
         [random; 16],
     )
 }

@@ -12,6 +12,7 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use tickwarden_api::Certificate;
 use tickwarden_proto::limits::{HANDSHAKE_TIMEOUT, HTTP_CONNECTION_LIFETIME, HTTP_TIMEOUT};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
@@ -20,7 +21,6 @@ use tokio_rustls::TlsAcceptor;
 use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
 
-use super::Tls;
 use super::strangers::{Strangers, Visitor};
 
 /// How long a stopping center waits for the requests in hand.
@@ -29,7 +29,7 @@ const STOP_GRACE: Duration = Duration::from_secs(3);
 /// Of the `most` connections, half are kept for those who show a key.
 pub(super) async fn serve(
     mut listener: TcpListener,
-    mut tls: Option<Tls>,
+    mut tls: Option<Certificate>,
     router: Router,
     most: u32,
     stopping: CancellationToken,
@@ -42,7 +42,7 @@ pub(super) async fn serve(
             let visitor = strangers.admit();
             let connection = carry(
                 stream,
-                tls.as_mut().map(Tls::acceptor),
+                tls.as_mut().map(|tls| tls.current().into()),
                 router.clone(),
                 visitor.clone(),
                 stopping.clone(),

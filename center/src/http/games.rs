@@ -6,8 +6,10 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::response::Response;
-use tickwarden_api::{GameView, Games};
+use axum::http::header::CACHE_CONTROL;
+use axum::response::{IntoResponse, Response};
+use hex::FromHex;
+use tickwarden_api::{GameView, Games, Invalid};
 use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_BUILD_BYTES};
 use utoipa_axum::routes;
 
@@ -19,6 +21,27 @@ use crate::service::Queue;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_games)).routes(routes!(get_build, publish_game))
+}
+
+pub(super) fn open_routes() -> Routes {
+    Routes::new().routes(routes!(get_build_by_sha256))
+}
+
+/// A build, for whoever knows its SHA-256 from a ticket or a replay
+#[utoipa::path(get, path = "/v1/builds/{sha256}", responses(
+    (status = 200, description = "The module, or a program's inventory", content_type = "application/octet-stream"),
+    (status = 503, description = "The store is down or busy"),
+))]
+async fn get_build_by_sha256(State(service): Shared, Ids([name]): Ids<1>) -> Result<Response> {
+    let sha256: [u8; 32] =
+        FromHex::from_hex(name).map_err(|_| Invalid::at("sha256", "must be 64 hex digits"))?;
+    let build = service.run_in(Queue::Spectators, move |s, _| {
+        let name = hex::encode(sha256);
+        let build = s.store.builds.download(&name)?;
+        build.ok_or_else(|| Error::NotFound(format!("there is no build {name}")))
+    });
+    let for_good = [(CACHE_CONTROL, "private, max-age=31536000, immutable")];
+    Ok((for_good, files::send(build.await?)).into_response())
 }
 
 /// Every version of every game

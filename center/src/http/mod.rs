@@ -14,32 +14,37 @@ mod passes;
 mod probes;
 mod problem;
 mod results;
+mod site;
 mod strangers;
-mod tls;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::header::CONTENT_TYPE;
+use axum::http::HeaderValue;
+use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::middleware::{Next, from_fn_with_state, map_response_with_state};
 use axum::response::Response;
 use axum::routing::get;
-use tickwarden_api::Key;
+use tickwarden_api::{Certificate, Key};
 use tokio::net::TcpListener;
+use tower_http::cors::CorsLayer;
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::error::{Error, Result};
 use crate::service::Service;
 pub use probes::Probes;
 use strangers::Visitor;
-pub(crate) use tls::Tls;
+
+/// How long a browser may remember that a route is open to its page.
+const PREFLIGHT: Duration = Duration::from_secs(3600);
 
 type Shared = State<Arc<Service>>;
 type Routes = OpenApiRouter<Arc<Service>>;
 
 /// Serves until the service is told to stop.
-pub(crate) async fn serve(listener: TcpListener, tls: Option<Tls>, service: Arc<Service>) {
+pub(crate) async fn serve(listener: TcpListener, tls: Option<Certificate>, service: Arc<Service>) {
     let keyed = [
         matches::routes(),
         orders::routes(),
@@ -54,15 +59,19 @@ pub(crate) async fn serve(listener: TcpListener, tls: Option<Tls>, service: Arc<
         .split_for_parts();
     let (by_pass, pass_paths) = passes::routes().split_for_parts();
     let (open, open_paths) = probes::routes().split_for_parts();
+    let (builds, build_paths) = games::open_routes().split_for_parts();
+    let open_paths = open_paths.merge_from(build_paths);
     let document = openapi::document(keyed_paths, pass_paths, open_paths).to_string();
     let router = Router::new()
         .route("/openapi.json", get(async move || ([(CONTENT_TYPE, "application/json")], document)))
-        .merge(keyed.merge(by_pass).merge(open))
+        .merge(keyed.merge(open).merge(site::routes(service.config.site)))
+        .merge(for_any_origin(by_pass.merge(builds)))
         .merge(
             cluster::routes()
                 .route_layer(from_fn_with_state(Arc::clone(&service), require_cluster_key)),
         );
-    let router = with_fallbacks(router).layer(map_response_with_state(Arc::clone(&service), count));
+    let router =
+        with_fallbacks(router).layer(map_response_with_state(Arc::clone(&service), finish));
     let (most, stopping) = (service.config.max_connections, service.stopping.clone());
     connections::serve(listener, tls, router.with_state(service), most, stopping).await;
 }
@@ -72,7 +81,15 @@ fn with_fallbacks<S: Clone + Send + Sync + 'static>(router: Router<S>) -> Router
     router.method_not_allowed_fallback(async || Error::WrongMethod)
 }
 
-async fn count(State(service): Shared, response: Response) -> Response {
+/// No route takes a cookie, so a page of another site can do only what it has a pass for.
+fn for_any_origin(router: Router<Arc<Service>>) -> Router<Arc<Service>> {
+    let cors = CorsLayer::permissive().allow_headers([AUTHORIZATION, CONTENT_TYPE]);
+    router.method_not_allowed_fallback(async || Error::WrongMethod).layer(cors.max_age(PREFLIGHT))
+}
+
+/// Answers hold users' text, which no browser may take for a page.
+async fn finish(State(service): Shared, mut response: Response) -> Response {
+    response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     service.meters.responses.get_or_create(&[("status", response.status().as_u16())]).inc();
     response
 }

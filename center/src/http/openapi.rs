@@ -93,6 +93,7 @@ fn add_parameters(path: &str, operation: &mut Value) {
             "seat" => ("integer", range(0..=MAX_SEATS as u32 - 1)),
             "revision" => ("integer", range(1..=MAX_REVISIONS as u32)),
             "frame" => ("integer", range(0..=u32::MAX)),
+            "sha256" => ("string", json!({"pattern": "^[0-9A-Fa-f]{64}$"})),
             _ => ("string", id()),
         };
         schema["type"] = kind.into();

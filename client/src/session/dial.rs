@@ -6,7 +6,7 @@ use std::time::Duration;
 use tickwarden_link::{Connection, Dialer, Time};
 use tickwarden_proto::Ticket;
 
-use crate::{Error, Transport};
+use crate::Error;
 
 /// Five hellos. TCP needs a round trip more than UDP, so UDP wins on a slow path too.
 const HEAD_START: Duration = Duration::from_millis(500);
@@ -19,17 +19,8 @@ const GRACE: Duration = Duration::from_millis(250);
 pub enum Route {
     /// The UDP socket.
     Udp,
-    /// The TCP stream.
+    /// The TCP stream, bare or as a WebSocket.
     Tcp,
-}
-
-impl From<Route> for Transport {
-    fn from(route: Route) -> Self {
-        match route {
-            Route::Udp => Self::Udp,
-            Route::Tcp => Self::Tcp,
-        }
-    }
 }
 
 pub(super) struct Dial(Vec<Attempt>);

@@ -104,7 +104,7 @@ impl Line {
             Transport::Auto if self.short_lives >= SHORT_LIVES => &[Route::Tcp],
             Transport::Auto => &[Route::Udp, Route::Tcp],
             Transport::Udp => &[Route::Udp],
-            Transport::Tcp => &[Route::Tcp],
+            Transport::Tcp | Transport::WebSocket => &[Route::Tcp],
         };
         self.state = State::Dialing(Dial::new(now, ticket, random, routes));
         self.outage.get_or_insert((now, 0)).1 += 1;
@@ -138,6 +138,15 @@ impl Line {
     /// Whether it has been dialled since it was last up.
     pub(crate) fn has_tried(&self) -> bool {
         self.outage.is_some()
+    }
+
+    /// What `route` stands for on this line.
+    pub(crate) fn transport_of(&self, route: Route) -> Transport {
+        match route {
+            Route::Udp => Transport::Udp,
+            Route::Tcp if self.transport == Transport::WebSocket => Transport::WebSocket,
+            Route::Tcp => Transport::Tcp,
+        }
     }
 
     /// Whether a socket for `route` is still of use.
@@ -222,7 +231,7 @@ impl Line {
         let Some(up) = self.up() else { return stats };
         let quality = up.connection.quality();
         LinkStats {
-            transport: Some(up.route.into()),
+            transport: Some(self.transport_of(up.route)),
             round_trip: quality.round_trip,
             jitter: quality.jitter,
             loss_down: quality.loss_in.fraction(),

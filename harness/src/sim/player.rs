@@ -47,6 +47,7 @@ impl Client {
             secret,
             server,
             centers: vec!["center".into()],
+            build_sha256: None,
         };
         let mut screen = Screen::new(Played::scores);
         if plan.predicts {

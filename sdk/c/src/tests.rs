@@ -30,6 +30,7 @@ fn connect(
         secret: Secret([0; 32]),
         server: socket.local_addr().unwrap().to_string(),
         centers: Vec::new(),
+        build_sha256: None,
     };
     let (ticket, mut client) = (CString::new(ticket.encode()).unwrap(), null_mut());
     let (options, size) = (options.map_or(null(), std::ptr::from_ref), size_of::<TwOptions>());

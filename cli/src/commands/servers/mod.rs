@@ -25,7 +25,7 @@ use crate::signals::Signal;
 use dev::DevFlags;
 use process::ProcessFlags;
 pub(crate) use process::log_warnings;
-use roles::{BattleFlags, CenterFlags, CheckFlags, ClusterFlags};
+use roles::{BattleFlags, CenterFlags, CheckFlags, ClusterFlags, TlsFlags};
 pub(crate) use sources::Sources;
 
 #[derive(clap::Subcommand)]
@@ -84,6 +84,8 @@ pub(crate) struct BattleArgs {
     #[command(flatten)]
     battle: BattleFlags,
     #[command(flatten)]
+    tls: TlsFlags,
+    #[command(flatten)]
     process: ProcessFlags,
 }
 
@@ -101,7 +103,10 @@ pub(crate) struct CheckArgs {
 }
 
 fn say_address(flags: &CenterFlags, address: SocketAddr) -> Result<()> {
-    say(&format!("Listening on {}://{address}", if flags.has_tls() { "https" } else { "http" }))
+    say(&format!(
+        "Listening on {}://{address}",
+        if flags.tls.files().is_some() { "https" } else { "http" }
+    ))
 }
 
 fn say_ports(server: &BattleServer) -> Result<()> {
@@ -141,7 +146,7 @@ fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
     let data = flags.data.clone().or(dev.dev.then(|| "data".into())).context("give --data DIR")?;
     let watch = dev.watch(&data, check.limits.get())?;
     let installed = check.installed(watch.as_ref().map(|watch| watch.copies.clone()))?;
-    let battle = battle.config(&data, flags.listen.ip())?;
+    let battle = battle.config(&data, flags.listen.ip(), &flags.tls)?;
     flags.data = Some(data);
     let (mut center, api_key_source) = flags.config(sources)?;
     let watched =
@@ -173,12 +178,12 @@ fn center(CenterArgs { center: flags, process }: CenterArgs, sources: &Sources) 
 }
 
 fn battle_server(
-    BattleArgs { cluster, data, battle, process }: BattleArgs,
+    BattleArgs { cluster, data, battle, tls, process }: BattleArgs,
     sources: &Sources,
 ) -> Result<()> {
     let signals = process.prepare()?;
     let (config, center) =
-        (battle.config(&data, Ipv4Addr::LOCALHOST.into())?, cluster.client(sources)?);
+        (battle.config(&data, Ipv4Addr::LOCALHOST.into(), &tls)?, cluster.client(sources)?);
     keys::make_private_folder(&data)?;
     let server = BattleServer::start(config, &center)?;
     say_ports(&server)?;

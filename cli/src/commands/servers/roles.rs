@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
-use tickwarden_api::{CenterClient, Key, center_urls, validate_id};
-use tickwarden_center::{Location, Policy, TlsFiles, WebhookTarget};
+use tickwarden_api::{CenterClient, Key, TlsFiles, center_urls, validate_id};
+use tickwarden_center::{Location, Policy, WebhookTarget};
 use tickwarden_check_server::Installed;
 use tickwarden_harness::SystemConfig;
 use tickwarden_proto::limits::{ROOMS_PER_SHARD, SERVER_LAPSED};
@@ -34,12 +34,8 @@ pub(crate) struct CenterFlags {
     /// Where to serve HTTP
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7700", value_parser = address)]
     pub(super) listen: SocketAddr,
-    /// Serve HTTPS, with this PEM certificate and its chain
-    #[arg(long, value_name = "FILE", requires = "tls_key")]
-    tls_cert: Option<PathBuf>,
-    /// The PEM private key of that
-    #[arg(long, value_name = "FILE", requires = "tls_cert")]
-    tls_key: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) tls: TlsFlags,
     /// The URLs, with commas between, at which players and spectators reach a center; by default
     /// the one that their tickets are asked at
     #[arg(long, value_name = "URL", value_parser = urls)]
@@ -59,6 +55,16 @@ pub(crate) struct CenterFlags {
     /// Refuse new matches while a result has waited this long for the referee; by default 5m
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_backlog: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TlsFlags {
+    /// A PEM certificate and its chain, with which a center serves HTTPS and a battle server wss://
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The PEM private key of that
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -135,11 +141,13 @@ fn host(text: &str) -> Result<String> {
     Ok(text.into())
 }
 
-impl CenterFlags {
-    pub(super) fn has_tls(&self) -> bool {
-        self.tls_cert.is_some()
+impl TlsFlags {
+    pub(super) fn files(&self) -> Option<TlsFiles> {
+        Some(TlsFiles { certificate: self.tls_cert.clone()?, key: self.tls_key.clone()? })
     }
+}
 
+impl CenterFlags {
     fn store(&self) -> Result<Location> {
         match (self.database_url.clone().zip(self.replay_store.clone()), &self.data) {
             (Some((database_url, replay_store)), _) => {
@@ -193,11 +201,7 @@ impl CenterFlags {
         let config = tickwarden_center::Config {
             store,
             listen: self.listen,
-            tls: self
-                .tls_cert
-                .clone()
-                .zip(self.tls_key.clone())
-                .map(|(certificate, key)| TlsFiles { certificate, key }),
+            tls: self.tls.files(),
             public_urls: self
                 .public_url
                 .iter()
@@ -220,6 +224,7 @@ impl BattleFlags {
         self,
         data: &Path,
         default_ip: IpAddr,
+        tls: &TlsFlags,
     ) -> Result<tickwarden_battle_server::Config> {
         let (defaults, ip) =
             (tickwarden_battle_server::Config::default(), self.battle_ip.unwrap_or(default_ip));
@@ -236,6 +241,7 @@ impl BattleFlags {
             ip,
             first_port: self.battle_port.unwrap_or(0),
             public_host,
+            tls: tls.files(),
             region: self.region.unwrap_or_default(),
             shards: self
                 .shards

@@ -1,24 +1,33 @@
-//! The center's certificate, which is read again when it is renewed.
+//! A server's certificate, which is read again when it is renewed.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use rustls::ServerConfig;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use tickwarden_api::trust;
-use tokio_rustls::TlsAcceptor;
 
-use crate::TlsFiles;
+use crate::trust;
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// Many times any chain.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
-pub(crate) struct Tls {
+/// Two PEM files, which are read again when they change.
+#[derive(Clone, Debug)]
+pub struct TlsFiles {
+    /// The server's certificate, and then any that lead to its authority.
+    pub certificate: PathBuf,
+    /// Its private key.
+    pub key: PathBuf,
+}
+
+/// What a server shows its TLS clients.
+pub struct Certificate {
     files: TlsFiles,
-    acceptor: TlsAcceptor,
+    config: Arc<ServerConfig>,
     written_at: [Option<SystemTime>; 2],
     looked_at: Instant,
 }
@@ -35,7 +44,7 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
     }
 }
 
-fn acceptor(TlsFiles { certificate, key }: &TlsFiles) -> Result<TlsAcceptor, String> {
+fn config(TlsFiles { certificate, key }: &TlsFiles) -> Result<Arc<ServerConfig>, String> {
     let chain: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(&read(certificate)?).collect();
     let chain = chain.ok().filter(|chain| !chain.is_empty());
     let chain =
@@ -49,27 +58,31 @@ fn acceptor(TlsFiles { certificate, key }: &TlsFiles) -> Result<TlsAcceptor, Str
         .map_err(|error| {
             format!("{} and {} do not go together: {error}", certificate.display(), key.display())
         })?;
-    Ok(std::sync::Arc::new(config).into())
+    Ok(Arc::new(config))
 }
 
-impl Tls {
-    pub(crate) fn load(files: TlsFiles) -> Result<Self, String> {
+impl Certificate {
+    /// Reads the files.
+    ///
+    /// # Errors
+    /// Says which is unusable, and why.
+    pub fn load(files: TlsFiles) -> Result<Self, String> {
         let written_at = written_at(&files);
-        Ok(Self { acceptor: acceptor(&files)?, files, written_at, looked_at: Instant::now() })
+        Ok(Self { config: config(&files)?, files, written_at, looked_at: Instant::now() })
     }
 
     /// For the next connection. Files that have become unusable change nothing.
-    pub(super) fn acceptor(&mut self) -> TlsAcceptor {
+    pub fn current(&mut self) -> Arc<ServerConfig> {
         if self.looked_at.elapsed() >= LOOK_EVERY {
             let found = written_at(&self.files);
             self.looked_at = Instant::now();
             if std::mem::replace(&mut self.written_at, found) != found {
-                match acceptor(&self.files) {
-                    Ok(renewed) => self.acceptor = renewed,
+                match config(&self.files) {
+                    Ok(renewed) => self.config = renewed,
                     Err(error) => tracing::warn!(error, "the old certificate stays in use"),
                 }
             }
         }
-        self.acceptor.clone()
+        Arc::clone(&self.config)
     }
 }

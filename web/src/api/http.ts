@@ -41,7 +41,7 @@ export async function fetchJson<T>(route: string, call: Call = {}): Promise<T> {
   return JSON.parse(new TextDecoder().decode(await fetchBytes(route, { ...call, signal }))) as T;
 }
 
-export async function fetchBytes(route: string, call: Call): Promise<Uint8Array<ArrayBuffer>> {
+async function fetchBytes(route: string, call: Call): Promise<Uint8Array<ArrayBuffer>> {
   const { method, bearer, query = {}, body, signal } = call;
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
@@ -69,4 +69,32 @@ async function problemIn(answer: Response): Promise<string> {
   const problem = (await answer.json().catch(() => null)) as { detail?: unknown } | null;
   const detail = problem?.detail;
   return typeof detail === "string" ? detail : `The server answered with status ${answer.status}.`;
+}
+
+/** Calls routes with a key or a session, and reports when the center no longer takes it. */
+export class Bearer {
+  readonly #secret: string;
+  readonly #onRefused: (() => void) | undefined;
+
+  constructor(secret: string, onRefused?: () => void) {
+    this.#secret = secret;
+    this.#onRefused = onRefused;
+  }
+
+  protected json<T>(route: string, call: Call): Promise<T> {
+    return this.#heed(fetchJson<T>(route, { ...call, bearer: this.#secret }));
+  }
+
+  protected bytes(route: string, call: Call): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#heed(fetchBytes(route, { ...call, bearer: this.#secret }));
+  }
+
+  async #heed<T>(answer: Promise<T>): Promise<T> {
+    try {
+      return await answer;
+    } catch (error) {
+      if (hasStatus(error, 401)) this.#onRefused?.();
+      throw error;
+    }
+  }
 }

@@ -2,7 +2,8 @@
 
 import type { CancelReason, MatchResult, MatchState } from "./result.ts";
 
-export type Mode = "1v1" | "2v2";
+export const MODES = ["1v1", "2v2"] as const;
+export type Mode = (typeof MODES)[number];
 
 export interface Lobby {
   game: string;

@@ -26,3 +26,8 @@ export interface SeatResult {
   diverged_at?: number;
   forfeited_at?: number;
 }
+
+/** Whether a match has come to its last state. */
+export function isOver(state: MatchState): boolean {
+  return state === "finished" || state === "cancelled";
+}

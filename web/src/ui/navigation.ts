@@ -9,10 +9,15 @@ function readAddress(): Route {
 }
 
 export const currentRoute = new Cell(readAddress());
-addEventListener("hashchange", () => currentRoute.set(readAddress()));
+let previous: Route | undefined;
+addEventListener("hashchange", () => {
+  previous = currentRoute.value;
+  currentRoute.set(readAddress());
+});
 
 export function go(route: Route): void {
   if (location.hash !== href(route)) history.pushState(null, "", href(route));
+  previous = currentRoute.value;
   currentRoute.set(route);
 }
 
@@ -24,4 +29,9 @@ export function redirect(route: Route): void {
 
 export function goHome(): void {
   go({ page: "home" });
+}
+
+/** To the page before this one. Unlike the browser's Back, it never leaves the site. */
+export function goBack(): void {
+  go(previous ?? { page: "home" });
 }

@@ -10,12 +10,12 @@ export type ConsoleRoute =
   | { page: "review"; id: string; frame?: number };
 
 export type LobbyRoute =
-  | { page: "home" | "play" | "leaderboard" | "live" }
+  | { page: "home" | "play" | "leaderboard" | "live" | "replay" | "ticket" | "unknown" }
   | { page: "join"; code: string }
   | { page: "sign-in"; token?: string }
   | { page: "profile" | "watch"; id: string };
 
-export type Route = ConsoleRoute | LobbyRoute | { page: "replay" | "ticket" | "unknown" };
+export type Route = ConsoleRoute | LobbyRoute;
 
 const UNKNOWN: Route = { page: "unknown" };
 

@@ -8,9 +8,9 @@ type Area = "localStorage" | "sessionStorage";
  */
 export function storedText(area: Area, name: string): Cell<string | null> {
   const key = `tickwarden.${name}`;
-  const withStorage = <T>(use: (storage: Storage) => T): T | null => {
+  const withStorage = <T>(act: (storage: Storage) => T): T | null => {
     try {
-      return use(window[area]);
+      return act(window[area]);
     } catch {
       return null;
     }

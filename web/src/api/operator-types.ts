@@ -1,0 +1,130 @@
+// The bodies of the routes that need a key, as `docs/api.md` gives them.
+
+import type { CancelReason, MatchResult, MatchState } from "./result.ts";
+
+export interface FleetStatus {
+  problems: string[];
+  centers: FleetMember[];
+  battle_servers: BattleServer[];
+  check_servers: FleetMember[];
+  check_backlog: Backlog;
+  webhook_backlog: Backlog;
+}
+
+export interface FleetMember {
+  id: string;
+  version: string;
+  workers?: number;
+  programs?: string[];
+}
+
+export interface BattleServer {
+  id: string;
+  version: string;
+  host: string;
+  region: string | null;
+  state: "ready" | "draining" | "lapsed";
+  rooms: number;
+  capacity: number;
+  spool_bytes: number;
+  silent_ms: number;
+}
+
+export interface Backlog {
+  count: number;
+  oldest_ms: number;
+}
+
+export interface Match {
+  id: string;
+  state: MatchState;
+  game: string;
+  created_unix_ms: number;
+  seats: Seat[];
+  metadata?: unknown;
+  result?: MatchResult;
+  proof?: Proof;
+  rechecking?: boolean;
+  reason?: CancelReason;
+  missing_seats?: number[];
+}
+
+export interface Seat {
+  seat: number;
+  player: string;
+  team: number;
+  bot?: boolean;
+}
+
+export interface Matches {
+  matches: Match[];
+  next_cursor: string | null;
+}
+
+export interface Proof {
+  revision: number;
+  result_json: string;
+  replay_bytes: number;
+  replay_sha256: string;
+  build_sha256: string;
+  public_key: string;
+  signature: string;
+}
+
+export interface Revision {
+  judged_unix_ms: number;
+  result: MatchResult;
+  proof: Proof;
+}
+
+export interface Report {
+  verify: "always" | "disputes" | "never";
+  frame_rate: number;
+  logged_frames: number;
+  check_jobs: number;
+  first_split_at: number | null;
+  moves: { frame: number; cause: "drain" | "failover" }[];
+  closed_by: "claims" | "referee" | "end" | "interruption" | null;
+  seats: SeatReport[];
+}
+
+export interface SeatReport extends Seat {
+  commands: Commands;
+  round_trip_ms: { min: number; median: number; max: number } | null;
+  disconnects: { frame: number; back_at: number | null }[];
+  pauses: { frame: number; length_ms: number }[];
+  asked_for_snapshot: boolean;
+  forfeited_at: number | null;
+  forfeit: "abandoned" | "surrendered" | "operator" | null;
+  claims: { frame: number; hash: string; places: number[] }[];
+  divergences: Divergence[];
+  samples: Sample[];
+}
+
+export interface Commands {
+  logged: number;
+  late: number;
+  worst_delay_ms: number;
+  refused_over_budget: number;
+  refused_too_large: number;
+  refused_not_playing: number;
+  refused_expired: number;
+}
+
+export interface Divergence {
+  frame: number;
+  found_by: "referee" | "majority";
+  named_at: number | null;
+  remedy: "snapshot" | "replay" | null;
+  repaired_at: number | null;
+  compared_at: number | null;
+  fields: { field: string; referee: string | null; client: string | null }[];
+  no_fields: string | null;
+}
+
+export interface Sample {
+  frame: number;
+  round_trip_ms: number | null;
+  late: number;
+  refused: number;
+}

@@ -1,0 +1,71 @@
+import type { JSX } from "preact";
+
+import type { Match, Report } from "../api/operator-types.ts";
+import { Dot, teamColour } from "../ui/marks.tsx";
+import { clock, counted } from "../ui/wording.ts";
+import { type Evidence, FrameLink } from "./evidence.tsx";
+import { describeMatch } from "./result-words.ts";
+
+const POLICIES: Record<Report["verify"], string> = {
+  always: "Always check",
+  disputes: "Check disputes",
+  never: "Never check",
+};
+
+const CLOSERS: Record<NonNullable<Report["closed_by"]>, string> = {
+  claims: "The seats’ claims",
+  referee: "The referee",
+  end: "The end event",
+  interruption: "An interruption",
+};
+
+interface ResultCardProps {
+  match: Match;
+  evidence: Evidence | undefined;
+}
+
+export function ResultCard({ match, evidence }: ResultCardProps): JSX.Element {
+  const { title, detail } = describeMatch(match);
+  const winner = match.result?.winning_team ?? null;
+  const diverged = match.result?.seats.filter((seat) => seat.sync === "diverged").length ?? 0;
+  return (
+    <section class="card result" aria-label="Result">
+      <h2 class={match.result?.outcome === "inconclusive" ? "toned warn" : undefined}>
+        {winner !== null && <Dot colour={teamColour(winner)} />}
+        {title}
+      </h2>
+      <p>
+        {detail}{" "}
+        {diverged > 0 && <strong class="toned bad">{counted(diverged, "seat")} diverged.</strong>}
+      </p>
+      {evidence && evidence.report.logged_frames > 0 && (
+        <Facts evidence={evidence} frames={match.result?.frames ?? evidence.report.logged_frames} />
+      )}
+    </section>
+  );
+}
+
+function Facts({ evidence, frames }: { evidence: Evidence; frames: number }): JSX.Element {
+  const { frame_rate, verify, check_jobs, first_split_at, closed_by } = evidence.report;
+  const facts = {
+    Length: `${clock(frames / frame_rate)}, ${counted(frames, "frame")}`,
+    Policy: POLICIES[verify],
+    "Check jobs": String(check_jobs),
+    "Hashes first split":
+      first_split_at === null ? "Never" : <FrameLink evidence={evidence} frame={first_split_at} />,
+    "Room closed by": closed_by && CLOSERS[closed_by],
+  };
+  return (
+    <dl class="facts">
+      {Object.entries(facts).map(
+        ([term, fact]) =>
+          fact && (
+            <div key={term}>
+              <dt>{term}</dt>
+              <dd>{fact}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

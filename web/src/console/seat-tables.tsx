@@ -1,0 +1,143 @@
+// The parts of a match's page that have a row for each seat.
+
+import type { JSX } from "preact";
+
+import type { Match } from "../api/operator-types.ts";
+import type { SeatResult } from "../api/result.ts";
+import { Badge, Name } from "../ui/marks.tsx";
+import { Card } from "../ui/page.tsx";
+import { href } from "../ui/route.ts";
+import { Table } from "../ui/table.tsx";
+import { type Evidence, FrameLink, SeatLabel } from "./evidence.tsx";
+
+const NOTHING = <span class="muted">–</span>;
+
+interface SeatsCardProps {
+  match: Match;
+  names: string[];
+  evidence: Evidence | undefined;
+}
+
+export function SeatsCard({ match, names, evidence }: SeatsCardProps): JSX.Element {
+  const at = (frame: number): JSX.Element =>
+    evidence ? <FrameLink evidence={evidence} frame={frame} /> : <>frame {frame}</>;
+  return (
+    <Card title="Seats">
+      <Table label="Seats" columns={["Seat", "Player id", "Team", "Place", "Sync", "Notes"]}>
+        {match.seats.map((seat) => {
+          const result = match.result?.seats[seat.seat];
+          const report = evidence?.report.seats[seat.seat];
+          const forfeitedAt = result?.forfeited_at ?? report?.forfeited_at ?? null;
+          return (
+            <tr key={seat.seat} class="unbroken">
+              <td>
+                <SeatLabel names={names} seat={seat} />
+              </td>
+              <td>{seat.bot ? NOTHING : <PlayerLink player={seat.player} />}</td>
+              <td>{seat.team}</td>
+              <td>{result?.place ?? NOTHING}</td>
+              <td>{result && !seat.bot ? <Sync sync={result.sync} /> : NOTHING}</td>
+              <td>
+                {result?.diverged_at !== undefined && <p>Diverged at {at(result.diverged_at)}</p>}
+                {forfeitedAt !== null && <p>Forfeited at {at(forfeitedAt)}</p>}
+                {match.missing_seats?.includes(seat.seat) && <p>Did not load</p>}
+                {report?.asked_for_snapshot && <p>Asked for a snapshot to rejoin from</p>}
+              </td>
+            </tr>
+          );
+        })}
+      </Table>
+    </Card>
+  );
+}
+
+function PlayerLink({ player }: { player: string }): JSX.Element {
+  return (
+    <a class="plain mono" href={href({ page: "search", filters: { player } })}>
+      <Name text={player} />
+    </a>
+  );
+}
+
+function Sync({ sync }: { sync: SeatResult["sync"] }): JSX.Element {
+  switch (sync) {
+    case "ok":
+      return <Badge tone="good">In sync</Badge>;
+    case "diverged":
+      return <Badge tone="bad">Diverged</Badge>;
+    case "unknown":
+      return <Badge tone="neutral">Unknown</Badge>;
+  }
+}
+
+export function CommandsCard({ evidence }: { evidence: Evidence }): JSX.Element {
+  const refusals = ["Over budget", "Too large", "Outside play", "Expired"];
+  const numbers = ["Logged", "Late", "Worst delay", ...refusals];
+  const people = evidence.report.seats.filter((seat) => !seat.bot);
+  return (
+    <Card title="Commands">
+      <Table label="Commands" columns={["Seat", ...numbers]} numbers={numbers}>
+        {people.map(({ commands, ...seat }) => (
+          <tr key={seat.seat} class="unbroken">
+            <td>
+              <SeatLabel names={evidence.names} seat={seat} />
+            </td>
+            <td class="number">{commands.logged.toLocaleString("en")}</td>
+            <Trouble count={commands.late} />
+            <td class="number">{commands.late > 0 ? `${commands.worst_delay_ms} ms` : NOTHING}</td>
+            <Trouble count={commands.refused_over_budget} />
+            <Trouble count={commands.refused_too_large} />
+            <Trouble count={commands.refused_not_playing} />
+            <Trouble count={commands.refused_expired} />
+          </tr>
+        ))}
+      </Table>
+      <small class="muted">
+        A late command took over 400 ms to reach the log, and still counts. Those in the last four
+        columns were refused, and are not in the log.
+      </small>
+    </Card>
+  );
+}
+
+function Trouble({ count }: { count: number }): JSX.Element {
+  return (
+    <td class={`number ${count > 0 ? "toned warn" : "muted"}`}>{count.toLocaleString("en")}</td>
+  );
+}
+
+interface ClaimsCardProps {
+  evidence: Evidence;
+  finalHash: string | null;
+}
+
+export function ClaimsCard({ evidence, finalHash }: ClaimsCardProps): JSX.Element {
+  const rows = evidence.report.seats.flatMap((seat) =>
+    seat.claims.map(({ frame, places, hash }, index) => (
+      <tr key={`${seat.seat} ${index}`} class="unbroken">
+        <td>
+          <SeatLabel names={evidence.names} seat={seat} />
+        </td>
+        <td>
+          <FrameLink evidence={evidence} frame={frame} />
+        </td>
+        <td>{places.join(", ")}</td>
+        <td>
+          <code>{hash}</code> {hash === finalHash && <Badge tone="good">As the result</Badge>}
+          {finalHash !== null && hash !== finalHash && <Badge tone="bad">Differs</Badge>}
+        </td>
+      </tr>
+    )),
+  );
+  return (
+    <Card title="Claims" aside={<small class="muted">A client’s word that its game ended</small>}>
+      {rows.length === 0 ? (
+        <p class="muted">No seat has claimed an ending.</p>
+      ) : (
+        <Table label="Claims" columns={["Seat", "Ended at", "Places, by team", "State’s hash"]}>
+          {rows}
+        </Table>
+      )}
+    </Card>
+  );
+}

@@ -1,3 +1,4 @@
+import { readSpectatorTicket, readTicket, ticketKind } from "@tickwarden/client";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
@@ -20,7 +21,7 @@ export function TicketPage(): JSX.Element {
 
 function TicketScreen({ ticket }: { ticket: string }): JSX.Element {
   const source = useMemo<Source>(() => ({ kind: "live", ticket }), [ticket]);
-  const isSpectator = ticket.startsWith("tws1.");
+  const isSpectator = ticketKind(ticket) === "spectator";
   useTitle(isSpectator ? "Watching" : "Playing");
   if (isSpectator) return <Viewer source={source} onLeave={close} />;
   return <PlayScreen ticket={ticket} match={undefined} onEnded={ignore} onLeave={close} />;
@@ -33,9 +34,13 @@ function ignore(): void {
 function TicketForm(): JSX.Element {
   const [error, setError] = useState<unknown>();
   const open = (text: string): void => {
-    const ticket = text.replace(/\s/g, "");
-    if (/^tws?1\./.test(ticket)) openTicket.set(ticket);
-    else setError("That is not a ticket.");
+    try {
+      // A damaged one is refused here, where it can be pasted again.
+      (ticketKind(text) === "spectator" ? readSpectatorTicket : readTicket)(text);
+      openTicket.set(text);
+    } catch (damage) {
+      setError(damage);
+    }
   };
   return (
     <Prompt title="Enter a match">

@@ -1,0 +1,68 @@
+import type { JSX } from "preact";
+import { useCallback } from "preact/hooks";
+
+import { Card, Heading, Page } from "../ui/page.tsx";
+import { href } from "../ui/route.ts";
+import { Awaited, Empty } from "../ui/states.tsx";
+import { useAnswer } from "../ui/use-answer.ts";
+import { sentence } from "../ui/wording.ts";
+import { gameName } from "./game.ts";
+import { LoadoutPicker } from "./loadout-picker.tsx";
+import { MatchList, whileAnyIsOpen } from "./match-list.tsx";
+import { PartyCard } from "./party-card.tsx";
+import type { Visitor } from "./visitor.ts";
+import { BotsCard, FriendsCard, RatedCard } from "./ways-to-play.tsx";
+
+const RECENT_MATCHES = 5;
+
+export function HomePage({ visitor }: { visitor: Visitor }): JSX.Element {
+  const { lobby, me } = visitor;
+  return (
+    <Page title="Play">
+      <Heading title={`Play ${gameName(lobby)}`} />
+      {me.notice !== null && (
+        <p class="note warn" role="alert">
+          {sentence(me.notice)}
+        </p>
+      )}
+      {lobby.loadouts.length > 0 && <LoadoutPicker visitor={visitor} />}
+      {me.party ? (
+        <div class="with-party">
+          <PartyCard visitor={visitor} party={me.party} />
+          <RatedCard visitor={visitor} />
+        </div>
+      ) : (
+        <div class="columns">
+          <BotsCard visitor={visitor} />
+          <RatedCard visitor={visitor} />
+          <FriendsCard visitor={visitor} />
+        </div>
+      )}
+      <RecentMatches key={me.match?.id} visitor={visitor} />
+    </Page>
+  );
+}
+
+function RecentMatches({ visitor }: { visitor: Visitor }): JSX.Element {
+  const { api } = visitor.account;
+  const { id } = visitor.me.player;
+  const load = useCallback((signal: AbortSignal) => api.history(id, undefined, signal), [api, id]);
+  const answer = useAnswer(load, whileAnyIsOpen);
+  const hasMore = (answer.value?.matches.length ?? 0) > RECENT_MATCHES;
+  return (
+    <Card
+      title="Your recent matches"
+      aside={hasMore && <a href={href({ page: "profile", id })}>See all</a>}
+    >
+      <Awaited answer={answer}>
+        {({ matches }) =>
+          matches.length === 0 ? (
+            <Empty title="None yet">A match against a bot is a good way to begin.</Empty>
+          ) : (
+            <MatchList matches={matches.slice(0, RECENT_MATCHES)} player={id} />
+          )
+        }
+      </Awaited>
+    </Card>
+  );
+}

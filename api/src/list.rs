@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use tickwarden_proto::limits::PAGE_SIZES;
 
 use crate::validate::in_range;
-use crate::{Invalid, MatchState, MatchView};
+use crate::{Invalid, MatchState, MatchView, read_query};
 
 /// The query of `GET /v1/matches`. A match must meet all that it gives.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,9 +39,7 @@ impl MatchQuery {
     /// # Errors
     /// Names the parameter.
     pub fn from_url(query: &str) -> Result<Self, Invalid> {
-        let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
-        let this: Self = serde_path_to_error::deserialize(pairs)
-            .map_err(|error| crate::parse::invalid(error.path(), error.inner().to_string()))?;
+        let this: Self = read_query(query)?;
         in_range("limit", this.limit, PAGE_SIZES).map(|()| this)
     }
 }

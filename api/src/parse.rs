@@ -14,7 +14,7 @@ impl MatchRequest {
     /// # Errors
     /// Names the field and, for a fault of syntax or type, the line.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Invalid> {
-        parse_json::<Self>(&decode_text(bytes)?)?.validated()
+        read_json::<Self>(bytes)?.validated()
     }
 
     /// Reads and validates a file: JSON if it starts with a brace, and otherwise TOML.
@@ -37,7 +37,7 @@ impl Keys {
     /// # Errors
     /// As [`MatchRequest::from_json`].
     pub fn from_file(bytes: &[u8]) -> Result<Self, Invalid> {
-        parse_json(&decode_text(bytes)?)
+        read_json(bytes)
     }
 }
 
@@ -50,6 +50,24 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Invalid> {
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
     text.filter(|text| !text.contains('\0'))
         .ok_or_else(|| Invalid::whole("it is not UTF-8 text; save it as UTF-8"))
+}
+
+/// Reads JSON, however it was saved.
+///
+/// # Errors
+/// As [`MatchRequest::from_json`].
+pub fn read_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
+    parse_json(&decode_text(bytes)?)
+}
+
+/// Reads what follows the `?` of a URL.
+///
+/// # Errors
+/// Names the parameter.
+pub fn read_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
+    let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+    serde_path_to_error::deserialize(pairs)
+        .map_err(|error| invalid(error.path(), error.inner().to_string()))
 }
 
 fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
@@ -78,7 +96,7 @@ fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     serde_path_to_error::deserialize(toml).map_err(|e| invalid(e.path(), describe(e.inner())))
 }
 
-pub(crate) fn invalid(path: &Path, message: String) -> Invalid {
+fn invalid(path: &Path, message: String) -> Invalid {
     let field = path.to_string();
     let field = field.trim_end_matches(['?', '.']);
     Invalid { field: (!field.is_empty()).then(|| field.to_owned()), message }

@@ -36,7 +36,7 @@ pub(crate) fn in_range(
 }
 
 /// Checks a field that may hold any JSON.
-fn free_json(field: &str, value: Option<&Value>, limit: usize) -> Result<(), Invalid> {
+pub(crate) fn free_json(field: &str, value: Option<&Value>, limit: usize) -> Result<(), Invalid> {
     let len = json_text(value).len();
     if len > limit {
         return Err(Invalid::at(field, format!("is {len} bytes of JSON, over {limit}")));

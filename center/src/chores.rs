@@ -48,7 +48,7 @@ pub(crate) fn keep_beating(service: &Service) {
 }
 
 /// A store that is down has been logged once already.
-async fn rest_after(service: &Service, what: &str, error: Option<Error>) {
+pub(crate) async fn rest_after(service: &Service, what: &str, error: Option<Error>) {
     if let Some(error) = error.filter(|_| service.why_not_ready().is_none()) {
         tracing::error!(%error, "{what} failed");
     }

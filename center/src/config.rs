@@ -6,7 +6,7 @@ use std::time::Duration;
 use tickwarden_api::{Key, TlsFiles};
 use tickwarden_proto::limits::{MAX_BACKLOG_AGE, SERVER_LOST};
 
-use crate::{DevGame, Location, Metrics, WebhookTarget};
+use crate::{DevGame, Lobby, Location, Metrics, WebhookTarget};
 
 /// How a center is set up. Centers that share a store need the same keys, webhook and policy.
 #[derive(Clone, Debug)]
@@ -38,6 +38,8 @@ pub struct Config {
     pub metrics: Metrics,
     /// The games that need no publishing, oldest version first.
     pub games: Vec<Game>,
+    /// Without one, matches come only from the API.
+    pub lobby: Option<Lobby>,
     /// The files of the site, by name. `index.html` is at `/`.
     pub site: &'static [(&'static str, &'static [u8])],
     /// A game that is being worked on.

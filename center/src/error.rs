@@ -9,8 +9,10 @@ pub(crate) enum Error {
     Invalid(#[from] Invalid),
     #[error("the {0} is wrong or missing; send it as `Authorization: Bearer KEY`")]
     Unauthorized(&'static str),
-    #[error("this is the read-only key; this route needs the API key")]
-    ReadOnly,
+    #[error("the token is refused: {0}")]
+    BadToken(String),
+    #[error("{0}")]
+    Forbidden(&'static str),
     #[error("{0}")]
     NotFound(String),
     #[error("the replay of match {0} is no longer kept")]
@@ -23,10 +25,24 @@ pub(crate) enum Error {
     Conflict(String),
     #[error("the body is cut short, or larger than {0} bytes")]
     TooLarge(usize),
+    #[error("too many {0}; try again in {1} s")]
+    TooOften(&'static str, u64),
     #[error("{0}")]
     Unavailable(String),
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl Error {
+    /// Its text, less anything of the store's insides.
+    pub(crate) fn for_strangers(&self) -> String {
+        match self {
+            Self::Store(error) if !matches!(error, StoreError::Vanished) => {
+                "the store failed; the center's log says why".into()
+            }
+            other => other.to_string(),
+        }
+    }
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

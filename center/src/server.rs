@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use crate::record::UnixMs;
 use crate::service::Service;
 use crate::store::Store;
-use crate::{Config, Location, StoreError, chores, http, keys, rebuild};
+use crate::{Config, Location, StoreError, chores, http, keys, lobby, rebuild};
 
 /// Why a center did not start.
 #[derive(Debug, thiserror::Error)]
@@ -77,6 +77,12 @@ impl Center {
         }
         if let Some(target) = config.webhook.clone() {
             tasks.spawn_on(chores::keep_sending(Arc::clone(&service), target), runtime.handle());
+        }
+        if let Some(lobby) = &config.lobby {
+            let (service, rules) = (|| Arc::clone(&service), lobby.rules.clone().into());
+            tasks.spawn_on(lobby::chores::keep_pairing(service(), rules), runtime.handle());
+            tasks.spawn_on(lobby::chores::keep_creating(service()), runtime.handle());
+            tasks.spawn_on(lobby::chores::keep_settling(service()), runtime.handle());
         }
         let mut center =
             Self { address, local_address, service: Arc::clone(&service), threads: Vec::new() };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tickwarden_proto::limits::{
-    FILE_REQUESTS, HTTP_TIMEOUT, ROUTE_REQUESTS, SPECTATOR_READS, STORE_THREADS,
+    FILE_REQUESTS, HTTP_TIMEOUT, LOBBY_REQUESTS, ROUTE_REQUESTS, SPECTATOR_READS, STORE_THREADS,
 };
 use tickwarden_proto::random_bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -12,12 +12,13 @@ use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::error::{Error, Result};
+use crate::lobby::Throttles;
 use crate::metrics::Meters;
 use crate::record::UnixMs;
 use crate::store::Store;
 use crate::vigil::Vigil;
 use crate::watch::SealedLogs;
-use crate::{Config, StoreError};
+use crate::{Config, Lobby, StoreError};
 
 /// A waiter looks again this often even if nothing was written, because deadlines pass.
 const RECHECK: Duration = Duration::from_millis(250);
@@ -27,9 +28,10 @@ const RECHECK: Duration = Duration::from_millis(250);
 pub(crate) enum Queue {
     /// It may wait for a bucket that hangs.
     Files,
-    /// Anybody can ask for this and the next.
+    /// Anybody can ask for this and the next two.
     Routes,
     Spectators,
+    Lobby,
 }
 
 /// Waiting here, and not among the threads, means that work whose caller has left is never done.
@@ -52,8 +54,9 @@ pub(crate) struct Service {
     pub(crate) inspections: Arc<Semaphore>,
     threads: Arc<Semaphore>,
     /// By [`Queue`].
-    queues: [Arc<Semaphore>; 3],
+    queues: [Arc<Semaphore>; 4],
     pub(crate) sealed_logs: SealedLogs,
+    pub(crate) throttles: Throttles,
 }
 
 impl Service {
@@ -69,10 +72,16 @@ impl Service {
             stopping: CancellationToken::new(),
             inspections: Semaphore::new(1).into(),
             threads: Semaphore::new(STORE_THREADS).into(),
-            queues: [FILE_REQUESTS, ROUTE_REQUESTS, SPECTATOR_READS]
+            queues: [FILE_REQUESTS, ROUTE_REQUESTS, SPECTATOR_READS, LOBBY_REQUESTS]
                 .map(|turns| Semaphore::new(turns).into()),
             sealed_logs: SealedLogs::new(),
+            throttles: Throttles::default(),
         }
+    }
+
+    pub(crate) fn lobby(&self) -> Result<&Lobby> {
+        let off = || Error::NotFound("the lobby is off; `--lobby on` turns it on".into());
+        self.config.lobby.as_ref().ok_or_else(off)
     }
 
     pub(crate) fn why_not_ready(&self) -> Option<&'static str> {

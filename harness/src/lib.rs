@@ -19,4 +19,4 @@ pub use conditions::Conditions;
 pub use games::{bundled_build, bundled_builds, bundled_games};
 pub use relay::Relay;
 pub use samples::sample_commands;
-pub use system::{System, SystemConfig};
+pub use system::{System, SystemConfig, reachable};

@@ -41,6 +41,7 @@ impl SystemConfig {
             policy: Default::default(),
             metrics: Default::default(),
             games: bundled_games(),
+            lobby: None,
             site: tickwarden_web::FILES,
             dev_game: None,
             inspect_build: |build| Build::inspect(build).map_err(|error| error.to_string()),
@@ -127,7 +128,7 @@ impl Drop for System {
 }
 
 /// An address at which this machine reaches a listener on `address`.
-fn reachable(mut address: SocketAddr) -> SocketAddr {
+pub fn reachable(mut address: SocketAddr) -> SocketAddr {
     match address.ip() {
         IpAddr::V4(ip) if ip.is_unspecified() => address.set_ip(Ipv4Addr::LOCALHOST.into()),
         IpAddr::V6(ip) if ip.is_unspecified() => address.set_ip(Ipv6Addr::LOCALHOST.into()),

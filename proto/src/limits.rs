@@ -260,6 +260,57 @@ pub const FILE_REQUESTS: usize = 8;
 /// Sealed replays kept in memory for the spectators who are still watching them.
 pub const WATCHED_REPLAY_BYTES: usize = 256 * MIB;
 
+// The lobby.
+
+/// Its requests that use the store at one time.
+pub const LOBBY_REQUESTS: usize = 3;
+/// Room for a token with many claims.
+pub const MAX_LOBBY_BODY_BYTES: usize = 16 * KIB;
+/// Of a player's name: what fits in a scoreboard.
+pub const MAX_NAME_CHARS: usize = 24;
+/// From one address: a classroom gets in within minutes, and a script makes few accounts.
+pub const SIGN_IN_RATE: Rate = Rate { burst: 10, interval: Duration::from_secs(10) };
+/// From all addresses together. With [`NEW_GUEST_LIFETIME`], this bounds the idle accounts.
+pub const NEW_GUEST_RATE: Rate = Rate { burst: 1000, interval: Duration::from_secs(1) };
+/// Of one player's changes, such as entering a queue or trying a code. Each is a write.
+pub const ACTION_RATE: Rate = Rate { burst: 20, interval: Duration::from_secs(1) };
+/// Of all of one player's requests: many times what several open pages ask.
+pub const LOBBY_REQUEST_RATE: Rate = Rate { burst: 100, interval: Duration::from_millis(100) };
+/// Addresses or players that each of those rates remembers, in a few megabytes.
+pub const MAX_THROTTLED: usize = 65_536;
+/// A guest who has never played is forgotten after this long away, and loses only a name.
+pub const NEW_GUEST_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+/// The same for one who has: a summer's holiday.
+pub const GUEST_LIFETIME: Duration = Duration::from_secs(90 * 24 * 3600);
+/// Of a session that a token gave: the longest that a player whom the issuer has banned stays in.
+pub const TOKEN_SESSION_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+/// How far the issuer's clock may be from the center's.
+pub const CLOCK_LEEWAY: Duration = Duration::from_secs(30);
+/// Of the issuer's keys: dozens, each with its certificates.
+pub const MAX_JWKS_BYTES: u64 = 256 * 1024;
+/// They are fetched again after this long, so that one which is withdrawn stops working.
+pub const JWKS_FRESH: Duration = Duration::from_secs(600);
+/// And at once for a token of an unknown key, but no oftener than this, since anybody can send one.
+pub const JWKS_RETRY: Duration = Duration::from_secs(10);
+/// While they cannot be fetched, the last ones serve for this long.
+pub const JWKS_STALE: Duration = Duration::from_secs(6 * 3600);
+/// Both teams of the largest mode.
+pub const MAX_PARTY_SIZE: usize = 4;
+/// A party that nobody has looked at for this long is disbanded. It outlasts a match.
+pub const PARTY_LIFETIME: Duration = Duration::from_secs(4 * 3600);
+/// A player whose page is silent this long would not come to a match.
+pub const PRESENCE_TIMEOUT: Duration = Duration::from_secs(15);
+/// How far apart two ratings may be at first: the better player wins about 57 in 100.
+pub const FIRST_RATING_WINDOW: u32 = 100;
+/// What each second of waiting adds, so that in a minute almost anybody will do.
+pub const RATING_WINDOW_PER_SECOND: u32 = 25;
+/// Parties at the front of a queue that one round looks at. Its work grows with their square.
+pub const PAIRED_AT_ONCE: usize = 1024;
+/// Matches on one page of a history.
+pub const LOBBY_PAGE_SIZE: usize = 20;
+/// Players on a leaderboard.
+pub const LEADERBOARD_SIZE: usize = 50;
+
 // A game in the check server.
 
 /// Wasm instructions, roughly, for one call: a few tenths of a second, far past any frame.

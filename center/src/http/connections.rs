@@ -1,5 +1,6 @@
 //! Accepts connections, with the bounds on their number and time that `axum::serve` does not set.
 
+use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,6 +27,10 @@ use super::strangers::{Strangers, Visitor};
 /// How long a stopping center waits for the requests in hand.
 const STOP_GRACE: Duration = Duration::from_secs(3);
 
+/// The other end of a request's connection.
+#[derive(Clone, Copy)]
+pub(super) struct Peer(pub(super) SocketAddr);
+
 /// Of the `most` connections, half are kept for those who show a key.
 pub(super) async fn serve(
     mut listener: TcpListener,
@@ -38,10 +43,11 @@ pub(super) async fn serve(
         (Arc::new(Semaphore::new(most as usize)), Strangers::new(most as usize / 2));
     let accept = async {
         while let Ok(slot) = Arc::clone(&slots).acquire_owned().await {
-            let (stream, _) = Listener::accept(&mut listener).await;
+            let (stream, from) = Listener::accept(&mut listener).await;
             let visitor = strangers.admit();
             let connection = carry(
                 stream,
+                Peer(from),
                 tls.as_mut().map(|tls| tls.current().into()),
                 router.clone(),
                 visitor.clone(),
@@ -62,6 +68,7 @@ pub(super) async fn serve(
 /// A connection that fails is its client's trouble, so its errors are dropped.
 async fn carry(
     stream: TcpStream,
+    peer: Peer,
     tls: Option<TlsAcceptor>,
     router: Router,
     visitor: Visitor,
@@ -80,6 +87,7 @@ async fn carry(
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(visitor.clone());
+        request.extensions_mut().insert(peer);
         router.call(request)
     });
     let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));

@@ -5,17 +5,16 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{StatusCode, Uri};
 use tickwarden_api::{MatchPage, MatchQuery, MatchRequest, MatchView, SpectatorView};
-use tickwarden_proto::limits::{MAX_REQUEST_BYTES, OFFER_TIMEOUT, PLACEMENT_TIMEOUT};
+use tickwarden_proto::limits::MAX_REQUEST_BYTES;
 use tickwarden_proto::random_bytes;
 use utoipa_axum::routes;
 
 use super::extract::{Centers, Ids, read_body};
 use super::{Routes, Shared};
-use crate::error::{Error, Result};
-use crate::placement::{self, NewMatch};
+use crate::error::Result;
 use crate::service::Queue;
 use crate::view::{self, Tickets};
-use crate::{dev, list, removal, watch};
+use crate::{creation, list, removal, watch};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -39,31 +38,7 @@ async fn create_match(
     body: Body,
 ) -> Result<Json<MatchView>> {
     let request = MatchRequest::from_json(&read_body(body, MAX_REQUEST_BYTES).await?)?;
-    if service.config.dev_game.as_ref().is_some_and(|game| game.name() == request.game) {
-        let id = id.clone();
-        let reloaded =
-            service.run_in(Queue::Files, move |s, now| match s.store.read().find(&id)? {
-                Some(record) if record.holds_its_id(now) => Ok(()),
-                _ => dev::reload(&s.store, now, &s.config),
-            });
-        reloaded.await?;
-    }
-    let created = service.run(move |s, now| {
-        let new = NewMatch { id: &id, request: &request, centers: &centers };
-        s.store.write(|store| {
-            placement::create(store, now, &new, &s.config.games, &s.config.policy, random_bytes)
-        })
-    });
-    let created = created.await?;
-    let placed = service.wait_for(PLACEMENT_TIMEOUT + 2 * OFFER_TIMEOUT, move |s, now| {
-        let record =
-            s.store.write(|store| placement::advance(store, s.vigil.clock(now), &created))?;
-        record.map(|record| view::of(&s.store.read(), &record, Tickets::Shown)).transpose()
-    });
-    placed
-        .await?
-        .map(Json)
-        .ok_or_else(|| Error::Unavailable("the center is stopping; try again".into()))
+    creation::create(&service, id, request, centers).await.map(Json)
 }
 
 /// List matches, newest first

@@ -7,6 +7,7 @@ mod files;
 mod fleet;
 mod games;
 mod keys;
+mod lobby;
 mod matches;
 mod openapi;
 mod orders;
@@ -59,13 +60,19 @@ pub(crate) async fn serve(listener: TcpListener, tls: Option<Certificate>, servi
         .split_for_parts();
     let (by_pass, pass_paths) = passes::routes().split_for_parts();
     let (open, open_paths) = probes::routes().split_for_parts();
-    let (builds, build_paths) = games::open_routes().split_for_parts();
-    let open_paths = open_paths.merge_from(build_paths);
-    let document = openapi::document(keyed_paths, pass_paths, open_paths).to_string();
+    let (public, public_paths) = games::open_routes().merge(lobby::open_routes()).split_for_parts();
+    let (by_session, session_paths) = lobby::routes().split_for_parts();
+    let document = openapi::document([
+        (Some("key"), keyed_paths),
+        (Some("pass"), pass_paths),
+        (Some("session"), session_paths),
+        (None, open_paths.merge_from(public_paths)),
+    ])
+    .to_string();
     let router = Router::new()
         .route("/openapi.json", get(async move || ([(CONTENT_TYPE, "application/json")], document)))
         .merge(keyed.merge(open).merge(site::routes(service.config.site)))
-        .merge(for_any_origin(by_pass.merge(builds)))
+        .merge(for_any_origin(by_pass.merge(by_session).merge(public)))
         .merge(
             cluster::routes()
                 .route_layer(from_fn_with_state(Arc::clone(&service), require_cluster_key)),
@@ -110,7 +117,10 @@ async fn require_api_key(State(service): Shared, request: Request, next: Next) -
     if shows(&request, &service.config.api_key) || (may_read && request.method().is_safe()) {
         return Ok(next.run(request).await);
     }
-    Err(if may_read { Error::ReadOnly } else { Error::Unauthorized("API key") })
+    Err(match may_read {
+        true => Error::Forbidden("this is the read-only key; this route needs the API key"),
+        false => Error::Unauthorized("API key"),
+    })
 }
 
 async fn require_cluster_key(

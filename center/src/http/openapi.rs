@@ -4,6 +4,7 @@
 use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value, json};
+use tickwarden_api::lobby::Mode;
 use tickwarden_api::{Problem, WebhookBody};
 use tickwarden_proto::limits::*;
 use utoipa::openapi::OpenApi;
@@ -12,13 +13,11 @@ use utoipa::openapi::OpenApi;
 #[openapi(components(schemas(Problem, WebhookBody)))]
 struct Common;
 
-/// From the routes that take a key, those that take a pass, and those that take neither.
-pub(super) fn document(keyed: OpenApi, by_pass: OpenApi, open: OpenApi) -> Value {
-    let security = |path: &str| match () {
-        () if keyed.paths.paths.contains_key(path) => Some("key"),
-        () => by_pass.paths.paths.contains_key(path).then_some("pass"),
-    };
-    let parts = [keyed.clone(), by_pass.clone(), open].into_iter();
+/// From groups of routes, each with the name of what opens it.
+pub(super) fn document(groups: [(Option<&str>, OpenApi); 4]) -> Value {
+    let security =
+        |path: &str| groups.iter().find(|(_, group)| group.paths.paths.contains_key(path))?.0;
+    let parts = groups.iter().map(|(_, group)| group.clone());
     let mut document =
         json!(parts.fold(<Common as utoipa::OpenApi>::openapi(), OpenApi::merge_from));
     for (path, item) in entries(&mut document["paths"]) {
@@ -33,6 +32,7 @@ pub(super) fn document(keyed: OpenApi, by_pass: OpenApi, open: OpenApi) -> Value
     document["components"]["securitySchemes"] = json!({
         "key": bearer("The API key, or for GET the read-only key"),
         "pass": bearer("The pass of a player's or a spectator's ticket, in hex"),
+        "session": bearer("What signing in to the lobby gave"),
     });
     document["webhooks"] = json!({"match": {"post": {
         "summary": "How a match ended, signed as Standard Webhooks",
@@ -44,9 +44,9 @@ pub(super) fn document(keyed: OpenApi, by_pass: OpenApi, open: OpenApi) -> Value
     document
 }
 
-/// The formats `int32` and `int64` are signed, and would halve the range of our numbers.
+/// The formats `int32` and `int64` are signed, and would halve the range of our unsigned numbers.
 fn unsign(value: &mut Value) {
-    let maximum = match value["format"].as_str() {
+    let maximum = match value["format"].as_str().filter(|_| value.get("minimum").is_some()) {
         Some("int32") => Some(u32::MAX.into()),
         Some("int64") => Some(u64::MAX),
         _ => None,
@@ -93,6 +93,7 @@ fn add_parameters(path: &str, operation: &mut Value) {
             "seat" => ("integer", range(0..=MAX_SEATS as u32 - 1)),
             "revision" => ("integer", range(1..=MAX_REVISIONS as u32)),
             "frame" => ("integer", range(0..=u32::MAX)),
+            "mode" => ("string", json!({"enum": Mode::ALL})),
             "sha256" => ("string", json!({"pattern": "^[0-9A-Fa-f]{64}$"})),
             _ => ("string", id()),
         };
@@ -111,13 +112,20 @@ fn add_parameters(path: &str, operation: &mut Value) {
 
 fn add_responses(path: &str, method: &str, security: Option<&str>, operation: &mut Value) {
     let (is_guarded, has_body) = (security.is_some(), operation.get("requestBody").is_some());
+    let is_lobby = path.starts_with("/v1/lobby");
     let shared = [
-        (400, operation["parameters"] != json!([]), "Something is malformed; `field` says what"),
-        (401, is_guarded, "The key or the pass is wrong or missing"),
+        (
+            400,
+            has_body || operation["parameters"] != json!([]),
+            "Something is malformed; `field` says what",
+        ),
+        (401, is_guarded, "The key, the pass or the session is wrong or missing"),
         (403, security == Some("key") && method != "get", "The key is the read-only one"),
         (404, path.contains('{'), "There is no such thing"),
+        (404, is_lobby, "The lobby is off"),
         (408, has_body, "The body took too long to arrive"),
         (413, has_body, "The body is too large"),
+        (429, is_lobby, "It has been asked too often"),
         (500, is_guarded, "The store is damaged; the center's log says how"),
         (503, is_guarded, "The store is down or busy"),
     ];
@@ -138,7 +146,7 @@ fn add_responses(path: &str, method: &str, security: Option<&str>, operation: &m
         } else if response["description"].as_str().is_none_or(str::is_empty) {
             response["description"] = json!("Done");
         }
-        if status == "503" {
+        if status == "429" || status == "503" {
             response["headers"] =
                 json!({"Retry-After": {"required": true, "schema": {"type": "integer"}}});
         }

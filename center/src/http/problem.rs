@@ -13,37 +13,38 @@ impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let (status, extra) = match &self {
             Self::Invalid(_) => (StatusCode::BAD_REQUEST, None),
-            Self::Unauthorized(_) => {
-                (StatusCode::UNAUTHORIZED, Some((header::WWW_AUTHENTICATE, "Bearer")))
-            }
-            Self::ReadOnly => (StatusCode::FORBIDDEN, None),
+            Self::Unauthorized(_) | Self::BadToken(_) => (
+                StatusCode::UNAUTHORIZED,
+                Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
+            ),
+            Self::Forbidden(_) => (StatusCode::FORBIDDEN, None),
             Self::NotFound(_) | Self::Store(StoreError::Vanished) => (StatusCode::NOT_FOUND, None),
             Self::Gone(_) => (StatusCode::GONE, None),
             Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, None),
             Self::TimedOut => (StatusCode::REQUEST_TIMEOUT, None),
             Self::Conflict(_) => (StatusCode::CONFLICT, None),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, None),
+            &Self::TooOften(_, wait_s) => {
+                (StatusCode::TOO_MANY_REQUESTS, Some((header::RETRY_AFTER, wait_s.into())))
+            }
             Self::Store(error) if !error.is_passing() => (StatusCode::INTERNAL_SERVER_ERROR, None),
             Self::Unavailable(_) | Self::Store(_) => {
-                (StatusCode::SERVICE_UNAVAILABLE, Some((header::RETRY_AFTER, "5")))
+                (StatusCode::SERVICE_UNAVAILABLE, Some((header::RETRY_AFTER, 5.into())))
             }
         };
-        let (detail, field) = match self {
-            Self::Invalid(invalid) => (invalid.to_string(), invalid.field),
-            Self::Store(error) if status.is_server_error() => {
-                log_now_and_then(&error);
-                ("the store failed; the center's log says why".into(), None)
-            }
-            other => (other.to_string(), None),
-        };
+        let (detail, mut field) = (self.for_strangers(), None);
+        match self {
+            Self::Invalid(invalid) => field = invalid.field,
+            Self::Store(error) if status.is_server_error() => log_now_and_then(&error),
+            _ => {}
+        }
         let title = status.canonical_reason().unwrap_or_default().into();
         let mut response =
             (status, Json(Problem { status: status.as_u16(), title, detail, field }))
                 .into_response();
-        for (name, value) in
-            extra.into_iter().chain([(header::CONTENT_TYPE, "application/problem+json")])
-        {
-            response.headers_mut().insert(name, HeaderValue::from_static(value));
+        let kind = (header::CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));
+        for (name, value) in extra.into_iter().chain([kind]) {
+            response.headers_mut().insert(name, value);
         }
         response
     }

@@ -1,6 +1,7 @@
 //! The small records that the center keeps and rewrites. They are stored as JSON.
 
 mod job;
+mod lobby;
 mod matches;
 
 use std::ops::Add;
@@ -10,6 +11,10 @@ use serde::{Deserialize, Serialize};
 use tickwarden_api::{KeyView, MemberView, WebhookView};
 
 pub(crate) use job::{Job, Lease, Purpose};
+pub(crate) use lobby::{
+    Account, Booking, BookingStage, Change, Entrant, Party, PartyMember, Perishable, Queued, Score,
+    Skill,
+};
 pub(crate) use matches::{Head, Match, Move, Rejection, Revision, Stage, Transfer};
 
 /// Milliseconds since 1970. Stored deadlines must mean the same after a restart.
@@ -19,6 +24,11 @@ pub(crate) struct UnixMs(pub(crate) u64);
 impl UnixMs {
     pub(crate) fn now() -> Self {
         SystemTime::now().into()
+    }
+
+    /// Zero if `earlier` is not.
+    pub(crate) fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0))
     }
 }
 

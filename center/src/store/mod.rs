@@ -22,7 +22,7 @@ use tokio::sync::watch;
 
 pub use copy::{Copied, copy};
 pub use error::StoreError;
-pub(crate) use records::{Listing, Place};
+pub(crate) use records::{Bookings, Listing, Place};
 use remote::Remote;
 use shelf::{Bucket, Folder, Shelf};
 pub(crate) use shelf::{Download, Files};

@@ -120,6 +120,12 @@ impl<'a> Transaction<'a> {
         self.writes.extend(keys.into_iter().map(|key| (key, None)));
     }
 
+    /// Moves a record from the places that it had in listings to those that it has now.
+    pub(super) fn relist(&mut self, old: Vec<String>, new: Vec<String>) {
+        self.erase(old.iter().filter(|key| !new.contains(key)).cloned());
+        new.into_iter().filter(|key| !old.contains(key)).for_each(|key| self.put(key, ""));
+    }
+
     /// One page of the entries under `prefix`, after the one whose key goes on with `after`. Keys
     /// come without the prefix.
     pub(super) fn page(

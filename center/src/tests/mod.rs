@@ -23,6 +23,7 @@ mod desk;
 mod judging;
 mod keeping;
 mod lifecycle;
+mod lobby;
 mod moving;
 mod ordering;
 mod programs;

@@ -16,10 +16,11 @@ pub use target::WebhookTarget;
 
 /// Called in the transaction that gives a match a result, or cancels it.
 pub(crate) fn announce(store: &mut Transaction<'_>, now: UnixMs, record: &Match) -> Result<()> {
+    let revision = record.revisions.last().map_or(0, |last| last.proof.revision);
+    store.tell_lobby(&record.id, revision)?;
     if !store.has_webhook() {
         return Ok(());
     }
-    let revision = record.revisions.last().map_or(0, |last| last.proof.revision);
     let kind = match revision {
         0 => WebhookKind::Cancelled,
         1 => WebhookKind::Finished,

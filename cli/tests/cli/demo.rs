@@ -87,8 +87,8 @@ fn a_dropped_client_is_replaced_over_tcp_and_every_seat_ends_ok() {
 }
 
 #[test]
-fn the_demo_ends_in_sync_on_a_bad_network_over_both_transports() {
-    for transport in ["udp", "tcp"] {
+fn the_demo_ends_in_sync_on_a_bad_network_over_every_transport() {
+    for transport in ["udp", "tcp", "ws"] {
         let folder = tempfile::tempdir().unwrap();
         let flags = format!("--mode 1v1 --transport {transport} --latency 60 --jitter 10 --loss 2");
         let result = run(folder.path(), &format!("demo {flags} --json")).json(0);

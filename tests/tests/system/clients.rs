@@ -130,11 +130,11 @@ fn a_flooding_client_hears_of_its_refusals_and_stays_in_the_match() {
 }
 
 #[test]
-fn a_forged_ticket_gets_a_clear_error_on_both_transports() {
+fn a_forged_ticket_gets_a_clear_error_on_every_transport() {
     let site = Site::start(1.0);
     let ticket: Ticket = site.create("m", json!({}))[0].parse().unwrap();
     let forged = Ticket { secret: Secret([0; 32]), ..ticket }.encode();
-    for transport in [Transport::Tcp, Transport::Auto, Transport::Udp] {
+    for transport in [Transport::Tcp, Transport::WebSocket, Transport::Auto, Transport::Udp] {
         assert_eq!(finish(&mut player(&forged, transport)), Err(Error::UnknownTicket));
     }
     assert_eq!(site.system.api().get_match("m").unwrap().state, MatchState::Loading);

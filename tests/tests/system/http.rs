@@ -6,20 +6,32 @@ use ureq::http::Request;
 use crate::*;
 
 pub(crate) fn call(site: &Site, method: &str, path: &str, key: &str, body: &str) -> (u16, Value) {
+    call_with(site, method, path, ("authorization", &format!("Bearer {key}")), body)
+}
+
+pub(crate) fn call_with(
+    site: &Site,
+    method: &str,
+    path: &str,
+    (name, value): (&str, &str),
+    body: &str,
+) -> (u16, Value) {
     let agent: ureq::Agent =
         ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-    let request = Request::builder().method(method).uri(format!("{}{path}", site.system.url()));
-    let mut response = agent
-        .run(request.header("authorization", format!("Bearer {key}")).body(body).unwrap())
-        .unwrap();
+    let mut request = Request::builder().method(method).uri(format!("{}{path}", site.system.url()));
+    // One that is refused unread would break the pipe while it was still being written.
+    if body.len() > 10_000 {
+        request = request.header("expect", "100-continue");
+    }
+    let mut response = agent.run(request.header(name, value).body(body).unwrap()).unwrap();
     let status = response.status().as_u16();
     if status >= 400 {
         assert_eq!(response.headers()["content-type"], "application/problem+json");
     }
-    assert_eq!(response.headers().contains_key("retry-after"), status == 503);
+    assert_eq!(response.headers().contains_key("retry-after"), [429, 503].contains(&status));
     (
         status,
-        serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap_or_default(),
+        serde_json::from_slice(&response.body_mut().read_to_vec().unwrap()).unwrap_or_default(),
     )
 }
 
@@ -60,6 +72,10 @@ fn each_key_opens_only_its_own_routes() {
             let status = |key| call(&site, &method.to_uppercase(), &url.join("/"), key, "").0;
             if ["/healthz", "/readyz"].contains(&&path[..]) {
                 assert_eq!(status(""), 200);
+                continue;
+            }
+            if path.starts_with("/v1/lobby") || path.starts_with("/v1/builds") {
+                assert!([400, 404].contains(&status(api)), "{method} {path}");
                 continue;
             }
             guarded += 1;

@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod browsers;
 mod clients;
 mod games;
 mod http;
+mod lobby;
 mod network;
 mod results;
 mod sdk;

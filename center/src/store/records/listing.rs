@@ -6,6 +6,7 @@ use std::str::FromStr;
 use tickwarden_api::{MatchState, validate_id};
 use tickwarden_proto::sha256;
 
+use crate::StoreError;
 use crate::record::{Match, Purpose, Stage, UnixMs};
 
 /// Each is in order of a time, oldest first unless it says otherwise.
@@ -58,6 +59,11 @@ impl FromStr for Place {
             text.split_once('.').filter(|(_, id)| validate_id("", id).is_ok()).ok_or(())?;
         Ok(Self { order: u64::from_str_radix(order, 16).map_err(drop)?, id: id.into() })
     }
+}
+
+/// Reads the end of a listing's key.
+pub(super) fn place(key: &str) -> Result<Place, StoreError> {
+    key.parse().map_err(|()| StoreError::Damaged(format!("a listing has the entry {key:?}")))
 }
 
 /// Stands for all WebAssembly builds where a program's SHA-256 would.

@@ -2,7 +2,7 @@
 
 use tickwarden_proto::wire;
 
-use super::listing::{WASM, jobs_prefix};
+use super::listing::{WASM, jobs_prefix, place};
 use super::{Listing, Place};
 use crate::record::Purpose;
 use crate::record::{Match, UnixMs};
@@ -18,10 +18,6 @@ fn match_key(id: &str) -> String {
 
 fn offer_key(id: &str) -> String {
     format!("offer/{id}")
-}
-
-fn place(key: &str) -> Result<Place> {
-    key.parse().map_err(|()| StoreError::Damaged(format!("a listing has the entry {key:?}")))
 }
 
 impl Transaction<'_> {
@@ -78,8 +74,7 @@ impl Transaction<'_> {
             new.extend(self.player_keys(record)?);
         }
         self.is_news |= old != new;
-        self.erase(old.iter().filter(|key| !new.contains(key)).cloned());
-        new.into_iter().filter(|key| !old.contains(key)).for_each(|key| self.put(key, ""));
+        self.relist(old, new);
         self.put_json(match_key(&record.id), record);
         Ok(())
     }
@@ -95,6 +90,7 @@ impl Transaction<'_> {
         self.remove_frames(record, time);
         self.remove_explanations(&record.id);
         self.remove_webhooks(&record.id)?;
+        self.tell_lobby(&record.id, "removed")?;
         self.erase(self.player_keys(record)?.into_iter().chain(Listing::keys_of(record)));
         self.erase([match_key(&record.id), offer_key(&record.id)]);
         Ok(())

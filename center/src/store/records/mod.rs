@@ -13,14 +13,21 @@
 //! | `due/TIME/ID/N`, `unsent/TIME/ID/N` | nothing; when a webhook is tried next, and when it was made |
 //! | `region/NAME` | nothing; a battle server has been in it |
 //! | `trash/TIME.SHA256` | nothing; that replay has yet to be removed |
+//! | `lobby/account/ID`, `lobby/party/CODE`, `lobby/booking/ID` | the record, as JSON |
+//! | `lobby/queue/MODE/TIME.CODE` | a copy of the party |
+//! | `lobby/rank/MODE/RATING.ID`, `lobby/wanted/TIME.ID`, `lobby/live/TIME.ID`, `lobby/history/PLAYER/TIME.ID` | nothing; these follow from an account or a booking |
+//! | `lobby/news/ID` | what has happened to a booked match, until the lobby has looked |
+//! | `lobby/due/TIME.ID` | the guest or the party that may have expired by then |
 //! | `id` | the name of the file that marks a database's replay store |
 //! | `copying` | nothing; there until `store copy` has finished |
 
 mod evidence;
 mod fleet;
 mod listing;
+mod lobby;
 mod matches;
 mod outbox;
 mod registry;
 
 pub(crate) use listing::{Listing, Place};
+pub(crate) use lobby::Bookings;

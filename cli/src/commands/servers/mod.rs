@@ -2,6 +2,7 @@
 
 mod dev;
 mod keys;
+mod lobby;
 mod process;
 mod roles;
 mod sources;
@@ -13,16 +14,17 @@ use std::sync::mpsc::Receiver;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::value_parser;
 use tickwarden_battle_server::BattleServer;
 use tickwarden_center::{Center, Metrics};
 use tickwarden_check_server::CheckServer;
-use tickwarden_harness::{System, SystemConfig, bundled_builds};
+use tickwarden_harness::{System, SystemConfig, bundled_builds, reachable};
 
 use crate::output::{Exit, say};
 use crate::signals::Signal;
 use dev::DevFlags;
+use lobby::Switch;
 use process::ProcessFlags;
 pub(crate) use process::log_warnings;
 use roles::{BattleFlags, CenterFlags, CheckFlags, ClusterFlags, TlsFlags};
@@ -102,11 +104,15 @@ pub(crate) struct CheckArgs {
     process: ProcessFlags,
 }
 
-fn say_address(flags: &CenterFlags, address: SocketAddr) -> Result<()> {
-    say(&format!(
-        "Listening on {}://{address}",
-        if flags.tls.files().is_some() { "https" } else { "http" }
-    ))
+fn say_address(config: &tickwarden_center::Config, address: SocketAddr) -> Result<()> {
+    let scheme = if config.tls.is_some() { "https" } else { "http" };
+    say(&format!("Listening on {scheme}://{address}"))?;
+    let local = || format!("{scheme}://{}", reachable(address));
+    let site = config.public_urls.first().cloned().unwrap_or_else(local);
+    if config.lobby.is_some() {
+        say(&format!("Play at {site}/"))?;
+    }
+    say(&format!("The console is at {site}/#/console"))
 }
 
 fn say_ports(server: &BattleServer) -> Result<()> {
@@ -143,18 +149,18 @@ fn carry_rooms(server: &BattleServer, signals: &Receiver<Signal>, may_drain: boo
 fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
     let ServeArgs { center: mut flags, battle, check, process, dev } = args;
     let signals = process.prepare()?;
-    let data = flags.data.clone().or(dev.dev.then(|| "data".into())).context("give --data DIR")?;
+    let data = flags.data.clone().unwrap_or_else(|| "data".into());
     let watch = dev.watch(&data, check.limits.get())?;
     let installed = check.installed(watch.as_ref().map(|watch| watch.copies.clone()))?;
     let battle = battle.config(&data, flags.listen.ip(), &flags.tls)?;
     flags.data = Some(data);
-    let (mut center, api_key_source) = flags.config(sources)?;
+    let (mut center, api_key_source) = flags.config(sources, Switch::On)?;
     let watched =
         watch.as_ref().map(|it| format!("Matches of {} play {}.", it.name, it.path.display()));
     center.dev_game = watch.map(|watch| watch.into_game(installed.clone())).transpose()?;
     let metrics = center.metrics.clone();
-    let system = System::start(SystemConfig { center, battle, installed })?;
-    say_address(&flags, system.address())?;
+    let system = System::start(SystemConfig { center: center.clone(), battle, installed })?;
+    say_address(&center, system.address())?;
     say_ports(system.battle())?;
     say(&format!("The API key is in {api_key_source}."))?;
     watched.iter().try_for_each(|line| say(line))?;
@@ -166,10 +172,10 @@ fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
 
 fn center(CenterArgs { center: flags, process }: CenterArgs, sources: &Sources) -> Result<()> {
     let signals = process.prepare()?;
-    let (config, api_key_source) = flags.config(sources)?;
+    let (config, api_key_source) = flags.config(sources, Switch::Off)?;
     let metrics = config.metrics.clone();
-    let center = Center::start(config)?;
-    say_address(&flags, center.address())?;
+    let center = Center::start(config.clone())?;
+    say_address(&config, center.address())?;
     say(&format!("The API key is in {api_key_source}."))?;
     let _probes = process.probes(metrics, center.readiness())?;
     signals.recv()?;

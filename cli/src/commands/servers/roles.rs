@@ -14,6 +14,7 @@ use tickwarden_harness::SystemConfig;
 use tickwarden_proto::limits::{ROOMS_PER_SHARD, SERVER_LAPSED};
 
 use super::keys::{Keyring, make_private_folder, new_key};
+use super::lobby::{LobbyFlags, Switch};
 use super::sources::Sources;
 use crate::flags;
 
@@ -22,7 +23,7 @@ const SHORT_KEY_BYTES: usize = 16;
 
 #[derive(clap::Args)]
 pub(crate) struct CenterFlags {
-    /// The folder for matches, replays and keys; it is made if need be
+    /// The folder for matches, replays and keys; it is made if need be. `serve` has `data` by default
     #[arg(long, value_name = "DIR")]
     pub(super) data: Option<PathBuf>,
     /// Keep matches in PostgreSQL instead: postgres://USER:PASSWORD@HOST/DATABASE
@@ -55,6 +56,8 @@ pub(crate) struct CenterFlags {
     /// Refuse new matches while a result has waited this long for the referee; by default 5m
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_backlog: Option<Duration>,
+    #[command(flatten)]
+    lobby: LobbyFlags,
 }
 
 #[derive(clap::Args)]
@@ -169,8 +172,12 @@ impl CenterFlags {
     }
 
     /// The configuration, and where the API key is to be found.
-    pub(super) fn config(&self, sources: &Sources) -> Result<(tickwarden_center::Config, String)> {
-        let store = self.store()?;
+    pub(super) fn config(
+        &self,
+        sources: &Sources,
+        lobby_by_default: Switch,
+    ) -> Result<(tickwarden_center::Config, String)> {
+        let (store, lobby) = (self.store()?, self.lobby.config(lobby_by_default)?);
         self.data.iter().try_for_each(|data| make_private_folder(data))?;
         store.check_folder().with_context(|| format!("cannot open {store:?}"))?;
         let keyring = Keyring {
@@ -213,6 +220,7 @@ impl CenterFlags {
             cluster_key,
             webhook: webhook.transpose()?,
             policy: self.policy(),
+            lobby,
             ..SystemConfig::new(Path::new("")).center
         };
         Ok((config, api.source))

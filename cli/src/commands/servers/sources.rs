@@ -152,6 +152,7 @@ fn to_text(value: &Value) -> Option<String> {
         Value::String(text) => Some(text.clone()),
         Value::Integer(number) => Some(number.to_string()),
         Value::Float(number) => Some(number.to_string()),
+        Value::Boolean(is_on) => Some(if *is_on { "on" } else { "off" }.into()),
         Value::Array(urls) => {
             Some(urls.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join(","))
         }

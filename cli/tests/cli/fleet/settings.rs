@@ -40,6 +40,10 @@ fn a_bad_setting_is_named_with_its_line_and_no_secret_is_repeated() {
             "api_key = 'a'\ncluster_key = 'b'\ndatabase_url = 'postgres://u:hush@127.0.0.1:1/d'\nreplay_store = 'y'",
             "PostgreSQL failed",
         ),
+        ("data = 'd'\nlobby_rules = 't.toml'", "give --lobby on"),
+        ("data = 'd'\nlobby = 'on'\nlobby_rules = 't.toml'", "unknown field `data`"),
+        ("data = 'd'\nlobby = true\nguests = false", "with --guests off, give --jwks-url"),
+        ("data = 'd'\njwks_url = 'https://id.test'", "--jwt-issuer"),
         ("data = 'd'\ntls_cert = 't.toml'\ntls_key = 't.toml'", "no whole PEM certificate"),
     ] {
         fs::write(fleet.folder.path().join("t.toml"), text).unwrap();

@@ -1,0 +1,131 @@
+//! The lobby, as a client in any language sees it.
+
+use tickwarden_api::lobby::Rules;
+use tickwarden_center::Lobby;
+use tickwarden_proto::limits::{ACTION_RATE, SIGN_IN_RATE};
+
+use crate::http::{call, call_with};
+use crate::*;
+
+fn with_lobby(change: impl FnOnce(&mut Lobby)) -> Site {
+    let rules = Rules::from_file(b"match.game = 'skirmish'").unwrap();
+    let mut lobby = Lobby { rules, takes_guests: true, issuer: None, address_header: None };
+    change(&mut lobby);
+    Site::start_with(|config| (config.center.lobby, config.battle.speed) = (Some(lobby), 5.0))
+}
+
+struct Guest<'a> {
+    site: &'a Site,
+    session: String,
+}
+
+impl<'a> Guest<'a> {
+    fn new(site: &'a Site) -> Self {
+        let (_, answer) = call(site, "POST", "/v1/lobby/sessions", "", r#"{"name": "Ada"}"#);
+        Self { site, session: answer["session"].as_str().unwrap().into() }
+    }
+
+    fn call(&self, method: &str, path: &str, body: &str) -> (u16, Value) {
+        call(self.site, method, &format!("/v1/lobby/{path}"), &self.session, body)
+    }
+
+    /// Polls as a page does. The limit only keeps a broken test from hanging.
+    fn wait_for(&self, pointer: &str, is_so: impl Fn(&Value) -> bool) -> Value {
+        let mut tag = String::new();
+        for _ in 0..100 {
+            let (_, me) = self.call("GET", &format!("me?unless={tag}"), "");
+            match me.pointer(pointer).filter(|value| is_so(value)) {
+                Some(value) => return value.clone(),
+                None => tag = me["tag"].as_str().unwrap().into(),
+            }
+        }
+        panic!("never: {pointer}");
+    }
+
+    fn ticket(&self) -> String {
+        self.wait_for("/match/ticket", Value::is_string).as_str().unwrap().into()
+    }
+}
+
+#[test]
+fn two_meet_in_the_queue_and_a_third_can_read_neither_their_tickets_nor_the_console() {
+    let site = with_lobby(|_| {});
+    let [a, b, third] = [(); 3].map(|()| Guest::new(&site));
+    _ = [&a, &b].map(|guest| guest.call("PUT", "queue", r#"{"mode": "1v1"}"#));
+    let (other, mut client) = (spawn_bot(&a.ticket()), player(&b.ticket(), Transport::WebSocket));
+    poll_until(&mut client, |client| client.frame().0 >= 30).unwrap();
+
+    site.create("outside", json!({}));
+    let (_, live) = third.call("GET", "matches", "");
+    let [shown] = &live["matches"].as_array().unwrap()[..] else { panic!("{live}") };
+    let (id, a_id) = (shown["id"].as_str().unwrap(), shown["seats"][0]["player"].as_str().unwrap());
+    for path in ["me", "matches", "matches/ID", "players/WHO", "players/WHO/matches"] {
+        let (status, answer) = third.call("GET", &path.replace("ID", id).replace("WHO", a_id), "");
+        assert!(status == 200 && !answer.to_string().contains("tw1."), "{path}: {answer}");
+    }
+    for (method, path) in [("GET", ""), ("GET", "/replay"), ("POST", "/spectators")] {
+        assert_eq!(third.call(method, &format!("matches/outside{path}"), "").0, 404);
+    }
+    for (method, path) in
+        [("GET", "status"), ("GET", "matches"), ("POST", "matches/ID/seats/0/ticket")]
+    {
+        let path = format!("/v1/{}", path.replace("ID", id));
+        assert_eq!(call(&site, method, &path, &third.session, "").0, 401);
+    }
+
+    client.surrender().unwrap();
+    finish(&mut client).unwrap();
+    other.join().unwrap().unwrap();
+    let rating = |guest: &Guest| guest.wait_for("/player/standings/1v1/rating", |it| it != 1500);
+    assert_eq!([rating(&a), rating(&b)], [1588, 1412]);
+    let replay = |guest: &Guest| guest.call("GET", &format!("matches/{id}/replay"), "").0;
+    assert_eq!([replay(&b), replay(&third)], [200, 409]);
+}
+
+#[test]
+fn a_match_that_the_game_refuses_tells_its_player_why() {
+    let site = with_lobby(|lobby| lobby.rules.every_match.config = Some(json!({"gould": 1})));
+    let guest = Guest::new(&site);
+    assert_eq!(guest.call("POST", "matches", r#"{"mode": "2v2"}"#).0, 200);
+    assert!(guest.wait_for("/notice", Value::is_string).to_string().contains("gould"));
+    assert_eq!(guest.call("GET", "me", "").1["match"], Value::Null);
+}
+
+#[test]
+fn signing_in_and_queueing_are_limited_and_only_a_proxy_can_say_who_is_asking() {
+    let site = with_lobby(|lobby| lobby.address_header = "x-forwarded-for".parse().ok());
+    let sign_in = |forwarded: String| {
+        let header = ("x-forwarded-for", &forwarded[..]);
+        call_with(&site, "POST", "/v1/lobby/sessions", header, r#"{"name": "A"}"#).0
+    };
+    let until_refused = |ask: &dyn Fn(u32) -> u16| (0..1000).find(|&n| ask(n) == 429).unwrap();
+    assert!(until_refused(&|n| sign_in(format!("10.0.0.{n}, 192.0.2.1"))) >= SIGN_IN_RATE.burst);
+    assert_eq!(sign_in("192.0.2.1, 192.0.2.2:4711".into()), 201);
+
+    let [flooder, other] = [(); 2].map(|()| Guest::new(&site));
+    let queue = |guest: &Guest| guest.call("PUT", "queue", r#"{"mode": "2v2"}"#).0;
+    assert!(until_refused(&|_| queue(&flooder)) >= ACTION_RATE.burst);
+    assert_eq!(queue(&other), 200);
+}
+
+#[test]
+fn a_bad_body_is_refused_with_its_cause() {
+    let site = with_lobby(|_| {});
+    let guest = Guest::new(&site);
+    for (method, path, body, status, cause) in [
+        ("POST", "sessions", "{}", 400, "either `name` or `token`"),
+        ("POST", "sessions", r#"{"name": "\n"}"#, 400, "name: must be"),
+        ("POST", "sessions", r#"{"token": "a.b.c"}"#, 403, "tokens are not taken"),
+        ("PUT", "queue", r#"{"mode": "5v5"}"#, 400, "`1v1` or `2v2`"),
+        ("PATCH", "me", r#"{"rating": 9000}"#, 400, "unknown field `rating`"),
+        ("PATCH", "me", r#"{"team": 1}"#, 409, "only a party"),
+        ("PATCH", "me", &" ".repeat(20_000), 413, "larger than"),
+        ("POST", "party/members", r#"{"code": "../é\u0000"}"#, 404, "no party"),
+        ("GET", "matches?cursor=x", "", 400, "cursor"),
+        ("GET", "leaderboards/3v3", "", 400, "1v1 or 2v2"),
+    ] {
+        let (found, problem) = guest.call(method, path, body);
+        let detail = problem["detail"].as_str().unwrap_or_default();
+        assert!(found == status && detail.contains(cause), "{path}: {problem}");
+    }
+}

@@ -1,0 +1,53 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+import type { Point } from "../geometry.ts";
+import type { Stage } from "../stage.ts";
+import { Button } from "./button.tsx";
+
+/** In CSS pixels. */
+const SIDE = 168;
+
+interface MinimapProps {
+  stage: Stage;
+  /** Offered each press first. It says whether it made an order of it. */
+  onPress?: (at: Point, button: number) => boolean;
+}
+
+export function MinimapPanel({ stage, onPress }: MinimapProps): JSX.Element {
+  const ref = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    if (ref.current) stage.setMinimap(ref.current, SIDE);
+  }, [stage]);
+
+  const { camera } = stage;
+  const placeOf = ({ offsetX, offsetY }: PointerEvent): Point => ({
+    x: ((2 * offsetX) / SIDE - 1) * camera.reach,
+    y: (1 - (2 * offsetY) / SIDE) * camera.reach,
+  });
+  const press = (event: PointerEvent): void => {
+    if (onPress?.(placeOf(event), event.button) || event.button !== 0) return;
+    ref.current?.setPointerCapture(event.pointerId);
+    camera.lookAt(placeOf(event));
+  };
+  const drag = (event: PointerEvent): void => {
+    if (ref.current?.hasPointerCapture(event.pointerId)) camera.lookAt(placeOf(event));
+  };
+  return (
+    <div class="field-panel field-minimap">
+      <canvas
+        ref={ref}
+        role="img"
+        aria-label="Minimap"
+        style={{ width: `${SIDE}px`, height: `${SIDE}px` }}
+        onPointerDown={press}
+        onPointerMove={drag}
+        onContextMenu={(event) => event.preventDefault()}
+      />
+      <div class="field-zoom">
+        <Button label="Zoom out" hotkey="-" glyph="minus" onClick={() => camera.zoom(-1)} />
+        <Button label="Zoom in" hotkey="+" glyph="plus" onClick={() => camera.zoom(1)} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import { extentOf } from "./art/units.ts";
+import type { Pose } from "./art/walkers.ts";
+import type { Effect } from "./effects.ts";
+import { type Point, distance, isInBox } from "./geometry.ts";
+import { isBuilding } from "./kinds.ts";
+import type { Projectile, State, Unit, UnitId, Viewpoint } from "./state.ts";
+
+/** One moment as it is drawn. What the fog hides is not in it, so no painter can give it away. */
+export interface Scene {
+  state: State;
+  viewpoint: Viewpoint;
+  /** Between the times of two frames. */
+  now: number;
+  /** From back to front. */
+  figures: Figure[];
+  shots: Shot[];
+  effects: Effect[];
+  /** The units that were hurt lately, in every other moment, so that they blink. */
+  alarms: ReadonlySet<UnitId>;
+}
+
+export interface Figure {
+  unit: Unit;
+  at: Point;
+  pose: Pose;
+  facesLeft: boolean;
+  isFlinching: boolean;
+}
+
+export interface Shot {
+  projectile: Projectile;
+  at: Point;
+  to: Point;
+}
+
+/** The figure whose picture is at this point. Of several, a walker before a building. */
+export function figureAt(figures: readonly Figure[], point: Point): Figure | undefined {
+  let [best, bestScore]: [Figure | undefined, number] = [undefined, Infinity];
+  for (const figure of figures) {
+    const [{ x, y }, { aside, above, below }] = [figure.at, extentOf(figure.unit.kind)];
+    const [upper, lower] = [
+      { x: x - aside, y: y + above },
+      { x: x + aside, y: y - below },
+    ];
+    if (!isInBox([upper, lower], point)) continue;
+    const penalty = isBuilding(figure.unit.kind) ? 100 : 0;
+    const score = penalty + distance({ x, y: y + (above - below) / 2 }, point);
+    if (score < bestScore) [best, bestScore] = [figure, score];
+  }
+  return best;
+}

@@ -1,6 +1,23 @@
+import { TickwardenError } from "@tickwarden/client";
 import type { JSX } from "preact";
+import { useCallback, useEffect } from "preact/hooks";
 
-export type Source = { kind: "replay"; bytes: Uint8Array } | { kind: "live"; ticket: string };
+import { Field } from "../skirmish/hud/field.tsx";
+import { MessageScreen } from "../skirmish/hud/message-screen.tsx";
+import { MinimapPanel } from "../skirmish/hud/minimap-panel.tsx";
+import { Standing } from "../skirmish/hud/standing.tsx";
+import { useDisplayFrames } from "../skirmish/hud/use-display-frames.ts";
+import { isSkirmish } from "../skirmish/kinds.ts";
+import { errorText } from "../ui/wording.ts";
+import { Menu } from "./menu.tsx";
+import { Notice } from "./notice.tsx";
+import type { Recording, Source } from "./recording.ts";
+import { Scoreboard } from "./scoreboard.tsx";
+import { Screening } from "./screening.ts";
+import { StateText } from "./state-text.tsx";
+import { Transport } from "./transport.tsx";
+
+export type { Source };
 
 export interface ViewerProps {
   /** A new value starts the viewer again. */
@@ -9,9 +26,76 @@ export interface ViewerProps {
   names?: readonly (string | null)[];
   /** It opens paused at this frame. */
   startFrame?: number;
+  /** With this, it has a button to download the replay. */
+  onDownload?: () => void;
   onLeave: () => void;
 }
 
-export function Viewer({ source }: ViewerProps): JSX.Element {
-  return <p>{source.kind}</p>;
+/** A file's names are anybody's, and of any length. */
+const MAX_NAME_LENGTH = 40;
+
+export function Viewer(props: ViewerProps): JSX.Element {
+  const { source, startFrame, onDownload, onLeave } = props;
+  const start = useCallback(() => new Screening(source, startFrame), [source, startFrame]);
+  const [screening] = useDisplayFrames(start);
+  const { recording, playback, state, failure } = screening ?? {};
+  const names = namesOf(recording, props.names);
+  useEffect(() => screening?.setNames(names));
+
+  if (failure) return <Failure failure={failure} source={source} onLeave={onLeave} />;
+  if (!screening || !recording || !playback) {
+    return (
+      <MessageScreen title="Loading the match" role="status">
+        <p class="muted">Fetching the game from the center…</p>
+        <div class="field-actions">
+          <button onClick={onLeave}>Leave</button>
+        </div>
+      </MessageScreen>
+    );
+  }
+  const { stage, listen, rerun } = screening;
+  return (
+    <div class="field-screen viewer-screen">
+      {isSkirmish(recording.game) ? (
+        <Field stage={stage} listen={listen} cursor="grab" />
+      ) : (
+        <StateText screening={screening} game={recording.game} frame={playback.timeline.frame} />
+      )}
+      {state && (
+        <>
+          <Scoreboard screening={screening} state={state} names={names} />
+          <Standing state={state} />
+          <MinimapPanel stage={stage} />
+        </>
+      )}
+      <Menu {...{ recording, playback, rerun, names, onDownload, onLeave }} />
+      <Notice recording={recording} playback={playback} />
+      <Transport recording={recording} playback={playback} names={names} />
+    </div>
+  );
+}
+
+function namesOf(recording: Recording | undefined, given: ViewerProps["names"]): string[] {
+  return (recording?.setup?.seats ?? []).map(({ isBot }, seat) => {
+    const name = given?.[seat] ?? recording?.names[seat] ?? (isBot ? "Bot" : `Seat ${seat}`);
+    return name.slice(0, MAX_NAME_LENGTH);
+  });
+}
+
+function Failure(
+  props: Pick<ViewerProps, "source" | "onLeave"> & { failure: unknown },
+): JSX.Element {
+  const { failure, source, onLeave } = props;
+  const isBuild = failure instanceof TickwardenError && failure.code === "build";
+  const title =
+    source.kind === "live" ? "This match cannot be watched" : "This replay cannot be played";
+  return (
+    <MessageScreen title={title} role="alert">
+      {isBuild && <p>It needs the very build of the game that it was played with.</p>}
+      <p class={isBuild ? "muted field-detail" : undefined}>{errorText(failure)}</p>
+      <div class="field-actions">
+        <button onClick={onLeave}>Leave</button>
+      </div>
+    </MessageScreen>
+  );
 }

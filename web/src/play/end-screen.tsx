@@ -1,0 +1,137 @@
+import type { Client, Ending } from "@tickwarden/client";
+import type { JSX } from "preact";
+
+import type { LobbyMatch } from "../api/lobby-types.ts";
+import type { MatchResult } from "../api/result.ts";
+import { ResultTable, basisText, outcomeText } from "../skirmish/hud/result-table.tsx";
+import type { State } from "../skirmish/state.ts";
+import { clock } from "../ui/wording.ts";
+
+interface EndProps {
+  client: Client<State>;
+  match: LobbyMatch | undefined;
+  names: readonly string[];
+  onLeave: () => void;
+}
+
+type Headline = "Victory" | "Defeat" | "Draw" | "No result" | "You have left the match";
+
+export function EndScreen({ client, match, names, onLeave }: EndProps): JSX.Element {
+  const { seat, ending, setup } = client;
+  const result = match?.result;
+  const team = (match ?? setup)?.seats[seat]?.team ?? 0;
+  const headline = result ? verifiedHeadline(result, team) : ownHeadline(ending, team);
+  return (
+    <div class="field-centred play-veil">
+      <section class="field-card play-end" data-headline={headline} aria-label="Result">
+        <h1>{headline}</h1>
+        {match && result ? (
+          <Verified client={client} match={match} result={result} names={names} />
+        ) : (
+          <Provisional client={client} hasLobby={match !== undefined} names={names} />
+        )}
+        <div class="field-actions">
+          {match && result && (
+            <a class="button" href={`#/matches/${encodeURIComponent(match.id)}`}>
+              Watch the replay
+            </a>
+          )}
+          <button class="primary" onClick={onLeave}>
+            {match ? "Back to the lobby" : "Leave"}
+          </button>
+        </div>
+      </section>
+    </div>
+  );
+}
+
+function verifiedHeadline({ outcome, winning_team }: MatchResult, team: number): Headline {
+  if (outcome === "win") return winning_team === team ? "Victory" : "Defeat";
+  return outcome === "draw" ? "Draw" : "No result";
+}
+
+function ownHeadline(ending: Ending | undefined, team: number): Headline {
+  if (!ending) return "You have left the match";
+  const { places } = ending.outcome;
+  if (places.every((place) => place === 1)) return "Draw";
+  return places[team] === 1 ? "Victory" : "Defeat";
+}
+
+type Known = Pick<EndProps, "client" | "names">;
+
+function Provisional({ client, names, hasLobby }: Known & { hasLobby: boolean }): JSX.Element {
+  const { ending, setup } = client;
+  const seats = (setup?.seats ?? []).map(({ team }, seat) => ({ seat, team }));
+  const awaited = ending
+    ? "Waiting for the verified result…"
+    : "The verified result will show here once the match is over.";
+  return (
+    <>
+      <p role="status">
+        {ending && <span class="play-badge">Provisional</span>}{" "}
+        {ending && "This is the ending as this browser saw it. "}
+        {hasLobby ? awaited : "The result is the matchmaker's to give."}
+      </p>
+      {ending && (
+        <>
+          <ResultTable
+            seats={seats}
+            summary={JSON.parse(ending.outcome.summary || "null") as unknown}
+            names={names}
+            setup={client.setup}
+            ownSeat={client.seat}
+          />
+          <dl class="field-facts">
+            <dt>Frames</dt>
+            <dd>{ending.frame}</dd>
+            <dt>This browser's hash</dt>
+            <dd>
+              <code data-testid="own-hash">{ending.hash}</code>
+            </dd>
+          </dl>
+        </>
+      )}
+    </>
+  );
+}
+
+function Verified(props: Known & { match: LobbyMatch; result: MatchResult }): JSX.Element {
+  const { client, match, result, names } = props;
+  return (
+    <>
+      <p role="status">
+        {result.basis !== "none" && <span class="play-badge field-good">Verified</span>}{" "}
+        {outcomeText(result)}, after {clock(result.frames / match.frame_rate)}.
+      </p>
+      <ResultTable
+        seats={result.seats}
+        summary={result.summary}
+        names={names}
+        ratingChanges={match.seats.map(({ rating_change }) => rating_change)}
+        setup={client.setup}
+        ownSeat={client.seat}
+      />
+      <dl class="field-facts">
+        <dt>Basis</dt>
+        <dd>{basisText(result)}</dd>
+        <dt>Final hash</dt>
+        <dd>
+          <code data-testid="final-hash">{result.final_hash ?? "none"}</code>
+        </dd>
+        <dt>This browser</dt>
+        <Agreement ending={client.ending} finalHash={result.final_hash} />
+      </dl>
+    </>
+  );
+}
+
+function Agreement(props: { ending: Ending | undefined; finalHash: string | null }): JSX.Element {
+  const { ending, finalHash } = props;
+  if (!ending) return <dd class="muted">It did not run the last frame, so it has no hash.</dd>;
+  if (ending.hash === finalHash) return <dd class="field-good">✓ Its hash is the same.</dd>;
+  return (
+    <dd class={finalHash ? "field-bad" : "muted"}>
+      Its hash {finalHash ? "differs:" : "is"} <code>{ending.hash}</code>
+    </dd>
+  );
+}

@@ -1,0 +1,105 @@
+import { type ErrorCode, TickwardenError } from "@tickwarden/client";
+import type { JSX } from "preact";
+
+import type { LobbyMatch } from "../api/lobby-types.ts";
+import { MessageScreen } from "../skirmish/hud/message-screen.tsx";
+import { errorText } from "../ui/wording.ts";
+import { OtherGameError } from "./play.ts";
+
+interface Explanation {
+  title: string;
+  advice: string;
+  /** The label of a button that takes the seat again, if that could help. */
+  retry?: string;
+}
+
+const BROKEN: Explanation = {
+  title: "The game has stopped",
+  advice: "Your seat is held for a while, and a bot plays it meanwhile.",
+  retry: "Rejoin",
+};
+
+const OTHER_GAME: Explanation = {
+  title: "This is not a Skirmish match",
+  advice: "This page plays only Skirmish. Open the ticket in that game's own client.",
+};
+
+const EXPLANATIONS: Partial<Record<ErrorCode, Explanation>> = {
+  ticket: { title: "This ticket does not work", advice: "Ask your matchmaker for a new one." },
+  build: {
+    title: "The game could not be loaded",
+    advice: "A browser needs the match's WebAssembly build, from this center.",
+    retry: "Try again",
+  },
+  unreachable: {
+    title: "The server cannot be reached",
+    advice: "Check your connection. Your seat is held for a while.",
+    retry: "Try again",
+  },
+  outdated: { title: "This page is out of date", advice: "Reload it, and you will rejoin." },
+  replaced: {
+    title: "Your seat was taken by another tab",
+    advice: "The match goes on in the tab or on the device that opened it last.",
+    retry: "Play here instead",
+  },
+  forfeited: {
+    title: "You have forfeited this match",
+    advice: "You surrendered, were away too long, or were removed by an operator.",
+  },
+  notLoaded: {
+    title: "The match was cancelled",
+    advice: "Not every player loaded in time. It has no result.",
+  },
+  cancelled: {
+    title: "The match was cancelled",
+    advice: "An operator cancelled it. It has no result.",
+  },
+  over: { title: "The match is over", advice: "Its result is the matchmaker's to give." },
+};
+
+interface FailureProps {
+  failure: Error;
+  onRetry: () => void;
+  onLeave: () => void;
+}
+
+function explain(failure: Error): Explanation {
+  if (failure instanceof OtherGameError) return OTHER_GAME;
+  return (failure instanceof TickwardenError ? EXPLANATIONS[failure.code] : undefined) ?? BROKEN;
+}
+
+export function FailureScreen({ failure, onRetry, onLeave }: FailureProps): JSX.Element {
+  const { title, advice, retry } = explain(failure);
+  return (
+    <MessageScreen title={title} role="alert">
+      <p>{advice}</p>
+      <p class="muted field-detail">{errorText(failure)}</p>
+      <div class="field-actions">
+        {retry && (
+          <button class="primary" onClick={onRetry}>
+            {retry}
+          </button>
+        )}
+        <button onClick={onLeave}>Leave</button>
+      </div>
+    </MessageScreen>
+  );
+}
+
+const CANCELLED_BECAUSE = {
+  not_loaded: "Not every player loaded in time.",
+  server_lost: "Its server was lost before it began.",
+  operator: "An operator cancelled it.",
+};
+
+export function CancelledScreen(props: { match: LobbyMatch; onLeave: () => void }): JSX.Element {
+  const { reason } = props.match;
+  return (
+    <MessageScreen title="The match was cancelled" role="alert">
+      <p>{reason && CANCELLED_BECAUSE[reason]} It has no result, and changes no rating.</p>
+      <div class="field-actions">
+        <button onClick={props.onLeave}>Leave</button>
+      </div>
+    </MessageScreen>
+  );
+}

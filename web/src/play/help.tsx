@@ -1,0 +1,72 @@
+import type { JSX } from "preact";
+
+import { Dialog } from "../skirmish/hud/dialog.tsx";
+import { CAMERA_KEYS, KeyList, type KeyRow } from "../skirmish/hud/key-list.tsx";
+import { Portrait } from "../skirmish/hud/portrait.tsx";
+import { BEATS, type Kind, TROOPS, type Team, WILD } from "../skirmish/kinds.ts";
+import { titleOf } from "../skirmish/wording.ts";
+
+const SELECTING: KeyRow[] = [
+  ["One, or a box", "Click", "Drag"],
+  ["Add or remove", "Shift+click"],
+  ["All of a kind", "Double click"],
+  ["Hero", "Space"],
+  ["Army, or all", "D", "F"],
+  ["Barracks", "R"],
+  ["Make a group", "Shift+1…5"],
+  ["Select a group", "1…5"],
+];
+
+const ORDERING: KeyRow[] = [
+  ["Move, attack, rally", "Right click"],
+  ["Move, then click", "M"],
+  ["Attack-move, then click", "A"],
+  ["Stop, hold", "S", "H"],
+  ["Cast (hold to aim)", "Q", "W", "E"],
+  ["Build barracks", "B"],
+  ["Train troops", "Z", "X", "C"],
+  ["Cancel", "Esc"],
+];
+
+const OTHERS: KeyRow[] = [
+  ...CAMERA_KEYS,
+  ["Drag", "Middle", "Alt+drag"],
+  ["Follow the hero", "Space"],
+  ["Chat to all", "Enter"],
+  ["Chat to the team", "Shift+Enter"],
+  ["Pause, resume", "P"],
+];
+
+const LEGEND: [Kind, string][] = [
+  ...TROOPS.map((troop): [Kind, string] => [troop, `beats the ${BEATS[troop]}`]),
+  ["soldier", "marches by itself"],
+  ["slinger", "marches by itself"],
+  ["beast", "worth gold"],
+  ["tower", "shoots heroes last"],
+];
+
+export function Help({ team, onClose }: { team: Team; onClose: () => void }): JSX.Element {
+  return (
+    <Dialog title="How to play" onClose={onClose}>
+      <div class="play-help">
+        <p>
+          <b>Destroy the enemy base.</b> Push down a lane behind your soldiers, and take the towers
+          on the way. Kills give gold and levels. Your hero heals at your base, and returns there
+          after death. Blue stands on rings, Red on diamonds, and your own units have green bars.
+        </p>
+        <ul class="play-legend">
+          {LEGEND.map(([kind, note]) => (
+            <li key={kind}>
+              <Portrait kind={kind} side={kind === "beast" ? WILD : team} size={52} />
+              <b>{titleOf(kind)}</b>
+              <small class="muted">{note}</small>
+            </li>
+          ))}
+        </ul>
+        <KeyList title="Selecting" rows={SELECTING} />
+        <KeyList title="Orders" rows={ORDERING} />
+        <KeyList title="Camera and match" rows={OTHERS} />
+      </div>
+    </Dialog>
+  );
+}

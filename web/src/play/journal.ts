@@ -1,0 +1,86 @@
+import type { Audience, ClientEvent, DeclineReason, LogEvent } from "@tickwarden/client";
+
+/** A line in the chat's window: what a seat said, or with no audience what happened to it. */
+export interface Line {
+  id: number;
+  seat: number | undefined;
+  audience?: Audience;
+  text: string;
+  atMs: number;
+}
+
+const MAX_LINES = 100;
+const COMPLAINT_MS = 3000;
+
+const DECLINED: Record<DeclineReason, string> = {
+  notPlaying: "That cannot be done now: the match is not being played",
+  noPauseLeft: "Your team has no pause time left",
+  alreadyPaused: "The match is paused already",
+  notOwnPause: "Only the team that paused can resume",
+  chatTooFast: "You are chatting too fast: that line was not sent",
+  chatMalformed: "That line is too long, or has characters that chat does not take",
+  unknown: "The server declined that",
+};
+
+function logText({ kind, cause }: LogEvent): string | undefined {
+  if (kind === "disconnected") return "has dropped out. A bot stands in";
+  if (kind === "reconnected") return "is back";
+  if (kind !== "forfeited") return undefined;
+  return cause === "surrendered" ? "has surrendered" : "has forfeited";
+}
+
+/** What the player is told: lines that stay, and one complaint that soon goes. */
+export class Journal {
+  lines: readonly Line[] = [];
+  /** How long it has been kept. */
+  nowMs = 0;
+  #complaint: { text: string; atMs: number } | undefined;
+
+  get complaint(): string | undefined {
+    const last = this.#complaint;
+    return last && this.nowMs - last.atMs < COMPLAINT_MS ? last.text : undefined;
+  }
+
+  complain(text: string): void {
+    this.#complaint = { text, atMs: this.nowMs };
+  }
+
+  record(event: ClientEvent): void {
+    switch (event.kind) {
+      case "chat":
+        this.#add(event.text, event.seat, event.audience);
+        break;
+      case "log": {
+        const text = logText(event.event);
+        if (text) this.#add(text, event.event.seat);
+        break;
+      }
+      case "declined":
+        this.complain(DECLINED[event.reason]);
+        break;
+      case "refused":
+        this.complain(
+          event.reason === "overBudget"
+            ? "Too many orders at once: one was dropped"
+            : "The server refused an order",
+        );
+        break;
+      case "diverged":
+        this.#add(`This browser's game diverged at frame ${event.frame}, and is being repaired`);
+        break;
+      case "repaired":
+        this.#add("This browser's game is repaired");
+        break;
+      case "moved":
+        this.#add("The match has moved to another server");
+        break;
+      case "started":
+      // The screen itself shows that.
+    }
+  }
+
+  #add(text: string, seat?: number, audience?: Audience): void {
+    const id = (this.lines.at(-1)?.id ?? 0) + 1;
+    this.lines = [...this.lines, { id, seat, audience, text, atMs: this.nowMs }].slice(-MAX_LINES);
+  }
+}

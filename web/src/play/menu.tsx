@@ -1,0 +1,73 @@
+import type { Client, LinkStats } from "@tickwarden/client";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { Button } from "../skirmish/hud/button.tsx";
+import { Dialog } from "../skirmish/hud/dialog.tsx";
+import { useKeys } from "../skirmish/hud/use-keys.ts";
+import type { Team } from "../skirmish/kinds.ts";
+import type { State } from "../skirmish/state.ts";
+import { Help } from "./help.tsx";
+
+/** A link loses a bar at each of these delays, in milliseconds: its round trip and its buffer. */
+const BAR_LIMITS = [100, 200, 400];
+const QUALITIES = ["lost", "poor", "fair", "good", "excellent"];
+
+export function Menu({ client, team }: { client: Client<State>; team: Team }): JSX.Element {
+  const [dialog, setDialog] = useState<"help" | "surrender">();
+  const close = (): void => setDialog(undefined);
+  const help = (): void => setDialog("help");
+  const togglePause = (): void => (client.paused ? client.resume() : client.pause());
+  const surrender = (): void => {
+    client.surrender();
+    close();
+  };
+  useKeys({ p: (press) => press.repeat || togglePause(), "?": help, F1: help });
+  return (
+    <div class="field-panel field-menu">
+      <LinkQuality stats={client.linkStats} isLost={client.status === "reconnecting"} />
+      <Button
+        label={client.paused ? "Resume" : "Pause"}
+        hotkey="P"
+        glyph={client.paused ? "play" : "pause"}
+        onClick={togglePause}
+      />
+      <Button label="Help" hotkey="?" onClick={help}>
+        Help
+      </Button>
+      <Button label="Surrender" onClick={() => setDialog("surrender")}>
+        Surrender
+      </Button>
+      {dialog === "help" && <Help team={team} onClose={close} />}
+      {dialog === "surrender" && (
+        <Dialog title="Surrender?" onClose={close}>
+          <p>You forfeit your seat, and cannot come back. Any allies play on.</p>
+          <div class="field-actions">
+            <button onClick={close}>Keep playing</button>
+            <button class="play-danger" onClick={surrender}>
+              Yes, surrender
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function LinkQuality({ stats, isLost }: { stats: LinkStats; isLost: boolean }): JSX.Element {
+  const { roundTripMs, jitterMs, bufferMs } = stats;
+  const delay = (roundTripMs ?? 0) + bufferMs;
+  const bars = isLost ? 0 : 1 + BAR_LIMITS.filter((limit) => delay < limit).length;
+  const label = `Link quality: ${QUALITIES[bars] ?? ""}`;
+  const detail = `Jitter ${Math.round(jitterMs)} ms, buffer ${Math.round(bufferMs)} ms`;
+  return (
+    <div class="play-link" role="group" aria-label={label} title={`${label}. ${detail}`}>
+      <span data-bars={bars}>
+        {[1, 2, 3, 4].map((bar) => (
+          <i key={bar} data-lit={bar <= bars} style={{ height: `${25 * bar}%` }} />
+        ))}
+      </span>
+      {isLost || roundTripMs === undefined ? "–" : Math.round(roundTripMs)} ms
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import type { JSX } from "preact";
+
+import { duration } from "../ui/wording.ts";
+import type { Playback } from "./playback.ts";
+import type { Recording } from "./recording.ts";
+
+interface NoticeProps {
+  recording: Recording;
+  playback: Playback;
+}
+
+function noticeOf({ recording, playback }: NoticeProps): [title: string, text: string] | undefined {
+  const { spectator, result, frames } = recording;
+  const { timeline } = playback;
+  if (timeline.isSeeking && timeline.position - timeline.frame > 10 * playback.frameRate) {
+    return ["Seeking…", `Frame ${timeline.frame} of ${Math.ceil(timeline.position)}`];
+  }
+  if (!spectator) {
+    const text = `It stops at frame ${frames.length}, and has no result.`;
+    return result ? undefined : ["This replay is incomplete", text];
+  }
+  if (spectator.status === "reconnecting") return ["Reconnecting…", "The center does not answer."];
+  if (spectator.status === "cancelled") return ["The match was cancelled", "It has no result."];
+  if (!playback.isWaiting) return undefined;
+  const delay = duration(1000 * (spectator.delaySeconds ?? 0));
+  const pause = frames.length > 0 ? " The match may also be paused." : "";
+  return ["Waiting for the delay", `Spectators are kept ${delay} behind play.${pause}`];
+}
+
+/** Says why the picture stands still, or that something is missing. */
+export function Notice(props: NoticeProps): JSX.Element {
+  const notice = noticeOf(props);
+  return (
+    <div class="field-banner viewer-notice" role="status">
+      {notice && (
+        <div class="field-panel">
+          <h2>{notice[0]}</h2>
+          <p>{notice[1]}</p>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+import { type Frame, type Setup, type Simulation, Timeline } from "@tickwarden/client";
+
+/** Small enough not to be felt beside the picture. */
+const BUDGET_MS = 4;
+
+export type Finding =
+  | { kind: "running"; fraction: number }
+  | { kind: "ended"; frame: number; hash: string }
+  | { kind: "failed"; error: unknown };
+
+/** Runs a recording to its end on the side, to find the hash that its frames really end on. */
+export class Rerun {
+  finding: Finding = { kind: "running", fraction: 0 };
+  readonly #timeline: Timeline<undefined>;
+
+  constructor(setup: Setup, frames: readonly Frame[], simulation: Simulation) {
+    this.#timeline = new Timeline({
+      setup,
+      simulation,
+      frames,
+      picture: () => undefined,
+      keyframeBytes: 0,
+    });
+    this.#timeline.seek(Infinity);
+  }
+
+  advance(): void {
+    if (this.finding.kind !== "running") return;
+    const timeline = this.#timeline;
+    try {
+      this.finding = timeline.poll(BUDGET_MS)
+        ? { kind: "ended", frame: timeline.frame, hash: timeline.hash() }
+        : { kind: "running", fraction: timeline.frame / timeline.length };
+    } catch (error) {
+      this.finding = { kind: "failed", error };
+    }
+  }
+}

@@ -1,0 +1,147 @@
+import { type Setup, type Simulation, Timeline, type View, fetchBuild } from "@tickwarden/client";
+
+import { Animator } from "../skirmish/animator.ts";
+import type { Running } from "../skirmish/hud/use-display-frames.ts";
+import { isSkirmish } from "../skirmish/kinds.ts";
+import { readState } from "../skirmish/read-state.ts";
+import { Stage } from "../skirmish/stage.ts";
+import { type State, type Viewpoint, unitOf } from "../skirmish/state.ts";
+import { errorText } from "../ui/wording.ts";
+import { Playback } from "./playback.ts";
+import { type Recording, type Source, openRecording } from "./recording.ts";
+import { Rerun } from "./rerun.ts";
+
+/** One source being watched: its download, its playback and its picture. */
+export class Screening implements Running {
+  readonly stage = new Stage();
+  /** Undefined if the source could not be opened. */
+  readonly recording: Recording | undefined;
+  playback: Playback | undefined;
+  /** Once there is a result to hold the frames against. */
+  rerun: Rerun | undefined;
+  /** What is on the field, if the game is Skirmish. */
+  state: State | undefined;
+  viewpoint: Viewpoint;
+  /** The camera follows this seat's hero, until it is moved by hand. */
+  followed: number | undefined;
+  readonly #startFrame: number | undefined;
+  readonly #closing = new AbortController();
+  readonly #animator = new Animator();
+  #names: readonly string[] = [];
+  #games: { shown: Simulation; spare: Simulation } | undefined;
+  #timeline: Timeline<State | undefined> | undefined;
+  #fault: unknown;
+
+  constructor(source: Source, startFrame: number | undefined) {
+    this.#startFrame = startFrame;
+    try {
+      this.recording = openRecording(source);
+      this.#load(this.recording).catch((error: unknown) => this.#fail(error));
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  get failure(): unknown {
+    return this.#fault ?? this.recording?.spectator?.error;
+  }
+
+  /** By seat. They go over the heroes. */
+  setNames(names: readonly string[]): void {
+    this.#names = names;
+  }
+
+  /** The state as the game gives it. It throws if the game cannot describe. */
+  describe(): string {
+    return this.#games?.shown.describe() ?? "";
+  }
+
+  follow(seat: number): void {
+    this.followed = seat;
+    this.stage.camera.follow();
+  }
+
+  setViewpoint(viewpoint: Viewpoint): void {
+    this.viewpoint = viewpoint;
+  }
+
+  readonly listen = (canvas: HTMLElement, signal: AbortSignal): void => {
+    this.stage.steering.listen(canvas, () => true, signal);
+  };
+
+  advance(elapsedMs: number): void {
+    const [{ recording }, games] = [this, this.#games];
+    if (!recording?.setup || !games || this.failure) return;
+    try {
+      const { setup, frames, result, spectator } = recording;
+      const timeline = (this.#timeline ??= this.#begin(recording, setup, games.shown));
+      timeline.append(frames.slice(timeline.length));
+      const playback = (this.playback ??= this.#cue(timeline, recording));
+      playback.isGrowing = ["following", "reconnecting"].includes(spectator?.status ?? "");
+      playback.advance(elapsedMs);
+      if (result) (this.rerun ??= new Rerun(setup, frames, games.spare)).advance();
+      const view = timeline.view();
+      if (view && hasStates(view)) this.#draw(view, elapsedMs);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.recording?.spectator?.close();
+  }
+
+  async #load({ game, buildSha256 }: Recording): Promise<void> {
+    if (!buildSha256) throw new Error(`${game} has no WebAssembly build for a browser to run`);
+    const options = { centers: [location.origin], signal: this.#closing.signal };
+    const build = await fetchBuild(buildSha256, options);
+    this.#games = { shown: await build.instantiate(), spare: await build.instantiate() };
+  }
+
+  #begin({ game }: Recording, setup: Setup, simulation: Simulation): Timeline<State | undefined> {
+    const picture = isSkirmish(game) ? pictureSkirmish : (): undefined => undefined;
+    return new Timeline({ setup, simulation, picture });
+  }
+
+  #cue(timeline: Timeline<unknown>, { spectator }: Recording): Playback {
+    const playback = new Playback(timeline);
+    if (this.#startFrame !== undefined) playback.pauseAt(this.#startFrame);
+    else if (spectator && !spectator.result) playback.follow();
+    return playback;
+  }
+
+  #draw(view: View<State>, elapsedMs: number): void {
+    const { camera } = this.stage;
+    if (!this.state) {
+      const [first] = view.current.players;
+      camera.lookAt(unitOf(view.current, first?.body)?.at ?? camera.centre);
+      this.follow(0);
+    }
+    this.state = view.current;
+    const scene = this.#animator.advance({ view, viewpoint: this.viewpoint }, elapsedMs);
+    const body = this.state.players[this.followed ?? 0]?.body;
+    const hero = scene.figures.find(({ unit }) => unit.id === body);
+    if (hero) camera.track(hero.at, elapsedMs);
+    this.stage.draw(scene, { names: this.#names }, elapsedMs);
+  }
+
+  #fail(error: unknown): void {
+    if (this.#closing.signal.aborted) return;
+    this.#fault = error;
+    this.close();
+  }
+}
+
+function hasStates(view: View<State | undefined>): view is View<State> {
+  return view.current !== undefined;
+}
+
+function pictureSkirmish(game: Simulation): State {
+  try {
+    return readState(game.describe());
+  } catch (cause) {
+    const message = `It is said to be Skirmish, but its state is not Skirmish's. ${errorText(cause)}`;
+    throw new Error(message, { cause });
+  }
+}

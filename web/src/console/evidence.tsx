@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 
 import type { Report, Seat } from "../api/operator-types.ts";
-import { Dot, Name, teamColour } from "../ui/marks.tsx";
+import { Name, teamColour } from "../ui/marks.tsx";
 import { href } from "../ui/route.ts";
 import { clock } from "../ui/wording.ts";
 
@@ -31,10 +31,10 @@ export function FrameLink({ evidence, frame }: { evidence: Evidence; frame: numb
 }
 
 export function SeatLabel({ names, seat }: { names: string[]; seat: Seat }): JSX.Element {
+  const about = `Seat ${seat.seat}, of team ${seat.team}`;
   return (
     <span class="seat-label">
-      <Dot colour={teamColour(seat.team)} />
-      <span class="muted">
+      <span class="seat-number" title={about} style={{ "--tone": teamColour(seat.team) }}>
         <span class="unseen">Seat </span>
         {seat.seat}
       </span>{" "}

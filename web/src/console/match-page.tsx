@@ -133,7 +133,7 @@ function Findings({ dossier: { match, report, revisions } }: { dossier: Dossier 
     report instanceof ApiError ? undefined : { id: match.id, report, names };
   return (
     <>
-      <ResultCard match={match} evidence={evidence} />
+      <ResultCard match={match} names={names} evidence={evidence} />
       {report instanceof ApiError && (
         <p class="note warn">
           {report.status === 410

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import type { Match, Report } from "../api/operator-types.ts";
 import { Dot, teamColour } from "../ui/marks.tsx";
 import { clock, counted } from "../ui/wording.ts";
-import { type Evidence, FrameLink } from "./evidence.tsx";
+import { type Evidence, FrameLink, SeatLabel } from "./evidence.tsx";
 import { describeMatch } from "./result-words.ts";
 
 const POLICIES: Record<Report["verify"], string> = {
@@ -21,12 +21,14 @@ const CLOSERS: Record<NonNullable<Report["closed_by"]>, string> = {
 
 interface ResultCardProps {
   match: Match;
+  names: string[];
   evidence: Evidence | undefined;
 }
 
-export function ResultCard({ match, evidence }: ResultCardProps): JSX.Element {
+export function ResultCard({ match, names, evidence }: ResultCardProps): JSX.Element {
   const { title, detail } = describeMatch(match);
   const winner = match.result?.winning_team ?? null;
+  const winners = match.seats.filter((seat) => seat.team === winner);
   const diverged = match.result?.seats.filter((seat) => seat.sync === "diverged").length ?? 0;
   return (
     <section class="card result" aria-label="Result">
@@ -34,6 +36,13 @@ export function ResultCard({ match, evidence }: ResultCardProps): JSX.Element {
         {winner !== null && <Dot colour={teamColour(winner)} />}
         {title}
       </h2>
+      {winners.length > 0 && (
+        <p class="row">
+          {winners.map((seat) => (
+            <SeatLabel key={seat.seat} names={names} seat={seat} />
+          ))}
+        </p>
+      )}
       <p>
         {detail}{" "}
         {diverged > 0 && <strong class="toned bad">{counted(diverged, "seat")} diverged.</strong>}

@@ -23,7 +23,7 @@ export function SeatsCard({ match, names, evidence }: SeatsCardProps): JSX.Eleme
     evidence ? <FrameLink evidence={evidence} frame={frame} /> : <>frame {frame}</>;
   return (
     <Card title="Seats">
-      <Table label="Seats" columns={["Seat", "Player id", "Team", "Place", "Sync", "Notes"]}>
+      <Table label="Seats" columns={["Seat", "Sync", "Team", "Place", "Player id", "Notes"]}>
         {match.seats.map((seat) => {
           const result = match.result?.seats[seat.seat];
           const report = evidence?.report.seats[seat.seat];
@@ -33,10 +33,10 @@ export function SeatsCard({ match, names, evidence }: SeatsCardProps): JSX.Eleme
               <td>
                 <SeatLabel names={names} seat={seat} />
               </td>
-              <td>{seat.bot ? NOTHING : <PlayerLink player={seat.player} />}</td>
+              <td>{result && !seat.bot ? <Sync sync={result.sync} /> : NOTHING}</td>
               <td>{seat.team}</td>
               <td>{result?.place ?? NOTHING}</td>
-              <td>{result && !seat.bot ? <Sync sync={result.sync} /> : NOTHING}</td>
+              <td>{seat.bot ? NOTHING : <PlayerLink player={seat.player} />}</td>
               <td>
                 {result?.diverged_at !== undefined && <p>Diverged at {at(result.diverged_at)}</p>}
                 {forfeitedAt !== null && <p>Forfeited at {at(forfeitedAt)}</p>}

@@ -2,7 +2,6 @@ import { type ComponentChildren, Fragment, type JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
 import { Card } from "../ui/page.tsx";
-import { Table } from "../ui/table.tsx";
 import { type Evidence, FrameLink, SeatLabel, frameHref, frameText } from "./evidence.tsx";
 import { INCIDENT_NAMES, type Incident, type IncidentKind, incidentsOf } from "./incidents.ts";
 import { percent } from "./scales.ts";
@@ -118,22 +117,18 @@ function IncidentList({ evidence, incidents }: IncidentsProps): JSX.Element {
   const listed = isWhole ? incidents : incidents.slice(0, LISTED_AT_FIRST);
   return (
     <>
-      <Table label="What happened" columns={["When", "Seat", "What happened"]}>
+      <ol class="incidents" aria-label="What happened">
         {listed.map(({ kind, seat, frame, text }, index) => {
           const who = seat === null ? undefined : evidence.report.seats[seat];
           return (
-            <tr key={index} class="unbroken">
-              <td>
-                <FrameLink evidence={evidence} frame={frame} />
-              </td>
-              <td>{who ? <SeatLabel names={evidence.names} seat={who} /> : "Room"}</td>
-              <td>
-                <Keyed kind={kind}>{text}</Keyed>
-              </td>
-            </tr>
+            <li key={index}>
+              <FrameLink evidence={evidence} frame={frame} />
+              {who ? <SeatLabel names={evidence.names} seat={who} /> : <span>Room</span>}
+              <Keyed kind={kind}>{text}</Keyed>
+            </li>
           );
         })}
-      </Table>
+      </ol>
       {incidents.length > LISTED_AT_FIRST && (
         <div class="row">
           <button aria-expanded={isWhole} onClick={() => setIsWhole(!isWhole)}>

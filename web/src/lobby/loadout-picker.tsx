@@ -51,7 +51,10 @@ export function LoadoutPicker({ visitor }: { visitor: Visitor }): JSX.Element {
   const hasHeroes = isSkirmish(lobby);
   return (
     <fieldset class="fields">
-      <legend>Choose your {hasHeroes ? "hero" : "loadout"}</legend>
+      <legend>
+        Choose your {hasHeroes ? "hero" : "loadout"}
+        {(pending ?? me.loadout) === null && ", or leave it to the game"}
+      </legend>
       <div class="columns">
         {lobby.loadouts.map((loadout) => {
           const hero = hasHeroes ? HEROES.get(loadout) : undefined;

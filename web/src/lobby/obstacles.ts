@@ -13,7 +13,8 @@ function obstacleToAnyMatch({ match, queue, party, player }: Me): string | undef
 
 export function obstacleToQueue(me: Me, mode: Mode): string | undefined {
   const isTooLarge = (me.party?.members.length ?? 1) > TEAM_SIZES[mode];
-  const tooLarge = "A party queues as one team, so it must fit in one.";
+  const tooLarge =
+    "A party queues as one team, so 1v1 is for a player alone and 2v2 for up to two.";
   return obstacleToAnyMatch(me) ?? (isTooLarge ? tooLarge : undefined);
 }
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Me } from "../api/lobby-types.ts";
 import { Failure } from "../ui/states.tsx";
@@ -18,8 +18,11 @@ interface QueueStatusProps {
 export function QueueStatus({ account, queue }: QueueStatusProps): JSX.Element {
   const { act, error } = useLobbyAction(account);
   const waited = useRunningCount(queue.waited_s);
+  const section = useRef<HTMLElement>(null);
+  // The button that was pressed is now disabled, and on a phone it is a screen further down.
+  useLayoutEffect(() => section.current?.focus(), []);
   return (
-    <section class="call" aria-label="Queue">
+    <section class="call" aria-label="Queue" ref={section} tabIndex={-1}>
       <span class="spinner" />
       <div>
         <h2 aria-live="polite">Looking for a rated {queue.mode} match</h2>

@@ -15,7 +15,7 @@ export function BotsCard({ visitor: { account, me } }: { visitor: Visitor }): JS
   const obstacle = obstacleToStart(me, "1v1");
   return (
     <Card title="Practice">
-      <p class="muted grows">{obstacle ?? "Starts at once, and leaves your rating alone."}</p>
+      <p class="muted grows">{obstacle ?? "Starts at once, and is not rated."}</p>
       <button class="primary" disabled={Boolean(obstacle)} onClick={() => start("1v1")}>
         Play against a bot
       </button>
@@ -29,7 +29,7 @@ export function BotsCard({ visitor: { account, me } }: { visitor: Visitor }): JS
 
 export function RatedCard({ visitor: { account, me } }: { visitor: Visitor }): JSX.Element {
   const { act, error } = useLobbyAction(account);
-  const about = "Meet players of about your own strength.";
+  const about = "Meet players of your own strength.";
   return (
     <Card title="Rated">
       <p class="muted grows">{obstacleToQueue(me, "1v1") ?? about}</p>
@@ -53,7 +53,7 @@ export function FriendsCard({ visitor: { account } }: { visitor: Visitor }): JSX
   const join = (text: string): void => act((api) => api.joinParty(joinCodeIn(text)));
   return (
     <Card title="With friends">
-      <p class="muted grows">Play each other in private, or queue as a team.</p>
+      <p class="muted grows">Play each other, or queue as a team.</p>
       <button onClick={() => act((api) => api.createParty())}>Invite a friend</button>
       <Form class="inline-form" onSubmit={(field) => join(field("code"))}>
         <input

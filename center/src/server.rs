@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use crate::record::UnixMs;
 use crate::service::Service;
 use crate::store::Store;
-use crate::{Config, Location, StoreError, chores, http, keys, lobby, rebuild};
+use crate::{Config, Location, StoreError, chores, games, http, keys, lobby, rebuild};
 
 /// Why a center did not start.
 #[derive(Debug, thiserror::Error)]
@@ -79,6 +79,11 @@ impl Center {
             tasks.spawn_on(chores::keep_sending(Arc::clone(&service), target), runtime.handle());
         }
         if let Some(lobby) = &config.lobby {
+            // It may yet be published, so this stops nothing.
+            let game = &lobby.rules.every_match.game;
+            if let Err(error) = games::resolve(&service.store.read(), &config.games, game) {
+                tracing::warn!(%error, "the lobby's game is not there");
+            }
             let (service, rules) = (|| Arc::clone(&service), lobby.rules.clone().into());
             tasks.spawn_on(lobby::chores::keep_pairing(service(), rules), runtime.handle());
             tasks.spawn_on(lobby::chores::keep_creating(service()), runtime.handle());

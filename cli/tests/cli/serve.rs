@@ -1,4 +1,5 @@
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
 use serde_json::json;
@@ -116,4 +117,28 @@ fn a_match_is_watched_to_its_result_with_a_ticket_or_with_the_key() {
     let players = created["seats"][0]["ticket"].as_str().unwrap();
     run(folder.path(), &format!("match watch --ticket {players}"))
         .assert_fails(2, "a player's ticket");
+}
+
+#[test]
+fn the_lobby_is_on_by_default_only_in_serve_which_says_where_to_play() {
+    let folder = tempfile::tempdir().unwrap();
+    for (args, has_lobby) in [
+        ("serve", true),
+        ("serve --lobby off", false),
+        ("center --data c", false),
+        ("center --data c --lobby on", true),
+    ] {
+        let mut server = command(folder.path(), &format!("{args} --listen 127.0.0.1:0"));
+        let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let url = lines.next().unwrap().replace("Listening on ", "");
+        let statuses = ["/", "/v1/lobby"].map(|path| {
+            let answer = tickwarden_api::trust::agent(None).get(format!("{url}{path}")).call();
+            answer.map(|answer| answer.status().as_u16()).ok()
+        });
+        let second = lines.next();
+        server.kill().and_then(|()| server.wait()).unwrap();
+        assert_eq!(statuses, [Some(200), Some(if has_lobby { 200 } else { 404 })], "{args}");
+        assert_eq!(second == Some(format!("Play at {url}/")), has_lobby, "{args}");
+    }
 }

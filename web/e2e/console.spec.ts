@@ -111,8 +111,12 @@ test("the key is checked, kept for the tab alone, and can be forgotten", async (
   await expect(page.getByRole("alert")).toContainText("Enter the API key to watch it live");
 
   await page.getByRole("button", { name: "Forget key" }).click();
-  await page.reload();
   await expect(page.getByLabel("API key or read-only key")).toBeVisible();
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+
+  await page.evaluate(() => sessionStorage.setItem("tickwarden.key", "since-changed"));
+  await page.reload();
+  await expect(page.getByText("The center no longer takes your key")).toBeVisible();
 });
 
 test("matches are found by player, state, time and id, a page at a time", async ({
@@ -292,6 +296,6 @@ test("the overview shows trouble, and a screen that throws leaves a message", as
   await page.route("**/v1/status", (route) => route.fulfill({ json: {} }));
   await expect(page.getByRole("heading", { name: "This screen has stopped" })).toBeVisible();
   await photograph(page, "fault");
-  await page.getByRole("link", { name: "Go to the home page" }).click();
+  await page.getByRole("button", { name: "Go to the home page" }).click();
   await expect(page.getByRole("heading", { name: "This screen has stopped" })).toHaveCount(0);
 });

@@ -67,7 +67,7 @@ test("two browsers meet through the queue, one surrenders, and both ratings chan
   await server.api("POST", `${path}/recheck`);
   await expect.poll(async () => (await server.api<Match>("GET", path)).proof?.revision).toBe(2);
 
-  for (const [page, record, sign] of [
+  for (const [page, record, direction] of [
     [ada, "1 won, 0 lost", 1],
     [bob, "0 won, 1 lost", -1],
   ] as const) {
@@ -77,7 +77,7 @@ test("two browsers meet through the queue, one surrenders, and both ratings chan
     const change = await region(page, "History").locator("li strong").textContent();
     const size = Number(change?.replace(/\D/g, ""));
     expect(size).toBeGreaterThan(0);
-    expect(await ratingOn(page)).toBe(1500 + sign * size);
+    expect(await ratingOn(page)).toBe(1500 + direction * size);
   }
   await photographBoth(ada, "profile");
   await link(bob, "Leaderboard").click();
@@ -113,10 +113,8 @@ test("a newcomer plays a bot, is watched, and finds the way back in", async ({ v
   const spectator = await signIn(await visit("/#/live"), "Sam");
   await expect(link(spectator, "Watch")).toBeVisible();
   await photographBoth(spectator, "live");
-  const ticket = spectator.waitForResponse("**/spectators");
   await link(spectator, "Watch").click();
-  expect((await ticket).status()).toBe(201);
-  await expect(spectator).toHaveTitle(/^Watching/);
+  await expect(region(spectator, "Playback")).toContainText("behind play");
   await photograph(spectator, "watching");
 
   await link(page, "Return to your match").click();
@@ -213,7 +211,7 @@ test("the lobby works without storage, and comes back after an outage", async ({
   await page.reload();
   await signIn(page, "Ada");
 
-  await page.route("**/v1/lobby/me?*", (route) => route.abort());
+  await page.route("**/v1/lobby/me*", (route) => route.abort());
   await expect(page.getByRole("alert")).toContainText("The lobby is not answering");
   await page.unrouteAll();
   await expect(page.getByRole("alert")).toHaveCount(0);
@@ -290,7 +288,7 @@ test.describe("with the lobby off", () => {
     await link(page, "Enter a ticket").click();
     await page.getByLabel("Ticket").fill(ticket.slice(0, -8));
     await button(page, "Open").click();
-    await expect(page.getByRole("alert")).toBeVisible();
+    await expect(page.getByRole("alert")).toContainText("damaged");
     await photographBoth(page, "ticket");
     await page.getByLabel("Ticket").fill(ticket);
     await button(page, "Open").click();

@@ -43,8 +43,8 @@ export function KeyPage({ wasRefused, onAccepted }: KeyPageProps): JSX.Element {
         </button>
       </Form>
       <small class="muted">
-        Unless you set your own, they are in the files <code>api-key</code> and{" "}
-        <code>read-key</code> of the center’s data folder. Only this tab keeps the key.
+        Only this tab keeps the key. Unless you set your own, both are in the data folder, as{" "}
+        <code class="unbroken">api-key</code> and <code class="unbroken">read-key</code>.
       </small>
     </Prompt>
   );

@@ -27,6 +27,7 @@ export function SeatsCard({ match, names, evidence }: SeatsCardProps): JSX.Eleme
         {match.seats.map((seat) => {
           const result = match.result?.seats[seat.seat];
           const report = evidence?.report.seats[seat.seat];
+          const divergedAt = result ? result.diverged_at : report?.divergences[0]?.frame;
           const forfeitedAt = result?.forfeited_at ?? report?.forfeited_at ?? null;
           return (
             <tr key={seat.seat} class="unbroken">
@@ -38,7 +39,7 @@ export function SeatsCard({ match, names, evidence }: SeatsCardProps): JSX.Eleme
               <td>{result?.place ?? NOTHING}</td>
               <td>{seat.bot ? NOTHING : <PlayerLink player={seat.player} />}</td>
               <td>
-                {result?.diverged_at !== undefined && <p>Diverged at {at(result.diverged_at)}</p>}
+                {divergedAt !== undefined && <p>Diverged at {at(divergedAt)}</p>}
                 {forfeitedAt !== null && <p>Forfeited at {at(forfeitedAt)}</p>}
                 {match.missing_seats?.includes(seat.seat) && <p>Did not load</p>}
                 {report?.asked_for_snapshot && <p>Asked for a snapshot to rejoin from</p>}

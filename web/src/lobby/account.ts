@@ -30,7 +30,9 @@ export class Account<Api extends Pick<LobbyApi, "me"> = LobbyApi> {
     while (!stop.aborted) {
       const { signal } = (this.#poll = new AbortController());
       try {
-        const me = await this.api.me(this.me.value?.tag, signal);
+        // After an error any answer is news, so none is waited for.
+        const unless = this.error.value === undefined ? this.me.value?.tag : undefined;
+        const me = await this.api.me(unless, signal);
         if (!signal.aborted) this.#take(me);
         retryMs = FIRST_RETRY_MS;
       } catch (error) {

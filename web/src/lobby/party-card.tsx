@@ -22,6 +22,7 @@ export function PartyCard({ visitor, party }: { visitor: Visitor; party: Party }
       Leave the party
     </button>
   );
+  const isLeader = party.leader === me.player.id;
   const ownTeam = party.members.find((member) => member.id === me.player.id)?.team;
   const likeliestMode = MODES.find((mode) => !obstacleToStart(me, mode));
   return (
@@ -44,7 +45,7 @@ export function PartyCard({ visitor, party }: { visitor: Visitor; party: Party }
         })}
       </div>
       <div class="row">
-        {party.leader === me.player.id &&
+        {isLeader &&
           MODES.map((mode) => (
             <button
               key={mode}
@@ -55,13 +56,19 @@ export function PartyCard({ visitor, party }: { visitor: Visitor; party: Party }
               Start a private {mode}
             </button>
           ))}
+        {!isLeader && !me.queue && !me.match && (
+          <>
+            <span class="spinner" />
+            <span class="grows">Waiting for the leader to start a match</span>
+          </>
+        )}
         <button onClick={() => act((api) => api.change({ team: ownTeam === 0 ? 1 : 0 }))}>
           Switch team
         </button>
       </div>
       <small class="muted">
-        {obstacleToStart(me, "2v2") ?? obstacleToStart(me, "1v1")} A private match is unrated, and
-        bots take its empty seats.
+        {isLeader && (obstacleToStart(me, "2v2") ?? obstacleToStart(me, "1v1"))} A private match is
+        unrated, and bots take its empty seats.
       </small>
       <Failure error={error} />
     </Card>

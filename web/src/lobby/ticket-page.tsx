@@ -53,7 +53,7 @@ function TicketForm(): JSX.Element {
           Ticket
           <input class="mono" name="ticket" required autofocus autocomplete="off" />
         </label>
-        <Failure error={error} advice="Copy all of it, and paste it again." />
+        <Failure error={error} />
         <button class="primary">Open</button>
       </Form>
     </Prompt>

@@ -1,7 +1,7 @@
 import { Component, type ComponentChildren } from "preact";
 
+import { goHome } from "./navigation.ts";
 import { Prompt } from "./page.tsx";
-import { href } from "./route.ts";
 
 interface BoundaryProps {
   /** A new value gives the children another try. */
@@ -28,9 +28,7 @@ export class Boundary extends Component<BoundaryProps, { fault?: string; attempt
           <button class="primary" onClick={() => location.reload()}>
             Reload
           </button>
-          <a class="button" href={href({ page: "home" })}>
-            Go to the home page
-          </a>
+          <button onClick={goHome}>Go to the home page</button>
         </div>
       </Prompt>
     );

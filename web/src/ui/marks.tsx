@@ -27,5 +27,5 @@ export function teamColour(team: number): string {
 
 /** Steps round the hues by the golden angle, so that neighbours differ however many there are. */
 export function distinctColour(index: number): string {
-  return `hsl(${Math.round(210 + index * 137.5) % 360} 80% 68%)`;
+  return `oklch(76% 0.15 ${Math.round(250 + index * 137.5) % 360})`;
 }

@@ -33,5 +33,5 @@ export function goHome(): void {
 
 /** To the page before this one. Unlike the browser's Back, it never leaves the site. */
 export function goBack(): void {
-  go(previous ?? { page: "home" });
+  go(previous && previous.page !== currentRoute.value.page ? previous : { page: "home" });
 }

@@ -26,7 +26,7 @@ export class Client<Picture> {
     this.ticket = opened.ticket;
     this.#session = new Session(opened.key, opened.ticket.server, options, {
       clock: () => performance.now(),
-      random: (length: number) => crypto.getRandomValues(new Uint8Array(length)),
+      random: (length) => crypto.getRandomValues(new Uint8Array(length)),
     });
     this.#driver = new Driver(this.#session, opened.ticket, opened.key, options);
   }

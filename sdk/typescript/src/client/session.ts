@@ -1,7 +1,383 @@
-/* eslint-disable */
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { toUtf8 } from "../bytes.ts";
+import { asError, TickwardenError } from "../error.ts";
+import { setupFrom } from "../game/setup.ts";
+import type { Setup } from "../game/simulation.ts";
+import { CommandSchema, Dismissed_Reason, NoticeSchema, Request } from "../generated/play_pb.ts";
+import type { Closed, Notice, Welcome } from "../generated/play_pb.ts";
+import type { Connection, Delivery } from "../link/connection.ts";
+import { Line, type Input, type Output } from "../link/line.ts";
+import type { SeatKey } from "../ticket.ts";
+import { Bulletin } from "./bulletin.ts";
+import { EventQueue } from "./events.ts";
+import { closingError, dismissalError } from "./farewells.ts";
+import type { Game, PlayOptions } from "./options.ts";
+import { Outbox } from "./outbox.ts";
+import { Play, type PlayContext } from "./play.ts";
+import { report, type Report } from "./reporter.ts";
+import { StateAssembler } from "./state-parts.ts";
+import type { Audience, LinkStats, Pause, Status } from "./status.ts";
+
+/** All that a session knows of the world beside its inputs. */
+export interface Environment {
+  /** In milliseconds. */
+  readonly clock: () => number;
+  readonly random: (length: number) => Uint8Array;
+}
+
+/** What belongs to one connection, from its welcome on. */
+interface Visit {
+  readonly connection: Connection;
+  readonly welcome: Welcome;
+  readonly snapshots: StateAssembler;
+  stage: "welcomed" | "loaded" | "started";
+  reportedProgress: number;
+  hasSurrendered: boolean;
+}
+
+/** Half of a display frame at 60 Hz. */
+const DEFAULT_BUDGET_MS = 8;
+/** With no poll for this long nothing is being drawn, and frames run as they arrive. */
+const UNATTENDED_AFTER_MS = 250;
+/** A hidden tab wakes only with each packet, and has no display frame to keep. */
+const UNATTENDED_BUDGET_MS = 25;
+/** The protocol's limit on waiting for the center to store a room's closing. */
+const CLOSING_PATIENCE_MS = 15_000;
+/** Covers a failover while the centers restart, even if a seat may be away only briefly. */
+const MIN_PATIENCE_MS = 120_000;
+const MAX_CHAT_BYTES = 256;
+const MAX_PROGRESS = 99;
+const MAX_U32 = 0xffff_ffff;
+
+/** A seat's course through a match. It does no I/O: inputs go in, and outputs are taken. */
 export class Session<Picture> {
-  [member: string]: any;
-  constructor(..._: unknown[]) {
-    throw new Error("The client's core is not written yet.");
+  readonly events = new EventQueue();
+  readonly bulletin = new Bulletin(this.events);
+  readonly #context: PlayContext<Picture>;
+  readonly #line: Line;
+  #lastVisit: Visit | undefined;
+  #setup: Setup | undefined;
+  #game: Game | undefined;
+  #play: Play<Picture> | undefined;
+  #progress = 0;
+  #hasStarted = false;
+  #wantsSurrender = false;
+  #polledAt = -Infinity;
+  #closed: { notice: Closed; since: number } | undefined;
+  #end: { error: TickwardenError | undefined } | undefined;
+
+  constructor(key: SeatKey, server: string, options: PlayOptions<Picture>, world: Environment) {
+    const { events } = this;
+    const outbox = new Outbox(key.seat, events);
+    this.#context = { seat: key.seat, options, outbox, events, clock: world.clock };
+    this.#line = new Line(key, server, world.random, world.clock());
   }
+
+  get setup(): Setup | undefined {
+    return this.#setup;
+  }
+
+  get play(): Play<Picture> | undefined {
+    return this.#play;
+  }
+
+  get isOver(): boolean {
+    return this.#end !== undefined;
+  }
+
+  get error(): TickwardenError | undefined {
+    return this.#end?.error;
+  }
+
+  get paused(): Pause | undefined {
+    return this.bulletin.pause(this.#now);
+  }
+
+  get status(): Status {
+    if (this.#end) return this.#end.error ? "failed" : "finished";
+    if (!this.#lastVisit) return "connecting";
+    if (!this.#closed && this.#visit?.stage !== "started") {
+      return this.#visit && !this.#hasStarted ? "loading" : "reconnecting";
+    }
+    if (this.#play?.isRepairing) return "repairing";
+    if (this.#play?.hasEnded) return "ending";
+    if (this.#play?.catchUp) return "catchingUp";
+    if (!this.#hasStarted) return "loading";
+    return this.paused ? "paused" : "playing";
+  }
+
+  get linkStats(): LinkStats {
+    const { run = 0, held = 0 } = this.#play?.progress ?? {};
+    return {
+      roundTripMs: this.#lastVisit?.connection.roundTripMs,
+      jitterMs: this.#play?.pacer.buffer.jitterMs ?? 0,
+      bufferMs: this.#play?.pacer.buffer.bufferMs ?? 0,
+      bufferedFrames: Math.max(held - run, 0),
+      bytesSent: this.#line.bytesSent,
+      bytesReceived: this.#line.bytesReceived,
+    };
+  }
+
+  reportProgress(percent: number): void {
+    this.#progress = percent > 0 ? Math.min(Math.floor(percent), MAX_PROGRESS) : 0;
+  }
+
+  ready(game: Game): void {
+    if (this.#game) throw new TickwardenError("usage", "The client already has its game.");
+    if (game.prediction === game.simulation) {
+      throw new TickwardenError("usage", "Prediction needs an instance of the game of its own.");
+    }
+    this.#game = game;
+    this.#guard(() => this.#load());
+  }
+
+  send(payload: Uint8Array, lifetimeMs?: number): number {
+    const { outbox } = this.#context;
+    if (this.#end) return outbox.add(payload, undefined);
+    const { held = 0, newest = 0 } = this.#play?.progress ?? {};
+    const frames = (lifetimeMs ?? 0) / (this.#play?.pacer.buffer.periodMs ?? Infinity);
+    const deadline = Math.min(Math.max(newest + (Math.floor(frames) || 0), 1), MAX_U32);
+    return outbox.add(payload, {
+      framesHeld: held,
+      lastFrame: lifetimeMs === undefined ? 0 : deadline,
+      expectedIn: this.#play?.landingFrame ?? 0,
+    });
+  }
+
+  request(what: "pause" | "resume"): void {
+    this.#ask({ case: "request", value: what === "pause" ? Request.PAUSE : Request.RESUME });
+  }
+
+  surrender(): void {
+    this.#wantsSurrender = true;
+  }
+
+  chat(audience: Audience, text: string): void {
+    if (toUtf8(text).length > MAX_CHAT_BYTES) {
+      this.events.push({ kind: "declined", reason: "chatMalformed" });
+    } else {
+      this.#ask({ case: "chat", value: { text, isForTeam: audience === "team" } });
+    }
+  }
+
+  close(): void {
+    this.#finish(undefined);
+  }
+
+  fail(error: TickwardenError): void {
+    this.#finish(error);
+  }
+
+  /** Runs the frames that are due, for an application that draws them. */
+  poll(): void {
+    this.#run(this.#context.options.timeBudgetMs ?? DEFAULT_BUDGET_MS, false);
+    this.#polledAt = this.#now;
+  }
+
+  /** Runs the frames that have arrived, unless an application is polling. */
+  runUnattended(): void {
+    if (this.#now - this.#polledAt >= UNATTENDED_AFTER_MS) this.#run(UNATTENDED_BUDGET_MS, true);
+  }
+
+  handle(input: Input): void {
+    if (this.#end) return;
+    try {
+      const delivery = this.#line.handle(input, this.#now);
+      if (delivery) this.#deliver(delivery);
+    } catch (cause) {
+      this.fail(asError(cause, "protocol", "The server broke the protocol"));
+    }
+  }
+
+  /** Does what the time calls for, and gives all that the network is to do. */
+  takeOutputs(): Output[] {
+    this.#guard(() => {
+      if (this.#visit) this.#report(this.#visit);
+      const lost = this.#line.tick(this.#now);
+      if (this.#closed) this.#windDown(this.#closed, lost !== undefined);
+      else if (lost) this.#finish(lost.code === "over" && this.#hasPlayedOut ? undefined : lost);
+    });
+    return this.#line.takeOutputs();
+  }
+
+  get #now(): number {
+    return this.#context.clock();
+  }
+
+  /** The present connection's, if there is one and it has been welcomed. */
+  get #visit(): Visit | undefined {
+    return this.#lastVisit?.connection === this.#line.connection ? this.#lastVisit : undefined;
+  }
+
+  get #hasPlayedOut(): boolean {
+    return this.#wantsSurrender || this.#play?.hasEnded === true;
+  }
+
+  /** Runs what calls the game, and turns a failure into the session's end. */
+  #guard(action: () => void): void {
+    if (this.#end) return;
+    try {
+      action();
+    } catch (cause) {
+      this.fail(asError(cause, "game", "The game failed"));
+    }
+  }
+
+  #finish(error: TickwardenError | undefined): void {
+    this.#end ??= { error };
+    this.#line.end(this.#now);
+  }
+
+  #run(budgetMs: number, isUnattended: boolean): void {
+    this.#guard(() => this.#play?.run(budgetMs, this.linkStats.roundTripMs ?? 0, isUnattended));
+  }
+
+  #ask(request: Report): void {
+    if (this.#visit) report(this.#visit.connection, request);
+    else this.events.push({ kind: "declined", reason: "notPlaying" });
+  }
+
+  #deliver({ control, play, isGoodbye }: Delivery): void {
+    const { connection } = this.#line;
+    // Notices go first, so that a refusal is heard with its reason before the log goes past it.
+    for (const message of control) {
+      if (!connection || connection !== this.#line.connection) return;
+      this.#heed(fromBinary(NoticeSchema, message).kind, connection);
+    }
+    if (connection !== this.#line.connection) return;
+    for (const frame of play) this.#loaded("a frame").addFrame(frame, this.#now);
+    if (isGoodbye) this.#line.hangUp(this.#now);
+  }
+
+  #heed(notice: Notice["kind"], connection: Connection): void {
+    switch (notice.case) {
+      case "welcome":
+        this.#welcome(notice.value, connection);
+        break;
+      case "started":
+        this.#loaded("the start").announce(notice.value.lastFrame);
+        if (this.#visit) this.#visit.stage = "started";
+        if (!this.#hasStarted) this.events.push({ kind: "started" });
+        this.#hasStarted = true;
+        break;
+      case "refused":
+        this.#context.outbox.refused(notice.value);
+        break;
+      case "repair": {
+        const play = this.#loaded("a repair order");
+        this.#guard(() => play.takeOrder(notice.value));
+        break;
+      }
+      case "snapshot": {
+        const play = this.#loaded("a snapshot");
+        const snapshot = this.#visit?.snapshots.add(notice.value);
+        if (snapshot) this.#guard(() => play.takeSnapshot(snapshot));
+        break;
+      }
+      case "closed": {
+        this.#closed = { notice: notice.value, since: this.#closed?.since ?? this.#now };
+        const error = closingError(notice.value);
+        if (error) this.fail(error);
+        break;
+      }
+      case "dismissed":
+        if (notice.value.reason !== Dismissed_Reason.MOVED)
+          this.#finish(dismissalError(notice.value));
+        else this.#line.moveOn(notice.value.route, this.#now);
+        break;
+      case "pauses":
+        this.bulletin.post(notice, this.#now);
+        this.#play?.pacer.buffer.restart();
+        this.#renewPatience();
+        break;
+      case undefined:
+        break;
+      default:
+        this.bulletin.post(notice, this.#now);
+    }
+  }
+
+  /** Play, for something that may come only once this connection has heard that it is loaded. */
+  #loaded(what: string): Play<Picture> {
+    if (this.#play && this.#visit && this.#visit.stage !== "welcomed") return this.#play;
+    throw new RangeError(`it sent ${what} before the client had loaded`);
+  }
+
+  #welcome(welcome: Welcome, connection: Connection): void {
+    if (this.#visit) throw new RangeError("it sent a second welcome");
+    if (welcome.hashEvery === 0 || welcome.framePeriodUs === 0) {
+      throw new RangeError("its welcome has no frame period or no hash interval");
+    }
+    const last = this.#lastVisit?.welcome;
+    const move = last && welcome.moves.find(({ epoch }) => epoch > epochOf(last));
+    this.#setup ??= setupFrom(welcome.setup);
+    this.#lastVisit = {
+      connection,
+      welcome,
+      snapshots: new StateAssembler(),
+      stage: "welcomed",
+      reportedProgress: 0,
+      hasSurrendered: false,
+    };
+    this.#line.arrived(epochOf(welcome));
+    this.#context.outbox.welcomed(welcome.nextCommand);
+    this.bulletin.welcomed(this.#setup.seats.length);
+    this.#renewPatience();
+    this.#guard(() => {
+      if (move) {
+        this.#closed = undefined;
+        this.events.push({ kind: "moved", framesLost: this.#play?.rewind(move.frame) ?? 0 });
+      }
+      this.#load();
+    });
+  }
+
+  /** Goes on once there are both a game and a welcome, whichever came last. */
+  #load(): void {
+    if (!this.#game || !this.#setup) return;
+    this.#play ??= new Play(this.#game, this.#setup, this.#context);
+    const visit = this.#visit;
+    if (!visit) return;
+    this.#play.join(visit.connection, visit.welcome);
+    visit.stage = "loaded";
+  }
+
+  /** The line keeps trying for as long as the seat could be held. */
+  #renewPatience(): void {
+    const awayMs = (this.#lastVisit?.welcome.abandonAfterS ?? 0) * 1000;
+    const heldMs = this.bulletin.pauseBudgetsMs.reduce((sum, budget) => sum + budget, awayMs);
+    this.#line.patienceMs = Math.max(heldMs, MIN_PATIENCE_MS);
+  }
+
+  #report(visit: Visit): void {
+    const { connection, stage } = visit;
+    if (stage === "welcomed" && visit.reportedProgress !== this.#progress) {
+      report(connection, { case: "progress", value: this.#progress });
+      visit.reportedProgress = this.#progress;
+    }
+    if (stage !== "started") return;
+    for (const { number, payload, framesHeld, lastFrame } of this.#context.outbox.takeDue()) {
+      const command = create(CommandSchema, { number, payload, framesHeld, lastFrame });
+      connection.send("play", toBinary(CommandSchema, command));
+    }
+    this.#play?.send(connection, this.#now);
+    if (this.#wantsSurrender && !visit.hasSurrendered) {
+      report(connection, { case: "request", value: Request.SURRENDER });
+      visit.hasSurrendered = true;
+    }
+  }
+
+  /** After a closing, the line ends when it has no more to bring, and then play runs out. */
+  #windDown({ notice, since }: { notice: Closed; since: number }, isLost: boolean): void {
+    const { run = 0, held = 0 } = this.#play?.progress ?? {};
+    const isDone = this.#play?.hasEnded !== false;
+    const hasAll = notice.stored && (isDone || held >= notice.lastFrame);
+    if (!hasAll && !isLost && this.#now - since < CLOSING_PATIENCE_MS) return;
+    this.#line.end(this.#now);
+    if (isDone || run >= held) this.#finish(undefined);
+  }
+}
+
+function epochOf(welcome: Welcome): number {
+  return welcome.moves.at(-1)?.epoch ?? 0;
 }

@@ -1,0 +1,126 @@
+import type { Command, Entry, Frame } from "../game/frame.ts";
+import { Refused_Reason, type Refused } from "../generated/play_pb.ts";
+import type { EventQueue, RefusalReason } from "./events.ts";
+
+/** A command that is not yet in the log. */
+export interface Pending {
+  /** What `send` gave. Undefined for one that an earlier client of this seat sent. */
+  readonly id: number | undefined;
+  readonly payload: Uint8Array;
+  readonly framesHeld: number;
+  /** The last frame that may hold it, or 0 for any. */
+  readonly lastFrame: number;
+  /** The frame in which prediction expects it. */
+  readonly expectedIn: number;
+}
+
+interface Numbered extends Pending {
+  readonly number: number;
+}
+
+type Timing = Pick<Pending, "framesHeld" | "lastFrame" | "expectedIn">;
+
+const MAX_COMMAND_BYTES = 1000;
+/** The server lets 8 KiB wait, at 8 bytes or more each, so it would refuse any more. */
+const MAX_PENDING = 1024;
+/** A failover takes back seconds. Older commands are sent again too, but lose id and lifetime. */
+const MAX_REMEMBERED = 1024;
+
+const REASONS: Record<number, RefusalReason | undefined> = {
+  [Refused_Reason.TOO_LARGE]: "tooLarge",
+  [Refused_Reason.OVER_BUDGET]: "overBudget",
+  [Refused_Reason.NOT_PLAYING]: "notPlaying",
+  [Refused_Reason.EXPIRED]: "expired",
+};
+
+/** Keeps a seat's commands until each is in the log or refused, so that it lands exactly once. */
+export class Outbox {
+  readonly #seat: number;
+  readonly #events: EventQueue;
+  /** A command is numbered when it is first sent, since only a welcome says what is free. */
+  #unsent: Pending[] = [];
+  #sent: Numbered[] = [];
+  readonly #landed: Numbered[] = [];
+  #nextId = 0;
+  #nextNumber = 0;
+  /** The server had those below this before this connection. */
+  #knownBelow = 0;
+  /** The server has those below this, or they are on their way on this connection. */
+  #sentBelow = 0;
+
+  constructor(seat: number, events: EventQueue) {
+    this.#seat = seat;
+    this.#events = events;
+  }
+
+  /** Those that are still expected to land, in order. */
+  get pending(): Pending[] {
+    return [...this.#sent.filter(({ number }) => number >= this.#knownBelow), ...this.#unsent];
+  }
+
+  /** Gives the command's id. Without a timing the seat is not playing, and it is refused. */
+  add(payload: Uint8Array, timing: Timing | undefined): number {
+    const id = this.#nextId++;
+    if (!timing) this.#refuse(id, "notPlaying");
+    else if (payload.length > MAX_COMMAND_BYTES) this.#refuse(id, "tooLarge");
+    else if (this.#sent.length + this.#unsent.length >= MAX_PENDING) this.#refuse(id, "overBudget");
+    else this.#unsent.push({ id, payload: new Uint8Array(payload), ...timing });
+    return id;
+  }
+
+  /** Those below `nextCommand` are kept all the same: a failover could still lose them. */
+  welcomed(nextCommand: number): void {
+    this.#knownBelow = this.#sentBelow = nextCommand;
+    this.#nextNumber = Math.max(this.#nextNumber, nextCommand);
+  }
+
+  /** Those that this connection has yet to carry. */
+  takeDue(): Numbered[] {
+    for (const command of this.#unsent) this.#sent.push({ ...command, number: this.#nextNumber++ });
+    this.#unsent = [];
+    const due = this.#sent.filter(({ number }) => number >= this.#sentBelow);
+    this.#sentBelow = this.#nextNumber;
+    return due;
+  }
+
+  /** Settles the commands that a new frame holds, and those that it has gone past. */
+  logged(entries: readonly Entry[]): void {
+    for (const { number } of this.#own(entries)) {
+      for (const command of this.#remove(0, number)) {
+        if (command.number < number) this.#refuse(command.id, "unknown");
+        else if (this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
+      }
+    }
+  }
+
+  refused({ reason, first, last }: Refused): void {
+    for (const { id } of this.#remove(first, last)) this.#refuse(id, REASONS[reason] ?? "unknown");
+  }
+
+  /** Keeps again this seat's commands from frames that a move has voided. */
+  takeBack(frames: readonly Frame[]): void {
+    const voided = frames.flatMap((frame) =>
+      this.#own(frame.entries).map(({ number, payload }): Numbered => {
+        const timing = { framesHeld: frame.number - 1, lastFrame: 0, expectedIn: 0 };
+        const remembered = this.#landed.findLast((command) => command.number === number);
+        return remembered ?? { id: undefined, number, payload, ...timing };
+      }),
+    );
+    this.#sent = [...voided, ...this.#sent];
+  }
+
+  #own(entries: readonly Entry[]): Command[] {
+    return entries.filter((entry) => entry.kind === "command").filter((c) => c.seat === this.#seat);
+  }
+
+  #remove(first: number, last: number): Numbered[] {
+    const isNamed = ({ number }: Numbered): boolean => number >= first && number <= last;
+    const named = this.#sent.filter(isNamed);
+    this.#sent = this.#sent.filter((command) => !isNamed(command));
+    return named;
+  }
+
+  #refuse(id: number | undefined, reason: RefusalReason): void {
+    if (id !== undefined) this.#events.push({ kind: "refused", command: id, reason });
+  }
+}

@@ -1,0 +1,102 @@
+import { equalBytes } from "@noble/ciphers/utils.js";
+import { messageOf } from "../error.ts";
+import { encodeFrame } from "../game/abi.ts";
+import type { Command, Frame } from "../game/frame.ts";
+import type { Log } from "../game/log.ts";
+import type { Simulation } from "../game/simulation.ts";
+import { Camera, type View } from "../view.ts";
+import type { ConfirmedGame } from "./confirmed.ts";
+import type { Pending } from "./outbox.ts";
+
+/** Each wrong guess costs a step for every frame of the lead. */
+export const MAX_LEAD = 32;
+
+/** What the future is guessed from. */
+export interface Outlook {
+  readonly confirmed: ConfirmedGame;
+  readonly log: Log;
+  readonly seat: number;
+  readonly pending: readonly Pending[];
+}
+
+/** A copy of the game that runs ahead on guesses. It only ever reads the confirmed one. */
+export class Prediction<Picture> {
+  readonly #simulation: Simulation;
+  readonly #camera: Camera<Picture>;
+  /** The frames that the copy has run and the confirmed game has not, as the game got them. */
+  readonly #guesses = new Map<number, Uint8Array>();
+  #frame = 0;
+  #hasEnded = false;
+  /** The confirmed game's `jumps` when the copy was loaded. */
+  #jumps: number | undefined;
+  #fault: string | undefined;
+
+  constructor(simulation: Simulation, picture: (simulation: Simulation) => Picture) {
+    this.#simulation = simulation;
+    this.#camera = new Camera(() => picture(simulation));
+  }
+
+  get fault(): string | undefined {
+    return this.#fault;
+  }
+
+  /** Runs the copy to `goal`. Undefined once it has failed. */
+  view(outlook: Outlook, goal: number, fraction: number): View<Picture> | undefined {
+    if (this.#fault !== undefined) return undefined;
+    try {
+      if (!this.#holds(outlook, goal)) this.#reload(outlook.confirmed);
+      while (this.#frame < goal && !this.#hasEnded) {
+        if (this.#frame === goal - 1) this.#camera.shoot(this.#frame);
+        this.#step(guess(outlook, this.#frame + 1));
+      }
+      return this.#camera.view(this.#frame, this.#frame === goal ? fraction : 1);
+    } catch (thrown) {
+      this.#fault = messageOf(thrown);
+      return undefined;
+    }
+  }
+
+  /** Whether all that the copy has run is still the best guess. */
+  #holds(outlook: Outlook, goal: number): boolean {
+    const { frame, jumps } = outlook.confirmed;
+    if (jumps !== this.#jumps || this.#frame < frame || this.#frame > goal) return false;
+    for (const [number, guessed] of this.#guesses) {
+      if (!equalBytes(guessed, encodeFrame(guess(outlook, number)))) return false;
+      if (number <= frame) this.#guesses.delete(number);
+    }
+    return true;
+  }
+
+  #reload(confirmed: ConfirmedGame): void {
+    const snapshot = confirmed.save();
+    if (!snapshot) throw new Error("The game cannot save, so it cannot be predicted.");
+    this.#simulation.load(snapshot.bytes);
+    this.#frame = snapshot.frame;
+    this.#jumps = confirmed.jumps;
+    this.#hasEnded = false;
+    this.#guesses.clear();
+    this.#camera.forget();
+  }
+
+  #step(frame: Frame): void {
+    this.#hasEnded = this.#simulation.step(frame) !== undefined;
+    this.#frame = frame.number;
+    this.#guesses.set(frame.number, encodeFrame(frame));
+  }
+}
+
+/** The frame itself if it has arrived, or else one with only this seat's commands. */
+function guess({ log, seat, pending }: Outlook, number: number): Frame {
+  const logged = log.frame(number);
+  if (logged) return logged;
+  const entries: Command[] = [];
+  // Commands land in order, and one that is overdue in the first frame that is still to come.
+  let landsIn = log.length + 1;
+  for (const { expectedIn, lastFrame, payload } of pending) {
+    landsIn = Math.max(landsIn, expectedIn);
+    const isExpired = lastFrame !== 0 && lastFrame < number;
+    if (landsIn === number && !isExpired)
+      entries.push({ kind: "command", seat, number: 0, payload });
+  }
+  return { number, entries };
+}

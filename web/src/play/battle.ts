@@ -25,6 +25,7 @@ export class Battle {
   readonly given = new Set<Command["type"]>();
   /** Deaths, health and the clock are read from this, since a prediction may be taken back. */
   confirmed: State;
+  hasSurrendered = false;
   readonly #client: Client<State>;
   readonly #animator = new Animator();
   readonly #markers = new Markers();
@@ -68,6 +69,11 @@ export class Battle {
       drawGuidesOnTop(lens, commander, controls);
     };
     this.stage.draw(scene, { names, seat, onGround, onTop }, elapsedMs);
+  }
+
+  surrender(): void {
+    this.hasSurrendered = true;
+    this.#client.surrender();
   }
 
   #send(command: Command): void {

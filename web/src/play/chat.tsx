@@ -13,7 +13,7 @@ const MAX_BYTES = 256;
 
 export function Chat({ client, battle, journal, names }: HudProps): JSX.Element {
   const [audience, setAudience] = useState<Audience>();
-  useKeys({ Enter: ({ shiftKey }) => setAudience(shiftKey ? "team" : "all") });
+  useKeys({ Enter: ({ shiftKey }) => setAudience(audience ?? (shiftKey ? "team" : "all")) });
   const say = (to: Audience, text: string): void => {
     if (new TextEncoder().encode(text).length > MAX_BYTES) {
       journal.complain("That line is too long");
@@ -60,6 +60,7 @@ interface ComposerProps {
 function Composer({ audience, onAudience, onSay }: ComposerProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => input.current?.focus(), []);
+  useKeys({ Enter: () => input.current?.focus() });
   const submit = (event: Event): void => {
     event.preventDefault();
     onSay(audience, input.current?.value.trim() ?? "");

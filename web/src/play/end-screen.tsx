@@ -11,16 +11,21 @@ interface EndProps {
   client: Client<State>;
   match: LobbyMatch | undefined;
   names: readonly string[];
+  hasSurrendered: boolean;
   onLeave: () => void;
 }
 
-type Headline = "Victory" | "Defeat" | "Draw" | "No result" | "You have left the match";
+type Headline =
+  "Victory" | "Defeat" | "Draw" | "No result" | "You have surrendered" | "The match is over";
 
-export function EndScreen({ client, match, names, onLeave }: EndProps): JSX.Element {
+export function EndScreen(props: EndProps): JSX.Element {
+  const { client, match, names, hasSurrendered, onLeave } = props;
   const { seat, ending, setup } = client;
   const result = match?.result;
   const team = (match ?? setup)?.seats[seat]?.team ?? 0;
-  const headline = result ? verifiedHeadline(result, team) : ownHeadline(ending, team);
+  const headline = result
+    ? verifiedHeadline(result, team)
+    : ownHeadline(ending, team, hasSurrendered);
   return (
     <div class="field-centred play-veil">
       <section class="field-card play-end" data-headline={headline} aria-label="Result">
@@ -50,8 +55,8 @@ function verifiedHeadline({ outcome, winning_team }: MatchResult, team: number):
   return outcome === "draw" ? "Draw" : "No result";
 }
 
-function ownHeadline(ending: Ending | undefined, team: number): Headline {
-  if (!ending) return "You have left the match";
+function ownHeadline(ending: Ending | undefined, team: number, hasSurrendered: boolean): Headline {
+  if (!ending) return hasSurrendered ? "You have surrendered" : "The match is over";
   const { places } = ending.outcome;
   if (places.every((place) => place === 1)) return "Draw";
   return places[team] === 1 ? "Victory" : "Defeat";

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 
 import type { Command } from "../skirmish/command.ts";
 import { Button } from "../skirmish/hud/button.tsx";
-import { playerOf } from "../skirmish/state.ts";
+import { useCell } from "../ui/cell.ts";
+import { storedText } from "../ui/stored-text.ts";
 import type { Battle } from "./battle.ts";
 
-/** By then a player knows the keys, and one who rejoins should not be taught them again. */
-const SHOWN_FOR_MS = 180_000;
+/** How many steps this browser has done, so that no reload or later match repeats them. */
+const stepsDone = storedText("localStorage", "first-steps");
 
 /** Each step is done once its command has been given. */
 const STEPS: [Command["type"], JSX.Element][] = [
@@ -46,20 +47,23 @@ const STEPS: [Command["type"], JSX.Element][] = [
 
 /** Leads a newcomer through the controls, one at a time. */
 export function FirstSteps({ battle }: { battle: Battle }): JSX.Element | null {
-  const [isDismissed, setDismissed] = useState(false);
-  const { state, seat } = battle.commander;
-  const hasBarracks = playerOf(state, seat).barracks.length > 0;
-  const index = STEPS.findIndex(
-    ([type]) => !battle.given.has(type) && !(type === "build" && hasBarracks),
-  );
+  const index = Number(useCell(stepsDone));
   const step = STEPS[index];
-  if (!step || isDismissed || state.now > SHOWN_FOR_MS) return null;
+  const isDone = step !== undefined && battle.given.has(step[0]);
+  useEffect(() => {
+    if (isDone) stepsDone.set(`${index + 1}`);
+  }, [isDone, index]);
+  if (!step) return null;
   return (
     <aside class="field-panel play-steps" aria-label="First steps">
       <small>
         Step {index + 1} of {STEPS.length}
       </small>
-      <Button label="Hide the first steps" glyph="close" onClick={() => setDismissed(true)} />
+      <Button
+        label="Hide the first steps"
+        glyph="close"
+        onClick={() => stepsDone.set(`${STEPS.length}`)}
+      />
       <p aria-live="polite">{step[1]}</p>
     </aside>
   );

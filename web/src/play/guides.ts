@@ -103,7 +103,7 @@ function drawReach(lens: Lens, commander: Commander, slot: Slot, from: Point, to
 function drawSites(lens: Lens, { state, seat }: Commander): void {
   const { context, scale } = lens;
   const [supports, half] = [supportsOf(state, seat), state.map.ground.size / 2];
-  context.fillStyle = `${GOOD}40`;
+  context.fillStyle = `${GOOD}59`;
   for (let y = -half; y < half; y++) {
     for (let x = -half; x < half; x++) {
       const site = { x, y };
@@ -137,5 +137,5 @@ function drawGhost(lens: Lens, { state, seat }: Commander, pointer: Point): void
   context.globalAlpha = obstacle ? 0.3 : 0.7;
   paintUnit(new Pen(context), "barracks", playerOf(state, seat).team, "stand");
   context.restore();
-  if (obstacle) lens.label(obstacle, lens.pixel(centre, reach + 0.5), WHITE, 13);
+  if (obstacle) lens.label(obstacle, lens.pixel(centre, reach + 0.5), WHITE, 12);
 }

@@ -23,12 +23,12 @@ export interface HudProps {
 
 /** All that lies over the field while the match is played. */
 export function Hud(props: HudProps): JSX.Element {
-  const { client, battle } = props;
+  const { battle } = props;
   return (
     <>
       <Roster {...props} />
       <Standing state={battle.confirmed} ownTeam={battle.team} />
-      <Menu client={client} team={battle.team} />
+      <Menu {...props} />
       <FirstSteps battle={battle} />
       <Notices {...props} />
       <Chat {...props} />

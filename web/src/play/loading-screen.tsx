@@ -26,7 +26,7 @@ export function LoadingScreen({ client, names, onLeave }: LoadingProps): JSX.Ele
           <Portrait key={hero} kind={hero} side={0} size={84} />
         ))}
       </div>
-      <p class="muted">Lead your hero and your army down the lanes, and destroy the enemy base.</p>
+      <p class="muted">Lead your hero and your army, and destroy the enemy base.</p>
       {catchUp && <CatchUpBar catchUp={catchUp} />}
       {!catchUp && (
         <ul class="play-loading">

@@ -1,25 +1,24 @@
-import type { Client, LinkStats } from "@tickwarden/client";
+import type { LinkStats } from "@tickwarden/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { Button } from "../skirmish/hud/button.tsx";
 import { Dialog } from "../skirmish/hud/dialog.tsx";
 import { useKeys } from "../skirmish/hud/use-keys.ts";
-import type { Team } from "../skirmish/kinds.ts";
-import type { State } from "../skirmish/state.ts";
 import { Help } from "./help.tsx";
+import type { HudProps } from "./hud.tsx";
 
-/** A link loses a bar at each of these delays, in milliseconds: its round trip and its buffer. */
+/** A link loses a bar at each of these, in milliseconds of round trip plus twice the jitter. */
 const BAR_LIMITS = [100, 200, 400];
 const QUALITIES = ["lost", "poor", "fair", "good", "excellent"];
 
-export function Menu({ client, team }: { client: Client<State>; team: Team }): JSX.Element {
+export function Menu({ client, battle }: HudProps): JSX.Element {
   const [dialog, setDialog] = useState<"help" | "surrender">();
   const close = (): void => setDialog(undefined);
   const help = (): void => setDialog("help");
   const togglePause = (): void => (client.paused ? client.resume() : client.pause());
   const surrender = (): void => {
-    client.surrender();
+    battle.surrender();
     close();
   };
   useKeys({ p: (press) => press.repeat || togglePause(), "?": help, F1: help });
@@ -38,7 +37,7 @@ export function Menu({ client, team }: { client: Client<State>; team: Team }): J
       <Button label="Surrender" onClick={() => setDialog("surrender")}>
         Surrender
       </Button>
-      {dialog === "help" && <Help team={team} onClose={close} />}
+      {dialog === "help" && <Help team={battle.team} onClose={close} />}
       {dialog === "surrender" && (
         <Dialog title="Surrender?" onClose={close}>
           <p>You forfeit your seat, and cannot come back. Any allies play on.</p>
@@ -56,7 +55,7 @@ export function Menu({ client, team }: { client: Client<State>; team: Team }): J
 
 function LinkQuality({ stats, isLost }: { stats: LinkStats; isLost: boolean }): JSX.Element {
   const { roundTripMs, jitterMs, bufferMs } = stats;
-  const delay = (roundTripMs ?? 0) + bufferMs;
+  const delay = (roundTripMs ?? 0) + 2 * jitterMs;
   const bars = isLost ? 0 : 1 + BAR_LIMITS.filter((limit) => delay < limit).length;
   const label = `Link quality: ${QUALITIES[bars] ?? ""}`;
   const detail = `Jitter ${Math.round(jitterMs)} ms, buffer ${Math.round(bufferMs)} ms`;

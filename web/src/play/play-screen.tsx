@@ -36,21 +36,26 @@ export function PlayScreen({ ticket, match, onEnded, onLeave }: PlayProps): JSX.
   if (match?.state === "cancelled") return <CancelledScreen match={match} onLeave={onLeave} />;
   // A seat that comes back after the end finds no room, but there is still a result to show.
   const isOver = hasEnded || (code === "over" && match !== undefined) || Boolean(match?.result);
-  if (failure && !isOver) {
+  if (failure && !(isOver && client)) {
     return <FailureScreen failure={failure} onRetry={restart} onLeave={onLeave} />;
   }
   if (!play || !client || !(battle ?? isOver)) {
     return <LoadingScreen client={client} names={names} onLeave={onLeave} />;
   }
   return (
-    <div class="field-screen">
+    <div class="field-screen" onContextMenu={(event) => isOver || event.preventDefault()}>
       {battle && (
         <Field stage={battle.stage} listen={battle.listen} cursor={battle.controls.cursor} />
       )}
       {battle && !isOver && (
         <Hud client={client} battle={battle} journal={play.journal} names={names} />
       )}
-      {isOver && <EndScreen client={client} match={match} names={names} onLeave={onLeave} />}
+      {isOver && (
+        <EndScreen
+          {...{ client, match, names, onLeave }}
+          hasSurrendered={battle?.hasSurrendered ?? false}
+        />
+      )}
     </div>
   );
 }
@@ -60,7 +65,7 @@ function namesOf(play: Play | undefined, match: LobbyMatch | undefined): string[
   if (match) return match.seats.map(({ name }) => name ?? "Bot");
   return (play?.client?.setup?.seats ?? []).map(({ isBot }, seat) => {
     if (isBot) return "Bot";
-    return seat === play?.client?.seat ? "You" : `Seat ${seat}`;
+    return seat === play?.client?.seat ? `Seat ${seat} (you)` : `Seat ${seat}`;
   });
 }
 

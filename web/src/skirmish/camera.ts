@@ -23,6 +23,10 @@ export class Camera {
     return ZOOMS[this.#zoom] ?? 1;
   }
 
+  resize(width: number, height: number): void {
+    [this.width, this.height] = [width, height];
+  }
+
   toField({ x, y }: Point): Point {
     return {
       x: this.centre.x + (x - this.width / 2) / this.pixelsPerMetre,

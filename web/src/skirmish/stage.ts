@@ -13,12 +13,11 @@ export class Stage {
   #battlefield: Battlefield | undefined;
   #minimap: { painter: Minimap; side: number } | undefined;
 
-  /** Draws on this canvas from now on. Its size is in CSS pixels. */
-  setField(canvas: HTMLCanvasElement, width: number, height: number): void {
+  setField(canvas: HTMLCanvasElement): void {
     this.#battlefield = new Battlefield(canvas);
-    [this.camera.width, this.camera.height] = [width, height];
   }
 
+  /** The side is in CSS pixels. */
   setMinimap(canvas: HTMLCanvasElement, side: number): void {
     this.#minimap = { painter: new Minimap(canvas), side };
   }

@@ -8,23 +8,24 @@ export interface Mark {
 }
 
 /** More would cover the bar, and a file may claim millions. */
-const MAX_MARKS_OF_A_KIND = 60;
+const MAX_MARKS = 150;
+const MAX_EVENTS_READ = 5000;
 
 export function marksOf({ events, divergences, result }: Recording): Mark[] {
-  const logged = (kind: "disconnected" | "forfeited"): Mark[] =>
-    events.flatMap(({ frame, seat, ...event }) =>
-      event.kind === kind ? { kind, frame, seat } : [],
-    );
   // The referee may find a divergence only after the match, and then the result alone has it.
-  const judged = (result?.seats ?? []).flatMap(({ seat, diverged_at: frame }) =>
-    frame && !divergences.some((found) => found.seat === seat) ? { seat, frame } : [],
-  );
+  const judged = (result?.seats ?? [])
+    .slice(0, MAX_MARKS)
+    .flatMap(({ seat, diverged_at: frame }) =>
+      frame && !divergences.some((found) => found.seat === seat) ? { seat, frame } : [],
+    );
   const diverged = [...divergences, ...judged].map(({ seat, frame }): Mark => ({
     kind: "diverged",
     frame,
     seat,
   }));
-  return [logged("disconnected"), logged("forfeited"), diverged].flatMap((marks) =>
-    marks.slice(0, MAX_MARKS_OF_A_KIND),
-  );
+  const logged = (wanted: "disconnected" | "forfeited"): Mark[] =>
+    events
+      .slice(0, MAX_EVENTS_READ)
+      .flatMap(({ kind, frame, seat }) => (kind === wanted ? { kind, frame, seat } : []));
+  return [...logged("forfeited"), ...diverged, ...logged("disconnected")].slice(0, MAX_MARKS);
 }

@@ -12,8 +12,8 @@ import type { Rerun } from "./rerun.ts";
 
 const PLAYBACK_KEYS: KeyRow[] = [
   ["Play, pause", "Space"],
-  ["Back, on 10 s", "J", "L"],
-  ["Back, on a frame", ",", "."],
+  ["10 s back, forward", "J", "L"],
+  ["A frame back, forward", ",", "."],
   ["Slower, faster", "[", "]"],
   ["Start, end or live", "Home", "End"],
   ["Result", "R"],

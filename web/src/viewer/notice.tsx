@@ -21,10 +21,12 @@ function noticeOf({ recording, playback }: NoticeProps): [title: string, text: s
   }
   if (spectator.status === "reconnecting") return ["Reconnecting…", "The center does not answer."];
   if (spectator.status === "cancelled") return ["The match was cancelled", "It has no result."];
+  const delayMs = 1000 * (spectator.delaySeconds ?? 0);
+  const delay = `Spectators are kept ${duration(delayMs)} behind play.`;
+  if (playback.awaited !== undefined) return [`Waiting for frame ${playback.awaited}`, delay];
   if (!playback.isWaiting) return undefined;
-  const delay = duration(1000 * (spectator.delaySeconds ?? 0));
   const pause = frames.length > 0 ? " The match may also be paused." : "";
-  return ["Waiting for the delay", `Spectators are kept ${delay} behind play.${pause}`];
+  return ["Waiting for the delay", delay + pause];
 }
 
 /** Says why the picture stands still, or that something is missing. */

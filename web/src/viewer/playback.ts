@@ -18,6 +18,7 @@ export class Playback {
   #speed = 1;
   /** Following has run out of frames, and waits for a cushion of them. */
   #isStarved = false;
+  #awaited: number | undefined;
 
   constructor(timeline: Timeline<unknown>) {
     this.timeline = timeline;
@@ -34,6 +35,11 @@ export class Playback {
   /** Whether it would play on, if the delay let it have the frames. */
   get isWaiting(): boolean {
     return this.isFollowing && this.#isStarved;
+  }
+
+  /** A frame that was asked for before it had come. It goes there when it can. */
+  get awaited(): number | undefined {
+    return this.#awaited;
   }
 
   get speed(): number {
@@ -66,12 +72,13 @@ export class Playback {
       return;
     }
     if (this.isAtEnd) this.timeline.seek(0);
-    this.#mode = "playing";
+    [this.#mode, this.#awaited] = ["playing", undefined];
   }
 
   /** It stops on a whole frame, so that the picture is of the frame whose hash is shown. */
   pauseAt(position: number): void {
     this.#mode = "paused";
+    this.#awaited = position > this.timeline.length ? Math.ceil(position) : undefined;
     this.timeline.seek(Math.ceil(position));
   }
 
@@ -81,6 +88,7 @@ export class Playback {
 
   seek(position: number): void {
     if (this.isFollowing) this.#mode = "playing";
+    this.#awaited = undefined;
     this.timeline.seek(Math.round(position));
   }
 
@@ -89,15 +97,17 @@ export class Playback {
   }
 
   follow(): void {
-    [this.#mode, this.#speed] = ["following", 1];
+    [this.#mode, this.#speed, this.#awaited] = ["following", 1, undefined];
     const { timeline } = this;
     timeline.seek(Math.max(timeline.position, timeline.length - CUSHION_S * this.frameRate));
   }
 
   advance(elapsedMs: number): void {
     const { timeline } = this;
+    if (this.#awaited !== undefined) this.pauseAt(this.#awaited);
     const spareS = (timeline.length - timeline.position) / this.frameRate;
     if (!this.isGrowing) {
+      this.#awaited = undefined;
       if (this.isFollowing) this.#mode = "playing";
       if (this.isAtEnd) this.pauseAt(timeline.length);
     } else if (this.isFollowing ? spareS > SLACK_S : this.isPlaying && spareS === 0) {

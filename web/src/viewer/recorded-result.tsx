@@ -6,6 +6,9 @@ import { errorText } from "../ui/wording.ts";
 import type { Recording } from "./recording.ts";
 import type { Finding } from "./rerun.ts";
 
+const FILE_WARNING =
+  "This is only what the file says. Anybody can write one, and its signature is not checked here.";
+
 interface ResultProps {
   recording: Recording;
   result: MatchResult;
@@ -17,11 +20,7 @@ export function RecordedResult({ recording, result, finding, names }: ResultProp
   return (
     <section class="field-card viewer-result" aria-label="Recorded result">
       <h2>{outcomeText(result)}</h2>
-      <p class="muted">
-        {recording.spectator
-          ? "This is the center's result."
-          : "This is only what the file says. Anybody can write one, and its signature is not checked here."}
-      </p>
+      <p class="muted">{recording.spectator ? "This is the center's result." : FILE_WARNING} </p>
       <ResultTable
         seats={result.seats}
         summary={result.summary}

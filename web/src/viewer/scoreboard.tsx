@@ -42,8 +42,8 @@ export function Scoreboard({ screening, state, names }: ScoreboardProps): JSX.El
                   <TeamMark team={team} />
                   <Portrait kind={hero} side={team} size={22} />
                   <bdi>{names[seat]}</bdi>
+                  {(control === "away" || control === "forfeited") && <small>{control}</small>}
                 </button>
-                {(control === "away" || control === "forfeited") && <small>{control}</small>}
               </th>
               <td>{level}</td>
               <td>

@@ -6,7 +6,6 @@ import { isSkirmish } from "../skirmish/kinds.ts";
 import { readState } from "../skirmish/read-state.ts";
 import { Stage } from "../skirmish/stage.ts";
 import { type State, type Viewpoint, unitOf } from "../skirmish/state.ts";
-import { errorText } from "../ui/wording.ts";
 import { Playback } from "./playback.ts";
 import { type Recording, type Source, openRecording } from "./recording.ts";
 import { Rerun } from "./rerun.ts";
@@ -23,7 +22,7 @@ export class Screening implements Running {
   state: State | undefined;
   viewpoint: Viewpoint;
   /** The camera follows this seat's hero, until it is moved by hand. */
-  followed: number | undefined;
+  followed = 0;
   readonly #startFrame: number | undefined;
   readonly #closing = new AbortController();
   readonly #animator = new Animator();
@@ -114,13 +113,13 @@ export class Screening implements Running {
   #draw(view: View<State>, elapsedMs: number): void {
     const { camera } = this.stage;
     if (!this.state) {
-      const [first] = view.current.players;
-      camera.lookAt(unitOf(view.current, first?.body)?.at ?? camera.centre);
-      this.follow(0);
+      const hero = unitOf(view.current, view.current.players[0]?.body);
+      if (hero) camera.lookAt(hero.at);
+      camera.follow();
     }
     this.state = view.current;
     const scene = this.#animator.advance({ view, viewpoint: this.viewpoint }, elapsedMs);
-    const body = this.state.players[this.followed ?? 0]?.body;
+    const body = this.state.players[this.followed]?.body;
     const hero = scene.figures.find(({ unit }) => unit.id === body);
     if (hero) camera.track(hero.at, elapsedMs);
     this.stage.draw(scene, { names: this.#names }, elapsedMs);
@@ -141,7 +140,9 @@ function pictureSkirmish(game: Simulation): State {
   try {
     return readState(game.describe());
   } catch (cause) {
-    const message = `It is said to be Skirmish, but its state is not Skirmish's. ${errorText(cause)}`;
-    throw new Error(message, { cause });
+    const detail = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(`The game is named Skirmish, but its state is not Skirmish's (${detail})`, {
+      cause,
+    });
   }
 }

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
 
 import { Button, keepFocus } from "../skirmish/hud/button.tsx";
 import { useKeys } from "../skirmish/hud/use-keys.ts";
@@ -49,8 +48,8 @@ export function Transport({ recording, playback, names }: TransportProps): JSX.E
           glyph={isPlaying ? "pause" : "play"}
           onClick={toggle}
         />
-        <Button label="On a frame" hotkey="." glyph="forward" onClick={forward} />
-        <Button label={`On ${SKIP_S} s`} hotkey="L" glyph="skip" onClick={skip} />
+        <Button label="Forward a frame" hotkey="." glyph="forward" onClick={forward} />
+        <Button label={`Forward ${SKIP_S} s`} hotkey="L" glyph="skip" onClick={skip} />
         <b class="viewer-time">
           {clock(timeline.position / frameRate)} / {clock(timeline.length / frameRate)}
         </b>
@@ -82,12 +81,7 @@ export function Transport({ recording, playback, names }: TransportProps): JSX.E
 
 function SeekBar({ recording, playback, names }: TransportProps): JSX.Element {
   const { length, position } = playback.timeline;
-  const { events, result } = recording;
-  // The list of events grows in place, so its length stands for its contents.
-  const { marks } = useMemo(
-    () => ({ marks: marksOf({ ...recording, result }), count: events.length }),
-    [recording, result, events.length],
-  );
+  const marks = marksOf(recording);
   const share = (frame: number): string => `${100 * Math.min(1, frame / (length || 1))}%`;
   return (
     <div class="viewer-seek">

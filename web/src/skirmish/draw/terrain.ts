@@ -5,8 +5,8 @@ import { LIVERY } from "../art/palette.ts";
 import { Pen, emblem, oval } from "../art/pen.ts";
 import { LANDSCAPES, type Landscape } from "../art/scenery.ts";
 import { centreOf, hasCell } from "../cells.ts";
-import { type Point, blend } from "../geometry.ts";
-import { TEAMS } from "../kinds.ts";
+import { type Point, blend, distance } from "../geometry.ts";
+import { TEAMS, type Team } from "../kinds.ts";
 import type { State } from "../state.ts";
 import type { Lens } from "./lens.ts";
 import { noise, patches } from "./noise.ts";
@@ -19,6 +19,8 @@ const SQUARE = 256;
 const WINDOWS_KEPT = 3;
 /** How far a base's middle is from the two nearest edges, as in `map/mod.rs`. */
 const BASE_INSET = 11;
+/** The radius of the paving round a base, in metres. */
+const COURTYARD = 6.8;
 const LITTER_SHARE = 0.22;
 const PROP_BOUNDS = { aside: 0.8, above: 1.3, below: 0.8 };
 
@@ -117,18 +119,29 @@ export class Terrain {
 
   #paintSites(context: CanvasRenderingContext2D): void {
     const pen = new Pen(context);
-    const home = BASE_INSET + 0.5 - this.#state.map.ground.size / 2;
     for (const team of TEAMS) {
-      const x = team === 0 ? home : -home;
-      pen.wash(oval(x, -x, 6.8), "#6c6f6b");
-      pen.wash(oval(x, -x, 6.5), "#8b8d84");
-      for (const radius of [3.5, 5.8]) pen.line(oval(x, -x, radius), "#00000018", 0.08);
-      pen.line(emblem(team, x, -x, 4.7), `${LIVERY[team].dark}b0`, 0.3);
+      const { x, y } = this.#homeOf(team);
+      pen.wash(oval(x, -y, COURTYARD), "#6c6f6b");
+      pen.wash(oval(x, -y, COURTYARD - 0.3), "#8b8d84");
+      for (const radius of [3.5, 5.8]) pen.line(oval(x, -y, radius), "#00000018", 0.08);
+      pen.line(emblem(team, x, -y, 4.7), `${LIVERY[team].dark}b0`, 0.3);
     }
     for (const { x, y } of this.#state.camps.map(({ site }) => centreOf(site))) {
       for (const radius of [2.6, 2.1, 1.5]) pen.wash(oval(x, -y, radius), "#4a35284d");
       pen.line(`M${x - 0.5} ${0.9 - y}l0.7 0.3m-0.6 0.05l0.5 -0.4`, "#e9e2cfb0", 0.09);
     }
+  }
+
+  /** Where a team's base stands, or stood. */
+  #homeOf(team: Team): Point {
+    const at = (BASE_INSET + 0.5 - this.#state.map.ground.size / 2) * (team === 0 ? 1 : -1);
+    return { x: at, y: at };
+  }
+
+  #isLittered(cell: Point): boolean {
+    const isPaved = (team: Team): boolean =>
+      distance(this.#homeOf(team), centreOf(cell)) < COURTYARD;
+    return noise(cell.x, cell.y, 2) < LITTER_SHARE && !TEAMS.some(isPaved);
   }
 
   /** Goes from the top down, so that nearer things cover farther ones. */
@@ -139,7 +152,7 @@ export class Terrain {
     for (let y = top; y >= top - cells; y--) {
       for (let x = left; x <= left + cells; x++) {
         const isGround = hasCell(ground, x, y);
-        if (isGround && noise(x, y, 2) > LITTER_SHARE) continue;
+        if (isGround && !this.#isLittered({ x, y })) continue;
         const choices = isGround ? this.#litter : this.#obstacles;
         const sprite = choices[Math.floor(noise(x, y, 3) * choices.length)];
         const scatter = isGround ? 0.3 : this.#landscape.scatter;

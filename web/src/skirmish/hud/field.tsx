@@ -16,7 +16,8 @@ export function Field({ stage, listen, cursor }: FieldProps): JSX.Element {
   useLayoutEffect(() => {
     const [canvas, listening] = [ref.current, new AbortController()];
     if (!canvas) return undefined;
-    const fit = (): void => stage.setField(canvas, canvas.clientWidth, canvas.clientHeight);
+    const fit = (): void => stage.camera.resize(canvas.clientWidth, canvas.clientHeight);
+    stage.setField(canvas);
     fit();
     addEventListener("resize", fit, { signal: listening.signal });
     listen(canvas, listening.signal);

@@ -10,13 +10,11 @@ export class CatchingUp {
   /** Whether this connection has asked for the referee's snapshot. */
   hasAsked = false;
   readonly #firstFrame: number;
-  readonly #firstGap: number;
-  readonly #since: number;
+  #trial: { gap: number; since: number };
 
   constructor(frame: number, target: number, now: number) {
     this.#firstFrame = frame;
-    this.#firstGap = target - frame;
-    this.#since = now;
+    this.#trial = { gap: target - frame, since: now };
   }
 
   progress(frame: number, target: number): CatchUp {
@@ -24,9 +22,12 @@ export class CatchingUp {
     return { frame, target, fraction: Math.min(Math.max(fraction, 0), 1) };
   }
 
-  /** Whether the gap would take long to close, at the pace so far. */
+  /** Whether the gap would take long to close. Later frames cost more, so only the latest count. */
   isSlow(gap: number, now: number): boolean {
-    const elapsed = now - this.#since;
-    return elapsed >= TRIAL_MS && gap * elapsed > (this.#firstGap - gap) * SLOW_MS;
+    const elapsed = now - this.#trial.since;
+    if (elapsed < TRIAL_MS) return false;
+    const closed = this.#trial.gap - gap;
+    this.#trial = { gap, since: now };
+    return gap * elapsed > closed * SLOW_MS;
   }
 }

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { toUtf8 } from "../src/bytes.ts";
+import { Timeline } from "../src/index.ts";
+import { notebook, PERIOD_MS, Table } from "./table.ts";
+
+function playing(): Table {
+  const table = new Table();
+  table.run(1000);
+  assert.equal(table.session.status, "playing");
+  return table;
+}
+
+test("commands land once and in order though a fifth of the packets are dropped", () => {
+  const table = playing();
+  table.loss = 0.2;
+  for (const letter of "abcdefghijklmnopqrstuvwxyz") {
+    table.session.send(toUtf8(letter));
+    table.run(70);
+  }
+  table.run(8000);
+  assert.equal(table.session.play?.view().current, "abcdefghijklmnopqrstuvwxyz");
+});
+
+test("the view moves evenly", () => {
+  const table = playing();
+  const position = () => {
+    const { frame, fraction } = table.session.play?.view() ?? assert.fail();
+    return frame + fraction;
+  };
+  for (let step = 0; step < 200; step++) {
+    const before = position();
+    table.run(10);
+    assert.ok(Math.abs(position() - before - 10 / PERIOD_MS) < 0.06);
+  }
+});
+
+test("a command is predicted at once, and the confirmed game does not see it", () => {
+  const { session } = playing();
+  session.send(toUtf8("a"));
+  assert.equal(session.play?.predictedView().current, "a");
+  assert.equal(session.play.view().current, "");
+});
+
+test("with no poll, every frame is run and hashed", () => {
+  const table = playing();
+  table.isPolled = false;
+  table.run(10_000);
+  assert.deepEqual(
+    table.reports.flatMap((report) => (report.case === "hash" ? [report.value.frame] : [])),
+    table.log.map((_, index) => index + 1),
+  );
+});
+
+test("a failover takes frames back, and their commands land again", () => {
+  const table = playing();
+  const frame = table.log.length;
+  table.session.send(toUtf8("a"));
+  table.run(500);
+  const framesLost = table.log.splice(frame).length;
+  table.nextCommand = 0;
+  table.moves = [{ epoch: 1, frame }];
+  table.session.handle({ kind: "closed" });
+  table.session.send(toUtf8("b"));
+  table.run(1000);
+  assert.deepEqual(table.session.events.take().at(-1), { kind: "moved", framesLost });
+  assert.equal(table.session.play?.view().current, "ab");
+});
+
+test("silence is a reconnect, and two minutes of it a failure", () => {
+  const table = playing();
+  table.loss = 1;
+  table.run(3100);
+  assert.equal(table.session.status, "reconnecting");
+  table.run(120_000);
+  assert.equal(table.session.error?.code, "unreachable");
+});
+
+test("a snapshot with no end is cut off", () => {
+  const table = playing();
+  const bytes = new Uint8Array(16_384);
+  for (let part = 0; part < 65; part++) {
+    table.notify({ case: "snapshot", value: { offset: part * bytes.length, bytes } });
+  }
+  table.run(5000);
+  assert.match(table.session.error?.message ?? "", /over 1 MiB/);
+});
+
+test("a timeline keeps to its budget, and seeks back in a game that cannot save", () => {
+  let now = 0;
+  const payload = toUtf8("x");
+  const timeline = new Timeline({
+    setup: { seed: 0n, frameRate: 15, config: "", seats: [] },
+    simulation: { ...notebook(), save: () => undefined },
+    frames: Array.from({ length: 100 }, (_, number) => ({
+      number: number + 1,
+      entries: [{ kind: "command", seat: 0, number, payload } as const],
+    })),
+    picture: (game) => game.describe().length,
+    clock: () => now++,
+  });
+  timeline.seek(100);
+  assert.deepEqual([timeline.poll(8), timeline.frame], [false, 8]);
+  timeline.poll(Infinity);
+  timeline.seek(40.25);
+  timeline.poll(Infinity);
+  const view = { previous: 40, previousFrame: 40, current: 41, frame: 41, fraction: 0.25 };
+  assert.deepEqual(timeline.view(), view);
+});

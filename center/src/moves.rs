@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tickwarden_api::{MoveCause, RouteView};
 use tickwarden_proto::limits::{MAX_MOVES, OFFER_TIMEOUT, SERVER_LAPSED};
-use tickwarden_proto::{Header, Seat, SeatSet, Secret, wire};
+use tickwarden_proto::{Header, Seat, Secret, wire};
 
 use crate::error::{Error, Result};
 use crate::record::{Match, Move, Transfer};
@@ -40,7 +40,7 @@ pub(crate) fn ask(
         let header =
             Header::try_from(offer.header.unwrap_or_default()).map_err(StoreError::damaged)?;
         let mut has_changed = record.petition.sign(seat, clock.now.0);
-        let gone = SeatSet(record.forfeited_seats | record.orders.kicked_seats);
+        let gone = record.gone_seats();
         if is_silent_for(SERVER_LAPSED)
             && record.petition.is_carried(&header.roster, gone, clock.now.0)
         {

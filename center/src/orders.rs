@@ -78,6 +78,7 @@ pub(crate) fn kick(store: &mut Transaction<'_>, id: &str, seat: Seat) -> Result<
     require_room(&record)?;
     record.orders.kicked_seats |= SeatSet::of(seat).0;
     store.note(id, "seat_kicked");
+    store.tell_lobby(id, format_args!("kicked {}", record.orders.kicked_seats))?;
     give(store, record)
 }
 
@@ -90,7 +91,7 @@ pub(crate) fn reissue(
 ) -> Result<Match> {
     let mut record = find_seat(store, id, seat)?;
     require_room(&record)?;
-    if SeatSet(record.orders.kicked_seats | record.forfeited_seats).contains(seat) {
+    if record.gone_seats().contains(seat) {
         return Err(Error::Conflict(format!("seat {seat} has forfeited")));
     }
     let mut offer = store.offer(id)?;

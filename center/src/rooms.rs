@@ -102,6 +102,9 @@ fn append(
     record.head = Head { chunks: chunk.index + 1, last_frame: chunk.last_frame, ..record.head };
     // Its server is there after all, and any other was offered a shorter log.
     (record.transfer, record.petition, record.declined_by) = Default::default();
+    if report.forfeited_seats != record.forfeited_seats {
+        store.tell_lobby(&record.id, format_args!("forfeited {}", report.forfeited_seats))?;
+    }
     (record.asked, record.forfeited_seats) = (report.questions, report.forfeited_seats);
     if chunk.last_frame > 0
         && std::mem::replace(&mut record.stage, Stage::Running) == Stage::Loading

@@ -122,6 +122,17 @@ test("a newcomer plays a bot, is watched, and finds the way back in", async ({ v
   await expect(region(page, "Result")).toContainText(/Defeat.*Verified.*Mage/i);
 });
 
+test("a seat can be given up from the lobby, and the bots do not play on", async ({ visit }) => {
+  const page = await signIn(await visit(), "Ada");
+  await button(page, "Play 2v2 with bots").click();
+  await expect(surrenderButton(page)).toBeVisible();
+  await open(page, "#/");
+  await button(page, "Give up").click();
+  await button(page, "Give up for good").click();
+  await expect(button(page, "Play against a bot")).toBeEnabled();
+  await expect(region(page, "Your recent matches")).toContainText("Defeat");
+});
+
 test("a friend joins by a link into a private match, and markup in a name stays text", async ({
   server,
   visit,

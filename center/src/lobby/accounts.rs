@@ -23,13 +23,17 @@ fn is_unruly(c: char) -> bool {
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Spaces, and the joiners, fillers and selectors that show as nothing.
 fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{3164}' | '\u{feff}')
+    c.is_whitespace()
+        || matches!(c, '\u{ad}' | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}')
+        || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{ffa0}')
+        || matches!(c, '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e0fff}')
 }
 
 pub(crate) fn valid_name(text: &str) -> std::result::Result<String, Invalid> {
-    let name = text.trim_matches(is_blank);
-    if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
+    let name = text.trim();
+    if name.chars().all(is_blank) || name.chars().count() > MAX_NAME_CHARS {
         return Err(Invalid::at("name", format!("must be 1 to {MAX_NAME_CHARS} characters")));
     }
     if name.contains(is_unruly) {
@@ -49,6 +53,7 @@ fn new_account(id: String, name: String, now: UnixMs, secret: [u8; 32]) -> Accou
         skills: [ratings::NEWCOMER; 2],
         party: None,
         last_match: None,
+        has_played: false,
         notice: None,
     }
 }

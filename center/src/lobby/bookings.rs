@@ -4,12 +4,13 @@
 use serde_json::json;
 use tickwarden_api::lobby::{Mode, Rules};
 use tickwarden_api::{MatchRequest, SeatRequest};
+use tickwarden_proto::Seat;
 use tickwarden_proto::limits::HTTP_TIMEOUT;
-use tickwarden_proto::{Seat, SeatSet};
 
 use super::accounts;
 use super::parties::{self, CodeBytes};
 use crate::error::{Error, Result};
+use crate::orders;
 use crate::record::{Account, Booking, BookingStage, Entrant, Match, Party, UnixMs};
 use crate::store::{Bookings, Transaction};
 
@@ -24,7 +25,7 @@ pub(super) struct Wanted<'a> {
 /// A seat that its player can still go to.
 pub(super) struct OpenSeat {
     pub(super) match_id: String,
-    pub(super) seat: usize,
+    pub(super) seat: Seat,
     /// Nothing until it has a room.
     pub(super) record: Option<Match>,
 }
@@ -41,13 +42,21 @@ pub(super) fn open_seat(store: &Transaction<'_>, account: &Account) -> Result<Op
     };
     let record = store.find(&booking.id)?.filter(Match::is_placed);
     let is_open = match &record {
-        Some(record) => {
-            let out = SeatSet(record.forfeited_seats | record.orders.kicked_seats);
-            record.has_room() && !out.contains(Seat(seat as u8))
-        }
+        Some(record) => record.has_room() && !record.gone_seats().contains(seat),
         None => matches!(booking.stage, BookingStage::Wanted { .. }),
     };
     Ok(is_open.then_some(OpenSeat { match_id: booking.id, seat, record }))
+}
+
+/// Forfeits a player's seat from outside its room, which may be loading or out of reach.
+pub(crate) fn give_up(store: &mut Transaction<'_>, id: &str) -> Result<()> {
+    match open_seat(store, &accounts::find(store, id)?)? {
+        Some(OpenSeat { record: None, .. }) => {
+            Err(Error::Conflict("the match is still being set up".into()))
+        }
+        Some(OpenSeat { match_id, seat, .. }) => orders::kick(store, &match_id, seat).map(drop),
+        None => Ok(()),
+    }
 }
 
 /// An unrated match for a player or its party, with bots in the empty seats.
@@ -133,7 +142,7 @@ pub(crate) fn conclude(store: &mut Transaction<'_>, id: &str, failure: Option<&s
         return Ok(store.save_booking(&Booking { stage: BookingStage::Placed, ..booking })?);
     }
     let notice = format!("The match could not start: {}.", failure.unwrap_or("it was deleted"));
-    for entrant in booking.entrants() {
+    for (_, entrant) in booking.entrants() {
         accounts::change(store, &entrant.id, |account| account.notice = Some(notice.clone()))?;
     }
     store.remove_booking(&booking);

@@ -68,8 +68,9 @@ async fn create(service: Arc<Service>, id: String, request: MatchRequest) {
 
 pub(crate) async fn keep_settling(service: Arc<Service>) {
     while !service.stopping.is_cancelled() {
-        let round = service
-            .wait_for(sweep::INTERVAL, |s, _| settlement::take_news(&s.store).map(|()| None::<()>));
+        let round = service.wait_for(sweep::INTERVAL, |s, now| {
+            settlement::take_news(&s.store, now).map(|()| None::<()>)
+        });
         if let Err(error) = round.await {
             rest_after(&service, "rating", Some(error)).await;
         }

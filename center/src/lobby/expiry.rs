@@ -23,13 +23,12 @@ fn remove_or_put_off(store: &mut Transaction<'_>, now: UnixMs, thing: &Perishabl
     match thing {
         Perishable::Guest(id) => {
             let Some(guest) = store.account(id)? else { return Ok(()) };
-            let has_played = guest.last_match.is_some();
             let until =
-                guest.seen_at + if has_played { GUEST_LIFETIME } else { NEW_GUEST_LIFETIME };
+                guest.seen_at + if guest.has_played { GUEST_LIFETIME } else { NEW_GUEST_LIFETIME };
             if now < until {
                 store.remind(until, thing);
             } else {
-                parties::remove(store, id, id)?;
+                parties::leave(store, id)?;
                 store.remove_account(&guest);
             }
         }

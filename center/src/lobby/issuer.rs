@@ -164,7 +164,7 @@ impl Verifier {
                 }
                 Err(ErrorKind::InvalidIssuer) => return Err(refuse("it is from another issuer")),
                 Err(ErrorKind::MissingRequiredClaim(_) | ErrorKind::Json(_)) => {
-                    return Err(refuse("it must have `iss`, `aud`, `sub` and `exp`"));
+                    return Err(refuse("it must have `iss`, `aud` and `sub` as text, and `exp`"));
                 }
                 Err(_) => {}
             }
@@ -190,8 +190,8 @@ impl Verifier {
         if sub.is_empty() {
             return Err(refuse("its `sub` is empty"));
         }
-        let name = name.iter().chain(&preferred_username).find_map(Value::as_str);
-        let name = name.unwrap_or_default().into();
+        let mut names = name.iter().chain(&preferred_username).filter_map(Value::as_str);
+        let name = names.find(|name| !name.trim().is_empty()).unwrap_or_default().into();
         Ok(Identity { issuer: self.issuer.clone(), subject: sub, name })
     }
 }

@@ -5,7 +5,7 @@
 //! `chores` creates a match just as an outside matchmaker would. When the match has ended,
 //! `settlement` changes the `ratings`.
 //!
-//! The rest of the center knows nothing of it, but to leave word when a match of its own has ended.
+//! The rest of the center knows nothing of it, but to leave word when one of its matches has changed.
 
 pub(crate) mod accounts;
 pub(crate) mod bookings;

@@ -25,15 +25,11 @@ pub(super) fn of(store: &Transaction<'_>, account: &Account) -> Result<Option<Pa
     Ok(account.party.as_deref().map(|code| store.party(code)).transpose()?.flatten())
 }
 
-/// A party of one, which is not stored yet.
-fn alone(id: &str, now: UnixMs, random: CodeBytes) -> Party {
+fn free_code(store: &Transaction<'_>, random: CodeBytes) -> Result<String> {
     let sign = |byte: &u8| char::from(CODE_SIGNS[usize::from(*byte) % CODE_SIGNS.len()]);
-    Party {
-        code: random.iter().map(sign).collect(),
-        is_open: false,
-        members: vec![PartyMember { id: id.into(), team: 0, seen_at: now }],
-        queued: None,
-    }
+    let code: String = random.iter().map(sign).collect();
+    let is_free = store.party(&code)?.is_none();
+    is_free.then_some(code).ok_or_else(|| Error::Unavailable("no code was found; try again".into()))
 }
 
 /// A party that was made only to queue lasts only while it does.
@@ -51,7 +47,7 @@ pub(super) fn disband(store: &mut Transaction<'_>, party: &Party) -> Result<()> 
     Ok(store.remove_party(&party.code)?)
 }
 
-/// The player's party, or a new one of its own.
+/// The player's party, or a new one of its own, which is not stored yet.
 fn or_alone(
     store: &mut Transaction<'_>,
     now: UnixMs,
@@ -61,12 +57,10 @@ fn or_alone(
     if let Some(party) = of(store, &accounts::find(store, id)?)? {
         return Ok(party);
     }
-    let party = alone(id, now, random);
-    if store.party(&party.code)?.is_some() {
-        return Err(Error::Unavailable("that code is taken; try again".into()));
-    }
-    accounts::change(store, id, |account| account.party = Some(party.code.clone()))?;
-    Ok(party)
+    let code = free_code(store, random)?;
+    accounts::change(store, id, |account| account.party = Some(code.clone()))?;
+    let members = vec![PartyMember { id: id.into(), team: 0, seen_at: now }];
+    Ok(Party { code, is_open: false, members, queued: None })
 }
 
 /// Gives the player a party that others can join, unless it has one.
@@ -96,7 +90,7 @@ pub(crate) fn join(store: &mut Transaction<'_>, now: UnixMs, id: &str, code: &st
         let why = if party.queued.is_some() { "is in a queue" } else { "is full" };
         return Err(Error::Conflict(format!("that party {why}")));
     }
-    remove(store, id, id)?;
+    leave(store, id)?;
     let in_team = |team| party.members.iter().filter(|member| member.team == team).count();
     let team = (in_team(1) < in_team(0)).into();
     party.members.push(PartyMember { id: id.into(), team, seen_at: now });
@@ -109,18 +103,35 @@ fn require_leader(party: &Party, id: &str) -> Result<()> {
     is_leader.then_some(()).ok_or(Error::Forbidden("only the party's leader can do that"))
 }
 
-/// Has `id` take `member` out of their party. Anybody can leave.
-pub(crate) fn remove(store: &mut Transaction<'_>, id: &str, member: &str) -> Result<()> {
-    let Some(mut party) = of(store, &accounts::find(store, id)?)? else { return Ok(()) };
-    if id != member {
-        require_leader(&party, id)?;
+/// The party gets a new code, so that whoever is put out stays out.
+pub(crate) fn expel(
+    store: &mut Transaction<'_>,
+    now: UnixMs,
+    leader: &str,
+    member: &str,
+    random: CodeBytes,
+) -> Result<()> {
+    let Some(party) = of(store, &accounts::find(store, leader)?)? else { return Ok(()) };
+    require_leader(&party, leader)?;
+    if party.members.iter().all(|it| it.id != member) {
+        return Ok(());
     }
-    let Some(at) = party.members.iter().position(|it| it.id == member) else { return Ok(()) };
-    party.members.remove(at);
-    accounts::change(store, member, |account| {
-        account.party = None;
-        account.notice = (id != member).then(|| "The leader removed you from the party.".into());
-    })?;
+    let code = free_code(store, random)?;
+    store.remove_party(&party.code)?;
+    for it in &party.members {
+        accounts::change(store, &it.id, |account| account.party = Some(code.clone()))?;
+    }
+    store.remind(now + PARTY_LIFETIME, &Perishable::Party(code.clone()));
+    store.save_party(&Party { code, ..party })?;
+    leave(store, member)?;
+    let notice = "The leader removed you from the party.";
+    accounts::change(store, member, |account| account.notice = Some(notice.into()))
+}
+
+pub(crate) fn leave(store: &mut Transaction<'_>, id: &str) -> Result<()> {
+    let Some(mut party) = of(store, &accounts::find(store, id)?)? else { return Ok(()) };
+    party.members.retain(|member| member.id != id);
+    accounts::change(store, id, |account| account.party = None)?;
     if party.queued.take().is_some() {
         tell(store, &party, Some("Your party left the queue, because a member left the party."))?;
     }
@@ -166,7 +177,9 @@ pub(super) fn ready(
     for member in &party.members {
         let account = accounts::find(store, &member.id)?;
         let why = match bookings::open_seat(store, &account)? {
-            Some(_) if member.id == id => "you are still in a match; finish or surrender it".into(),
+            Some(_) if member.id == id => {
+                "you are still in a match; finish it or give it up".into()
+            }
             Some(_) => format!("{} is still in a match", account.name),
             None if !member.is_here(now) => format!("{} is not here", account.name),
             None => continue,

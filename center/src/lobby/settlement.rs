@@ -1,12 +1,13 @@
 //! Follows the lobby's matches to their end. The news of a result is stored with the result, and
 //! is taken in the transaction that changes the ratings, so they change exactly once.
 
-use tickwarden_api::MatchState;
+use tickwarden_api::{CancelReason, MatchState, MatchView};
 use tickwarden_judge::MatchResult;
 
 use super::{accounts, ratings};
 use crate::error::Result;
-use crate::record::{Booking, BookingStage, Match};
+use crate::orders;
+use crate::record::{Booking, BookingStage, Match, UnixMs};
 use crate::store::{Store, Transaction};
 use crate::view::{self, Tickets};
 
@@ -14,13 +15,14 @@ const PER_ROUND: usize = 256;
 
 /// Any number of centers may do so at once. Each match is tried, so that one that fails holds up no
 /// other.
-pub(crate) fn take_news(store: &Store) -> Result<()> {
+pub(crate) fn take_news(store: &Store, now: UnixMs) -> Result<()> {
     let ids = store.read().lobby_news(PER_ROUND)?;
-    let results: Vec<_> = ids.iter().map(|id| store.write(|store| follow(store, id))).collect();
+    let results: Vec<_> =
+        ids.iter().map(|id| store.write(|store| follow(store, now, id))).collect();
     results.into_iter().collect()
 }
 
-fn follow(store: &mut Transaction<'_>, id: &str) -> Result<()> {
+fn follow(store: &mut Transaction<'_>, now: UnixMs, id: &str) -> Result<()> {
     if !store.take_lobby_news(id)? {
         return Ok(());
     }
@@ -32,14 +34,49 @@ fn follow(store: &mut Transaction<'_>, id: &str) -> Result<()> {
         }
         return Ok(());
     };
-    let ended = view::of(store, &record, Tickets::Hidden)?;
-    if !matches!(ended.state, MatchState::Finished | MatchState::Cancelled) {
-        return Ok(());
+    let seen = view::of(store, &record, Tickets::Hidden)?;
+    let is_deserted = booking.entrants().all(|(seat, _)| record.gone_seats().contains(seat));
+    match (seen.state, &seen.result) {
+        // Bots would play on in a room that others could use. Any other match ends by itself.
+        (MatchState::Running, _) if is_deserted && has_bots_on_both_teams(&booking) => {
+            return orders::end(store, id).map(drop);
+        }
+        (MatchState::Loading, _) if is_deserted => return orders::cancel(store, now, id).map(drop),
+        (MatchState::Cancelled, _) => explain(store, &booking, &record, &seen)?,
+        (_, Some(result)) if booking.is_rated => rate(store, &mut booking, result)?,
+        (_, Some(_)) => {}
+        (_, None) => return Ok(()),
     }
-    if let Some(result) = ended.result.filter(|_| booking.is_rated) {
-        rate(store, &mut booking, &result)?;
+    for (_, entrant) in booking.entrants().filter(|_| seen.result.is_some()) {
+        accounts::change(store, &entrant.id, |account| account.has_played = true)?;
     }
     Ok(store.save_booking(&Booking { stage: BookingStage::Settled, ..booking })?)
+}
+
+fn has_bots_on_both_teams(booking: &Booking) -> bool {
+    booking.seats.chunks(booking.mode.team_size()).all(|team| team.iter().any(Option::is_none))
+}
+
+/// Tells those who were still waiting why their match was cancelled.
+fn explain(
+    store: &mut Transaction<'_>,
+    booking: &Booking,
+    record: &Match,
+    cancelled: &MatchView,
+) -> Result<()> {
+    let missing = booking.entrants().filter(|(seat, _)| cancelled.missing_seats.contains(&seat.0));
+    let missing: Vec<_> = missing.map(|(_, entrant)| &entrant.name[..]).collect();
+    let why = match cancelled.reason {
+        Some(CancelReason::NotLoaded) => format!("{} did not load", missing.join(" and ")),
+        Some(CancelReason::ServerLost) => "its server was lost".into(),
+        Some(CancelReason::Operator) | None => "an operator stopped it".into(),
+    };
+    let notice = format!("Your match was cancelled, because {why}.");
+    for (_, entrant) in booking.entrants().filter(|&(seat, _)| !record.gone_seats().contains(seat))
+    {
+        accounts::change(store, &entrant.id, |account| account.notice = Some(notice.clone()))?;
+    }
+    Ok(())
 }
 
 fn rate(store: &mut Transaction<'_>, booking: &mut Booking, result: &MatchResult) -> Result<()> {

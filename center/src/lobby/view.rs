@@ -67,7 +67,7 @@ fn party(store: &Transaction<'_>, now: UnixMs, party: record::Party) -> Result<P
 fn open_match(store: &Transaction<'_>, open: OpenSeat, centers: &[String]) -> Result<OpenMatch> {
     let record = open.record.map(|record| Match { centers: centers.into(), ..record });
     let placed = record.map(|record| view::of(store, &record, Tickets::Shown)).transpose()?;
-    let ticket = placed.and_then(|placed| placed.seats.into_iter().nth(open.seat)?.ticket);
+    let ticket = placed.and_then(|placed| placed.seats.into_iter().nth(open.seat.index())?.ticket);
     Ok(OpenMatch { id: open.match_id, ticket })
 }
 

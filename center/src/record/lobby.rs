@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tickwarden_api::MatchRequest;
 use tickwarden_api::lobby::{Mode, Standing};
+use tickwarden_proto::Seat;
 
 use super::UnixMs;
 
@@ -21,6 +22,8 @@ pub(crate) struct Account {
     /// The code of its party.
     pub(crate) party: Option<String>,
     pub(crate) last_match: Option<String>,
+    /// Whether any match of its has had a result.
+    pub(crate) has_played: bool,
     pub(crate) notice: Option<String>,
 }
 
@@ -117,11 +120,12 @@ impl Booking {
     /// Spares other matches a look for a booking.
     pub(crate) const ID_PREFIX: &str = "lobby-";
 
-    pub(crate) fn entrants(&self) -> impl Iterator<Item = &Entrant> {
-        self.seats.iter().flatten()
+    /// The seats that are not a bot's.
+    pub(crate) fn entrants(&self) -> impl Iterator<Item = (Seat, &Entrant)> {
+        (0..).zip(&self.seats).filter_map(|(seat, entrant)| Some((Seat(seat), entrant.as_ref()?)))
     }
 
-    pub(crate) fn seat_of(&self, player: &str) -> Option<usize> {
-        self.seats.iter().position(|seat| seat.as_ref().is_some_and(|it| it.id == player))
+    pub(crate) fn seat_of(&self, player: &str) -> Option<Seat> {
+        self.entrants().find(|(_, entrant)| entrant.id == player).map(|(seat, _)| seat)
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 use tickwarden_api::{CancelReason, MatchState, MoveCause, ProofView, Verify};
 use tickwarden_judge::Petition;
+use tickwarden_proto::SeatSet;
 use tickwarden_proto::limits::PLACEMENT_TIMEOUT;
 
 use super::{Job, Purpose, UnixMs};
@@ -156,6 +157,11 @@ impl Match {
 
     pub(crate) fn has_room(&self) -> bool {
         matches!(self.stage, Stage::Loading | Stage::Running)
+    }
+
+    /// Those that have forfeited, or will as soon as the room hears.
+    pub(crate) fn gone_seats(&self) -> SeatSet {
+        SeatSet(self.forfeited_seats | self.orders.kicked_seats)
     }
 
     pub(crate) fn is_cancelled_by_operator(&self) -> bool {

@@ -142,3 +142,24 @@ fn the_lobby_is_on_by_default_only_in_serve_which_says_where_to_play() {
         assert_eq!(second == Some(format!("Play at {url}/")), has_lobby, "{args}");
     }
 }
+
+#[test]
+fn a_guest_outlasts_a_crash_but_not_the_turning_away_of_guests() {
+    let (folder, agent) = (tempfile::tempdir().unwrap(), tickwarden_api::trust::agent(None));
+    let sign_in = |server: &Server<'_>| {
+        agent.post(format!("{}/v1/lobby/sessions", server.url)).send(r#"{"name": "A"}"#).unwrap()
+    };
+    let server = Server::with(folder.path(), "--data data");
+    let answer = sign_in(&server).into_body().read_to_string().unwrap();
+    drop(server);
+    let session = serde_json::from_str::<Value>(&answer).unwrap()["session"].take();
+    let statuses = |flags| {
+        let server = Server::with(folder.path(), flags);
+        let me = agent.get(format!("{}/v1/lobby/me", server.url));
+        let me = me.header("authorization", format!("Bearer {}", session.as_str().unwrap()));
+        [me.call().unwrap().status(), sign_in(&server).status()]
+    };
+    assert_eq!(statuses("--guests on"), [200, 201]);
+    let tokens = "--guests off --jwks-url http://127.0.0.1:1 --jwt-issuer i --jwt-audience a";
+    assert_eq!(statuses(tokens), [401, 403]);
+}

@@ -61,6 +61,10 @@ export class LobbyApi extends Bearer {
     return this.json("/v1/lobby/matches", { method: "POST", body: { mode } });
   }
 
+  giveUpMatch(): Promise<Me> {
+    return this.json("/v1/lobby/me/match", { method: "DELETE" });
+  }
+
   liveMatches(cursor: string | undefined, signal: AbortSignal): Promise<LobbyMatches> {
     return this.json("/v1/lobby/matches", { query: { cursor }, signal });
   }

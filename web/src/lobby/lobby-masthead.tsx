@@ -6,6 +6,7 @@ import { type LobbyRoute, href } from "../ui/route.ts";
 import { Avatar } from "./avatar.tsx";
 import { QueueStatus } from "./queue-status.tsx";
 import type { Visitor } from "./visitor.ts";
+import { WayBack } from "./way-back.tsx";
 
 const LOBBY_LINKS: NavLink[] = [
   { label: "Play", to: { page: "home" } },
@@ -47,24 +48,10 @@ export function LobbyMasthead({ route, isOff, visitor, error }: LobbyMastheadPro
               The lobby is not answering. Trying again…
             </p>
           )}
-          {visitor.me.match && route.page !== "play" && <WayBack />}
+          {visitor.me.match && route.page !== "play" && <WayBack account={visitor.account} />}
           {visitor.me.queue && <QueueStatus account={visitor.account} queue={visitor.me.queue} />}
         </div>
       )}
     </>
-  );
-}
-
-function WayBack(): JSX.Element {
-  return (
-    <section class="call" aria-label="Your match">
-      <div>
-        <h2>Your match is still on</h2>
-        <p class="muted">Your seat is kept for a while. Stay away too long, and you forfeit.</p>
-      </div>
-      <a class="button primary large" href={href({ page: "play" })}>
-        Return to your match
-      </a>
-    </section>
   );
 }

@@ -66,7 +66,8 @@ async fn get_lobby_replay(
     Caller(viewer): Caller,
     Ids([id]): Ids<1>,
 ) -> Result<Response> {
-    let replay = service.run_in(Queue::Lobby, move |s, now| {
+    // A bucket that hangs must not hold up the queues, nor strangers the sealing of replays.
+    let replay = service.run_in(Queue::Spectators, move |s, now| {
         match view::lobby_match(&s.store.read(), now, &viewer, &id)?.state {
             MatchState::Finished => results::download(&s.store, &id, None),
             _ => Err(Error::Conflict(format!("match {id} is not finished"))),

@@ -33,6 +33,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(remove_member))
         .routes(routes!(enter_queue, leave_queue))
         .routes(routes!(start_match))
+        .routes(routes!(give_up_match))
 }
 
 /// A player who is changing something.
@@ -128,7 +129,11 @@ async fn join_party(actor: Actor, Sent(invitation): Sent<Invitation>) -> Result<
     (status = 403, description = "One is not the leader"),
 ))]
 async fn remove_member(actor: Actor, Ids([member]): Ids<1>) -> Result<Json<Me>> {
-    actor.act(move |store, _, _, id| parties::remove(store, id, &member)).await
+    let removed = actor.act(move |store, now, _, id| match id == member {
+        true => parties::leave(store, id),
+        false => parties::expel(store, now, id, &member, random_bytes()),
+    });
+    removed.await
 }
 
 /// Queue for a rated match
@@ -159,4 +164,13 @@ async fn start_match(actor: Actor, Sent(Wish { mode }): Sent<Wish>) -> Result<Js
         bookings::book_private(store, now, rules, id, mode, (&match_id, random_bytes()))
     });
     started.await
+}
+
+/// Give up one's seat, even while the match is loading or its server is down
+#[utoipa::path(delete, path = "/v1/lobby/me/match", responses(
+    (status = 200, body = Me),
+    (status = 409, description = "The match has no room yet"),
+))]
+async fn give_up_match(actor: Actor) -> Result<Json<Me>> {
+    actor.act(|store, _, _, id| bookings::give_up(store, id)).await
 }

@@ -52,10 +52,14 @@ fn verifier(keys: Value) -> (Verifier, Published) {
 #[test]
 fn a_token_is_taken_only_from_its_issuer_for_its_audience_and_in_its_time() {
     let (mut verifier, _) = verifier(json!([{"kty": "of the future"}, 7, jwk(1), jwk(2)]));
-    let good = token(2, json!({"aud": ["another", "us"], "name": 5, "preferred_username": "Ada"}));
+    let good = token(2, json!({"aud": ["another", "us"], "name": "", "preferred_username": "Ada"}));
     let identity = verifier.verify(NOW, &good).unwrap();
     assert_eq!((&identity.subject[..], &identity.name[..]), ("ada", "Ada"));
-    assert!(verifier.verify(NOW, &token(1, json!({"exp": 999_980, "nbf": 1_000_020}))).is_ok());
+    assert!(
+        verifier
+            .verify(NOW, &token(1, json!({"name": 5, "exp": 999_980, "nbf": 1_000_020})))
+            .is_ok()
+    );
     for (token, why) in [
         (token(1, json!({"exp": 999_900})), "it has expired"),
         (token(1, json!({"nbf": 1_000_100})), "not valid yet"),

@@ -34,7 +34,7 @@ fn booking_keys(booking: &Booking) -> Vec<String> {
         format!("{}{}", listing.prefix(), Place { order, id: booking.id.clone() })
     };
     let newest_first = !booking.created_at.0;
-    let history = booking.entrants().map(|it| key(Bookings::OfPlayer(&it.id), newest_first));
+    let history = booking.entrants().map(|(_, it)| key(Bookings::OfPlayer(&it.id), newest_first));
     match booking.stage {
         BookingStage::Wanted { due_at, .. } => vec![key(Bookings::Wanted, due_at.0)],
         BookingStage::Placed => history.chain([key(Bookings::Live, newest_first)]).collect(),

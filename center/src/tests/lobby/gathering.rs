@@ -13,15 +13,26 @@ on_both_stores!(
     a_party_queues_as_one_team_under_its_leader,
     a_private_match_has_the_partys_teams_and_loadouts_and_bots_in_the_rest,
     a_booking_outlasts_its_center_and_one_that_fails_frees_its_players,
+    a_match_that_all_its_players_have_left_gives_back_its_room,
+    whoever_waited_for_a_cancelled_match_is_told_why,
     guests_and_parties_that_nobody_comes_back_to_leave_nothing_behind,
 );
 
 #[test]
 fn a_name_is_kept_as_text_or_refused_with_a_reason() {
-    for name in ["<b>\"'&/\\", "👩‍👩‍👧", "محمد", &"é".repeat(MAX_NAME_CHARS)] {
+    for name in ["<b>\"'&/\\", "👩‍👩‍👧", "❤️", "محمد", &"é".repeat(MAX_NAME_CHARS)]
+    {
         assert_eq!(accounts::valid_name(&format!(" {name}\r\n")).as_deref(), Ok(name));
     }
-    for name in ["", " \u{200b} ", "a\nb", "a\0", "\u{202e}adA", &"a".repeat(MAX_NAME_CHARS + 1)] {
+    for name in [
+        "",
+        " \u{200b} ",
+        "\u{2800}\u{fe0f}",
+        "a\nb",
+        "a\0",
+        "\u{202e}adA",
+        &"a".repeat(MAX_NAME_CHARS + 1),
+    ] {
         assert_eq!(accounts::valid_name(name).unwrap_err().field.as_deref(), Some("name"));
     }
 }
@@ -68,8 +79,8 @@ fn two_in_a_queue_get_one_match_and_each_only_its_own_ticket(kind: Kind) {
     assert_eq!(desk.me(&c).open_match, None);
     assert!(matches!(desk.enter(&a, Mode::OneVsOne), Err(Error::Conflict(_))));
     assert!(matches!(desk.start(&a, Mode::OneVsOne), Err(Error::Conflict(_))));
-    desk.act(|store, _| orders::kick(store, &id, Seat(0))).unwrap();
-    assert_eq!([&a, &b].iter().filter(|id| desk.start(id, Mode::OneVsOne).is_ok()).count(), 1);
+    desk.act(|store, _| bookings::give_up(store, &a)).unwrap();
+    assert_eq!([&a, &b].map(|id| desk.start(id, Mode::OneVsOne).is_ok()), [true, false]);
 }
 
 fn centers_that_pair_at_once_give_no_player_two_matches(kind: Kind) {
@@ -108,13 +119,16 @@ fn a_party_queues_as_one_team_under_its_leader(kind: Kind) {
     let (desk, [a, b, c, d]) = Desk::with_guests(kind, ["A", "B", "C", "D"]);
     let code = desk.gather(&[&a, &b]);
     assert!(matches!(desk.enter(&b, Mode::TwoVsTwo), Err(Error::Forbidden(_))));
-    assert!(matches!(desk.act(|s, _| parties::remove(s, &b, &a)), Err(Error::Forbidden(_))));
+    assert!(matches!(
+        desk.act(|s, _| parties::expel(s, desk.now, &b, &a, [0; 8])),
+        Err(Error::Forbidden(_))
+    ));
     assert!(matches!(desk.enter(&a, Mode::OneVsOne), Err(Error::Conflict(_))));
     assert!(matches!(desk.join(&c, "AAAAAAAA"), Err(Error::NotFound(_))));
     desk.enter(&a, Mode::TwoVsTwo).unwrap();
     assert!(matches!(desk.join(&c, &code), Err(Error::Conflict(_))));
 
-    desk.act(|store, _| parties::remove(store, &a, &a)).unwrap();
+    desk.act(|store, _| parties::leave(store, &a)).unwrap();
     assert_eq!((desk.me(&b).queue, &desk.me(&b).party.unwrap().leader), (None, &b));
     desk.join(&a, &format!(" {}-{}\n", code[..4].to_lowercase(), &code[4..])).unwrap();
     let id = desk.queue_up(&[&c, &b, &d], Mode::TwoVsTwo);
@@ -131,7 +145,8 @@ fn a_private_match_has_the_partys_teams_and_loadouts_and_bots_in_the_rest(kind: 
     desk.wait(PRESENCE_TIMEOUT);
     _ = [&b, &c].map(|id| desk.me(id));
     assert_eq!(desk.start(&a, Mode::TwoVsTwo).unwrap_err().to_string(), "D is not here");
-    desk.act(|store, _| parties::remove(store, &a, &d)).unwrap();
+    desk.act(|store, now| parties::expel(store, now, &a, &d, [0; 8])).unwrap();
+    assert!(matches!(desk.join(&d, &code), Err(Error::NotFound(_))), "the code has changed");
     assert!(desk.start(&a, Mode::OneVsOne).unwrap_err().to_string().contains("too large"));
 
     let choose = |loadout: &str| {
@@ -162,12 +177,47 @@ fn a_booking_outlasts_its_center_and_one_that_fails_frees_its_players(kind: Kind
     assert!(me.open_match.is_none() && !desk.lobby_keys().concat().contains(&first.0));
 }
 
+fn a_match_that_all_its_players_have_left_gives_back_its_room(kind: Kind) {
+    let (desk, [a]) = Desk::with_guests(kind, ["A"]);
+    let desert = |mode, leave: &dyn Fn(&str)| {
+        desk.start(&a, mode).unwrap();
+        let id = desk.place_booking();
+        leave(&id);
+        desk.take_news();
+        let record = desk.store.read().find(&id).unwrap().unwrap();
+        (record.state(), record.orders.is_ended)
+    };
+    let give_up = |_: &str| desk.act(|store, _| bookings::give_up(store, &a)).unwrap();
+    let surrender = |id: &str| {
+        let chunk = wire::Chunk { last_frame: 1, frames: vec![0], ..Default::default() };
+        desk.report_to(id, &chunk, wire::RoomReport { forfeited_seats: 1, ..Default::default() });
+    };
+    assert_eq!(desert(Mode::OneVsOne, &give_up), (MatchState::Cancelled, false));
+    assert_eq!(desert(Mode::TwoVsTwo, &surrender), (MatchState::Running, true));
+    assert_eq!(desert(Mode::OneVsOne, &surrender), (MatchState::Running, false));
+    assert_eq!(desk.me(&a).notice, None);
+}
+
+fn whoever_waited_for_a_cancelled_match_is_told_why(kind: Kind) {
+    let (desk, [a, b]) = Desk::with_guests(kind, ["Ada", "Bob"]);
+    desk.gather(&[&a, &b]);
+    desk.start(&a, Mode::OneVsOne).unwrap();
+    let closing = wire::Closing { cause: wire::closing::Cause::NotLoaded.into(), missing_seats: 2 };
+    let chunk = wire::Chunk { closing: Some(closing), ..Default::default() };
+    desk.report_to(&desk.place_booking(), &chunk, Default::default());
+    desk.take_news();
+    assert_eq!(desk.me(&a).notice.unwrap(), "Your match was cancelled, because Bob did not load.");
+}
+
 fn guests_and_parties_that_nobody_comes_back_to_leave_nothing_behind(kind: Kind) {
     let (mut desk, [idle, plays, returns]) = Desk::with_guests(kind, ["A", "B", "C"]);
     let code = desk.gather(&[&idle, &returns]);
     desk.start(&plays, Mode::OneVsOne).unwrap();
-    let (id, _) = desk.act(bookings::claim).unwrap().unwrap();
-    desk.act(|store, _| bookings::conclude(store, &id, Some("no room"))).unwrap();
+    let id = desk.place_booking();
+    desk.close(&id, &[]);
+    desk.judge(&ending());
+    desk.act(|store, now| crate::removal::delete(store, now, &id)).unwrap();
+    desk.take_news();
     let pass = |desk: &mut Desk, time| {
         desk.now = desk.now + time;
         expiry::sweep(&desk.store, desk.now).unwrap();

@@ -4,6 +4,7 @@ mod gathering;
 mod rating;
 
 use tickwarden_api::lobby::{Choices, LobbyMatch, Me, Mode, Rules};
+use tickwarden_proto::{Entry, log};
 
 use super::*;
 use crate::lobby::{self, accounts, bookings, expiry, parties, queue, settlement};
@@ -73,6 +74,31 @@ impl Desk {
         ids.iter().for_each(|id| self.enter(id, mode).unwrap());
         self.serve_queues();
         self.place_booking()
+    }
+
+    fn report_to(&self, id: &str, chunk: &wire::Chunk, report: wire::RoomReport) {
+        let (match_id, room_id, chunk) = (id.into(), vec![1; 16], replay::chunk_record(chunk));
+        self.heartbeat("a", "", 0, vec![wire::RoomReport { match_id, room_id, chunk, ..report }]);
+    }
+
+    /// Closes a room after ten frames, in the first of which these things happened.
+    fn close(&self, id: &str, events: &[Entry<'_>]) {
+        let (mut first, mut frames) = (Vec::new(), Vec::new());
+        events.iter().for_each(|&entry| log::put_event(&mut first, entry));
+        log::put_delimited(&mut frames, &first);
+        frames.extend([0; 9]);
+        let closing = Some(Default::default());
+        let chunk = wire::Chunk { last_frame: 10, frames, closing, ..Default::default() };
+        self.report_to(id, &chunk, Default::default());
+    }
+
+    fn take_news(&self) {
+        settlement::take_news(&self.store, self.now).unwrap();
+    }
+
+    fn judge(&mut self, verdict: &wire::Verdict) {
+        self.work(verdict);
+        self.take_news();
     }
 
     fn seen_by(&self, viewer: &str, id: &str) -> LobbyMatch {

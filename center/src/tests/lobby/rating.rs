@@ -1,6 +1,6 @@
 //! From a result to the ratings.
 
-use tickwarden_proto::{Entry, ForfeitCause, log};
+use tickwarden_proto::ForfeitCause;
 
 use super::*;
 use crate::removal;
@@ -20,31 +20,13 @@ fn verdict(places: [u8; 2]) -> wire::Verdict {
 }
 
 impl Desk {
-    /// Closes a room after ten frames, in the first of which these things happened.
-    fn close(&self, id: &str, events: &[Entry<'_>]) {
-        let (mut first, mut frames) = (Vec::new(), Vec::new());
-        events.iter().for_each(|&entry| log::put_event(&mut first, entry));
-        log::put_delimited(&mut frames, &first);
-        frames.extend([0; 9]);
-        let closing = Some(Default::default());
-        let chunk = wire::Chunk { last_frame: 10, frames, closing, ..Default::default() };
-        let (match_id, chunk) = (id.into(), replay::chunk_record(&chunk));
-        let report =
-            wire::RoomReport { match_id, room_id: vec![1; 16], chunk, ..Default::default() };
-        self.heartbeat("a", "", 0, vec![report]);
-    }
-
-    fn judge(&mut self, verdict: &wire::Verdict) {
-        self.work(verdict);
-        settlement::take_news(&self.store).unwrap();
-    }
-
     /// Seat by seat: the rating, wins, losses and draws.
     fn standings(&self, id: &str) -> Vec<(i32, [u32; 3])> {
         let booking = self.store.read().booking(id).unwrap().unwrap();
         let account = |id| self.store.read().account(id).unwrap().unwrap();
-        let all =
-            booking.entrants().map(|it| account(&it.id).skills[booking.mode as usize].standing);
+        let all = booking
+            .entrants()
+            .map(|(_, it)| account(&it.id).skills[booking.mode as usize].standing);
         all.map(|it| (it.rating, [it.wins, it.losses, it.draws])).collect()
     }
 
@@ -71,7 +53,7 @@ fn a_result_changes_each_rating_once_however_many_centers_hear_of_it(kind: Kind)
         "not without its ratings"
     );
     std::thread::scope(|scope| {
-        (0..6).for_each(|_| _ = scope.spawn(|| settlement::take_news(&desk.store).unwrap()));
+        (0..6).for_each(|_| _ = scope.spawn(|| desk.take_news()));
     });
     assert_eq!(desk.standings(&id), [(1412, [0, 1, 0]), (1588, [1, 0, 0])]);
     let changes: Vec<_> = desk.seen_by(&a, &id).seats.iter().map(|it| it.rating_change).collect();
@@ -143,7 +125,7 @@ fn a_deleted_match_leaves_every_history_and_the_ratings_stay(kind: Kind) {
     let (mut desk, id, _) = rated_duel(kind);
     desk.judge(&verdict([2, 1]));
     desk.act(|store, now| removal::delete(store, now, &id)).unwrap();
-    settlement::take_news(&desk.store).unwrap();
+    desk.take_news();
     assert!(!desk.lobby_keys().concat().contains(&id));
     assert_eq!(desk.leaders(Mode::OneVsOne), [1588, 1412]);
 }

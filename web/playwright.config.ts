@@ -18,7 +18,12 @@ export default defineConfig({
     viewport: { width: 1366, height: 768 },
     launchOptions: {
       executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-      args: ["--disable-quic", "--disable-gpu"],
+      args: [
+        "--disable-quic",
+        "--disable-gpu",
+        "--host-resolver-rules=MAP lan.test 127.0.0.1",
+        "--no-proxy-server",
+      ],
     },
   },
 });

@@ -213,3 +213,18 @@ test("a spectator feeds a timeline that ends as the result says", async (t) => {
   assert.equal(spectator.delaySeconds, 1);
   assert.equal(timeline.hash(), spectator.result?.final_hash);
 });
+
+test("a spectator learns that its match was cancelled, or is gone", async (t) => {
+  const path = `/v1/matches/${(await fleet.createMatch()).id}`;
+  const { ticket } = await fleet.json<{ ticket: string }>("POST", `${path}/spectators`);
+  const watch = async () => {
+    const spectator = new Spectator(ticket);
+    t.after(() => spectator.close());
+    await until("the end", () => ["cancelled", "failed"].includes(spectator.status));
+    return [spectator.status, spectator.error?.code];
+  };
+  await fleet.call("POST", `${path}/cancel`);
+  assert.deepEqual(await watch(), ["cancelled", undefined]);
+  await fleet.call("DELETE", path);
+  assert.deepEqual(await watch(), ["failed", "ticket"]);
+});

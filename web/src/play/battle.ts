@@ -36,7 +36,10 @@ export class Battle {
     this.team = playerOf(view.current, seat).team;
     const scene = this.#animator.advance({ view, viewpoint: this.team }, 0);
     this.commander = new Commander(seat, scene, {
-      send: (command) => this.#send(command),
+      send: (command) => {
+        this.#send(command);
+        journal.dropComplaint();
+      },
       complain: (reason) => journal.complain(reason),
     });
     const { camera } = this.stage;

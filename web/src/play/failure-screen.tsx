@@ -48,11 +48,11 @@ const EXPLANATIONS: Partial<Record<ErrorCode, Explanation>> = {
   },
   notLoaded: {
     title: "The match was cancelled",
-    advice: "Not every player loaded in time. It has no result.",
+    advice: "It has no result.",
   },
   cancelled: {
     title: "The match was cancelled",
-    advice: "An operator cancelled it. It has no result.",
+    advice: "It has no result.",
   },
   over: { title: "The match is over", advice: "Its result is the matchmaker's to give." },
 };

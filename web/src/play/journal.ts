@@ -45,6 +45,11 @@ export class Journal {
     this.#complaint = { text, atMs: this.nowMs };
   }
 
+  /** An order that is obeyed makes the last complaint old news. */
+  dropComplaint(): void {
+    this.#complaint = undefined;
+  }
+
   record(event: ClientEvent): void {
     switch (event.kind) {
       case "chat":

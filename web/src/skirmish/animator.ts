@@ -3,7 +3,7 @@ import type { View } from "@tickwarden/client";
 import type { Pose } from "./art/walkers.ts";
 import { type Effect, fateEffects, spellEffects } from "./effects.ts";
 import { type Point, along, blend, clamp, distance } from "./geometry.ts";
-import { isBuilding } from "./kinds.ts";
+import { isBuilding, isHero } from "./kinds.ts";
 import type { Figure, Scene, Shot } from "./scene.ts";
 import { Smoother } from "./smoother.ts";
 import { type State, type Unit, type UnitId, type Viewpoint, sees, seesPoint } from "./state.ts";
@@ -66,7 +66,9 @@ export class Animator {
       state,
       viewpoint,
       now,
-      figures: [...trails.values()].map(({ figure }) => figure).sort((a, b) => b.at.y - a.at.y),
+      figures: [...trails.values()]
+        .map(({ figure }) => figure)
+        .sort((a, b) => depthOf(b) - depthOf(a)),
       shots: shotsOf(state, now).filter(
         ({ projectile, at }) => projectile.side === viewpoint || seesPoint(state, viewpoint, at),
       ),
@@ -128,6 +130,11 @@ export class Animator {
     }
     return effects;
   }
+}
+
+/** A hero is drawn as if it stood a step nearer, so that its own crowd does not hide it. */
+function depthOf({ unit, at }: Figure): number {
+  return at.y - (isHero(unit.kind) ? 1 : 0);
 }
 
 function poseOf(unit: Unit, isWalking: boolean, sinceStrikeMs: number, now: number): Pose {

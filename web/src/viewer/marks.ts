@@ -27,5 +27,7 @@ export function marksOf({ events, divergences, result }: Recording): Mark[] {
     events
       .slice(0, MAX_EVENTS_READ)
       .flatMap(({ kind, frame, seat }) => (kind === wanted ? { kind, frame, seat } : []));
-  return [...logged("forfeited"), ...diverged, ...logged("disconnected")].slice(0, MAX_MARKS);
+  // The gravest are kept first, and drawn last.
+  const marks = [...logged("forfeited"), ...diverged, ...logged("disconnected")];
+  return marks.slice(0, MAX_MARKS).reverse();
 }

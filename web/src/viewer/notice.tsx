@@ -19,7 +19,7 @@ function noticeOf({ recording, playback }: NoticeProps): [title: string, text: s
     const text = `It stops at frame ${frames.length}, and has no result.`;
     return result ? undefined : ["This replay is incomplete", text];
   }
-  if (spectator.status === "reconnecting") return ["Reconnecting…", "The center does not answer."];
+  if (spectator.status === "reconnecting") return ["Reconnecting…", "No answer from the center."];
   if (spectator.status === "cancelled") return ["The match was cancelled", "It has no result."];
   const delayMs = 1000 * (spectator.delaySeconds ?? 0);
   const delay = `Spectators are kept ${duration(delayMs)} behind play.`;

@@ -21,12 +21,6 @@ export function RecordedResult({ recording, result, finding, names }: ResultProp
     <section class="field-card viewer-result" aria-label="Recorded result">
       <h2>{outcomeText(result)}</h2>
       <p class="muted">{recording.spectator ? "This is the center's result." : FILE_WARNING} </p>
-      <ResultTable
-        seats={result.seats}
-        summary={result.summary}
-        names={names}
-        setup={recording.setup}
-      />
       <dl class="field-facts">
         <dt>Match</dt>
         <dd>
@@ -41,6 +35,12 @@ export function RecordedResult({ recording, result, finding, names }: ResultProp
         <dt>Run here</dt>
         <Comparison finding={finding} result={result} />
       </dl>
+      <ResultTable
+        seats={result.seats}
+        summary={result.summary}
+        names={names}
+        setup={recording.setup}
+      />
     </section>
   );
 }

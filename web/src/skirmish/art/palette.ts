@@ -14,7 +14,6 @@ export const LIVERY: Record<Side, Livery> = {
 };
 
 export const INK = "#141a22";
-export const NIGHT = "#0b1118";
 export const SHADOW = "#0a120e59";
 export const WHITE = "#ffffff";
 export const GOLD = "#f2c14e";

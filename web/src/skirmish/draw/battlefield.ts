@@ -1,4 +1,5 @@
 import type { Camera } from "../camera.ts";
+import { isHero } from "../kinds.ts";
 import type { Scene } from "../scene.ts";
 import { drawEffects } from "./effects.ts";
 import type { Fog } from "./fog.ts";
@@ -45,7 +46,8 @@ export class Battlefield {
     overlay.onGround?.(lens);
     for (const figure of figures) stamp(lens.context, sprites.of(figure), lens.pixel(figure.at));
     drawShots(lens, scene);
-    for (const figure of figures) drawGauges(lens, scene, figure, overlay);
+    const heroesLast = figures.toSorted((a, b) => +isHero(a.unit.kind) - +isHero(b.unit.kind));
+    for (const figure of heroesLast) drawGauges(lens, scene, figure, overlay);
     drawEffects(lens, sprites, scene);
     overlay.onTop?.(lens);
   }

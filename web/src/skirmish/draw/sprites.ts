@@ -61,7 +61,7 @@ export class Sprites {
       if (!isFlinching) return;
       context.resetTransform();
       context.globalCompositeOperation = "source-atop";
-      context.fillStyle = isBuilding(unit.kind) ? "#ffffff30" : "#ffffff80";
+      context.fillStyle = isBuilding(unit.kind) ? "#ffffff30" : "#ffffff59";
       context.fillRect(0, 0, context.canvas.width, context.canvas.height);
     });
   }

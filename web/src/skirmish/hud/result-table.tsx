@@ -111,6 +111,7 @@ function Sync({ seat, isBot }: { seat: SeatResult; isBot?: boolean }): JSX.Eleme
 
 function RatingChange({ change }: { change: number | null }): JSX.Element {
   if (change === null) return <td class="muted">unrated</td>;
+  if (change === 0) return <td class="muted">±0</td>;
   if (change < 0) return <td class="field-bad">−{-change}</td>;
   return <td class="field-good">+{change}</td>;
 }

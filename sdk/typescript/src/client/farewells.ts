@@ -11,7 +11,7 @@ export function dismissalError({ reason, detail }: Dismissed): TickwardenError |
     case Dismissed_Reason.SURRENDERED:
       return undefined;
     case Dismissed_Reason.REPLACED:
-      return new TickwardenError("replaced", `Another connection has taken this seat${because}`);
+      return new TickwardenError("replaced", "Another connection has taken this seat.");
     case Dismissed_Reason.OUTDATED:
       return new TickwardenError("outdated", `This client's game is not the match's${because}`);
     case Dismissed_Reason.FORFEITED:

@@ -127,6 +127,8 @@ test("a seat can be given up from the lobby, and the bots do not play on", async
   await button(page, "Play 2v2 with bots").click();
   await expect(surrenderButton(page)).toBeVisible();
   await open(page, "#/");
+  // Until the center has heard of the start, giving up cancels the match.
+  await expect(region(page, "Your recent matches")).toContainText("Live");
   await button(page, "Give up").click();
   await button(page, "Give up for good").click();
   await expect(button(page, "Play against a bot")).toBeEnabled();
@@ -150,7 +152,10 @@ test("a friend joins by a link into a private match, and markup in a name stays 
   await photograph(friend, "invited");
   await signIn(friend, MARKUP);
   await button(ada, `Remove ${MARKUP}`).click();
-  await friend.getByLabel("Party code").fill(hash.replace("#/join/", "").toLowerCase());
+  const invitation = ada.getByLabel("Link for your friend");
+  await expect(invitation, "whoever is removed needs a new code").not.toHaveValue(new RegExp(hash));
+  const code = (await invitation.inputValue()).replace(/.*\//, "");
+  await friend.getByLabel("Party code").fill(code.toLowerCase());
   await button(friend, "Join").click();
 
   await expect(region(ada, "Red team")).toContainText(MARKUP);

@@ -95,6 +95,8 @@ pub enum CancelReason {
     ServerLost,
     /// It was cancelled through the API.
     Operator,
+    /// All its players gave it up in the lobby before the start.
+    Deserted,
 }
 
 /// A signature on a result, with all that it covers. Hashes, key and signature are in hex.

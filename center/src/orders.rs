@@ -1,5 +1,5 @@
-//! What an operator can do to a match that has a room. Each decision is stored with the match, so
-//! it reaches the room even if that moves first.
+//! What an operator or the lobby can do to a match that has a room. Each decision is stored with
+//! the match, so it reaches the room even if that moves first.
 
 use tickwarden_api::CancelReason;
 use tickwarden_proto::{Seat, SeatSet, wire};
@@ -17,8 +17,10 @@ pub(crate) fn so_far(record: &Match, offer: &wire::Offer) -> wire::Orders {
         secrets: if record.has_room() { offer.secrets.clone() } else { Vec::new() },
         route: Some(wire::Route { server: record.address.clone(), epoch: record.head.epoch }),
         kicked_seats: record.orders.kicked_seats,
+        surrendered_seats: record.orders.surrendered_seats,
         is_ended: record.orders.is_ended,
-        is_cancelled: record.is_cancelled_by_operator(),
+        is_deserted: record.orders.is_deserted,
+        is_cancelled: record.is_called_off(),
     }
 }
 
@@ -79,6 +81,27 @@ pub(crate) fn kick(store: &mut Transaction<'_>, id: &str, seat: Seat) -> Result<
     record.orders.kicked_seats |= SeatSet::of(seat).0;
     store.note(id, "seat_kicked");
     store.tell_lobby(id, format_args!("kicked {}", record.orders.kicked_seats))?;
+    give(store, record)
+}
+
+/// A kick that the seat's own player has asked for, and that the log shows as such.
+pub(crate) fn surrender(
+    store: &mut Transaction<'_>,
+    mut record: Match,
+    seat: Seat,
+) -> Result<Match> {
+    record.orders.surrendered_seats |= SeatSet::of(seat).0;
+    store.save(&record)?;
+    kick(store, &record.id, seat)
+}
+
+/// Ends a match that no player is left in, or cancels it if it has not started.
+pub(crate) fn desert(store: &mut Transaction<'_>, now: UnixMs, mut record: Match) -> Result<Match> {
+    if record.stage == Stage::Loading {
+        rooms::cancel(store, now, &mut record, CancelReason::Deserted, SeatSet::EMPTY)?;
+    } else if !record.orders.is_ended {
+        (record.orders.is_ended, record.orders.is_deserted) = (true, true);
+    }
     give(store, record)
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn require_frames(record: &Match) -> Result<()> {
 /// and no result.
 pub(crate) fn download(store: &Store, id: &str, revision: Option<&str>) -> Result<Download> {
     let record = view::find_placed(&store.read(), id)?;
-    if record.is_cancelled_by_operator() && record.head.last_frame > 0 && revision.is_none() {
+    if record.is_called_off() && record.head.last_frame > 0 && revision.is_none() {
         return Ok(log(store, &record)?.into());
     }
     require_finished(&record).and(require_frames(&record))?;

@@ -64,7 +64,7 @@ fn take_report(
     let record = store.find(&report.match_id)?.filter(|record| record.is_room(&report.room_id));
     let Some(mut record) = record else { return Ok(Receipt::Disowned) };
     let head = record.head;
-    if record.is_cancelled_by_operator() {
+    if record.is_called_off() {
         return Ok(Receipt::Cancelled);
     } else if record.is_offered(server_id, report.epoch) {
         // The room has run ahead of its server's yes, which must not count now.

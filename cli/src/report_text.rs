@@ -39,6 +39,7 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
             }
             Some(CancelReason::ServerLost) => "Its battle server was lost before it began.".into(),
             Some(CancelReason::Operator) => "An operator cancelled it before it began.".into(),
+            Some(CancelReason::Deserted) => "All its players gave it up before it began.".into(),
             None => "It has not begun.".into(),
         }];
     }

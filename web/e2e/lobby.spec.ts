@@ -129,6 +129,8 @@ test("a seat can be given up from the lobby, and the bots do not play on", async
   await open(page, "#/");
   // Until the center has heard of the start, giving up cancels the match.
   await expect(region(page, "Your recent matches")).toContainText("Live");
+  await button(page, "Give up").dblclick();
+  await button(page, "No, keep my seat").click();
   await button(page, "Give up").click();
   await button(page, "Give up for good").click();
   await expect(button(page, "Play against a bot")).toBeEnabled();

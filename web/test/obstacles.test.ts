@@ -5,6 +5,7 @@ import { test } from "node:test";
 
 import { cellOf, centreOf, squareRound } from "../src/skirmish/cells.ts";
 import {
+  looksOpen,
   obstacleAtSite,
   obstacleToBuild,
   obstacleToCast,
@@ -78,4 +79,12 @@ test("a cast waits for its cooldown, to the frame, and for mana", async () => {
   check(0, /Fireball is ready in 1 s/);
   table.run(1);
   check(0);
+});
+
+test("barracks in the fog leave no mark on the enemy's ghost", async () => {
+  const table = await Table.start({});
+  table.send({ type: "build", at: SITE });
+  table.run(2);
+  const looks = [0, 1].map((seat) => looksOpen(table.state, seat, cellOf(SITE)));
+  assert.deepEqual(looks, [false, true]);
 });

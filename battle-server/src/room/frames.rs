@@ -125,10 +125,9 @@ impl Room {
         // A match of one team against the game goes on until that team is gone.
         if standing < roster.team_count().min(2) {
             Some(EndCause::Forfeit)
-        } else if self.is_ended_by_operator {
-            Some(EndCause::Operator)
         } else {
-            (frame.0 >= self.header.rules.max_frames).then_some(EndCause::TimeUp)
+            self.ordered_end
+                .or((frame.0 >= self.header.rules.max_frames).then_some(EndCause::TimeUp))
         }
     }
 }

@@ -33,8 +33,7 @@ impl Room {
         if let Phase::Gone { .. } = self.phase {
             return self.send_on(seat, out);
         }
-        let is_kicked = self.seats[seat.index()].forfeit == Some(ForfeitCause::Operator);
-        if is_kicked || !self.playing().contains(seat) {
+        if self.leaving().contains(seat) || !self.playing().contains(seat) {
             return self.dismiss_forfeited(now, seat, out);
         }
         self.set_presence(now, seat, Presence::Loading { percent: 0 });

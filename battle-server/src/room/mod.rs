@@ -26,7 +26,7 @@ use tickwarden_link::Time;
 use tickwarden_proto::state_parts::Sender;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::{Declined, Request, dismissed, notice, report};
-use tickwarden_proto::{Epoch, Header, Seat, SeatSet, StateHash, wire};
+use tickwarden_proto::{EndCause, Epoch, Header, Seat, SeatSet, StateHash, wire};
 
 use crate::block_log::{BlockLog, Pool};
 use crate::figures::Counts;
@@ -99,7 +99,7 @@ pub(crate) struct Room {
     pauses: Pauses,
     lag: LagWatch,
     has_end_event: bool,
-    is_ended_by_operator: bool,
+    ordered_end: Option<EndCause>,
     arrival: Arrival,
     /// Those of the log so far as it has been reported.
     reported_forfeits: SeatSet,
@@ -140,7 +140,7 @@ impl Room {
             lag: LagWatch::default(),
             scratch: Default::default(),
             has_end_event: false,
-            is_ended_by_operator: false,
+            ordered_end: None,
             arrival: Arrival::default(),
             reported_forfeits: SeatSet::EMPTY,
             freeze: None,

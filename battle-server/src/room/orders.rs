@@ -1,7 +1,7 @@
 //! What the center or an operator has decided about a room.
 
 use tickwarden_link::Time;
-use tickwarden_proto::{ForfeitCause, SeatSet, wire};
+use tickwarden_proto::{EndCause, ForfeitCause, SeatSet, wire};
 
 use super::{Output, Room};
 
@@ -19,10 +19,14 @@ impl Room {
         }
         let kicked = SeatSet(orders.kicked_seats) & self.playing();
         for seat in kicked.iter() {
-            self.seats[seat.index()].forfeit.get_or_insert(ForfeitCause::Operator);
+            let is_own_wish = SeatSet(orders.surrendered_seats).contains(seat);
+            let cause =
+                if is_own_wish { ForfeitCause::Surrendered } else { ForfeitCause::Operator };
+            self.seats[seat.index()].forfeit.get_or_insert(cause);
             self.dismiss_forfeited(now, seat, out);
         }
-        self.is_ended_by_operator |= orders.is_ended;
+        let cause = if orders.is_deserted { EndCause::Forfeit } else { EndCause::Operator };
+        self.ordered_end = self.ordered_end.or(orders.is_ended.then_some(cause));
         // It takes a frame to forfeit or to end in.
         if !kicked.is_empty() || orders.is_ended {
             self.hasten_pause(now, out);

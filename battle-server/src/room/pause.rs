@@ -63,7 +63,8 @@ impl Room {
             return Err(Declined::AlreadyPaused);
         } else if budget.is_zero() {
             return Err(Declined::NoPauseLeft);
-        } else if !self.leaving().is_empty() || self.is_ended_by_operator || self.freeze.is_some() {
+        } else if !self.leaving().is_empty() || self.ordered_end.is_some() || self.freeze.is_some()
+        {
             // The next frame may well be the last, and must not be put off.
             return Err(Declined::NotPlaying);
         }

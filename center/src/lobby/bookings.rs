@@ -54,7 +54,9 @@ pub(crate) fn give_up(store: &mut Transaction<'_>, id: &str) -> Result<()> {
         Some(OpenSeat { record: None, .. }) => {
             Err(Error::Conflict("the match is still being set up".into()))
         }
-        Some(OpenSeat { match_id, seat, .. }) => orders::kick(store, &match_id, seat).map(drop),
+        Some(OpenSeat { record: Some(record), seat, .. }) => {
+            orders::surrender(store, record, seat).map(drop)
+        }
         None => Ok(()),
     }
 }

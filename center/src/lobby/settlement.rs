@@ -39,9 +39,11 @@ fn follow(store: &mut Transaction<'_>, now: UnixMs, id: &str) -> Result<()> {
     match (seen.state, &seen.result) {
         // Bots would play on in a room that others could use. Any other match ends by itself.
         (MatchState::Running, _) if is_deserted && has_bots_on_both_teams(&booking) => {
-            return orders::end(store, id).map(drop);
+            return orders::desert(store, now, record).map(drop);
         }
-        (MatchState::Loading, _) if is_deserted => return orders::cancel(store, now, id).map(drop),
+        (MatchState::Loading, _) if is_deserted => {
+            return orders::desert(store, now, record).map(drop);
+        }
         (MatchState::Cancelled, _) => explain(store, &booking, &record, &seen)?,
         (_, Some(result)) if booking.is_rated => rate(store, &mut booking, result)?,
         (_, Some(_)) => {}
@@ -69,6 +71,7 @@ fn explain(
     let why = match cancelled.reason {
         Some(CancelReason::NotLoaded) => format!("{} did not load", missing.join(" and ")),
         Some(CancelReason::ServerLost) => "its server was lost".into(),
+        Some(CancelReason::Deserted) => return Ok(()),
         Some(CancelReason::Operator) | None => "an operator stopped it".into(),
     };
     let notice = format!("Your match was cancelled, because {why}.");

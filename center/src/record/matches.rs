@@ -58,12 +58,16 @@ pub(crate) struct Match {
     pub(crate) has_lost_frames: bool,
 }
 
-/// What an operator has decided about a room.
+/// What an operator or the lobby has decided about a room.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Orders {
     pub(crate) serial: u32,
     pub(crate) kicked_seats: u32,
+    /// Those of them whose own players asked for it.
+    pub(crate) surrendered_seats: u32,
     pub(crate) is_ended: bool,
+    /// Whether that is because no player is left.
+    pub(crate) is_deserted: bool,
 }
 
 /// A move that has been offered to this server.
@@ -164,8 +168,12 @@ impl Match {
         SeatSet(self.forfeited_seats | self.orders.kicked_seats)
     }
 
-    pub(crate) fn is_cancelled_by_operator(&self) -> bool {
-        matches!(self.stage, Stage::Cancelled { reason: CancelReason::Operator, .. })
+    /// Whether it was cancelled while its room was still open.
+    pub(crate) fn is_called_off(&self) -> bool {
+        matches!(
+            self.stage,
+            Stage::Cancelled { reason: CancelReason::Operator | CancelReason::Deserted, .. }
+        )
     }
 
     /// The name of every file that may have been written for it.

@@ -192,7 +192,7 @@ test("each way of being turned out has its own error", async (t) => {
   const { tickets } = await fleet.createMatch({ load_timeout_s: 2 });
   const alone = await Player.ready(t, tickets[0]);
   assert.equal(await codeOf(alone), "notLoaded");
-  assert.match(alone.client.error?.message ?? "", /seat 1 did not load/);
+  assert.match(alone.client.error?.message ?? "", /1 did not load/);
 });
 
 test("a spectator feeds a timeline that ends as the result says", async (t) => {

@@ -42,6 +42,13 @@ test("a command is predicted at once, and the confirmed game does not see it", (
   assert.equal(session.play.view().current, "");
 });
 
+test("prediction does not run on in a pause", () => {
+  const table = playing();
+  table.pause();
+  table.run(5000);
+  assert.ok((table.session.play?.predictedView().frame ?? Infinity) <= table.log.length + 3);
+});
+
 test("with no poll, every frame is run and hashed", () => {
   const table = playing();
   table.isPolled = false;

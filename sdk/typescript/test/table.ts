@@ -50,6 +50,7 @@ export class Table {
   #server: Connection | undefined;
   #sentFrames: number | undefined;
   #waiting: Command[] = [];
+  #isPaused = false;
   #seed = 1;
 
   constructor() {
@@ -58,12 +59,20 @@ export class Table {
 
   run(ms: number): void {
     for (const end = this.now + ms; this.now < end; this.now += STEP_MS) {
-      if (this.#sentFrames !== undefined && this.now % PERIOD_MS === 0) this.#closeFrame();
+      if (this.#sentFrames !== undefined && this.now % PERIOD_MS === 0 && !this.#isPaused)
+        this.#closeFrame();
       for (const packet of this.#server?.transmit(this.now) ?? []) this.#deliver(packet);
       if (this.isPolled) this.session.poll();
       this.session.runUnattended();
       for (const output of this.session.takeOutputs()) this.#carryOut(output);
     }
+  }
+
+  /** The notice comes in one packet with the last frame. */
+  pause(): void {
+    this.#isPaused = true;
+    this.#closeFrame();
+    this.notify({ case: "pauses", value: { seat: 0, resumesInMs: 60_000 } });
   }
 
   notify(kind: MessageInitShape<typeof NoticeSchema>["kind"]): void {

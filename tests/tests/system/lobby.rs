@@ -83,6 +83,21 @@ fn two_meet_in_the_queue_and_a_third_can_read_neither_their_tickets_nor_the_cons
 }
 
 #[test]
+fn giving_up_is_on_record_as_a_surrender_and_as_no_operators_doing() {
+    let site = with_lobby(|_| {});
+    let guest = Guest::new(&site);
+    guest.call("POST", "matches", r#"{"mode": "2v2"}"#);
+    let mut client = player(&guest.ticket(), Transport::Udp);
+    let id = guest.wait_for("/match/id", Value::is_string).as_str().unwrap().to_owned();
+    let report =
+        || call(&site, "GET", &format!("/v1/matches/{id}/report"), site.api_key.expose(), "").1;
+    poll_until(&mut client, |_| report()["state"] == "running").unwrap();
+    assert_eq!(guest.call("DELETE", "me/match", "").1["match"], Value::Null);
+    assert_eq!(site.result(&id).ended_by, Some(tickwarden_judge::EndedBy::Forfeit));
+    assert_eq!(report()["seats"][0]["forfeit"], "surrendered");
+}
+
+#[test]
 fn a_match_that_the_game_refuses_tells_its_player_why() {
     let site = with_lobby(|lobby| lobby.rules.every_match.config = Some(json!({"gould": 1})));
     let guest = Guest::new(&site);

@@ -3,6 +3,11 @@
 /** Long enough for a busy center, and short enough that a dead connection is noticed. */
 const ANSWER_WITHIN_MS = 30_000;
 
+/** Where the page came from, which may be below a proxy's prefix. */
+export function centerUrl(): string {
+  return new URL(".", location.href).href.replace(/\/$/, "");
+}
+
 export class ApiError extends Error {
   /** 0 if there was no answer. */
   readonly status: number;

@@ -1,7 +1,7 @@
 // A match's result, as `docs/api.md` gives it.
 
 export type MatchState = "loading" | "running" | "checking" | "finished" | "cancelled";
-export type CancelReason = "not_loaded" | "server_lost" | "operator";
+export type CancelReason = "not_loaded" | "server_lost" | "operator" | "deserted";
 
 export interface MatchResult {
   match_id: string;
@@ -30,4 +30,15 @@ export interface SeatResult {
 /** Whether a match has come to its last state. */
 export function isOver(state: MatchState): boolean {
   return state === "finished" || state === "cancelled";
+}
+
+/** How a match went for a seat. As for the ratings, one that forfeited has lost in any case. */
+export function fateOf(
+  { outcome, winning_team }: MatchResult,
+  seat: SeatResult | undefined,
+): "Victory" | "Defeat" | "Draw" | "No result" {
+  if (!seat || (outcome !== "win" && outcome !== "draw")) return "No result";
+  if (seat.forfeited_at !== undefined) return "Defeat";
+  if (outcome === "draw") return "Draw";
+  return seat.team === winning_team ? "Victory" : "Defeat";
 }

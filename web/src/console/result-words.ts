@@ -76,6 +76,7 @@ export function describeMatch(match: Match): Summary {
 
 function whyCancelled({ reason, missing_seats = [] }: Match): string {
   if (reason === "operator") return "An operator cancelled it.";
+  if (reason === "deserted") return "All its players gave it up before the start.";
   if (reason === "server_lost") return "Its battle server was lost before the start.";
   const seats = new Intl.ListFormat("en").format(missing_seats.map(String));
   return `${missing_seats.length === 1 ? "Seat" : "Seats"} ${seats} did not load in time.`;

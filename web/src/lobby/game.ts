@@ -1,8 +1,6 @@
 import type { Lobby } from "../api/lobby-types.ts";
 import { capitalised } from "../ui/wording.ts";
 
-export const TEAM_NAMES = ["Blue", "Red"];
-
 /** The lobby's game, without its version. */
 export function gameName({ game }: Lobby): string {
   return capitalised(game.replace(/@.*/, ""));

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 
 import { MODES, type Me, type Member } from "../api/lobby-types.ts";
+import { TEAM_NAMES } from "../skirmish/wording.ts";
 import { Badge, Name, teamColour } from "../ui/marks.tsx";
 import { Card } from "../ui/page.tsx";
 import { Failure } from "../ui/states.tsx";
 import { capitalised } from "../ui/wording.ts";
 import { Avatar } from "./avatar.tsx";
-import { TEAM_NAMES } from "./game.ts";
 import { Invitation } from "./invitation.tsx";
 import { obstacleToStart } from "./obstacles.ts";
 import { type LobbyAction, useLobbyAction } from "./use-lobby-action.ts";

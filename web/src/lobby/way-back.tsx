@@ -10,6 +10,10 @@ import { useLobbyAction } from "./use-lobby-action.ts";
 export function WayBack({ account }: { account: Account }): JSX.Element {
   const { act, error } = useLobbyAction(account);
   const [isAsking, setIsAsking] = useState(false);
+  const confirm = ({ detail }: MouseEvent): void => {
+    // The second half of a double click on "Give up" is no answer to the question.
+    if (detail <= 1) act((api) => api.giveUpMatch());
+  };
   return (
     <section class="call" aria-label="Your match">
       <div>
@@ -21,18 +25,21 @@ export function WayBack({ account }: { account: Account }): JSX.Element {
         </p>
         <Failure error={error} />
       </div>
-      <div class="row">
-        {isAsking ? (
-          <button class="danger" onClick={() => act((api) => api.giveUpMatch())}>
+      {isAsking ? (
+        <div class="row">
+          <button onClick={() => setIsAsking(false)}>No, keep my seat</button>
+          <button class="danger large" onClick={confirm}>
             Give up for good
           </button>
-        ) : (
+        </div>
+      ) : (
+        <div class="row">
           <button onClick={() => setIsAsking(true)}>Give up</button>
-        )}
-        <a class="button primary large" href={href({ page: "play" })}>
-          Return to your match
-        </a>
-      </div>
+          <a class="button primary large" href={href({ page: "play" })}>
+            Return to your match
+          </a>
+        </div>
+      )}
     </section>
   );
 }

@@ -2,7 +2,7 @@ import type { Client, Ending } from "@tickwarden/client";
 import type { JSX } from "preact";
 
 import type { LobbyMatch } from "../api/lobby-types.ts";
-import type { MatchResult } from "../api/result.ts";
+import { type MatchResult, fateOf } from "../api/result.ts";
 import { ResultTable, basisText, outcomeText } from "../skirmish/hud/result-table.tsx";
 import type { State } from "../skirmish/state.ts";
 import { clock } from "../ui/wording.ts";
@@ -24,7 +24,7 @@ export function EndScreen(props: EndProps): JSX.Element {
   const result = match?.result;
   const team = (match ?? setup)?.seats[seat]?.team ?? 0;
   const headline = result
-    ? verifiedHeadline(result, team)
+    ? fateOf(result, result.seats[seat])
     : ownHeadline(ending, team, hasSurrendered);
   return (
     <div class="field-centred play-veil">
@@ -48,11 +48,6 @@ export function EndScreen(props: EndProps): JSX.Element {
       </section>
     </div>
   );
-}
-
-function verifiedHeadline({ outcome, winning_team }: MatchResult, team: number): Headline {
-  if (outcome === "win") return winning_team === team ? "Victory" : "Defeat";
-  return outcome === "draw" ? "Draw" : "No result";
 }
 
 function ownHeadline(ending: Ending | undefined, team: number, hasSurrendered: boolean): Headline {

@@ -90,6 +90,7 @@ const CANCELLED_BECAUSE = {
   not_loaded: "Not every player loaded in time.",
   server_lost: "Its server was lost before it began.",
   operator: "An operator cancelled it.",
+  deserted: "All its players gave it up.",
 };
 
 export function CancelledScreen(props: { match: LobbyMatch; onLeave: () => void }): JSX.Element {

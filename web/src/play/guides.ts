@@ -11,6 +11,7 @@ import {
   BARRACKS_CLEARANCE,
   hasRoom,
   isSupported,
+  looksOpen,
   obstacleAtSite,
   supportsOf,
 } from "../skirmish/obstacles.ts";
@@ -107,8 +108,8 @@ function drawSites(lens: Lens, { state, seat }: Commander): void {
   for (let y = -half; y < half; y++) {
     for (let x = -half; x < half; x++) {
       const site = { x, y };
-      if (!lens.shows(site, 1) || !hasCell(state.map.open, x, y)) continue;
-      if (!isSupported(state, supports, site) || !hasRoom(state, site)) continue;
+      if (!lens.shows(site, 1) || !hasCell(state.map.ground, x, y)) continue;
+      if (!isSupported(state, supports, site) || !hasRoom(state, seat, site)) continue;
       const corner = lens.pixel({ x, y: y + 1 });
       context.fillRect(corner.x + 1, corner.y + 1, Math.round(scale) - 2, Math.round(scale) - 2);
     }
@@ -126,7 +127,7 @@ function drawGhost(lens: Lens, { state, seat }: Commander, pointer: Point): void
   area(lens, [corner(-1), corner(1)]).fill(colour, 0.15);
   lens.stroke(colour, 2);
   for (const { x, y } of squareRound(site, BARRACKS_CLEARANCE)) {
-    if (hasCell(state.map.open, x, y)) continue;
+    if (looksOpen(state, seat, { x, y })) continue;
     const opposite = { x: x + 1, y: y + 1 };
     area(lens, [{ x, y }, opposite]).fill(BAD, 0.5);
   }

@@ -1,5 +1,6 @@
 import { Client, TickwardenError, fetchBuild } from "@tickwarden/client";
 
+import { centerUrl } from "../api/http.ts";
 import type { Running } from "../skirmish/hud/use-display-frames.ts";
 import { isSkirmish } from "../skirmish/kinds.ts";
 import { readState } from "../skirmish/read-state.ts";
@@ -26,7 +27,7 @@ export class Play implements Running {
 
   constructor(ticket: string) {
     try {
-      const centers = [location.origin];
+      const centers = [centerUrl()];
       this.client = new Client(ticket, { centers, picture: (game) => readState(game.describe()) });
       this.#load(this.client).catch((error: unknown) => this.#fail(error));
     } catch (error) {
@@ -64,6 +65,8 @@ export class Play implements Running {
       this.#hasStarted ||= event.kind === "started";
       this.journal.record(event);
     }
+    // A tab that was hidden from the start may have had more events than are kept.
+    this.#hasStarted ||= client.frame > 0;
     // A seat that rejoins first sees the match as it now stands, and is not shown its past.
     if (!this.#hasStarted || (!this.battle && status === "catchingUp")) return;
     const view = client.view();
@@ -78,7 +81,7 @@ export class Play implements Running {
     if (!buildSha256) throw new TickwardenError("build", `${game} has no WebAssembly build.`);
     const { signal } = this.#closing;
     const build = await fetchBuild(buildSha256, {
-      centers: [location.origin],
+      centers: [centerUrl()],
       signal,
       onProgress: (received, total) => {
         if (total) client.reportProgress(Math.floor((DOWNLOAD_PERCENT * received) / total));

@@ -4,7 +4,7 @@
 import { cellOf, centreOf, hasCell, squareRound } from "./cells.ts";
 import { type Point, distance } from "./geometry.ts";
 import { ABILITIES_OF, type Slot, type Troop, isBuilding } from "./kinds.ts";
-import { type State, type Unit, armyOf, heroOf, playerOf, queuedBy } from "./state.ts";
+import { type State, type Unit, armyOf, heroOf, playerOf, queuedBy, sees } from "./state.ts";
 import { titleOf } from "./wording.ts";
 
 /** Barracks cover one cell on each side of their site, and need a free one beyond that. */
@@ -48,7 +48,7 @@ export function obstacleAtSite(state: State, seat: number, at: Point): string | 
   if (!isSupported(state, supportsOf(state, seat), site)) {
     return "Too far: build near your hero or your team's buildings";
   }
-  return hasRoom(state, site) ? undefined : "No room: barracks need open ground all round";
+  return hasRoom(state, seat, site) ? undefined : "No room: barracks need open ground all round";
 }
 
 /** The units near which a seat may build. */
@@ -64,8 +64,20 @@ export function isSupported(state: State, supports: readonly Unit[], site: Point
   return supports.some((unit) => distance(unit.at, centreOf(site)) <= range);
 }
 
-export function hasRoom(state: State, site: Point): boolean {
-  return squareRound(site, BARRACKS_CLEARANCE).every(({ x, y }) => hasCell(state.map.open, x, y));
+export function hasRoom(state: State, seat: number, site: Point): boolean {
+  return squareRound(site, BARRACKS_CLEARANCE).every((cell) => looksOpen(state, seat, cell));
+}
+
+/** The cells under barracks that the fog hides look open, or they would give those away. */
+export function looksOpen(state: State, seat: number, { x, y }: Point): boolean {
+  if (hasCell(state.map.open, x, y)) return true;
+  if (!hasCell(state.map.ground, x, y)) return false;
+  const { team } = playerOf(state, seat);
+  return [...state.units.values()].some((unit) => {
+    const site = cellOf(unit.at);
+    const covers = Math.max(Math.abs(site.x - x), Math.abs(site.y - y)) < BARRACKS_CLEARANCE;
+    return unit.kind === "barracks" && covers && !sees(state, team, unit);
+  });
 }
 
 function lackOfGold(lack: number): string | undefined {

@@ -5,7 +5,7 @@ import { type Point, distance, isInBox } from "./geometry.ts";
 import { isBuilding, isHero } from "./kinds.ts";
 import type { Projectile, State, Unit, UnitId, Viewpoint } from "./state.ts";
 
-/** One moment as it is drawn. What the fog hides is not in it, so no painter can give it away. */
+/** One moment as it is drawn. What the fog hides is in its `state`, and in nothing else of it. */
 export interface Scene {
   state: State;
   viewpoint: Viewpoint;

@@ -8,8 +8,10 @@ export function titleOf(name: Kind | Ability): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
 
+export const TEAM_NAMES = ["Blue", "Red"];
+
 export function teamName(team: number): string {
-  return ["Blue", "Red"][team] ?? `Team ${team}`;
+  return TEAM_NAMES[team] ?? `Team ${team}`;
 }
 
 /** What an ability does at level 1, by the match's own numbers. */

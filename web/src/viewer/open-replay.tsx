@@ -17,7 +17,7 @@ async function readFile(file: File): Promise<Source> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   // The viewer reads it again. Here a wrong file is turned away while another is easy to choose.
   readReplay(bytes);
-  return { kind: "replay", bytes };
+  return { kind: "file", bytes };
 }
 
 /** Takes a replay file, by dropping or choosing, and shows it. The file is sent nowhere. */

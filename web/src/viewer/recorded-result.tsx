@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { ResultTable, basisText, outcomeText } from "../skirmish/hud/result-table.tsx";
 import { errorText } from "../ui/wording.ts";
 import type { Recording } from "./recording.ts";
-import type { Finding } from "./rerun.ts";
+import { type Finding, contradicts } from "./rerun.ts";
 
 const FILE_WARNING =
   "This is only what the file says. Anybody can write one, and its signature is not checked here.";
@@ -20,7 +20,7 @@ export function RecordedResult({ recording, result, finding, names }: ResultProp
   return (
     <section class="field-card viewer-result" aria-label="Recorded result">
       <h2>{outcomeText(result)}</h2>
-      <p class="muted">{recording.spectator ? "This is the center's result." : FILE_WARNING} </p>
+      <p class="muted">{recording.isFile ? FILE_WARNING : "This is the center's result."}</p>
       <dl class="field-facts">
         <dt>Match</dt>
         <dd>
@@ -51,6 +51,9 @@ function Comparison({ finding, result }: Pick<ResultProps, "finding" | "result">
   }
   if (finding.kind === "failed") return <dd class="field-bad">{errorText(finding.error)}</dd>;
   if (finding.hash === result.final_hash) {
+    if (contradicts(result, finding.places)) {
+      return <dd class="field-bad">The frames end on that hash, but give another outcome.</dd>;
+    }
     return <dd class="field-good">✓ The frames end on that hash.</dd>;
   }
   return (

@@ -11,9 +11,12 @@ import {
   readReplay,
 } from "@tickwarden/client";
 
+import { centerUrl } from "../api/http.ts";
 import { ShapeError, fields, list, optional } from "../skirmish/shape.ts";
 
-export type Source = { kind: "replay"; bytes: Uint8Array } | { kind: "live"; ticket: string };
+/** A replay is the center's, and a file is anybody's. */
+export type Source =
+  { kind: "replay" | "file"; bytes: Uint8Array } | { kind: "live"; ticket: string };
 
 export interface Recording {
   readonly matchId: string;
@@ -27,13 +30,16 @@ export interface Recording {
   readonly result: MatchResult | undefined;
   /** By seat, as far as it knows them. */
   readonly names: readonly (string | undefined)[];
+  readonly isFile?: boolean;
   /** Only while watching live. */
   readonly spectator?: Spectator;
 }
 
 /** @throws If the source is no replay or no spectator's ticket, with a message to show. */
 export function openRecording(source: Source): Recording {
-  return source.kind === "replay" ? fromReplay(readReplay(source.bytes)) : live(source.ticket);
+  return source.kind === "live"
+    ? live(source.ticket)
+    : { ...fromReplay(readReplay(source.bytes)), isFile: source.kind === "file" };
 }
 
 function fromReplay(replay: Replay): Recording {
@@ -44,7 +50,7 @@ function fromReplay(replay: Replay): Recording {
 }
 
 function live(ticket: string): Recording {
-  const spectator = new Spectator(ticket, { centers: [location.origin] });
+  const spectator = new Spectator(ticket, { centers: [centerUrl()] });
   const { matchId, game, buildSha256 } = spectator.ticket;
   return {
     matchId,

@@ -1,5 +1,6 @@
 import { type Setup, type Simulation, Timeline, type View, fetchBuild } from "@tickwarden/client";
 
+import { centerUrl } from "../api/http.ts";
 import { Animator } from "../skirmish/animator.ts";
 import type { Running } from "../skirmish/hud/use-display-frames.ts";
 import { isSkirmish } from "../skirmish/kinds.ts";
@@ -93,7 +94,7 @@ export class Screening implements Running {
 
   async #load({ game, buildSha256 }: Recording): Promise<void> {
     if (!buildSha256) throw new Error(`${game} has no WebAssembly build for a browser to run`);
-    const options = { centers: [location.origin], signal: this.#closing.signal };
+    const options = { centers: [centerUrl()], signal: this.#closing.signal };
     const build = await fetchBuild(buildSha256, options);
     this.#games = { shown: await build.instantiate(), spare: await build.instantiate() };
   }

@@ -185,7 +185,7 @@ fn a_match_that_all_its_players_have_left_gives_back_its_room(kind: Kind) {
         leave(&id);
         desk.take_news();
         let record = desk.store.read().find(&id).unwrap().unwrap();
-        (record.state(), record.orders.is_ended)
+        (record.state(), record.orders.is_deserted)
     };
     let give_up = |_: &str| desk.act(|store, _| bookings::give_up(store, &a)).unwrap();
     let surrender = |id: &str| {

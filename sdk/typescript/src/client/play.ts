@@ -129,9 +129,10 @@ export class Play<Picture> {
     this.#announced = frame;
   }
 
-  addFrame(bytes: Uint8Array, now: number): void {
+  /** A frame that comes in a pause was closed before it, and says nothing of the schedule. */
+  addFrame(bytes: Uint8Array, now: number, isPaused: boolean): void {
     this.#context.outbox.logged(this.#log.push(bytes));
-    this.pacer.buffer.arrived(this.#log.length, now);
+    if (!isPaused) this.pacer.buffer.arrived(this.#log.length, now);
   }
 
   /** Voids all after the frame from which a new server goes on. Gives the number of frames lost. */

@@ -245,7 +245,8 @@ export class Session<Picture> {
       this.#heed(fromBinary(NoticeSchema, message).kind, connection);
     }
     if (connection !== this.#line.connection) return;
-    for (const frame of play) this.#loaded("a frame").addFrame(frame, this.#now);
+    const isPaused = this.paused !== undefined;
+    for (const frame of play) this.#loaded("a frame").addFrame(frame, this.#now, isPaused);
     if (isGoodbye) this.#line.hangUp(this.#now);
   }
 

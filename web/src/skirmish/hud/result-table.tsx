@@ -32,13 +32,18 @@ function linesOf(summary: unknown): ReturnType<typeof line>[] {
   }
 }
 
-export function outcomeText({ outcome, winning_team, ended_by, reason }: MatchResult): string {
+export function outcomeText(result: MatchResult): string {
+  const { outcome, winning_team, ended_by, reason, seats } = result;
   if (outcome !== "win" && outcome !== "draw") {
     const verdict = outcome === "no_contest" ? "No contest" : "Inconclusive";
     return reason ? `${verdict}: ${reason.replaceAll("_", " ")}` : verdict;
   }
   const verdict = outcome === "win" ? `${teamName(winning_team ?? 0)} wins` : "A draw";
-  if (ended_by === "forfeit") return `${verdict} by forfeit`;
+  if (ended_by === "forfeit") {
+    const losers = seats.filter(({ team }) => team !== winning_team);
+    const isConceded = losers.every(({ forfeited_at }) => typeof forfeited_at === "number");
+    return isConceded ? `${verdict} by forfeit` : `${verdict}, as it stood when no player was left`;
+  }
   if (ended_by === "time_up") return `${verdict} at the time limit`;
   return ended_by === "operator" ? `${verdict}, when an operator ended the match` : verdict;
 }

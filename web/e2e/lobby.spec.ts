@@ -130,7 +130,8 @@ test("a seat can be given up from the lobby, and the bots do not play on", async
   // Until the center has heard of the start, giving up cancels the match.
   await expect(region(page, "Your recent matches")).toContainText("Live");
   await button(page, "Give up").dblclick();
-  await button(page, "No, keep my seat").click();
+  await page.reload();
+  await expect(link(page, "Return to your match"), "a double click is no answer").toBeVisible();
   await button(page, "Give up").click();
   await button(page, "Give up for good").click();
   await expect(button(page, "Play against a bot")).toBeEnabled();

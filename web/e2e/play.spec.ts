@@ -220,14 +220,14 @@ test("a browser and a native bot on UDP share a match, with equal hashes", async
   expect(result).toMatchObject({ frames: 90, seats: [{ sync: "ok" }, { sync: "ok" }] });
   expect(bot.final_hash).toBe(result.final_hash);
   await expect(page.getByTestId("own-hash")).toHaveText(result.final_hash);
-  await expect(page.getByRole("status")).toContainText(/Provisional.*the matchmaker's to give/);
+  await expect(page.getByRole("status")).toContainText(/Provisional.*gave you the ticket/);
   await photograph(page, "provisional");
 });
 
 test("players pause, chat, see who is away, and surrender", async ({ visit, server }) => {
   const tickets = await createMatch(server, "duel", { pause_budget_s: 300 });
   const [blue, red] = [await openTicket(visit, tickets[0]), await openTicket(visit, tickets[1])];
-  await blue.setViewportSize({ width: 1024, height: 640 });
+  await blue.setViewportSize({ width: 940, height: 640 });
   await expect(clock(red)).toBeVisible();
 
   await button(blue, "Pause").click();
@@ -235,7 +235,11 @@ test("players pause, chat, see who is away, and surrender", async ({ visit, serv
   await red.keyboard.press("p");
   await expect(red.getByRole("alert")).toContainText("Only the team that paused");
   await say(blue, "a secret", "Shift+Enter");
-  await say(blue, "good luck");
+  await blue.keyboard.press("Enter");
+  await blue.getByLabel("Message").fill("good");
+  await blue.mouse.click(470, 400, { button: "right" });
+  await blue.keyboard.type(" luck\n");
+  await expect(button(blue, "Hold")).toBeInViewport({ ratio: 1 });
   await expect(red.getByRole("log")).toHaveText("Seat 0: good luck");
   await red.close();
   await photograph(blue, "paused-in-the-smallest-window");

@@ -69,7 +69,7 @@ fn explain(
     let missing = booking.entrants().filter(|(seat, _)| cancelled.missing_seats.contains(&seat.0));
     let missing: Vec<_> = missing.map(|(_, entrant)| &entrant.name[..]).collect();
     let why = match cancelled.reason {
-        Some(CancelReason::NotLoaded) => format!("{} did not load", missing.join(" and ")),
+        Some(CancelReason::NotLoaded) => format!("{} did not load", missing.join(", ")),
         Some(CancelReason::ServerLost) => "its server was lost".into(),
         Some(CancelReason::Deserted) => return Ok(()),
         Some(CancelReason::Operator) | None => "an operator stopped it".into(),

@@ -2,6 +2,8 @@
 
 import type { Match } from "../api/operator-types.ts";
 import type { MatchResult, MatchState } from "../api/result.ts";
+import { isSkirmish } from "../skirmish/kinds.ts";
+import { teamName } from "../skirmish/wording.ts";
 import type { Tone } from "../ui/marks.tsx";
 
 export const STATE_TONES: Record<MatchState, Tone> = {
@@ -37,10 +39,13 @@ const REASONS: Partial<Record<string, string>> = {
   unsettled: "The seats’ claims do not settle it, and its policy asks no referee.",
 };
 
-export function headline({ outcome, winning_team }: MatchResult): string {
+export function headline({ outcome, winning_team, game }: MatchResult): string {
   switch (outcome) {
-    case "win":
-      return `Team ${winning_team ?? "?"} won`;
+    case "win": {
+      // Its players know a team of Skirmish only by its colour.
+      const colour = isSkirmish(game) ? ` (${teamName(winning_team ?? 0)})` : "";
+      return `Team ${winning_team ?? "?"}${colour} won`;
+    }
     case "draw":
       return "Draw";
     case "no_contest":

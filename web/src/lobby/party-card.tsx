@@ -68,7 +68,7 @@ export function PartyCard({ visitor, party }: { visitor: Visitor; party: Party }
       </div>
       <small class="muted">
         {isLeader && (obstacleToStart(me, "2v2") ?? obstacleToStart(me, "1v1"))} A private match is
-        unrated, and bots take its empty seats.
+        unrated, and bots take its empty seats. In a queue, the whole party is one team.
       </small>
       <Failure error={error} />
     </Card>

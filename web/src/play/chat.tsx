@@ -19,6 +19,10 @@ export function Chat({ client, battle, journal, names }: HudProps): JSX.Element 
       journal.complain("That line is too long");
       return;
     }
+    if (text && client.status === "reconnecting") {
+      journal.complain("Not sent: try again once the link is back");
+      return;
+    }
     if (text) client.chat(to, text);
     setAudience(undefined);
   };
@@ -60,7 +64,17 @@ interface ComposerProps {
 function Composer({ audience, onAudience, onSay }: ComposerProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => input.current?.focus(), []);
-  useKeys({ Enter: () => input.current?.focus() });
+  // After a click on the field, what is typed still belongs to the line, and gives no orders.
+  useLayoutEffect(() => {
+    const reclaim = (press: KeyboardEvent): void => {
+      if (press.target instanceof Element && press.target.closest("form, dialog")) return;
+      press.stopPropagation();
+      input.current?.focus();
+      if (press.key === "Escape") onAudience(undefined);
+    };
+    addEventListener("keydown", reclaim, { capture: true });
+    return () => removeEventListener("keydown", reclaim, { capture: true });
+  }, [onAudience]);
   const submit = (event: Event): void => {
     event.preventDefault();
     onSay(audience, input.current?.value.trim() ?? "");

@@ -70,7 +70,7 @@ function Provisional({ client, names, hasLobby }: Known & { hasLobby: boolean })
       <p role="status">
         {ending && <span class="play-badge">Provisional</span>}{" "}
         {ending && "This is the ending as this browser saw it. "}
-        {hasLobby ? awaited : "The result is the matchmaker's to give."}
+        {hasLobby ? awaited : "Whoever gave you the ticket has the verified result."}
       </p>
       {ending && (
         <>

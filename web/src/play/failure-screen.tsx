@@ -39,12 +39,13 @@ const EXPLANATIONS: Partial<Record<ErrorCode, Explanation>> = {
   outdated: { title: "This page is out of date", advice: "Reload it, and you will rejoin." },
   replaced: {
     title: "Your seat was taken by another tab",
-    advice: "The match goes on in the tab or on the device that opened it last.",
+    advice:
+      "The match goes on in the tab or on the device that opened it last, or with a newer ticket.",
     retry: "Play here instead",
   },
   forfeited: {
     title: "You have forfeited this match",
-    advice: "You surrendered, were away too long, or were removed by an operator.",
+    advice: "Any allies play on without you.",
   },
   notLoaded: {
     title: "The match was cancelled",
@@ -54,7 +55,10 @@ const EXPLANATIONS: Partial<Record<ErrorCode, Explanation>> = {
     title: "The match was cancelled",
     advice: "It has no result.",
   },
-  over: { title: "The match is over", advice: "Its result is the matchmaker's to give." },
+  over: {
+    title: "There is nothing left to play",
+    advice: "Whoever gave you the ticket has the result.",
+  },
 };
 
 interface FailureProps {

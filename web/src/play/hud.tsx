@@ -19,6 +19,7 @@ export interface HudProps {
   journal: Journal;
   /** By seat. */
   names: readonly string[];
+  onLeave: () => void;
 }
 
 /** All that lies over the field while the match is played. */

@@ -44,6 +44,9 @@ export function LoadingScreen({ client, names, onLeave }: LoadingProps): JSX.Ele
           })}
         </ul>
       )}
+      {client?.status === "loading" && (
+        <p class="muted">It starts when all are ready. Nobody is waited for beyond its deadline.</p>
+      )}
       <div class="field-actions">
         <button onClick={onLeave}>Leave</button>
       </div>

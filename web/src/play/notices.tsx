@@ -36,14 +36,21 @@ export function Notices(props: HudProps): JSX.Element {
   );
 }
 
-function Interruption({ client, battle, names }: HudProps): JSX.Element | null {
+function Interruption({ client, battle, names, onLeave }: HudProps): JSX.Element | null {
   const { status, paused, catchUp } = client;
   const { confirmed } = battle;
   if (status === "reconnecting") {
     return (
       <div class="field-panel">
         <h2>Reconnecting…</h2>
-        <p>Your seat is held, and your orders are kept.</p>
+        <p>
+          {battle.hasSurrendered
+            ? "Your surrender is sent once the link is back."
+            : "Your seat is held, and your orders are kept."}
+        </p>
+        <button onMouseDown={keepFocus} onClick={onLeave}>
+          Leave for now
+        </button>
       </div>
     );
   }

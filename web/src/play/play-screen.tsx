@@ -47,9 +47,7 @@ export function PlayScreen({ ticket, match, onEnded, onLeave }: PlayProps): JSX.
       {battle && (
         <Field stage={battle.stage} listen={battle.listen} cursor={battle.controls.cursor} />
       )}
-      {battle && !isOver && (
-        <Hud client={client} battle={battle} journal={play.journal} names={names} />
-      )}
+      {battle && !isOver && <Hud {...{ client, battle, names, onLeave }} journal={play.journal} />}
       {isOver && (
         <EndScreen
           {...{ client, match, names, onLeave }}

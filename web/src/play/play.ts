@@ -63,7 +63,8 @@ export class Play implements Running {
     this.journal.nowMs += elapsedMs;
     for (const event of client.takeEvents()) {
       this.#hasStarted ||= event.kind === "started";
-      this.journal.record(event);
+      // What a rejoin runs through is the past, and no news.
+      if (this.battle || event.kind !== "log") this.journal.record(event);
     }
     // A tab that was hidden from the start may have had more events than are kept.
     this.#hasStarted ||= client.frame > 0;

@@ -31,7 +31,7 @@ export function drawGauges(lens: Lens, scene: Scene, figure: Figure, onlooker: O
     const width = Math.max(1.9 * lens.scale, 34 * lens.ratio);
     bar(lens, below(-6), width, 6, health, colour);
     bar(lens, below(1), width, 2, owner.mana / scene.state.rules.heroes.mana, MANA);
-    const title = `${onlooker.names[unit.owner ?? 0] ?? ""} · Lv ${owner.level}`;
+    const title = `${shortened(onlooker.names[unit.owner ?? 0] ?? "")} · Lv ${owner.level}`;
     lens.label(title, below(-16), isOwn ? WHITE : LIVERY[unit.side].light, 11);
     return;
   }
@@ -80,4 +80,12 @@ function drawConditions(lens: Lens, { now }: Scene, { unit, at }: Figure, above:
     const place = { x: at.x + 0.4 * Math.cos(angle), y: at.y + above + 0.12 * Math.sin(angle) };
     lens.circle(place, 0.09).fill(GOLD).stroke(INK, 1);
   }
+}
+
+/** A longer name would cover the fight. */
+const LONGEST_NAME = 14;
+
+function shortened(name: string): string {
+  const letters = Array.from(name);
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
 }

@@ -9,6 +9,7 @@
 //! change at any time.
 
 mod block_log;
+pub mod datagrams;
 mod drop_log;
 mod dropped;
 mod figures;

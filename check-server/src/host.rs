@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickwarden_sim_core::abi::{Call, Channel, Remote};
-use tickwarden_sim_core::{Fault, Simulation};
+use tickwarden_sim_core::{Fault, Game, Native, Simulation};
 
 use crate::{program, wasm};
 
@@ -36,6 +36,8 @@ pub trait Host: Simulation {
         Blame::Game
     }
 }
+
+impl<G: Game> Host for Native<G> {}
 
 /// One running copy of a [`Build`](crate::Build).
 pub struct Instance(Form);

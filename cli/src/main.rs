@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{bot, demo, game, keys, matches, replay, servers, status, store};
+use commands::{bench, bot, demo, game, keys, matches, replay, servers, status, store};
 use output::{Exit, Output};
 
 /// A battle service for deterministic lockstep games
@@ -52,6 +52,9 @@ enum Command {
     /// Move a center's store
     #[command(subcommand)]
     Store(store::Command),
+    /// Measure what each part costs on this machine
+    #[command(subcommand)]
+    Bench(bench::Command),
 }
 
 fn main() -> ExitCode {
@@ -89,6 +92,7 @@ fn run(arguments: Vec<OsString>, sources: &servers::Sources) -> (Output, anyhow:
         Command::Game(command) => command.run(),
         Command::Key(command) => command.run(),
         Command::Store(command) => command.run(),
+        Command::Bench(command) => command.run(),
     }
 }
 

@@ -1,9 +1,10 @@
 //! Whole systems in one process: the three servers together, a Skirmish bot on the client SDK, the
-//! demo that joins them, and the network simulator. This is where the servers and the bundled game
-//! first meet.
+//! demo that joins them, the network simulator and the benchmarks. This is where the servers and
+//! the bundled game first meet.
 //!
 //! This crate is internal, and its API may change at any time.
 
+pub mod bench;
 pub mod bot;
 mod cheat;
 mod conditions;

@@ -170,6 +170,9 @@ pub const ROOMS_PER_SHARD: u32 = 1000;
 pub const MAX_PENDING_STREAMS: usize = 256;
 /// Packets queued for one TCP stream. Past it they are dropped, and the link sends them again.
 pub const STREAM_QUEUE_PACKETS: usize = 64;
+/// Of the system's memory for a shard's unread datagrams: 150 ms of a full shard's. Linux gives no
+/// more than `net.core.rmem_max`.
+pub const SOCKET_BUFFER_BYTES: usize = 4 * MIB;
 /// Free log blocks that a shard keeps for its next rooms (4 MiB). The rest go back to the system.
 pub const MAX_POOLED_BLOCKS: usize = 1024;
 /// The time between batches, which is the most play that a lost server takes with it.

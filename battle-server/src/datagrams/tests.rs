@@ -1,0 +1,50 @@
+use std::time::{Duration, Instant};
+
+use super::one_by_one::OneByOne;
+use super::*;
+
+fn carries_all_but_what_cannot_be_sent<C: Calls>() {
+    let [from, to] = [(); 2].map(|()| bind("127.0.0.1:0".parse().unwrap()).unwrap());
+    let (mut writer, mut reader) = (Writer::<C>::default(), Reader::<C>::default());
+    let packets: Vec<_> = (0..2 * BATCH + 5).map(|n| vec![n as u8; n * 17]).collect();
+    for (n, packet) in packets.iter().enumerate() {
+        if n % 10 == 0 {
+            writer.write(&from, "127.0.0.1:0".parse().unwrap(), b"to no port");
+        }
+        writer.write(&from, to.local_addr().unwrap(), packet);
+    }
+    writer.flush(&from);
+    from.send_to(&[7; 5000], to.local_addr().unwrap()).unwrap();
+
+    let (mut arrived, began) = (vec![], Instant::now());
+    while arrived.len() <= packets.len() && began.elapsed() < Duration::from_secs(10) {
+        for (sender, packet) in reader.read(&to) {
+            assert_eq!(sender, from.local_addr().unwrap());
+            arrived.push(packet.to_vec());
+        }
+    }
+    assert_eq!(arrived.pop().unwrap().len(), MAX_PACKET_BYTES + 1, "too long, and seen to be");
+    assert_eq!(arrived, packets);
+    assert_eq!((reader.read(&to).len(), reader.has_more()), (0, false));
+}
+
+#[test]
+fn an_address_that_cannot_be_reached_costs_no_other_its_packet() {
+    carries_all_but_what_cannot_be_sent::<Best>();
+    carries_all_but_what_cannot_be_sent::<OneByOne>();
+}
+
+#[test]
+fn a_batch_allocates_nothing() {
+    let socket = bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let (mut writer, mut reader): (Writer, Reader) = Default::default();
+    let (address, began) = (socket.local_addr().unwrap(), Instant::now());
+    let counted = allocation_counter::measure(|| {
+        writer.write(&socket, address, b"frame");
+        writer.flush(&socket);
+        while reader.read(&socket).len() == 0 {
+            assert!(began.elapsed() < Duration::from_secs(10));
+        }
+    });
+    assert_eq!(counted.count_total, 0);
+}

@@ -1,0 +1,120 @@
+//! Whether every role lets go of what its matches took.
+
+use std::ops::ControlFlow;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use tickwarden_api::{MatchQuery, MatchRequest, SeatRequest};
+use tickwarden_client::Transport;
+use tickwarden_judge::Basis;
+use tickwarden_proto::limits::{ROOM_LINGER, ROOMS_PER_SHARD};
+use tickwarden_skirmish::GAME;
+
+use super::cluster::{Cluster, match_id, player_id};
+use super::{MIB, Process, Rig, SharedStore, joined, rounded};
+use crate::bot::{self, Plan};
+
+const FRAMES: u32 = 30;
+const SPEED: u32 = 10;
+/// Most of a match is the wait for the batch that stores its ending.
+const MATCHES_AT_ONCE: usize = 50;
+const TRANSPORTS: [Transport; 3] = [Transport::Udp, Transport::Tcp, Transport::WebSocket];
+
+/// What [`run`] found.
+#[derive(Clone, Debug, Serialize)]
+pub struct Figures {
+    /// Before the first match, and then after each round.
+    pub rests: Vec<Rest>,
+}
+
+/// What the roles hold when no room is left.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Rest {
+    /// How many have been played and proven so far.
+    pub matches: u32,
+    /// The center's.
+    pub center: Held,
+    /// The battle server's.
+    pub battle_server: Held,
+    /// The check server's.
+    pub check_server: Held,
+}
+
+/// What one process holds.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Held {
+    /// Resident.
+    pub mib: f64,
+    /// Sockets included.
+    pub files: usize,
+}
+
+fn held(process: &mut Process) -> Result<Held> {
+    Ok(Held { mib: rounded(process.resident_bytes()? as f64 / MIB), files: process.open_files()? })
+}
+
+/// Has bots play `matches` of Skirmish in `rounds`, on every transport, and the referee prove each.
+///
+/// # Errors
+/// A server would not start, or a match did not come to a proven result.
+pub fn run(
+    rig: &Rig<'_>,
+    matches: u32,
+    rounds: u32,
+    store: Option<&SharedStore>,
+) -> Result<Figures> {
+    let mut cluster = Cluster::start(rig, store)?;
+    let mut battle = cluster.add_battle_server(rig, ROOMS_PER_SHARD, SPEED)?;
+    let mut check = cluster.add_check_server(rig)?;
+    let mut rests: Vec<Rest> = Vec::new();
+    for round in 0..=rounds {
+        let played = (u64::from(matches) * u64::from(round) / u64::from(rounds)) as u32;
+        if let Some(last) = rests.last() {
+            (rig.tell)(&format!("Bots play on to match {played}, and the rooms close"));
+            rig.in_parallel(last.matches..played, MATCHES_AT_ONCE, |n| play(rig, &cluster, n))?;
+            let rooms_gone_at = Instant::now() + ROOM_LINGER + Duration::from_millis(500);
+            cluster.settle(rig)?;
+            rig.sleep_until(rooms_gone_at)?;
+        }
+        let (center, battle_server, check_server) =
+            (held(&mut cluster.center)?, held(&mut battle)?, held(&mut check)?);
+        rests.push(Rest { matches: played, center, battle_server, check_server });
+    }
+    require_proven(&cluster, matches)?;
+    Ok(Figures { rests })
+}
+
+fn play(rig: &Rig<'_>, cluster: &Cluster, number: u32) -> Result<()> {
+    let seat = |team| SeatRequest { player: player_id(number, team), team, ..Default::default() };
+    let request = MatchRequest {
+        game: GAME.into(),
+        seats: vec![seat(0), seat(1)],
+        max_frames: Some(FRAMES),
+        ..Default::default()
+    };
+    let seats = cluster.api.put_match(&match_id(number), &request)?.seats;
+    let plan =
+        Plan { transport: TRANSPORTS[number as usize % TRANSPORTS.len()], ..Plan::default() };
+    let watch = |_: &_| rig.go_on().map_or(ControlFlow::Break(()), ControlFlow::Continue);
+    thread::scope(|scope| {
+        let tickets = seats.iter().filter_map(|seat| seat.ticket.as_deref());
+        let bots: Vec<_> = tickets.map(|it| scope.spawn(|| bot::play(it, &plan, watch))).collect();
+        bots.into_iter().try_for_each(|bot| joined(bot).map(drop).context("a bot failed"))
+    })
+}
+
+fn require_proven(cluster: &Cluster, matches: u32) -> Result<()> {
+    let (mut query, mut proven) = (MatchQuery { limit: Some(200), ..Default::default() }, 0);
+    loop {
+        let page = cluster.api.list_matches(&query)?;
+        let results = page.matches.iter().filter_map(|found| found.result.as_ref());
+        proven += results.filter(|result| result.basis == Basis::Resimulation).count() as u32;
+        query.cursor = page.next_cursor;
+        if query.cursor.is_none() {
+            ensure!(proven == matches, "only {proven} of {matches} matches were proven");
+            return Ok(());
+        }
+    }
+}

@@ -2,16 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tickwarden_link::{Allowance, Connection, ConnectionId, Lane, Opened, Path, Rejected, Time};
-use tickwarden_proto::limits::{CONNECTION_RATE, MAX_QUEUED_BYTES, PACKET_RATE, SILENCE_TIMEOUT};
-use tickwarden_proto::state_parts;
+use tickwarden_link::{Allowance, ConnectionId, Opened, Rejected, Source, Time};
+use tickwarden_proto::limits::{CONNECTION_RATE, PACKET_RATE, SILENCE_TIMEOUT};
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{Malformed, Message, Seat, Secret, wire};
+use tickwarden_proto::{Malformed, Seat, Secret, wire};
 
 use crate::Flaw;
-use crate::block_log::Cursor;
 use crate::figures::Links;
+use crate::link::Link;
 use crate::room::{Input, Output, Room};
 use crate::shard::{Network, Peer};
 
@@ -21,6 +20,8 @@ pub(crate) struct Host {
     doors: Vec<Door>,
     /// Per seat at most one that holds it, and one that is being told why it no longer does.
     links: Vec<Link>,
+    /// How long the log was when they last looked at it.
+    log_seen: u32,
     outputs: Vec<Output>,
     /// Connections that have ended, for the shard to forget.
     pub(crate) ended: Vec<ConnectionId>,
@@ -36,59 +37,6 @@ pub(crate) struct Door {
     packets: Allowance,
 }
 
-struct Link {
-    seat: Seat,
-    connection: Connection,
-    path: Path<Peer>,
-    /// Where in the log its play lane starts, once it has loaded.
-    log_start: Option<u32>,
-    snapshot: Option<state_parts::Sender>,
-    /// Set once it has lost its seat: when to stop telling it so.
-    dismissed_until: Option<Time>,
-}
-
-impl Link {
-    fn holds(&self, seat: Seat) -> bool {
-        self.seat == seat && self.dismissed_until.is_none()
-    }
-
-    fn ends_at(&self) -> Time {
-        match self.dismissed_until {
-            _ if self.connection.control_held() > MAX_QUEUED_BYTES => Time::ZERO,
-            Some(_) if self.connection.control_held() == 0 => Time::ZERO,
-            Some(until) => until,
-            None => self.connection.expires_at(),
-        }
-    }
-
-    fn notify(&mut self, kind: Kind) {
-        let is_routine = matches!(kind, Kind::Snapshot(_) | Kind::Loading(_) | Kind::Lagging(_));
-        let send = if is_routine { Connection::send_routine } else { Connection::send_control };
-        send(&mut self.connection, &wire::Notice { kind: Some(kind) });
-    }
-
-    /// Queues as much of a snapshot as the lane has room for.
-    fn feed_snapshot(&mut self) {
-        while let Some(sender) = &mut self.snapshot
-            && let Some(part) = sender.next(self.connection.control_held())
-        {
-            self.snapshot.take_if(|_| part.is_last);
-            self.notify(Kind::Snapshot(part));
-        }
-    }
-
-    /// Reports come first, so that "loaded" is heard before the commands that follow it.
-    fn next_input(&mut self) -> Result<Option<Input>, Malformed> {
-        while let Some(bytes) = self.connection.next_message(Lane::Control)? {
-            if let Some(kind) = wire::Report::decode(bytes).map_err(Malformed::new)?.kind {
-                return Ok(Some(Input::Report(self.seat, kind)));
-            }
-        }
-        let Some(bytes) = self.connection.next_message(Lane::Play)? else { return Ok(None) };
-        Ok(Some(Input::Command(self.seat, Message::decode(bytes).map_err(Malformed::new)?)))
-    }
-}
-
 fn dismissal(reason: Reason, detail: &str) -> wire::Dismissed {
     wire::Dismissed { reason: reason.into(), detail: detail.into(), route: None }
 }
@@ -98,7 +46,8 @@ impl Host {
         let [connections, packets] = [CONNECTION_RATE, PACKET_RATE].map(Allowance::new);
         let door = |secret| Door { secret, serial: 0, connections, packets };
         let doors = secrets.into_iter().map(door).collect();
-        Self { room, doors, links: Vec::new(), outputs: Vec::new(), ended: Vec::new() }
+        let (links, log_seen, outputs, ended) = Default::default();
+        Self { room, doors, links, log_seen, outputs, ended }
     }
 
     pub(crate) fn door(&self, seat: Seat) -> Option<&Door> {
@@ -154,14 +103,9 @@ impl Host {
         );
         let Opened { connection, path, serial } = opened;
         self.doors[seat.index()].serial = serial;
-        self.links.push(Link {
-            seat,
-            connection,
-            path,
-            log_start: None,
-            snapshot: None,
-            dismissed_until: None,
-        });
+        // A link is large, and a room seldom has more of them than seats.
+        self.links.reserve_exact(1);
+        self.links.push(Link::new(seat, connection, path));
         self.handle(now, Input::Connected(seat));
         Ok(())
     }
@@ -189,6 +133,7 @@ impl Host {
             Ok(received) => Ok(received),
         };
         packets.take(now);
+        link.idle_until = Time::ZERO;
         if let Ok(received) = received {
             let mut probe = Vec::new();
             if link.path.observe(from, received, &mut link.connection, &mut probe) {
@@ -214,13 +159,18 @@ impl Host {
     }
 
     fn read_inputs(&mut self, now: Time, seat: Seat) -> Result<(), Malformed> {
-        while let Some(input) = self.holder(seat).map_or(Ok(None), Link::next_input)? {
-            self.handle(now, input);
+        loop {
+            let Self { room, links, outputs, .. } = self;
+            let Some(link) = links.iter_mut().find(|link| link.holds(seat)) else { break };
+            if !link.read_input(|input| room.handle(now, input, outputs))? {
+                break;
+            }
+            self.deliver_outputs(now);
         }
         Ok(())
     }
 
-    pub(crate) fn handle(&mut self, now: Time, input: Input) {
+    pub(crate) fn handle(&mut self, now: Time, input: Input<'_>) {
         self.room.handle(now, input, &mut self.outputs);
         self.deliver_outputs(now);
     }
@@ -259,29 +209,34 @@ impl Host {
     ) -> Option<Time> {
         self.advance_room(now);
         // A client that was only frozen finds this when it wakes, and reconnects at once.
-        for link in self.links.iter_mut().filter(|link| link.ends_at() <= now) {
+        for link in self.links.iter_mut().filter(|link| link.has_ended(now)) {
             if link.dismissed_until.is_none() && link.connection.goodbye(packet) {
                 network.send(link.path.address(), packet);
             }
         }
-        self.end_links(now, |link| link.ends_at() <= now);
+        self.end_links(now, |link| link.has_ended(now));
         let log = self.room.log();
+        let has_grown = std::mem::replace(&mut self.log_seen, log.end()) != log.end();
         let deadlines = self.links.iter_mut().map(|link| {
-            link.feed_snapshot();
-            let frames = Cursor { log, start: link.log_start };
-            while link.connection.transmit(now, &frames, packet) {
-                network.send(link.path.address(), packet);
+            if has_grown || link.idle_until <= now {
+                link.transmit(now, log, packet, network);
             }
-            link.connection.next_transmit(&frames).min(link.ends_at())
+            link.idle_until
         });
         deadlines.chain(self.room.next_deadline()).min()
     }
 
+    /// It is taken to be changed.
     fn holder(&mut self, seat: Seat) -> Option<&mut Link> {
-        self.links.iter_mut().find(|link| link.holds(seat))
+        let link = self.links.iter_mut().find(|link| link.holds(seat))?;
+        link.idle_until = Time::ZERO;
+        Some(link)
     }
 
     fn deliver_outputs(&mut self, now: Time) {
+        if self.outputs.is_empty() {
+            return;
+        }
         let mut outputs = std::mem::take(&mut self.outputs);
         for output in outputs.drain(..) {
             match output {

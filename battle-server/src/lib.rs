@@ -15,6 +15,7 @@ mod dropped;
 mod figures;
 mod host;
 mod intake;
+mod link;
 mod monitor;
 mod net;
 mod room;

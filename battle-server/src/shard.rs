@@ -76,7 +76,7 @@ pub struct Shard {
     capacity: u32,
     pool: Pool,
     /// Each with the time of its one live entry in `timers`.
-    hosts: HashMap<RoomId, (Host, Option<Time>)>,
+    hosts: HashMap<RoomId, (Box<Host>, Option<Time>)>,
     connections: HashMap<ConnectionId, RoomId>,
     timers: BinaryHeap<Reverse<(Time, RoomId)>>,
     packet: Vec<u8>,
@@ -137,7 +137,7 @@ impl Shard {
         Ok(())
     }
 
-    fn new_host(&self, now: Time, offer: wire::Offer) -> Result<Host, Malformed> {
+    fn new_host(&self, now: Time, offer: wire::Offer) -> Result<Box<Host>, Malformed> {
         if self.open_rooms() >= self.capacity {
             return Err(Malformed::new("this shard is full or stopping"));
         }
@@ -152,7 +152,7 @@ impl Shard {
             start_hash: StateHash::from_slice(&offer.start_hash),
             speed: self.speed,
         };
-        Ok(Host::new(Room::new(now, plan, self.pool.clone()), secrets))
+        Ok(Host::new(Room::new(now, plan, self.pool.clone()), secrets).into())
     }
 
     fn forget(&mut self, id: RoomId) {

@@ -3,6 +3,7 @@
 //!
 //! It knows no game and does no I/O. This crate is internal, and its API may change at any time.
 
+pub mod borrowed;
 mod chat;
 mod header;
 mod ids;

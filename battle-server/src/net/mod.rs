@@ -4,26 +4,30 @@ mod carry;
 mod handshakes;
 mod sockets;
 mod streams;
+mod udp;
 
 use std::io;
 use std::net::SocketAddr;
+use std::pin::pin;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use bytes::BytesMut;
 use tickwarden_link::{REJECTION, Time};
-use tickwarden_proto::limits::MAX_PACKET_BYTES;
 use tickwarden_proto::random_bytes;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, MissedTickBehavior};
 
+use crate::datagrams::Reader;
 use crate::shard::{Heard, Network, Peer, Shard};
 use carry::Carrier;
 pub(crate) use handshakes::Handshakes;
 use sockets::Sockets;
 
-/// Datagrams read in one go. A flood cannot keep the frame clock waiting for longer.
-const READS_PER_TURN: usize = 256;
+/// Batches of datagrams read in one go. A flood cannot keep the frame clock waiting for longer.
+const READS_PER_TURN: usize = 8;
+/// Packets from streams that wait for the shard. Past this, their streams are not read.
+const STREAM_PACKETS: usize = 256;
 const SWEEP: Duration = Duration::from_secs(1);
 
 type Request = Box<dyn FnOnce(&mut Shard, Time, &mut Sockets) + Send>;
@@ -50,16 +54,12 @@ impl ShardHandle {
         tls: Option<Handshakes>,
     ) -> io::Result<(Self, JoinHandle<()>)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let sockets = runtime.block_on(Sockets::bind(address))?;
+        let (udp, tcp) = runtime.block_on(sockets::bind(address))?;
         let (requests, inbox) = mpsc::channel(4);
-        let handle = Self { requests, port: sockets.udp.local_addr()?.port() };
+        let handle = Self { requests, port: udp.local_addr()?.port() };
         let run = move || {
-            runtime.block_on(drive(
-                Shard::new(random_bytes(), speed, capacity),
-                sockets,
-                tls,
-                inbox,
-            ))
+            let shard = Shard::new(random_bytes(), speed, capacity);
+            runtime.block_on(drive(shard, Sockets::new(udp, tcp), tls, inbox));
         };
         Ok((handle, thread::Builder::new().name("shard".into()).spawn(run)?))
     }
@@ -92,24 +92,24 @@ async fn drive(
 ) {
     let origin = Instant::now();
     let now = || Time(origin.elapsed());
-    let (from_streams, mut stream_packets) = mpsc::channel::<(u64, BytesMut)>(READS_PER_TURN);
+    let (from_streams, mut stream_packets) = mpsc::channel::<(u64, BytesMut)>(STREAM_PACKETS);
     let mut sweep = tokio::time::interval(SWEEP);
     sweep.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    // One byte more than any legal packet, so that an oversized one shows as such.
-    let mut buffer = [0; MAX_PACKET_BYTES + 1];
-    let mut accepting = true;
+    let (mut reader, mut alarm) = (Reader::default(), pin!(tokio::time::sleep_until(origin)));
+    let (mut read_at, mut accepting) = (Time::ZERO, true);
     loop {
         shard.advance(now(), &mut sockets);
-        let wake_at = origin + shard.next_deadline().unwrap_or(now() + SWEEP).0;
+        sockets.udp.flush();
+        let poll_at = read_at + if sockets.udp.is_polled() { udp::POLL_INTERVAL } else { SWEEP };
+        let wake_at = origin + shard.next_deadline().map_or(poll_at, |at| at.min(poll_at)).0;
+        if alarm.deadline() != wake_at {
+            alarm.as_mut().reset(wake_at);
+        }
+        let mut is_read_due = false;
         tokio::select! {
-            () = tokio::time::sleep_until(wake_at) => {}
-            _ = sockets.udp.readable() => {
-                for _ in 0..READS_PER_TURN {
-                    let Ok((len, from)) = sockets.udp.try_recv_from(&mut buffer) else { break };
-                    shard.receive(now(), Peer::Datagram(from), &mut buffer[..len], &mut sockets);
-                }
-                tokio::task::consume_budget().await;
-            }
+            () = &mut alarm => is_read_due = sockets.udp.is_polled() || poll_at <= now(),
+            () = sockets.udp.arrival() => is_read_due = true,
+            () = tokio::task::yield_now(), if reader.has_more() => is_read_due = true,
             Some((id, mut packet)) = stream_packets.recv() => {
                 match shard.receive(now(), Peer::Stream(id), &mut packet, &mut sockets) {
                     Heard::Holder(room, seat) => sockets.streams.seat(now(), id, room, seat),
@@ -133,12 +133,31 @@ async fn drive(
             },
             _ = sweep.tick() => {
                 sockets.streams.close_idle(now());
+                sockets.udp.review();
                 accepting = true;
             }
             request = requests.recv() => match request {
                 Some(request) => request(&mut shard, now(), &mut sockets),
                 None => return,
             },
+        }
+        if is_read_due {
+            read_at = now();
+            take_datagrams(read_at, &mut shard, &mut sockets, &mut reader);
+        }
+    }
+}
+
+fn take_datagrams(now: Time, shard: &mut Shard, sockets: &mut Sockets, reader: &mut Reader) {
+    // Frames that are due must not wait behind what has come.
+    shard.advance(now, sockets);
+    sockets.udp.flush();
+    for _ in 0..READS_PER_TURN {
+        for (from, packet) in sockets.udp.read(reader) {
+            shard.receive(now, Peer::Datagram(from), packet, sockets);
+        }
+        if !reader.has_more() {
+            break;
         }
     }
 }

@@ -2,19 +2,21 @@
 
 use std::collections::VecDeque;
 
+use tickwarden_proto::borrowed::Command;
 use tickwarden_proto::limits::{
     COMMAND_OVERHEAD_BYTES, FRAME_BUDGET_BYTES, LATE_COMMAND, MAX_BACKLOG_BYTES, MAX_COMMAND_BYTES,
     MAX_REPEATED_REFUSALS, MINUTE_BUDGET_BYTES,
 };
 use tickwarden_proto::wire::refused::Reason;
-use tickwarden_proto::wire::{Command, LinkSample, Refused};
+use tickwarden_proto::wire::{LinkSample, Refused};
 use tickwarden_proto::{FrameNo, Seat, log};
 
 #[derive(Default)]
 pub(super) struct CommandQueue {
     next_number: u32,
-    waiting: VecDeque<Command>,
-    waiting_bytes: usize,
+    waiting: VecDeque<Waiting>,
+    /// Theirs, back to back.
+    payloads: Vec<u8>,
     /// How much of the minute's budget is used. It comes back a little with each frame.
     spent_bytes: usize,
     /// The frame that the last waiting command will be in, and how much of it is then taken.
@@ -36,8 +38,14 @@ pub(super) struct FrameClock {
     pub(super) pace: f64,
 }
 
-fn cost(command: &Command) -> usize {
-    command.payload.len() + COMMAND_OVERHEAD_BYTES
+struct Waiting {
+    number: u32,
+    frames_held: u32,
+    len: usize,
+}
+
+fn cost(payload_bytes: usize) -> usize {
+    payload_bytes + COMMAND_OVERHEAD_BYTES
 }
 
 impl CommandQueue {
@@ -51,7 +59,7 @@ impl CommandQueue {
     }
 
     /// `next_frame` is the one that is being filled, if the seat is playing.
-    pub(super) fn offer(&mut self, command: Command, next_frame: Option<FrameNo>) {
+    pub(super) fn offer(&mut self, command: Command<'_>, next_frame: Option<FrameNo>) {
         let number = command.number;
         if number < self.next_number || number == u32::MAX {
             return;
@@ -68,11 +76,13 @@ impl CommandQueue {
         }
     }
 
-    fn admit(&mut self, command: Command, next_frame: Option<FrameNo>) -> Result<(), Reason> {
+    fn admit(&mut self, command: Command<'_>, next_frame: Option<FrameNo>) -> Result<(), Reason> {
         if self.refused.last().is_some_and(|last| last.reason() == Reason::OverBudget) {
             return Err(Reason::OverBudget);
         }
-        let (next_frame, cost) = (next_frame.ok_or(Reason::NotPlaying)?, cost(&command));
+        let (next_frame, cost) =
+            (next_frame.ok_or(Reason::NotPlaying)?, cost(command.payload.len()));
+        let waiting_bytes = self.payloads.len() + self.waiting.len() * COMMAND_OVERHEAD_BYTES;
         let (frame, taken) = self.tail.max((next_frame, 0));
         let is_full = taken + cost > FRAME_BUDGET_BYTES;
         let tail = if is_full { (frame.next(), cost) } else { (frame, taken + cost) };
@@ -80,15 +90,16 @@ impl CommandQueue {
             return Err(Reason::TooLarge);
         } else if (1..tail.0.0).contains(&command.last_frame) {
             return Err(Reason::Expired);
-        } else if self.waiting_bytes + cost > MAX_BACKLOG_BYTES
+        } else if waiting_bytes + cost > MAX_BACKLOG_BYTES
             || self.spent_bytes + cost > MINUTE_BUDGET_BYTES
         {
             return Err(Reason::OverBudget);
         }
-        self.waiting_bytes += cost;
         self.spent_bytes += cost;
         self.tail = tail;
-        self.waiting.push_back(command);
+        let Command { number, payload, frames_held, .. } = command;
+        self.waiting.push_back(Waiting { number, frames_held, len: payload.len() });
+        self.payloads.extend_from_slice(payload);
         Ok(())
     }
 
@@ -103,7 +114,7 @@ impl CommandQueue {
     }
 
     /// With no delay at all, a command lands in the frame after the newest that its client had.
-    fn count_delay(&mut self, command: &Command, clock: FrameClock) {
+    fn count_delay(&mut self, command: &Waiting, clock: FrameClock) {
         let missed = (clock.frame.0 - 1).saturating_sub(command.frames_held);
         let delay_ms = (f64::from(missed) * 1000.0 / clock.pace) as u32;
         if u128::from(delay_ms) > LATE_COMMAND.as_millis() {
@@ -119,13 +130,13 @@ impl CommandQueue {
     /// Writes as many commands as one frame allows, and gives that frame's share of the minute
     /// back.
     pub(super) fn fill_frame(&mut self, seat: Seat, clock: FrameClock, entries: &mut Vec<u8>) {
-        let mut room = FRAME_BUDGET_BYTES;
-        while let Some(command) = self.waiting.pop_front_if(|command| cost(command) <= room) {
-            room -= cost(&command);
-            self.waiting_bytes -= cost(&command);
+        let (mut room, mut taken) = (FRAME_BUDGET_BYTES, 0);
+        while let Some(command) = self.waiting.pop_front_if(|command| cost(command.len) <= room) {
             self.count_delay(&command, clock);
-            log::put_command(entries, seat, command.number, &command.payload);
+            log::put_command(entries, seat, command.number, &self.payloads[taken..][..command.len]);
+            (room, taken) = (room - cost(command.len), taken + command.len);
         }
+        self.payloads.drain(..taken);
         let share = MINUTE_BUDGET_BYTES / (60 * clock.frame_rate as usize);
         self.spent_bytes = self.spent_bytes.saturating_sub(share);
     }

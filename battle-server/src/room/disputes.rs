@@ -7,7 +7,7 @@ use tickwarden_proto::state_parts::Sender;
 use tickwarden_proto::wire::Policy;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::repair::Finder;
-use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash, wire};
+use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash, borrowed, wire};
 
 use super::{Output, Room};
 
@@ -48,11 +48,11 @@ impl Room {
         &mut self,
         now: Time,
         seat: Seat,
-        report: &wire::FrameHash,
+        report: borrowed::FrameHash<'_>,
         out: &mut Vec<Output>,
     ) {
         let frame = FrameNo(report.frame);
-        let hash = StateHash::from_slice(&report.hash).filter(|_| frame <= self.log.last_frame());
+        let hash = StateHash::from_slice(report.hash).filter(|_| frame <= self.log.last_frame());
         let Some(hash) = hash else {
             return self.dismiss(now, seat, Reason::Malformed, "a hash is malformed", out);
         };

@@ -6,7 +6,7 @@ use tickwarden_link::Time;
 use tickwarden_proto::limits::{CLAIM_GRACE, SILENT_TOGETHER};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet, log, wire};
+use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet, borrowed, log};
 
 use super::commands::FrameClock;
 use super::{Output, Phase, Presence, Room};
@@ -30,7 +30,7 @@ impl Room {
     pub(super) fn take_command(
         &mut self,
         seat: Seat,
-        command: wire::Command,
+        command: borrowed::Command<'_>,
         out: &mut Vec<Output>,
     ) {
         let is_running = matches!(self.phase, Phase::Running { .. });

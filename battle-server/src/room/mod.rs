@@ -26,7 +26,7 @@ use tickwarden_link::Time;
 use tickwarden_proto::state_parts::Sender;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::{Declined, Request, dismissed, notice, report};
-use tickwarden_proto::{EndCause, Epoch, Header, Seat, SeatSet, StateHash, wire};
+use tickwarden_proto::{EndCause, Epoch, Header, Seat, SeatSet, StateHash, borrowed, wire};
 
 use crate::block_log::{BlockLog, Pool};
 use crate::figures::Counts;
@@ -39,11 +39,13 @@ use recorder::Recorder;
 use resume::Arrival;
 use seat::{Presence, SeatState};
 
-pub(crate) enum Input {
+pub(crate) enum Input<'a> {
     /// A new connection has taken the seat.
     Connected(Seat),
     Disconnected(Seat),
-    Command(Seat, wire::Command),
+    Command(Seat, borrowed::Command<'a>),
+    /// The report that comes with every frame.
+    Hash(Seat, borrowed::FrameHash<'a>),
     Report(Seat, report::Kind),
     /// The center has stored the chunk with the closing, or has refused any.
     Receipt(wire::Receipt),
@@ -219,12 +221,13 @@ impl Room {
         }
     }
 
-    pub(crate) fn handle(&mut self, now: Time, input: Input, out: &mut Vec<Output>) {
+    pub(crate) fn handle(&mut self, now: Time, input: Input<'_>, out: &mut Vec<Output>) {
         self.advance(now, out);
         match input {
             Input::Connected(seat) => self.welcome(now, seat, out),
             Input::Disconnected(seat) => self.set_presence(now, seat, Presence::Away),
             Input::Command(seat, command) => self.take_command(seat, command, out),
+            Input::Hash(seat, hash) => self.take_hash(now, seat, hash, out),
             Input::Report(seat, report) => self.take_seat_report(now, seat, report, out),
             Input::Ruling(ruling) => self.take_ruling(now, ruling, out),
             Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
@@ -247,7 +250,7 @@ impl Room {
         match kind {
             Kind::Progress(percent) => self.take_progress(now, seat, percent),
             Kind::Loaded(loaded) => self.take_loaded(now, seat, &loaded, out),
-            Kind::Hash(hash) => self.take_hash(now, seat, &hash, out),
+            Kind::Hash(hash) => self.take_hash(now, seat, (&hash).into(), out),
             Kind::Ran(frame) => self.note_ran(seat, frame),
             Kind::Claim(claim) => self.take_claim(now, seat, claim, out),
             Kind::State(part) => self.take_state(now, seat, part, out),

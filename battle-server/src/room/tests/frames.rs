@@ -165,7 +165,7 @@ fn a_command_is_logged_by_its_last_frame_or_refused_even_behind_a_backlog() {
         (0..).zip([(0, 10), (0, 9), (1000, 11), (1000, 0), (20, 12), (0, 12), (0, 11)])
     {
         let command = wire::Command { number, payload: vec![0; len], frames_held: 10, last_frame };
-        table.input(Input::Command(Seat(0), command));
+        table.input(Input::Command(Seat(0), (&command).into()));
     }
     table.run_to(15);
     assert_eq!(table.commands(), [(11, 0, 2), (12, 0, 3), (12, 0, 5)]);

@@ -60,7 +60,7 @@ impl Table {
         self
     }
 
-    fn input(&mut self, input: Input) {
+    fn input(&mut self, input: Input<'_>) {
         self.room.handle(self.now, input, &mut self.out);
     }
 
@@ -85,7 +85,7 @@ impl Table {
     fn send(&mut self, seat: u8, number: u32, payload: &[u8]) {
         let frames_held = self.room.log.last_frame().0;
         let command = wire::Command { number, payload: payload.into(), frames_held, last_frame: 0 };
-        self.input(Input::Command(Seat(seat), command));
+        self.input(Input::Command(Seat(seat), (&command).into()));
     }
 
     fn hash(&mut self, seat: u8, frame: u32, hash: StateHash) {

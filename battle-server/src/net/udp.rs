@@ -1,0 +1,78 @@
+//! A shard's UDP socket, and when to read it.
+//!
+//! A wake-up costs more than a packet does. So a quiet socket wakes its shard for each packet, and
+//! a busy one is taken out of the system's sight and read at short intervals.
+
+use std::io::ErrorKind;
+use std::net::{SocketAddr, UdpSocket};
+use std::time::Duration;
+
+use tokio::io::Interest;
+
+use crate::datagrams::{Reader, Writer};
+
+/// How often a busy socket is read. The timer rounds this up to its next millisecond.
+pub(super) const POLL_INTERVAL: Duration = Duration::from_micros(500);
+/// From this many datagrams a second, reading at intervals is the fewer wake-ups.
+const BUSY_RATE: usize = 1000;
+
+pub(super) struct Udp {
+    socket: UdpSocket,
+    writer: Writer,
+    /// The same socket as the runtime watches it, while it is quiet.
+    watched: Option<tokio::net::UdpSocket>,
+    /// Since the last review.
+    datagrams: usize,
+}
+
+impl Udp {
+    pub(super) fn new(socket: UdpSocket) -> Self {
+        Self { socket, writer: Writer::default(), watched: None, datagrams: 0 }
+    }
+
+    pub(super) fn is_polled(&self) -> bool {
+        self.watched.is_none()
+    }
+
+    /// Chooses how it is read from now on. This is to be called once a second.
+    pub(super) fn review(&mut self) {
+        if std::mem::take(&mut self.datagrams) >= BUSY_RATE {
+            self.watched = None;
+        } else if self.watched.is_none() {
+            // With no file handle to spare, it is polled a while longer.
+            self.watched = self.socket.try_clone().and_then(tokio::net::UdpSocket::from_std).ok();
+        }
+    }
+
+    /// Returns when something has come to a quiet socket. For a busy one it never does.
+    pub(super) async fn arrival(&self) {
+        match &self.watched {
+            Some(watched) => drop(watched.readable().await),
+            None => std::future::pending().await,
+        }
+    }
+
+    /// One batch of what has arrived.
+    pub(super) fn read<'a>(
+        &mut self,
+        reader: &'a mut Reader,
+    ) -> impl Iterator<Item = (SocketAddr, &'a mut [u8])> + use<'a> {
+        // Whatever comes from here on is news again, and a full batch is followed up anyway.
+        if let Some(watched) = &self.watched {
+            let _ =
+                watched.try_io(Interest::READABLE, || Err::<(), _>(ErrorKind::WouldBlock.into()));
+        }
+        let batch = reader.read(&self.socket);
+        self.datagrams += batch.len();
+        batch
+    }
+
+    /// It leaves with the next [`Udp::flush`] at the latest.
+    pub(super) fn write(&mut self, to: SocketAddr, packet: &[u8]) {
+        self.writer.write(&self.socket, to, packet);
+    }
+
+    pub(super) fn flush(&mut self) {
+        self.writer.flush(&self.socket);
+    }
+}

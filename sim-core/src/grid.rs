@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use crate::{Fx, Squared, Vec2};
 
 /// Squares are never smaller than 2^16 bits, which is 1.
@@ -60,6 +62,16 @@ impl Squares {
     fn number(self, (column, row): (i64, i64)) -> usize {
         (row * self.columns + column) as usize
     }
+
+    /// The columns and rows in which there can be anything within `reach` of `centre`.
+    #[inline]
+    fn around(self, reach: Fx, centre: Vec2) -> (Range<i64>, Range<i64>) {
+        let bits = i64::from(reach.to_bits());
+        let ((left, bottom), (right, top)) = (self.place(centre, -bits), self.place(centre, bits));
+        let columns = left.max(0)..self.columns.min(right + 1);
+        let end = if bits >= 0 && !columns.is_empty() { self.rows.min(top + 1) } else { 0 };
+        (columns, bottom.max(0)..end)
+    }
 }
 
 impl<T> Default for Grid<T> {
@@ -108,20 +120,71 @@ impl<T: Copy> Grid<T> {
         self.items.iter().copied()
     }
 
+    /// Where the items of these squares are.
+    #[inline]
+    fn span(&self, columns: &Range<i64>, row: i64) -> Range<usize> {
+        let start = |column: i64| self.starts[self.squares.number((column, row))] as usize;
+        start(columns.start)..start(columns.end)
+    }
+
     /// The items no further than `reach` from `centre`, with their positions.
     pub fn within(&self, reach: Fx, centre: Vec2) -> impl Iterator<Item = (Vec2, T)> {
-        let (squares, bits) = (self.squares, i64::from(reach.to_bits()));
-        let ((left, bottom), (right, top)) =
-            (squares.place(centre, -bits), squares.place(centre, bits));
-        let (left, end) = (left.max(0), squares.columns.min(right + 1));
-        let rows = if bits >= 0 && left < end { squares.rows.min(top + 1) } else { 0 };
-        let limit = Squared::of(reach);
-        (bottom.max(0)..rows)
-            .flat_map(move |row| {
-                let start = |column: i64| self.starts[squares.number((column, row))] as usize;
-                &self.items[start(left)..start(end)]
-            })
+        let ((columns, rows), limit) = (self.squares.around(reach, centre), Squared::of(reach));
+        rows.flat_map(move |row| &self.items[self.span(&columns, row)])
             .filter(move |(point, _)| centre.distance_squared(*point) <= limit)
             .copied()
+    }
+
+    /// Looks for the nearest item of some sort, and in a crowd at few others.
+    ///
+    /// It shows `will_do` the items within `reach` of `centre`, the nearer ones mostly first. Once
+    /// that says yes to one, it is shown no item that is further away.
+    pub fn search(&self, reach: Fx, centre: Vec2, mut will_do: impl FnMut(Vec2, T) -> bool) {
+        let ((mut columns, mut rows), mut limit) =
+            (self.squares.around(reach, centre), Squared::of(reach));
+        // The next row above, and the last below.
+        let mut above = self.squares.place(centre, 0).1.min(rows.end).max(rows.start);
+        let (mut below, mut is_upward) = (above, false);
+        while !rows.is_empty() && (above < rows.end || below > rows.start) {
+            is_upward = above < rows.end && (!is_upward || below <= rows.start);
+            let row = if is_upward { above } else { below - 1 };
+            (above, below) = (above.max(row + 1), below.min(row));
+            let before = limit;
+            for &(point, item) in &self.items[self.span(&columns, row)] {
+                let distance = centre.distance_squared(point);
+                if distance <= limit && will_do(point, item) {
+                    limit = distance;
+                }
+            }
+            if limit < before {
+                (columns, rows) = self.squares.around(limit.root(), centre);
+            }
+        }
+    }
+
+    /// Each two items that are no further than `reach` apart, once.
+    ///
+    /// In a heap, where each is near every other, those would be too many. So an item is paired
+    /// with at most `most` of those that come after it in [`Grid::iter`].
+    pub fn pairs(&self, reach: Fx, most: usize) -> impl Iterator<Item = [(Vec2, T); 2]> {
+        let (limit, mut pairs, mut count) = (Squared::of(reach), Vec::<[u32; 2]>::new(), 0);
+        for (first, &(point, _)) in self.items.iter().enumerate() {
+            let (columns, rows) = self.squares.around(reach, point);
+            let full = count + most.min(self.items.len());
+            if pairs.len() < full {
+                pairs.resize(2 * full, [0; 2]);
+            }
+            for row in self.squares.place(point, 0).1..rows.end {
+                let Range { start, end } = self.span(&columns, row);
+                for second in start.max(first + 1)..end {
+                    let Some(pair) = pairs[..full].get_mut(count) else { break };
+                    // Each is written and only some are kept, since no processor can guess which.
+                    *pair = [first as u32, second as u32];
+                    count += usize::from(point.distance_squared(self.items[second].0) <= limit);
+                }
+            }
+        }
+        pairs.truncate(count);
+        pairs.into_iter().map(|[one, two]| [self.items[one as usize], self.items[two as usize]])
     }
 }

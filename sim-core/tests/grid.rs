@@ -16,6 +16,12 @@ fn point() -> impl Strategy<Value = Vec2> {
     ]
 }
 
+fn grid_of(points: &[Vec2]) -> Grid<usize> {
+    let mut grid = Grid::new();
+    grid.fill(points.iter().copied().zip(0..));
+    grid
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
@@ -37,4 +43,48 @@ proptest! {
         let near = points.iter().copied().zip(0..).filter(|&(at, _)| centre.is_within(reach, at));
         prop_assert_eq!(found, near.collect::<Vec<_>>());
     }
+
+    #[test]
+    fn a_search_sees_all_the_nearest_that_will_do_and_nothing_out_of_reach(
+        points in prop::collection::vec(point(), 0..60),
+        centre in point(),
+        reach in prop_oneof![length(), (0..6).prop_map(Fx::int)],
+    ) {
+        let (grid, will_do) = (grid_of(&points), |number: usize| number.is_multiple_of(3));
+        let nearest = |mut items: Vec<(Vec2, usize)>| {
+            items.retain(|&(_, number)| will_do(number));
+            let least = items.iter().map(|&(at, _)| centre.distance_squared(at)).min();
+            items.retain(|&(at, _)| Some(centre.distance_squared(at)) == least);
+            items.sort_by_key(|&(_, number)| number);
+            items
+        };
+        let mut seen = Vec::new();
+        grid.search(reach, centre, |at, number| {
+            seen.push((at, number));
+            will_do(number)
+        });
+        prop_assert!(seen.iter().all(|&(at, _)| centre.is_within(reach, at)));
+        prop_assert_eq!(nearest(seen), nearest(grid.within(reach, centre).collect()));
+    }
+
+    #[test]
+    fn each_pair_in_reach_comes_once(
+        points in prop::collection::vec(point(), 0..60),
+        reach in prop_oneof![length(), (0..6).prop_map(Fx::int)],
+    ) {
+        let grid = grid_of(&points);
+        let numbers = |[(_, a), (_, b)]: [(Vec2, usize); 2]| (a.min(b), a.max(b));
+        let mut found: Vec<_> = grid.pairs(reach, usize::MAX).map(numbers).collect();
+        found.sort_unstable();
+        let all = (0..points.len()).flat_map(|a| (a + 1..points.len()).map(move |b| (a, b)));
+        let near = all.filter(|&(a, b)| points[a].is_within(reach, points[b]));
+        prop_assert_eq!(found, near.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_heap_has_few_pairs_and_leaves_nobody_out() {
+    let pairs: Vec<_> = grid_of(&[Vec2::ZERO; 1000]).pairs(Fx::ONE, 8).collect();
+    assert_eq!(pairs.len(), 1000 * 8 - (1..=8).sum::<usize>());
+    assert!((0..1000).all(|number| pairs.iter().flatten().any(|it| it.1 == number)));
 }

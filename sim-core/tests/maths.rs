@@ -22,6 +22,14 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
+    fn a_length_is_the_exact_root_rounded_down(x in fx(), y in prop_oneof![fx(), (0..2).prop_map(Fx::from_bits)]) {
+        let square = |it: Fx| i128::from(it.to_bits()).pow(2);
+        let (vector, root) = (Vec2::new(x, y), clamped((square(x) + square(y)).isqrt()));
+        prop_assert_eq!(vector.length().to_bits(), root);
+        prop_assert_eq!(vector.distance_squared(Vec2::ZERO).root().to_bits(), root);
+    }
+
+    #[test]
     fn arithmetic_saturates_and_rounds_toward_zero(a in fx(), b in fx()) {
         let (x, y) = (i128::from(a.to_bits()), i128::from(b.to_bits()));
         prop_assert_eq!((a + b).to_bits(), clamped(x + y));

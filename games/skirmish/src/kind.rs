@@ -61,14 +61,17 @@ impl Kind {
 
     /// The size of its body. Ranges are measured between the edges of bodies.
     pub const fn radius(self) -> Fx {
-        let centimetres = match self {
-            Self::Base => 310,
-            Self::Barracks => 180,
-            Self::Tower => 60,
-            Self::Soldier | Self::Slinger | Self::Spearman | Self::Archer => 35,
-            Self::Rider | Self::Beast | Self::Knight | Self::Ranger | Self::Mage => 45,
-        };
-        Fx::ratio(centimetres, 100)
+        match self {
+            Self::Base => const { Fx::ratio(310, 100) },
+            Self::Barracks => const { Fx::ratio(180, 100) },
+            Self::Tower => const { Fx::ratio(60, 100) },
+            Self::Soldier | Self::Slinger | Self::Spearman | Self::Archer => {
+                const { Fx::ratio(35, 100) }
+            }
+            Self::Rider | Self::Beast | Self::Knight | Self::Ranger | Self::Mage => {
+                const { Fx::ratio(45, 100) }
+            }
+        }
     }
 
     /// No unit that walks has a larger radius.

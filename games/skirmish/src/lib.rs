@@ -16,6 +16,7 @@ pub mod bot;
 mod builds;
 mod clock;
 mod command;
+mod index;
 mod kind;
 pub mod map;
 mod paths;

@@ -1,14 +1,12 @@
 use serde::{Deserialize, Serialize};
-use tickwarden_sim_core::{
-    EntityId, Frame, Game, Grid, Outcome, Refusal, Rng, Seat, Setup, Team, Vec2,
-};
+use tickwarden_sim_core::{EntityId, Frame, Game, Outcome, Refusal, Rng, Seat, Setup, Team, Vec2};
 
+use crate::index::Index;
 use crate::map::{Cell, CellSet, Map};
 use crate::paths::{FlowFields, Route};
 use crate::projectile::Hit;
 use crate::rules::{Rules, percent_of};
 use crate::systems::fog;
-use crate::units::Body;
 use crate::{Clock, Kind, Millis, Order, Player, Projectile, Units, snapshot, start, systems};
 
 /// The two sides.
@@ -47,7 +45,7 @@ pub struct Skirmish {
     pub(crate) flow_fields: FlowFields,
     /// Who is where. Each tick fills it before reading it.
     #[serde(skip)]
-    pub(crate) index: Grid<Body>,
+    pub(crate) index: Index,
     /// Empty between ticks.
     #[serde(skip)]
     pub(crate) hits: Vec<Hit>,
@@ -119,6 +117,7 @@ impl Skirmish {
     }
 
     /// Whether `target` lives and is within the range of a unit of this kind.
+    #[inline]
     pub(crate) fn reaches(&self, id: EntityId, kind: Kind, target: EntityId) -> bool {
         self.units.kind.get(target).is_some_and(|other| {
             let reach = self.rules.units[kind].range_cm.metres() + kind.radius() + other.radius();

@@ -79,14 +79,6 @@ pub struct Buff {
     pub until: Millis,
 }
 
-/// Who a unit is and where. The spatial index holds a copy, so that searches stay in one array.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Body {
-    pub(crate) id: EntityId,
-    pub(crate) kind: Kind,
-    pub(crate) team: Team,
-}
-
 impl Units {
     pub(crate) fn add(
         &mut self,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::json;
 use tickwarden_sim_core::{
-    Entry, FrameBuf, FrameNo, Native, Rng, Seat, SeatSetup, Setup, Simulation, Team, Vec2,
+    Entry, FrameBuf, FrameNo, Fx, Grid, Native, Rng, Seat, SeatSetup, Setup, Simulation, Team, Vec2,
 };
 use tickwarden_skirmish::map::Cell;
 use tickwarden_skirmish::{Command, Order, Selection, Skirmish, TEAMS, Troop};
@@ -15,8 +15,8 @@ use super::{FRAME_RATE, Rig, micros_each, percentile, rounded};
 
 /// The live units of each scene.
 const SCENES: [usize; 3] = [150, 1500, 5000];
-/// Every scene has this map, on which the largest armies can still move.
-const MAP_SIZE: i32 = 128;
+/// Two troops this near each other overlap.
+const TOUCHING: Fx = Fx::ratio(7, 10);
 const SEATS: u8 = 4;
 /// Until then the armies are still meeting.
 const WARM_UP_FRAMES: u32 = 20 * FRAME_RATE;
@@ -37,6 +37,8 @@ pub struct SceneFigures {
     pub units: u64,
     /// The mean number that had a target.
     pub fighting: u64,
+    /// The mean number of pairs that overlapped.
+    pub touching: u64,
     /// How many died in a second of play, and were replaced.
     pub deaths_per_second: f64,
     /// The mean time of a step.
@@ -47,13 +49,16 @@ pub struct SceneFigures {
     pub hash_us_per_frame: f64,
 }
 
-/// Plays `seconds` of each scene.
+/// Plays `seconds` of each scene. All have one map, so the larger ones are also the more crowded.
 ///
 /// # Errors
 /// A scene ends, or nobody fights in it.
-pub fn run(rig: &Rig<'_>, seconds: u32) -> Result<Figures> {
+pub fn run(rig: &Rig<'_>, seconds: u32, map_size: i32) -> Result<Figures> {
     (rig.tell)(&format!("Armies fight for {seconds} s of play in each of three scenes"));
-    let mut scenes = SCENES.into_iter().map(Scene::warmed_up).collect::<Result<Vec<_>>>()?;
+    let mut scenes = SCENES
+        .into_iter()
+        .map(|units| Scene::warmed_up(units, map_size))
+        .collect::<Result<Vec<_>>>()?;
     let frames = seconds * FRAME_RATE;
     for played in (0..frames).step_by(FRAMES_PER_TURN as usize) {
         for scene in &mut scenes {
@@ -81,15 +86,16 @@ struct Sums {
     hashing: Duration,
     alive: u64,
     fighting: u64,
+    touching: u64,
     recruits: u64,
 }
 
 impl Scene {
-    fn warmed_up(units: usize) -> Result<Self> {
+    fn warmed_up(units: usize, map_size: i32) -> Result<Self> {
         let seats = (0..SEATS).map(|seat| SeatSetup::human(Team(seat / 2))).collect();
         let mut setup = Setup::new(1, FRAME_RATE, seats);
         let config = json!({
-            "map": { "size": MAP_SIZE },
+            "map": { "size": map_size },
             "siege": { "ramp_percent": 0, "sudden_death_ms": 86_400_000 },
             "units": { "base": { "health": 1_000_000 } },
             "waves": { "max_creeps": 12 },
@@ -125,6 +131,9 @@ impl Scene {
             self.sums.alive += 1;
             self.sums.fighting += u64::from(units.target[id].is_some());
         }
+        let mut grid = Grid::new();
+        grid.fill(units.iter().map(|(id, _)| (units.position[id], ())));
+        self.sums.touching += grid.pairs(TOUCHING, 8).count() as u64;
         Ok(())
     }
 
@@ -158,12 +167,13 @@ impl Scene {
     }
 
     fn figures(self) -> Result<SceneFigures> {
-        let Sums { mut steps, hashing, alive, fighting, recruits } = self.sums;
+        let Sums { mut steps, hashing, alive, fighting, touching, recruits } = self.sums;
         ensure!(fighting > 0, "nobody fought in the scene of {} units", self.units);
         let frames = steps.len() as u64;
         Ok(SceneFigures {
             units: (alive + frames / 2) / frames,
             fighting: (fighting + frames / 2) / frames,
+            touching: (touching + frames / 2) / frames,
             deaths_per_second: rounded(recruits as f64 * f64::from(FRAME_RATE) / frames as f64),
             us_per_frame: micros_each(steps.iter().sum(), frames),
             p99_us_per_frame: micros_each(percentile(&mut steps, 99), 1),

@@ -24,8 +24,25 @@ impl Squared {
         Self(length.wide().unsigned_abs().pow(2))
     }
 
-    const fn root_bits(self) -> i64 {
-        self.0.isqrt().cast_signed()
+    /// The length, rounded down.
+    #[inline]
+    pub fn root(self) -> Fx {
+        Fx::from_wide(self.root_bits())
+    }
+
+    /// This is `isqrt`, several times as fast. The float only says where to look: whatever it is,
+    /// the loops end at the one right answer.
+    #[inline]
+    #[expect(clippy::disallowed_types)]
+    fn root_bits(self) -> i64 {
+        let mut root = (self.0.cast_signed() as f64).sqrt() as i64 as u64;
+        while root * root > self.0 {
+            root -= 1;
+        }
+        while (root + 1) * (root + 1) <= self.0 {
+            root += 1;
+        }
+        root.cast_signed()
     }
 }
 
@@ -58,14 +75,16 @@ impl Vec2 {
     }
 
     /// The length, rounded down.
-    pub const fn length(self) -> Fx {
-        Fx::from_wide(self.length_squared().root_bits())
+    #[inline]
+    pub fn length(self) -> Fx {
+        self.length_squared().root()
     }
 
     /// The squared distance to `other`: exact while neither axis differs by more than [`Fx::MAX`].
     #[inline]
     pub fn distance_squared(self, other: Self) -> Squared {
-        (other - self).length_squared()
+        let apart = |a: Fx, b: Fx| (a.wide() - b.wide()).abs().min(Fx::MAX.wide()).pow(2);
+        Squared((apart(self.x, other.x) + apart(self.y, other.y)).cast_unsigned())
     }
 
     /// Whether `other` is no further away than `reach`.
@@ -88,6 +107,7 @@ impl Vec2 {
 
     /// The point one `step` toward `goal`, or `goal` if that is nearer.
     #[must_use]
+    #[inline]
     pub fn step_toward(self, goal: Self, step: Fx) -> Self {
         if self.is_within(step, goal) { goal } else { self + (goal - self).with_length(step) }
     }
@@ -146,6 +166,7 @@ impl Mul<Fx> for Vec2 {
 impl Div<Fx> for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn div(self, divisor: Fx) -> Self {
         Self::new(self.x / divisor, self.y / divisor)
     }

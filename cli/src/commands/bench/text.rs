@@ -27,14 +27,16 @@ pub(super) fn relay(figures: &relay::Figures) -> Vec<String> {
 
 pub(super) fn sim(figures: &sim::Figures) -> Vec<String> {
     let row = |scene: &sim::SceneFigures| {
-        let sim::SceneFigures { units, fighting, us_per_frame, hash_us_per_frame, .. } = scene;
+        let sim::SceneFigures {
+            units, fighting, touching, us_per_frame, hash_us_per_frame, ..
+        } = scene;
         let share = (us_per_frame + hash_us_per_frame) * f64::from(FRAME_RATE) / 1e4;
         format!(
-            "{units:>5} {fighting:>9} {us_per_frame:>8.0} {:>12.0} {hash_us_per_frame:>8.0} {share:>10.2}%",
+            "{units:>5} {fighting:>9} {touching:>9} {us_per_frame:>8.0} {:>12.0} {hash_us_per_frame:>8.0} {share:>10.2}%",
             scene.p99_us_per_frame
         )
     };
-    let head = "units  fighting  step µs  p99 step µs  hash µs  of a frame".into();
+    let head = "units  fighting  touching  step µs  p99 step µs  hash µs  of a frame".into();
     [head].into_iter().chain(figures.scenes.iter().map(row)).collect()
 }
 

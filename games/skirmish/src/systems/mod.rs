@@ -28,7 +28,6 @@ pub(crate) use casting::can_cast;
 pub(crate) use training::can_train;
 
 use crate::Skirmish;
-use crate::units::Body;
 
 pub(crate) fn run(game: &mut Skirmish, frame: Frame<'_>) -> Option<Outcome> {
     commands::from_clients(game, frame);
@@ -43,7 +42,7 @@ pub(crate) fn run(game: &mut Skirmish, frame: Frame<'_>) -> Option<Outcome> {
         recovery::run(game);
 
         movement::run(game);
-        index(game);
+        game.index.fill(&game.units);
         separation::run(game);
         fog::run(game);
 
@@ -56,9 +55,4 @@ pub(crate) fn run(game: &mut Skirmish, frame: Frame<'_>) -> Option<Outcome> {
         deaths::run(game);
     }
     ending::decide(game, frame)
-}
-
-fn index(Skirmish { units, index, .. }: &mut Skirmish) {
-    let body = |(id, kind)| (units.position[id], Body { id, kind, team: units.team[id] });
-    index.fill(units.iter().map(body));
 }

@@ -130,7 +130,8 @@ fn walk(game: &mut Skirmish, id: EntityId, kind: Kind, goal: Vec2, lookups: &mut
     };
     if reached == goal || (reached != meant && is_at_building()) {
         arrive(game, id);
-    } else if reached != meant {
+    } else if reached != meant && game.clock.turns()(id) {
+        // Not at once: a crowd keeps many against a wall, and each plan is dear.
         game.units.route[id] = Route::Unplanned;
     }
 }

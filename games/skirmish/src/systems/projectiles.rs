@@ -115,7 +115,7 @@ enum Side {
 
 /// The units of one side that a spell touches where it is now, nearest first.
 fn touched(game: &Skirmish, spell: &Projectile, radius: Fx, side: Side) -> Vec<EntityId> {
-    let near = game.index.within(radius + Kind::WIDEST_WALKER, spell.position);
+    let near = game.index.all.within(radius + Kind::WIDEST_WALKER, spell.position);
     let mut touched: Vec<_> = near
         .filter(|(_, body)| (body.team == spell.team) == (side == Side::Allies))
         .filter(|(_, body)| !body.kind.is_building())

@@ -3,19 +3,29 @@
 use tickwarden_sim_core::{Angle, EntityId, Fx, Vec2};
 
 use super::movement;
-use crate::units::Body;
+use crate::index::Body;
 use crate::{Kind, Order, Skirmish, paths};
 
 /// The most that a unit is pushed in a second. It is more than troops walk, so crowds stay loose.
 const PUSH_SPEED: Fx = Fx::int(5);
 /// Bounds the work in a heap, where every unit touches every other.
-const MAX_NEIGHBOURS: usize = 16;
+const MAX_PAIRS_PER_UNIT: usize = 8;
 
 pub(super) fn run(game: &mut Skirmish) {
-    let walkers = game.index.iter().filter(|(_, body)| !body.kind.is_building());
-    let jostled: Vec<_> = walkers.filter_map(|(at, body)| jostle(game, at, body)).collect();
+    let contacts = contacts(game);
+    let mut touched = vec![None; game.units.kind.slot_count()];
+    contacts.iter().flat_map(|it| it.ids).for_each(|id| touched[id.index()] = Some(id));
+    let jostled = |id: &Option<EntityId>| id.map(|id| Jostled::new(game, id)).unwrap_or_default();
+    let mut jostled: Vec<_> = touched.iter().map(jostled).collect();
+    for Contact { ids, away, overlap } in contacts {
+        let (one, two) = (jostled[ids[0].index()], jostled[ids[1].index()]);
+        jostled[ids[0].index()].give_way(two, away, overlap);
+        jostled[ids[1].index()].give_way(one, -away, overlap);
+    }
+
     let longest = game.clock.stride(PUSH_SPEED);
-    for Jostled { id, push, has_arrived } in jostled {
+    for id in touched.into_iter().flatten() {
+        let Jostled { push, has_arrived, .. } = jostled[id.index()];
         let push = Vec2::ZERO.step_toward(push, longest);
         game.units.position[id] = paths::slide(&game.map, game.units.position[id], push);
         if has_arrived {
@@ -24,44 +34,65 @@ pub(super) fn run(game: &mut Skirmish) {
     }
 }
 
-struct Jostled {
-    id: EntityId,
-    push: Vec2,
-    has_arrived: bool,
+/// Two walkers that overlap.
+struct Contact {
+    ids: [EntityId; 2],
+    /// The way that the first is pushed.
+    away: Vec2,
+    overlap: Fx,
 }
 
-fn jostle(game: &Skirmish, at: Vec2, body: Body) -> Option<Jostled> {
-    let near = game.index.within(body.kind.radius() + Kind::WIDEST_WALKER, at);
-    let mut jostled = None;
-    for (other_at, other) in near.take(MAX_NEIGHBOURS) {
-        let apart = body.kind.radius() + other.kind.radius();
-        if other.id == body.id || other.kind.is_building() || !at.is_within(apart, other_at) {
-            continue;
+fn contacts(game: &Skirmish) -> Vec<Contact> {
+    let contact = |[(at, one), (other_at, two)]: [(Vec2, Body); 2]| {
+        let apart = one.kind.radius() + two.kind.radius();
+        if one.kind.is_building() || two.kind.is_building() || !at.is_within(apart, other_at) {
+            return None;
         }
-        let Jostled { push, has_arrived, .. } =
-            jostled.get_or_insert(Jostled { id: body.id, push: Vec2::ZERO, has_arrived: false });
-        let share = match (stands_firm(game, body), stands_firm(game, other)) {
-            (true, false) => continue,
-            (false, true) => Fx::ONE,
-            _ => Fx::ratio(1, 2),
-        };
-        let distance = (at - other_at).length();
+        let distance = at.distance_squared(other_at).root();
         let away = match at == other_at {
-            true => any_way_apart(body.id, other.id),
+            true => any_way_apart(one.id, two.id),
             false => (at - other_at) / distance,
         };
         // A little to the side, so that two who meet head on slip past each other.
-        let aside = Vec2::new(-away.y, away.x) * Fx::ratio(1, 4);
-        *push += (away + aside) * ((apart - distance) * share);
-        *has_arrived |= matches!(game.units.order[other.id], Order::Idle | Order::Hold)
-            && matches!(game.units.order[body.id], Order::Move(goal) | Order::AttackMove(goal)
-                if at.is_within(goal.spread, goal.to));
+        let away = away + Vec2::new(-away.y / 4, away.x / 4);
+        Some(Contact { ids: [one.id, two.id], away, overlap: apart - distance })
+    };
+    game.index.all.pairs(Kind::WIDEST_WALKER * 2, MAX_PAIRS_PER_UNIT).filter_map(contact).collect()
+}
+
+/// A unit that touches others.
+#[derive(Clone, Copy, Default)]
+struct Jostled {
+    is_firm: bool,
+    is_standing: bool,
+    is_near_goal: bool,
+    has_arrived: bool,
+    push: Vec2,
+}
+
+impl Jostled {
+    fn new(game: &Skirmish, id: EntityId) -> Self {
+        let order = game.units.order[id];
+        Self {
+            is_firm: stands_firm(game, id),
+            is_standing: matches!(order, Order::Idle | Order::Hold),
+            is_near_goal: matches!(order, Order::Move(goal) | Order::AttackMove(goal)
+                if game.units.position[id].is_within(goal.spread, goal.to)),
+            ..Self::default()
+        }
     }
-    jostled
+
+    /// Two that are alike each yield half. Otherwise the one that is not firm yields all.
+    fn give_way(&mut self, other: Self, away: Vec2, overlap: Fx) {
+        let halves = 1 + i32::from(other.is_firm) - i32::from(self.is_firm);
+        self.push += away * (overlap * halves / 2);
+        self.has_arrived |= (halves > 0) & self.is_near_goal & other.is_standing;
+    }
 }
 
 /// Units that hold or fight do not give way to those that walk.
-fn stands_firm(game: &Skirmish, Body { id, kind, .. }: Body) -> bool {
+fn stands_firm(game: &Skirmish, id: EntityId) -> bool {
+    let Some(&kind) = game.units.kind.get(id) else { return false };
     game.units.order[id] == Order::Hold
         || game.units.target[id].is_some_and(|target| game.reaches(id, kind, target))
 }

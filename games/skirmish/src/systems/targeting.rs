@@ -2,8 +2,11 @@
 
 use tickwarden_sim_core::{EntityId, Squared, Vec2};
 
-use crate::units::Body;
+use crate::index::Body;
 use crate::{Kind, Order, Skirmish, paths};
+
+/// The [`reluctance`] to fight most units.
+const USUAL: u8 = 1;
 
 pub(super) fn run(game: &mut Skirmish) {
     let is_turn_of = game.clock.turns();
@@ -30,23 +33,46 @@ fn is_worth_keeping(game: &Skirmish, id: EntityId, kind: Kind, target: EntityId)
 
 /// The nearest enemy that the unit can get at. Of several as near, the one in the lowest slot.
 fn choose(game: &Skirmish, id: EntityId, kind: Kind) -> Option<EntityId> {
-    let (rules, at, team) = (game.rules.units[kind], game.units.position[id], game.units.team[id]);
+    let (rules, at) = (&game.rules.units[kind], game.units.position[id]);
     if rules.damage == 0 || game.camp_of(id).is_some_and(|camp| !is_angry(game, camp)) {
         return None;
     }
     let can_chase = !kind.is_building() && game.units.order[id] != Order::Hold;
+    let can_get_at = |other: EntityId| {
+        game.reaches(id, kind, other)
+            || (can_chase && paths::is_clear(&game.map, at, game.units.position[other]))
+    };
+    // Lines of sight are dear, and the best enemy of all is seldom out of the way.
+    match best_enemy(game, id, kind, |_| true)? {
+        best if can_get_at(best) => Some(best),
+        _ => best_enemy(game, id, kind, can_get_at),
+    }
+}
+
+fn best_enemy(
+    game: &Skirmish,
+    id: EntityId,
+    kind: Kind,
+    will_do: impl Fn(EntityId) -> bool,
+) -> Option<EntityId> {
+    let (at, team) = (game.units.position[id], game.units.team[id]);
     let mut best: Option<(u8, Squared, EntityId)> = None;
-    for (other_at, other) in game.index.within(rules.sight_cm.metres(), at) {
-        if other.team == team {
-            continue;
-        }
+    // Says whether nothing that is further away could be better, but for a base.
+    let mut consider = |other_at: Vec2, other: Body| {
         let rank = (reluctance(kind, other.kind), at.distance_squared(other_at), other.id);
-        if best.is_none_or(|best| rank < best)
+        let is_better = other.team != team
+            && best.is_none_or(|best| rank < best)
             && is_fair_game(game, id, other, other_at)
-            && (game.reaches(id, kind, other.id)
-                || (can_chase && paths::is_clear(&game.map, at, other_at)))
-        {
-            best = Some(rank);
+            && will_do(other.id);
+        best = if is_better { Some(rank) } else { best };
+        is_better && rank.0 <= USUAL
+    };
+    let sight = game.rules.units[kind].sight_cm.metres();
+    game.index.enemies_of(team).search(sight, at, &mut consider);
+    for id in game.bases.into_iter().filter(|&base| kind.is_creep() && game.units.contains(base)) {
+        let (base_at, team) = (game.units.position[id], game.units.team[id]);
+        if at.is_within(sight, base_at) {
+            consider(base_at, Body { id, kind: Kind::Base, team });
         }
     }
     best.map(|(.., id)| id)
@@ -58,7 +84,7 @@ fn reluctance(kind: Kind, other: Kind) -> u8 {
     match other {
         Kind::Base if kind.is_creep() => 0,
         _ if other.is_building() => 3,
-        _ => 1 + u8::from(kind.is_building() && other.is_hero()),
+        _ => USUAL + u8::from(kind.is_building() && other.is_hero()),
     }
 }
 

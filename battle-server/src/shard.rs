@@ -1,6 +1,8 @@
 //! One core's rooms. It routes packets to them and wakes each when it is due, with no I/O of its
 //! own.
 
+mod news;
+
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::fmt;
@@ -9,13 +11,13 @@ use std::time::Duration;
 
 use tickwarden_link::{Admission, ConnectionId, Gate, Knock, Time};
 use tickwarden_proto::replay::Replay;
-use tickwarden_proto::{Epoch, Header, Malformed, Message, RoomId, Seat, Secret, StateHash, wire};
+use tickwarden_proto::{Epoch, Header, Malformed, RoomId, Seat, Secret, StateHash, wire};
 
 use crate::block_log::Pool;
-use crate::figures::{Counts, Links};
 use crate::host::Host;
 use crate::room::{Input, Plan, Room};
 use crate::{Dropped, Flaw};
+pub use news::News;
 
 const AFTER_PANIC: Duration = Duration::from_millis(100);
 
@@ -49,24 +51,6 @@ pub enum Heard {
     UnknownTicket,
     /// Anything else.
     Nothing,
-}
-
-/// The news of a shard's rooms.
-#[derive(Default)]
-pub struct News {
-    /// One for each room that has news.
-    pub reports: Vec<wire::RoomReport>,
-    /// How many rooms are not closed.
-    pub open_rooms: u32,
-    /// How many may be.
-    pub capacity: u32,
-    /// Whether some did not fit.
-    pub more: bool,
-    /// Since the shard began.
-    pub dropped: Dropped,
-    /// Since the last news.
-    pub(crate) counts: Counts,
-    pub(crate) links: Links,
 }
 
 /// One core's rooms.
@@ -261,26 +245,6 @@ impl Shard {
             *wake_at = Some(next);
             self.timers.push(Reverse((next, id)));
         }
-    }
-
-    /// Cuts a chunk in every room that has news, until they add up to `budget` bytes.
-    pub fn take_news(&mut self, mut budget: usize) -> News {
-        let (open_rooms, capacity, dropped) = (self.open_rooms(), self.capacity, self.dropped);
-        let mut news = News { open_rooms, capacity, dropped, ..News::default() };
-        for (id, (host, _)) in &mut self.hosts {
-            news.counts += std::mem::take(&mut host.room.counts);
-            host.add_links_to(&mut news.links);
-            if budget == 0 {
-                news.more = true;
-            } else if let Some((report, more)) =
-                host.guarded(Time::ZERO, |host| host.room.take_report()).flatten()
-            {
-                budget = budget.saturating_sub(report.encoded_len());
-                news.more |= more;
-                news.reports.push(wire::RoomReport { room_id: id.0.into(), ..report });
-            }
-        }
-        news
     }
 
     /// Takes the center's answer to a room's last report, or its refusal of any.

@@ -13,6 +13,7 @@ impl Time {
 impl Add<Duration> for Time {
     type Output = Self;
 
+    #[inline]
     fn add(self, duration: Duration) -> Self {
         Self(self.0 + duration)
     }
@@ -22,6 +23,7 @@ impl Sub for Time {
     type Output = Duration;
 
     /// The time since `earlier`, or zero if it is later.
+    #[inline]
     fn sub(self, earlier: Self) -> Duration {
         self.0.saturating_sub(earlier.0)
     }

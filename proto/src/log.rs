@@ -47,7 +47,12 @@ pub fn delimited_len(head: &[u8]) -> Option<usize> {
 ///
 /// # Errors
 /// The length is over [`MAX_MESSAGE_BYTES`].
+#[inline]
 pub fn take_delimited<'a>(bytes: &mut &'a [u8]) -> Result<Option<&'a [u8]>, Malformed> {
+    // Every reader ends on this case, for which prost would allocate an error.
+    if bytes.is_empty() {
+        return Ok(None);
+    }
     let mut rest = *bytes;
     match decode_length_delimiter(&mut rest) {
         Ok(len) if len <= MAX_MESSAGE_BYTES => Ok(rest.split_off(..len).inspect(|_| *bytes = rest)),

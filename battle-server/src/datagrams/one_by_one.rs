@@ -6,6 +6,7 @@ use std::net::UdpSocket;
 use super::{Calls, Slot};
 
 #[derive(Default)]
+#[cfg_attr(target_os = "linux", expect(unreachable_pub))]
 pub struct OneByOne;
 
 impl Calls for OneByOne {

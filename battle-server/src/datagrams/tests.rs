@@ -25,7 +25,8 @@ fn carries_all_but_what_cannot_be_sent<C: Calls>() {
     }
     assert_eq!(arrived.pop().unwrap().len(), MAX_PACKET_BYTES + 1, "too long, and seen to be");
     assert_eq!(arrived, packets);
-    assert_eq!((reader.read(&to).len(), reader.has_more()), (0, false));
+    assert_eq!(reader.read(&to).len(), 0);
+    assert!(!reader.has_more());
 }
 
 #[test]

@@ -15,7 +15,7 @@ impl Room {
     /// Worked out from the start each time, so that rounding never adds up.
     pub(super) fn next_frame_at(&self, started: Time) -> Time {
         let here = self.log.last_frame().next().0 - self.moves.last().map_or(0, |last| last.frame);
-        started + Duration::from_secs_f64(f64::from(here) / self.pace)
+        started + Duration::from_nanos((f64::from(here) * 1e9 / self.pace + 0.5) as u64)
     }
 
     /// The frame clock has stood still from `since` until `now`, and so has the time away.

@@ -15,11 +15,14 @@ use tickwarden_proto::{Epoch, Message, RoomId, wire};
 use crate::drop_log::DropLog;
 use crate::monitor::{Monitor, Reading};
 use crate::net::{ShardHandle, shard_of};
+use crate::shard::News;
 use crate::spool::Spool;
 use drain::Drain;
 
 /// How long a stopping server goes on delivering its spool.
 const LAST_DELIVERIES: Duration = Duration::from_secs(10);
+/// A shard closes no frame while it cuts chunks, and those of a thousand rooms take milliseconds.
+const ROOMS_PER_ASK: usize = 50;
 
 pub(crate) struct Uplink {
     center: CenterClient,
@@ -155,7 +158,7 @@ impl Uplink {
         self.has_more = false;
         for shard in &self.shards {
             let budget = BATCH_TARGET_BYTES.saturating_sub(batch.encoded_len());
-            let news = shard.ask(move |shard, _, _| shard.take_news(budget)).unwrap_or_default();
+            let news = news_of(shard, budget).unwrap_or_default();
             batch.reports.extend(news.reports);
             self.has_more |= news.more;
             reading.capacity += news.capacity;
@@ -237,4 +240,13 @@ impl Uplink {
         }
         self.reading.is_spool_failing = result.is_err();
     }
+}
+
+/// There is none if the shard has died.
+fn news_of(shard: &ShardHandle, budget: usize) -> Option<News> {
+    let mut news = shard.ask(move |shard, _, _| shard.begin_news(budget))?;
+    while !news.is_whole() {
+        news = shard.ask(move |shard, _, _| shard.add_news(news, ROOMS_PER_ASK))?;
+    }
+    Some(news)
 }

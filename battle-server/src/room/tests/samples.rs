@@ -7,10 +7,8 @@ fn a_sample_counts_late_and_refused_commands_and_takes_the_round_trip() {
     table.room.note_round_trip(Seat(0), Duration::from_micros(41_200));
     // Six frames are 400 ms, which is not yet late.
     for (number, frames_held) in [(0, 30), (1, 24), (2, 23), (3, 15), (4, 900)] {
-        table.input(Input::Command(
-            Seat(0),
-            wire::Command { number, frames_held, ..Default::default() },
-        ));
+        let command = wire::Command { number, frames_held, ..Default::default() };
+        table.input(Input::Command(Seat(0), (&command).into()));
     }
     table.run_to(31);
     (5..7).for_each(|number| table.send(0, number, &[0; 1001]));

@@ -1,12 +1,14 @@
 //! A shard and real links in memory, on a fake clock.
 
 use tickwarden_link::{Connection, Dialer, Lane, Queue};
-use tickwarden_proto::Ticket;
 use tickwarden_proto::limits::{CONNECTION_RATE, MAX_QUEUED_BYTES, PACKET_RATE, ROOM_LINGER};
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::{notice, report};
+use tickwarden_proto::{Message, Ticket};
 
 use super::*;
+
+mod allocations;
 
 type Sent = Vec<(Peer, Vec<u8>)>;
 
@@ -35,13 +37,17 @@ fn room_id(room: u16) -> RoomId {
 }
 
 fn dialer(room: u16, secret: u8, random: u8) -> Dialer {
+    dialer_at(room, Seat(0), secret, random)
+}
+
+fn dialer_at(room: u16, seat: Seat, secret: u8, random: u8) -> Dialer {
     let (match_id, game, server) = Default::default();
     let (room, secret) = (room_id(room), Secret([secret; 32]));
     Dialer::new(
         &Ticket {
             match_id,
             game,
-            seat: Seat(0),
+            seat,
             room,
             secret,
             server,
@@ -59,9 +65,13 @@ impl Bench {
 
     /// Opens a room with one seat, whose secret is all ones.
     fn open(&mut self, room: u16) -> Result<(), Malformed> {
-        let (room_id, header) = (room_id(room).0.into(), Some(wire::Header::sample(&[0])));
-        let offer =
-            wire::Offer { room_id, header, secrets: vec![vec![1; 32]], ..Default::default() };
+        self.open_for(room, &[0])
+    }
+
+    fn open_for(&mut self, room: u16, teams: &[u32]) -> Result<(), Malformed> {
+        let (room_id, header) = (room_id(room).0.into(), Some(wire::Header::sample(teams)));
+        let secrets = vec![vec![1; 32]; teams.len()];
+        let offer = wire::Offer { room_id, header, secrets, ..Default::default() };
         self.shard.open(self.now, offer, &mut self.sent)
     }
 
@@ -70,7 +80,11 @@ impl Bench {
     }
 
     fn join(&mut self, room: u16, from: u8) -> Player {
-        let (peer, mut dialer) = (Peer::Stream(from.into()), dialer(room, 1, from));
+        self.join_at(room, Seat(0), from)
+    }
+
+    fn join_at(&mut self, room: u16, seat: Seat, from: u8) -> Player {
+        let (peer, mut dialer) = (Peer::Stream(from.into()), dialer_at(room, seat, 1, from));
         let mut round = || {
             self.deliver(peer, &dialer.transmit(self.now).unwrap());
             let (_, mut reply) = self.sent.extract_if(.., |(to, _)| *to == peer).next().unwrap();
@@ -211,6 +225,22 @@ fn thousands_of_rooms_that_nobody_joins_leave_nothing_behind() {
     }
     bench.shard.advance(now + ROOM_LINGER, &mut bench.sent);
     assert_eq!((bench.shard.hosts.len(), bench.shard.next_deadline()), (0, None));
+}
+
+#[test]
+fn news_that_is_gathered_in_steps_has_each_room_that_stays_once() {
+    let mut bench = Bench::new(5);
+    (0..5).for_each(|room| bench.open(room).unwrap());
+    bench.shard.advance(Time(Duration::from_secs(60)), &mut bench.sent);
+    let mut news = bench.shard.begin_news(usize::MAX);
+    bench.shard.forget(room_id(3));
+    for _ in 0..3 {
+        assert!(!news.is_whole());
+        news = bench.shard.add_news(news, 2);
+    }
+    let mut rooms: Vec<_> = news.reports.iter().map(|report| report.room_id[0]).collect();
+    rooms.sort_unstable();
+    assert_eq!((news.is_whole(), rooms), (true, vec![0, 1, 2, 4]));
 }
 
 #[test]

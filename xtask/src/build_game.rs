@@ -3,7 +3,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 use cargo_metadata::{Metadata, MetadataCommand};
@@ -21,7 +20,7 @@ pub(crate) fn run() -> Result<()> {
     print!("{sums}");
     fs::write(builds.join("SHA256SUMS"), sums)?;
 
-    let mut cargo = Command::new("cargo");
+    let mut cargo = toolchain::cargo();
     cargo.current_dir(&workspace.workspace_root).args(["run", "--example=record"]);
     toolchain::run(&mut cargo, "recording the golden replays")
 }

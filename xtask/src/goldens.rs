@@ -1,7 +1,6 @@
 //! Runs the golden replays on this machine, on wasm32 and on aarch64, each optimised and not.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_metadata::MetadataCommand;
@@ -24,7 +23,7 @@ pub(crate) fn run() -> Result<()> {
     for profile in PROFILES {
         let stdio = Path::new(profile).join("examples/stdio");
 
-        let mut cargo = Command::new("cargo");
+        let mut cargo = toolchain::cargo();
         toolchain::run(cargo.args(BUILD_STDIO).args(["--profile", profile]), "the native build")?;
         play(&format!("native, {profile}"), text(&target_dir.join(&stdio))?, None)?;
 
@@ -47,7 +46,7 @@ pub(crate) fn run() -> Result<()> {
 
 fn play(name: &str, game: &str, only: Option<&str>) -> Result<()> {
     println!("Golden replays: {name}");
-    let mut cargo = Command::new("cargo");
+    let mut cargo = toolchain::cargo();
     cargo.args(["test", "--quiet", "--workspace", "--test=goldens", "--", "--ignored"]);
     cargo.env_remove("GOLDEN_ONLY").envs(only.map(|names| ("GOLDEN_ONLY", names)));
     toolchain::run(cargo.env("GOLDEN_GAME", game), &format!("the golden replays ({name})"))

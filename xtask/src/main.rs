@@ -1,5 +1,6 @@
 //! Chores for this repository, run as `cargo xtask`.
 
+mod bench_peers;
 mod build_game;
 mod goldens;
 mod toolchain;
@@ -9,6 +10,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
 enum Chore {
+    /// Put the load of `tickwarden bench relay` on a Colyseus room too, and compare
+    BenchPeers(bench_peers::Args),
     /// Build Skirmish to WebAssembly, into games/skirmish/builds, and record the golden replays
     BuildGame,
     /// Run the golden replays natively, on wasm32 and on aarch64, each optimised and not
@@ -19,6 +22,7 @@ enum Chore {
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
+        Chore::BenchPeers(args) => bench_peers::compare(args),
         Chore::BuildGame => build_game::run(),
         Chore::Goldens => goldens::run(),
         Chore::PathWithWasm => {

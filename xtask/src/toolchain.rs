@@ -26,7 +26,7 @@ pub(crate) const AARCH64: Target = Target {
 
 impl Target {
     pub(crate) fn cargo(&self, target_dir: &Path) -> Result<Command> {
-        let mut cargo = Command::new("cargo");
+        let mut cargo = cargo();
         cargo.env("PATH", self.path(target_dir)?);
         Ok(cargo)
     }
@@ -59,6 +59,18 @@ impl Target {
         }
         Ok(env::join_paths([bin].into_iter().chain(env::split_paths(&path)))?)
     }
+}
+
+/// The user's own cargo, without what `cargo run` told this program about its package. `ring`'s
+/// build script watches those variables, and would have all that depends on it built again.
+pub(crate) fn cargo() -> Command {
+    let mut cargo = Command::new("cargo");
+    for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            cargo.env_remove(name);
+        }
+    }
+    cargo
 }
 
 /// Runs `command`, which does `what`, and fails if it does.

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+#[cfg(target_os = "linux")]
+mod bench;
 mod demo;
 #[cfg(target_os = "linux")]
 mod examples;

@@ -1,5 +1,8 @@
 //! Seals each result into a signed replay. A match keeps every result that it has had.
 
+use std::panic::resume_unwind;
+use std::thread;
+
 use tickwarden_api::ProofView;
 use tickwarden_judge::{MatchResult, Outcome, SyncState};
 use tickwarden_proto::limits::MAX_REVISIONS;
@@ -9,8 +12,11 @@ use tickwarden_proto::wire::verdict::Stop;
 
 use crate::error::{Error, Result};
 use crate::record::{Match, Purpose, Revision, Stage, UnixMs};
-use crate::store::{Download, Files, Listing, Store, Transaction};
+use crate::store::{Download, Files, Listing, Place, Store, Transaction};
 use crate::{StoreError, keys, removal, status, view, webhooks};
+
+/// Sealing a replay is mostly waiting for the disk or the bucket. Each holds one log in memory.
+const COUNTS_AT_ONCE: usize = 8;
 
 /// A match's replay as far as it goes, without any result.
 pub(crate) fn log(store: &Store, record: &Match) -> Result<Vec<u8>> {
@@ -143,32 +149,43 @@ pub(crate) fn keep_explanations(
 }
 
 /// Finishes each closed match that its claims settle, and sends the others to the referee.
+/// Each is tried, so that one that fails holds up no other.
 pub(crate) fn count_claims(store: &Store, now: UnixMs) -> Result<()> {
-    let count = |record: Match| {
-        // Another center may just have done it.
-        if record.stage != Stage::Counting {
-            return Ok(());
+    let (mut after, mut outcome) = (None, Ok(()));
+    loop {
+        let mut places = store.read().places(Listing::Counting, after.as_ref(), COUNTS_AT_ONCE)?;
+        outcome = thread::scope(|scope| {
+            let spawn = |Place { id, .. }: Place| scope.spawn(move || count(store, now, &id));
+            let counts: Vec<_> = places.iter().cloned().map(spawn).collect();
+            let counted =
+                counts.into_iter().map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
+            counted.fold(outcome, Result::and)
+        });
+        after = places.pop();
+        if after.is_none() {
+            return outcome;
         }
-        let revision = match seal(store, now, &record, tickwarden_judge::settle) {
-            Err(Error::Conflict(_)) => return Ok(()),
-            sealed => sealed?,
-        };
-        store.write(|store| {
-            let found = store.find(&record.id)?.filter(|record| record.stage == Stage::Counting);
-            let Some(mut record) = found else { return Ok(()) };
-            if let Some(revision) = &revision {
-                add(store, now, &mut record, revision.clone())?;
-            } else {
-                record.stage = Stage::Checking;
-                record.queue(Purpose::Final, now);
-            }
-            Ok(store.save(&record)?)
-        })
+    }
+}
+
+fn count(store: &Store, now: UnixMs, id: &str) -> Result<()> {
+    // Another center may just have done it.
+    let is_due = |record: &Match| record.stage == Stage::Counting;
+    let Some(record) = store.read().find(id)?.filter(is_due) else { return Ok(()) };
+    let revision = match seal(store, now, &record, tickwarden_judge::settle) {
+        Err(Error::Conflict(_)) => return Ok(()),
+        sealed => sealed?,
     };
-    // Each is tried, so that one that fails holds up no other.
-    let results: Vec<Result<()>> =
-        store.read().listed(Listing::Counting).map(|record| count(record?)).collect();
-    results.into_iter().collect()
+    store.write(|store| {
+        let Some(mut record) = store.find(id)?.filter(is_due) else { return Ok(()) };
+        if let Some(revision) = &revision {
+            add(store, now, &mut record, revision.clone())?;
+        } else {
+            record.stage = Stage::Checking;
+            record.queue(Purpose::Final, now);
+        }
+        Ok(store.save(&record)?)
+    })
 }
 
 fn require_finished(record: &Match) -> Result<()> {

@@ -14,6 +14,8 @@ use crate::bench::{MIB, Rig, SharedStore, micros_each, percentile, rounded};
 
 /// Of each kind, each for a match drawn from all that are stored.
 const LOOKUPS: usize = 2000;
+/// So many matches are made, and have their results before the next are.
+const WAVE: u32 = 2000;
 /// The time between the batches that end the matches.
 const CLOSING_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -66,10 +68,12 @@ pub fn run(rig: &Rig<'_>, matches: u32, store: Option<&SharedStore>) -> Result<F
 fn grow(rig: &Rig<'_>, cluster: &mut Cluster, from: u32, matches: u32) -> Result<StoreFigures> {
     (rig.tell)(&format!("The store is filled to {matches} matches"));
     let (api, began) = (&cluster.api, Instant::now());
-    rig.in_parallel(from..matches, REQUESTS_AT_ONCE, |number| {
-        Ok(api.put_match(&match_id(number), &opaque_match(number)).map(drop)?)
-    })?;
-    cluster.settle(rig)?;
+    for first in (from..matches).step_by(WAVE as usize) {
+        rig.in_parallel(first..matches.min(first + WAVE), REQUESTS_AT_ONCE, |number| {
+            Ok(api.put_match(&match_id(number), &opaque_match(number)).map(drop)?)
+        })?;
+        cluster.settle(rig)?;
+    }
     let matches_per_second = (f64::from(matches - from) / began.elapsed().as_secs_f64()).round();
 
     let mut rng = Rng::new(1);

@@ -16,6 +16,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use commands::{bench, bot, demo, game, keys, matches, replay, servers, status, store};
 use output::{Exit, Output};
 
+/// glibc's allocator holds on to each thread's peak, and with it a busy center keeps growing.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A battle service for deterministic lockstep games
 #[derive(Parser)]
 #[command(

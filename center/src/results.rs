@@ -153,7 +153,7 @@ pub(crate) fn keep_explanations(
 pub(crate) fn count_claims(store: &Store, now: UnixMs) -> Result<()> {
     let (mut after, mut outcome) = (None, Ok(()));
     loop {
-        let mut places = store.read().places(Listing::Counting, after.as_ref(), COUNTS_AT_ONCE)?;
+        let places = store.read().places(Listing::Counting, after.as_ref(), COUNTS_AT_ONCE)?;
         outcome = thread::scope(|scope| {
             let spawn = |Place { id, .. }: Place| scope.spawn(move || count(store, now, &id));
             let counts: Vec<_> = places.iter().cloned().map(spawn).collect();
@@ -161,7 +161,8 @@ pub(crate) fn count_claims(store: &Store, now: UnixMs) -> Result<()> {
                 counts.into_iter().map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
             counted.fold(outcome, Result::and)
         });
-        after = places.pop();
+        // Those that have closed since are left to a call with a later time.
+        after = places.into_iter().nth(COUNTS_AT_ONCE - 1).filter(|last| last.order <= now.0);
         if after.is_none() {
             return outcome;
         }

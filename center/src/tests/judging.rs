@@ -50,6 +50,7 @@ on_both_stores!(
     a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard,
     questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapshot,
     claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow,
+    one_count_finishes_a_whole_backlog_but_does_not_chase_what_closes_later,
     a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old,
     a_recheck_that_no_referee_finishes_leaves_the_result_and_revisions_are_bounded,
     uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations,
@@ -108,6 +109,29 @@ fn claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow(
         assert_eq!(desk.view().result.map(|result| result.basis), basis, "{verify}");
         assert_eq!(desk.take().is_some(), basis.is_none(), "{verify}");
     }
+}
+
+fn one_count_finishes_a_whole_backlog_but_does_not_chase_what_closes_later(kind: Kind) {
+    let mut desk = Desk::new(kind);
+    let began = desk.now;
+    let closing = Some(Default::default());
+    let chunk = wire::Chunk { last_frame: 1, frames: vec![0], closing, ..Default::default() };
+    for number in 0..40 {
+        desk.now = began + Duration::from_millis(number / 20);
+        let (match_id, chunk) = (format!("m{number:02}"), replay::chunk_record(&chunk));
+        desk.place(&match_id, r#""verify": "never","#);
+        let report =
+            wire::RoomReport { match_id, room_id: vec![1; 16], chunk, ..Default::default() };
+        desk.heartbeat("a", "", 0, vec![report]);
+    }
+    let finished_by = |time| {
+        results::count_claims(&desk.store, time).unwrap();
+        let stage =
+            |number| desk.store.read().find(&format!("m{number:02}")).unwrap().unwrap().stage;
+        (0..40).take_while(|&number| stage(number) == Stage::Finished).count()
+    };
+    assert!((20..30).contains(&finished_by(began)));
+    assert_eq!(finished_by(desk.now), 40);
 }
 
 fn a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old(kind: Kind) {

@@ -38,6 +38,7 @@ fn relay_measures_a_battle_server_and_the_floor() {
     assert_eq!(figures["players"], 8);
     assert_measured(&figures, &["cpu_us_per_player_frame", "floor_cpu_us_per_player_frame"]);
     assert_measured(&figures, &["kib_per_player", "delivered", "lateness_p99_ms"]);
+    assert_measured(&figures, &["commands_carried", "floor_delivered"]);
     assert!(figures["delivered"].as_f64() <= Some(1.0));
 }
 
@@ -73,12 +74,12 @@ fn lookup_finds_every_match_that_it_stored() {
 
 #[test]
 fn after_churn_the_battle_server_has_closed_every_players_socket() {
-    let rests = bench("churn --matches 6")["rests"].take();
-    assert_eq!(rests[1]["matches"], 6);
+    let rests = bench("churn --matches 18")["rests"].take();
+    assert_eq!(rests[1]["matches"], 18);
     assert_measured(&rests[1]["check_server"], &["mib", "files"]);
-    // Eight players came on streams, and it may keep a few more connections to the center.
+    // Twelve players came on each kind of stream. It may keep a few more ways to the center.
     let [before, after] = [0, 1].map(|at| rests[at]["battle_server"]["files"].as_u64().unwrap());
-    assert!(after < before + 8, "{rests}");
+    assert!(after < before + 6, "{rests}");
 }
 
 #[test]

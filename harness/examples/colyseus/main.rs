@@ -25,13 +25,14 @@ fn main() -> Result<()> {
     let theirs = colyseus(&rig, script, &Load::new(&rig, players, seconds)?)?;
 
     println!("{:<10}  CPU µs per player-frame  KiB per player  delivered  p99 late ms", "");
-    let floor = (ours.floor_cpu_us_per_player_frame, ours.floor_lateness_p99_ms);
-    println!("{:<10} {:>24.1} {:>39.1}", "floor", floor.0, floor.1);
+    let (cpu, share) = (ours.floor_cpu_us_per_player_frame, ours.floor_delivered * 100.0);
+    println!("{:<10} {cpu:>24.1} {share:>25.2}% {:>12.1}", "floor", ours.floor_lateness_p99_ms);
     for (name, cost) in [("Tickwarden", ours.cost), ("Colyseus", theirs)] {
         let Cost { cpu_us_per_player_frame: cpu, kib_per_player: kib, delivered, .. } = cost;
         let (share, late) = (delivered * 100.0, cost.lateness_p99_ms);
         println!("{name:<10} {cpu:>24.1} {kib:>15.1} {share:>9.2}% {late:>12.1}");
     }
+    println!("Colyseus's lateness also holds the time until the load reads its sockets.");
     let ratio = ours.cost.cpu_us_per_player_frame / theirs.cpu_us_per_player_frame;
     println!(
         "Tickwarden takes {:.2} times the floor's CPU, and {ratio:.2} of Colyseus's.",

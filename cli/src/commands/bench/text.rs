@@ -13,7 +13,12 @@ pub(super) fn relay(figures: &relay::Figures) -> Vec<String> {
             "CPU        {cpu:.2} µs a player-frame: {times_floor:.2} times the floor's {floor:.2}"
         ),
         format!("Memory     {:.1} KiB a player, beside the log", cost.kib_per_player),
-        format!("Delivered  {:.3}% of frames", cost.delivered * 100.0),
+        format!(
+            "Delivered  {:.3}% of frames, with {:.1}% of commands; the floor delivered {:.3}%",
+            cost.delivered * 100.0,
+            cost.commands_carried * 100.0,
+            figures.floor_delivered * 100.0
+        ),
         format!(
             "Lateness   {:.1} ms at the 99th percentile; the floor's is {:.1}",
             cost.lateness_p99_ms, figures.floor_lateness_p99_ms

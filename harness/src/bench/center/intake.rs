@@ -90,7 +90,11 @@ pub fn run(
             )?;
             rig.sleep_until(Instant::now() + BATCH_INTERVAL / 10)
         };
-        fill().and_then(|()| fill())?;
+        rig.wait_for("the rooms to open", || {
+            fill()?;
+            let open: usize = servers.iter().map(StandIn::room_count).sum();
+            Ok((open + ended.load(Ordering::Relaxed) as usize >= rooms as usize).then_some(()))
+        })?;
         (rig.tell)(&format!("It takes their chunks for {seconds} s"));
         let (cpu, start) = (cluster.center.cpu_time()?, *window.get_or_init(Instant::now));
         while start.elapsed() < length {

@@ -88,6 +88,8 @@ pub struct Cost {
     pub kib_per_player: f64,
     /// The share of the frames due that arrived.
     pub delivered: f64,
+    /// The commands in those, where one from each seat in each is 1.
+    pub commands_carried: f64,
     /// Of frames, as they reached the players' sockets.
     pub lateness_p99_ms: f64,
 }
@@ -164,8 +166,9 @@ impl<'a> Load<'a> {
             crowd.tallies.iter().map(count).sum::<usize>() - before.iter().map(count).sum::<usize>()
         };
         let (frames, commands) = (grown(|it| it.arrivals.len()), grown(|it| it.commands));
+        let commands_carried = rounded(commands as f64 / frames as f64 / f64::from(ROOM_SIZE));
         ensure!(
-            commands * 2 > frames * ROOM_SIZE as usize,
+            commands_carried > 0.5,
             "{frames} frames held only {commands} commands; this machine cannot make that load"
         );
         crowd.play(GRACE)?;
@@ -182,6 +185,7 @@ impl<'a> Load<'a> {
             cpu_us_per_player_frame: micros_each(cpu, frames as u64),
             kib_per_player: rounded(bytes as f64 / 1024.0 / f64::from(self.players)),
             delivered: lateness.len() as f64 / (due * crowd.players.len()) as f64,
+            commands_carried,
             lateness_p99_ms: millis(percentile(&mut lateness, 99)),
         })
     }

@@ -33,6 +33,8 @@ pub struct Figures {
     /// The floor's, under the same load.
     pub floor_cpu_us_per_player_frame: f64,
     /// The same.
+    pub floor_delivered: f64,
+    /// The same.
     pub floor_lateness_p99_ms: f64,
     /// The battle server's CPU time, where the floor's is 1.
     pub times_floor: f64,
@@ -53,6 +55,7 @@ pub fn run(rig: &Rig<'_>, players: u32, seconds: u32) -> Result<Figures> {
         had_own_core: load.leaves_a_core(),
         times_floor: rounded(cost.cpu_us_per_player_frame / floor.cpu_us_per_player_frame),
         floor_cpu_us_per_player_frame: floor.cpu_us_per_player_frame,
+        floor_delivered: floor.delivered,
         floor_lateness_p99_ms: floor.lateness_p99_ms,
         cost,
     })

@@ -24,7 +24,7 @@ use carry::Carrier;
 pub(crate) use handshakes::Handshakes;
 use sockets::Sockets;
 
-/// Batches of datagrams read in one go. A flood cannot keep the frame clock waiting for longer.
+/// Batches of datagrams read in one go. A flood cannot keep streams and the uplink waiting longer.
 const READS_PER_TURN: usize = 8;
 /// Packets from streams that wait for the shard. Past this, their streams are not read.
 const STREAM_PACKETS: usize = 256;
@@ -143,16 +143,22 @@ async fn drive(
         }
         if is_read_due {
             read_at = now();
-            take_datagrams(read_at, &mut shard, &mut sockets, &mut reader);
+            take_datagrams(now, &mut shard, &mut sockets, &mut reader);
         }
     }
 }
 
-fn take_datagrams(now: Time, shard: &mut Shard, sockets: &mut Sockets, reader: &mut Reader) {
-    // Frames that are due must not wait behind what has come.
-    shard.advance(now, sockets);
-    sockets.udp.flush();
+fn take_datagrams(
+    clock: impl Fn() -> Time,
+    shard: &mut Shard,
+    sockets: &mut Sockets,
+    reader: &mut Reader,
+) {
     for _ in 0..READS_PER_TURN {
+        // Frames that are due must not wait behind what has come.
+        let now = clock();
+        shard.advance(now, sockets);
+        sockets.udp.flush();
         for (from, packet) in sockets.udp.read(reader) {
             shard.receive(now, Peer::Datagram(from), packet, sockets);
         }

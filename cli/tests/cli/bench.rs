@@ -101,7 +101,7 @@ fn sizes_that_make_no_sense_are_refused() {
         ("relay --players 6", "a multiple of 4"),
         ("relay --players 0", "a multiple of 4"),
         ("relay --seconds 0", "1..=600"),
-        ("sim --map-size 7", "--map-size"),
+        ("sim --seconds soon", "invalid digit"),
         ("verify --minutes 181", "1..=180"),
         ("center --database-url postgres://", "--replay-store"),
     ] {

@@ -49,16 +49,13 @@ pub struct SceneFigures {
     pub hash_us_per_frame: f64,
 }
 
-/// Plays `seconds` of each scene. All have one map, so the larger ones are also the more crowded.
+/// Plays `seconds` of each scene. All have the default map, so the larger are the more crowded.
 ///
 /// # Errors
 /// A scene ends, or nobody fights in it.
-pub fn run(rig: &Rig<'_>, seconds: u32, map_size: i32) -> Result<Figures> {
+pub fn run(rig: &Rig<'_>, seconds: u32) -> Result<Figures> {
     (rig.tell)(&format!("Armies fight for {seconds} s of play in each of three scenes"));
-    let mut scenes = SCENES
-        .into_iter()
-        .map(|units| Scene::warmed_up(units, map_size))
-        .collect::<Result<Vec<_>>>()?;
+    let mut scenes = SCENES.into_iter().map(Scene::warmed_up).collect::<Result<Vec<_>>>()?;
     let frames = seconds * FRAME_RATE;
     for played in (0..frames).step_by(FRAMES_PER_TURN as usize) {
         for scene in &mut scenes {
@@ -91,11 +88,10 @@ struct Sums {
 }
 
 impl Scene {
-    fn warmed_up(units: usize, map_size: i32) -> Result<Self> {
+    fn warmed_up(units: usize) -> Result<Self> {
         let seats = (0..SEATS).map(|seat| SeatSetup::human(Team(seat / 2))).collect();
         let mut setup = Setup::new(1, FRAME_RATE, seats);
         let config = json!({
-            "map": { "size": map_size },
             "siege": { "ramp_percent": 0, "sudden_death_ms": 86_400_000 },
             "units": { "base": { "health": 1_000_000 } },
             "waves": { "max_creeps": 12 },

@@ -13,7 +13,6 @@ use serde::Serialize;
 use tickwarden_harness::bench::center::{intake, lookup};
 use tickwarden_harness::bench::relay::{self, ROOM_SIZE, floor};
 use tickwarden_harness::bench::{Rig, SharedStore, churn, sim, verify};
-use tickwarden_skirmish::map::Map;
 
 use crate::output::{Exit, Output, note, say};
 use crate::signals;
@@ -38,9 +37,6 @@ pub(crate) enum Command {
         /// The seconds of play in each scene
         #[arg(long, value_name = "S", default_value_t = 120, value_parser = value_parser!(u32).range(1..=600))]
         seconds: u32,
-        /// The side of every scene's map, in metres
-        #[arg(long, value_name = "M", default_value_t = 128, value_parser = map_size)]
-        map_size: i32,
         #[command(flatten)]
         output: Output,
     },
@@ -119,19 +115,14 @@ fn players(text: &str) -> Result<u32, String> {
         .ok_or_else(|| format!("write a multiple of {ROOM_SIZE} from {ROOM_SIZE} to {MAX_PLAYERS}"))
 }
 
-fn map_size(text: &str) -> Result<i32> {
-    let size = text.parse().unwrap_or_default();
-    Ok(Map::check_size(size).map(|()| size)?)
-}
-
 impl Command {
     pub(crate) fn run(self) -> (Output, Result<Exit>) {
         match self {
             Self::Relay { players, seconds, output } => {
                 measure(output, text::relay, |rig| relay::run(rig, players, seconds))
             }
-            Self::Sim { seconds, map_size, output } => {
-                measure(output, text::sim, |rig| sim::run(rig, seconds, map_size))
+            Self::Sim { seconds, output } => {
+                measure(output, text::sim, |rig| sim::run(rig, seconds))
             }
             Self::Verify { minutes, output } => {
                 measure(output, text::verify, |rig| verify::run(rig, minutes))

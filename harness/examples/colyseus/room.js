@@ -39,10 +39,13 @@ class Relay extends Room {
    * @param {number} time
    */
   #closeFrameAt(time) {
-    this.#timer = setTimeout(() => {
-      this.broadcastBytes(FRAME, Buffer.concat(this.#commands.splice(0)), {});
-      this.#closeFrameAt(time + FRAME_MS);
-    }, Math.max(1, time - performance.now()));
+    this.#timer = setTimeout(
+      () => {
+        this.broadcastBytes(FRAME, Buffer.concat(this.#commands.splice(0)), {});
+        this.#closeFrameAt(time + FRAME_MS);
+      },
+      Math.max(1, time - performance.now()),
+    );
   }
 }
 

@@ -28,7 +28,7 @@ pub struct Slot {
     bytes: [u8; MAX_PACKET_BYTES + 1],
 }
 
-/// The system calls. Neither waits, and neither is given more than [`BATCH`] slots.
+/// The system calls. Neither waits, and neither is given more than `BATCH` slots.
 pub trait Calls: Default {
     /// Fills the first slots, and says how many.
     fn receive(&mut self, socket: &UdpSocket, slots: &mut [Slot]) -> usize;

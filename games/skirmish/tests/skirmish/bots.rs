@@ -29,7 +29,7 @@ fn of_200_bot_matches_nearly_all_end_and_neither_side_is_favoured() {
 #[test]
 fn the_bot_uses_every_mechanic() {
     let mut used = BTreeSet::new();
-    for seed in 0..3 {
+    for seed in 0..8 {
         let (mut table, mut rng) = (Table::new(&setup(seed, 3, json!({}))), Rng::new(seed));
         while table.outcome.is_none() {
             let game = &table.game;

@@ -59,7 +59,7 @@ fn saving_and_loading_while_obstacles_change_gives_the_hashes_of_the_unbroken_ru
             "barracks": {"max_per_seat": 6, "build_ms": 0},
             "units": {"barracks": {"health": 20}, "tower": {"health": 40}, "base": {"health": 99_000}},
         });
-        let setup = with_bots(setup(3, 2, config));
+        let setup = with_bots(setup(4, 2, config));
         let mut warm = Table::new(&setup);
         let mut cold = Native::<Skirmish>::new();
         cold.start(&setup).unwrap();

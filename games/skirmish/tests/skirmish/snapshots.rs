@@ -74,8 +74,8 @@ fn only_the_caches_are_left_out_of_the_hash() {
         }
     }
     // The entity store's slots are hashed, though under no name.
-    let (store, grid) = (["slots", "search_from"], ["items", "squares", "starts", "unsorted"]);
-    assert_eq!(unhashed, ["flow_fields", "hits"].into_iter().chain(store).chain(grid).collect());
+    let (store, index) = (["slots", "search_from"], ["all", "others"]);
+    assert_eq!(unhashed, ["flow_fields", "hits"].into_iter().chain(store).chain(index).collect());
 }
 
 #[test]

@@ -290,7 +290,7 @@ test("an order shows before the server has it, and a lost link comes back", asyn
 test("each way of failing has a screen that says so", async ({ visit, server }) => {
   const [ticket] = await createMatch(server, "doomed", {});
   const first = await openTicket(visit, ticket);
-  await expect(first.getByText("Ready")).toBeVisible();
+  await expect(first.getByText("Ready", { exact: true })).toBeVisible();
   const second = await openTicket(visit, ticket);
   await expect(first.getByRole("alert")).toContainText("taken by another tab");
   await photograph(first, "replaced");

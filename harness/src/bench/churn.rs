@@ -58,13 +58,14 @@ fn held(process: &mut Process) -> Result<Held> {
 /// Has bots play `matches` of Skirmish in `rounds`, on every transport, and the referee prove each.
 ///
 /// # Errors
-/// A server would not start, or a match did not come to a proven result.
+/// A round would be empty, a server would not start, or a match did not come to a proven result.
 pub fn run(
     rig: &Rig<'_>,
     matches: u32,
     rounds: u32,
     store: Option<&SharedStore>,
 ) -> Result<Figures> {
+    ensure!(rounds <= matches, "{rounds} rounds need at least as many matches, not {matches}");
     let mut cluster = Cluster::start(rig, store)?;
     let mut battle = cluster.add_battle_server(rig, ROOMS_PER_SHARD, SPEED)?;
     let mut check = cluster.add_check_server(rig)?;

@@ -23,7 +23,7 @@ const MAX_PLAYERS: u32 = 20_000;
 pub(crate) enum Command {
     /// A battle server on one core, beside a bare sealed UDP relay under the same load
     Relay {
-        /// How many players there are, in rooms of four
+        /// How many players there are: a multiple of 4, as they play in rooms of four
         #[arg(long, value_name = "N", default_value_t = 1000, value_parser = players)]
         players: u32,
         /// How long each of the two is measured

@@ -59,7 +59,7 @@ pub(super) fn verify(figures: &verify::Figures) -> Vec<String> {
 pub(super) fn intake(figures: &intake::Figures) -> Vec<String> {
     let intake::Figures { rooms, seconds, batch_median_ms, batch_slowest_ms, .. } = figures;
     vec![
-        format!("{rooms} live rooms for {seconds} s:"),
+        format!("Live rooms: {rooms}, for {seconds} s"),
         format!("Stored   {:.1}% of a chunk a second for each room", figures.kept_up * 100.0),
         format!("Batches  {batch_median_ms:.0} ms as a rule, and {batch_slowest_ms:.0} ms at most"),
         format!("Center   {:.0}% of one core, and {:.0} MiB", figures.cores * 100.0, figures.mib),

@@ -8,12 +8,11 @@ use std::time::{Duration, Instant, SystemTime};
 use rustls::ServerConfig;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tickwarden_proto::limits::MAX_PEM_BYTES;
 
-use crate::trust;
+use crate::{decode_text, trust};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
-/// Many times any chain.
-const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Two PEM files, which are read again when they change.
 #[derive(Clone, Debug)]
@@ -37,11 +36,15 @@ fn written_at(TlsFiles { certificate, key }: &TlsFiles) -> [Option<SystemTime>; 
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {
-    let is_usable = |file: fs::Metadata| file.is_file() && file.len() <= MAX_FILE_BYTES;
-    match fs::metadata(path).map(is_usable) {
-        Ok(false) => Err(format!("{} is not a PEM file", path.display())),
-        _ => fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display())),
+    let is_usable = |file: fs::Metadata| file.is_file() && file.len() <= MAX_PEM_BYTES as u64;
+    let no_pem = || format!("{} is not a PEM file", path.display());
+    if fs::metadata(path).is_ok_and(|file| !is_usable(file)) {
+        return Err(no_pem());
     }
+    let bytes =
+        fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    // The PEM parser would pass over a first block that stands behind a byte-order mark.
+    Ok(decode_text(&bytes).map_err(|_| no_pem())?.as_bytes().into())
 }
 
 fn config(TlsFiles { certificate, key }: &TlsFiles) -> Result<Arc<ServerConfig>, String> {

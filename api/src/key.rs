@@ -1,11 +1,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use tickwarden_proto::limits::MAX_KEY_BYTES;
 use tickwarden_proto::{random_bytes, sha256};
 
 use crate::Invalid;
-
-const MAX_KEY_BYTES: usize = 512;
 
 /// An API key or a cluster key. It never shows in logs.
 #[derive(Clone)]

@@ -6,12 +6,14 @@
 mod certificate;
 mod client;
 mod fleet;
+mod games;
 mod key;
 mod list;
 pub mod lobby;
 mod parse;
 mod problem;
 mod request;
+mod signing_keys;
 pub mod trust;
 mod validate;
 mod view;
@@ -20,15 +22,17 @@ mod webhook;
 pub use certificate::{Certificate, TlsFiles};
 pub use client::{CenterClient, ClientError, center_urls};
 pub use fleet::{Backlog, FleetStatus, MemberView, RegionView, Regions, ServerState, ServerView};
+pub use games::{GameHost, GameView, Games};
 pub use key::Key;
 pub use list::{MatchPage, MatchQuery};
-pub use parse::{decode_text, read_json, read_query, read_toml};
+pub use parse::{decode_text, nearest, read_json, read_query, read_toml};
 pub use problem::{Invalid, Problem};
 pub use request::{MatchRequest, OnMissing, SeatRequest, Verify};
+pub use signing_keys::{KeyView, Keys};
 pub use validate::validate_id;
 pub use view::{
-    CancelReason, GameHost, GameView, Games, KeyView, Keys, MatchState, MatchView, MoveCause,
-    MoveView, ProofView, Report, RevisionView, Revisions, RouteView, SeatView, SpectatorView,
+    CancelReason, MatchState, MatchView, MoveCause, MoveView, ProofView, Report, RevisionView,
+    Revisions, RouteView, SeatView, SpectatorView,
 };
 pub use webhook::{WebhookBody, WebhookKind, WebhookView, Webhooks};
 
@@ -42,8 +46,8 @@ pub mod cluster {
     pub const ROOM_LOG: &str = "/cluster/v1/rooms/log";
     /// `Handover` to `HandoverReply`.
     pub const HAND_OVER: &str = "/cluster/v1/rooms/hand-over";
-    /// `Checker` to nothing.
-    pub const CHECKER: &str = "/cluster/v1/checker";
+    /// `CheckServerHeartbeat` to nothing.
+    pub const CHECK_SERVER: &str = "/cluster/v1/check-server";
     /// `JobPoll` to `Jobs`.
     pub const TAKE_JOB: &str = "/cluster/v1/jobs/take";
     /// `Lease` to the match's replay so far.

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Path;
+use tickwarden_proto::limits::MAX_ID_BYTES;
 
-use crate::{Invalid, Keys, MatchRequest};
+use crate::{Invalid, MatchRequest};
 
 impl MatchRequest {
     /// Reads and validates a JSON body.
@@ -28,16 +29,6 @@ impl MatchRequest {
             Some('{') => parse_json::<Self>(&text)?.validated(),
             Some(_) => parse_toml::<Self>(&text)?.validated(),
         }
-    }
-}
-
-impl Keys {
-    /// Reads a saved answer of `GET /v1/keys`.
-    ///
-    /// # Errors
-    /// As [`MatchRequest::from_json`].
-    pub fn from_file(bytes: &[u8]) -> Result<Self, Invalid> {
-        read_json(bytes)
     }
 }
 
@@ -99,5 +90,26 @@ fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
 fn invalid(path: &Path, message: String) -> Invalid {
     let field = path.to_string();
     let field = field.trim_end_matches(['?', '.']);
-    Invalid { field: (!field.is_empty()).then(|| field.to_owned()), message }
+    Invalid {
+        field: (!field.is_empty()).then(|| field.to_owned()),
+        message: suggest(&message).unwrap_or(message),
+    }
+}
+
+/// The one of `known` that was most likely meant by `typed`.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(MAX_ID_BYTES).flat_map(char::to_lowercase).collect();
+    // By the share of letters that fit, so that `load_timeout` is nearer to a long key than `seed` is.
+    let fit = |known: &&str| strsim::normalized_damerau_levenshtein(&known.to_lowercase(), &typed);
+    known.into_iter().max_by(|one, other| fit(one).total_cmp(&fit(other)))
+}
+
+/// Adds the nearest name to serde's message about an unknown key or choice, which lists them all.
+fn suggest(message: &str) -> Option<String> {
+    let (complaint, choices) = message.rsplit_once("`, expected ")?;
+    let typed = ["unknown field `", "unknown variant `"]
+        .iter()
+        .find_map(|it| complaint.strip_prefix(it))?;
+    let nearest = nearest(typed, choices.split('`').skip(1).step_by(2))?;
+    Some(format!("{complaint}` (the nearest is `{nearest}`), expected {choices}"))
 }

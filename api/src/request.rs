@@ -13,6 +13,7 @@ const DEFAULT_PAUSE_BUDGET_S: u32 = 120;
 const DEFAULT_SPECTATOR_DELAY_S: u32 = 120;
 
 /// The body of `PUT /v1/matches/{id}`. `docs/api.md` explains each field.
+// Unset fields are not written, so that a center which is older than one of them still reads this.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields, expecting = "a match: an object with `game` and `seats`")]
@@ -20,19 +21,31 @@ const DEFAULT_SPECTATOR_DELAY_S: u32 = 120;
 pub struct MatchRequest {
     pub game: String,
     pub seats: Vec<SeatRequest>,
-    #[serde(default, deserialize_with = "seed")]
+    #[serde(default, deserialize_with = "seed", skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub config: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub verify: Option<Verify>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub frame_rate: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_frames: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub hash_every: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub region: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub load_timeout_s: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub abandon_after_s: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub on_missing: Option<OnMissing>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub pause_budget_s: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub spectator_delay_s: Option<u32>,
 }
 
@@ -48,6 +61,7 @@ pub struct SeatRequest {
     pub team: u32,
     #[serde(default)]
     pub bot: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Value>,
 }
 
@@ -85,13 +99,7 @@ impl MatchRequest {
     /// Equal for two bodies that say the same, however they are spaced and ordered. Fields that
     /// were left out take no part, so a field added later changes no stored digest.
     pub fn digest(&self) -> [u8; 32] {
-        fn drop_unset(value: &mut Value) {
-            value.as_object_mut().into_iter().for_each(|map| map.retain(|_, v| !v.is_null()));
-        }
-        let mut value = serde_json::json!(self);
-        drop_unset(&mut value);
-        value["seats"].as_array_mut().into_iter().flatten().for_each(drop_unset);
-        sha256(value.to_string().as_bytes())
+        sha256(serde_json::json!(self).to_string().as_bytes())
     }
 
     pub(crate) fn frame_rate(&self) -> u32 {

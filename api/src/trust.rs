@@ -7,7 +7,7 @@ use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
-use crate::Invalid;
+use crate::{Invalid, decode_text};
 
 /// The certificates that a server's must lead back to.
 #[derive(Clone, Debug)]
@@ -36,7 +36,8 @@ impl Roots {
     /// # Errors
     /// It has none, or a damaged one.
     pub fn from_pem(pem: &[u8]) -> Result<Self, Invalid> {
-        let found: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(pem).collect();
+        let found: Result<Vec<_>, _> =
+            CertificateDer::pem_slice_iter(decode_text(pem)?.as_bytes()).collect();
         let found = found.ok().filter(|found| !found.is_empty());
         found
             .map(|found| Self(found.into()))

@@ -64,7 +64,7 @@ pub struct SpectatorView {
     /// What a spectator's client needs.
     pub ticket: String,
     /// How far behind play it is kept.
-    pub delay_s: u32,
+    pub spectator_delay_s: u32,
 }
 
 /// How far a match has got.
@@ -223,68 +223,4 @@ pub struct RouteView {
     pub server: String,
     /// Rises each time that it moves.
     pub epoch: u32,
-}
-
-/// `GET /v1/games`
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Games {
-    /// By name, and then oldest first.
-    pub games: Vec<GameView>,
-}
-
-/// How the referee runs a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum GameHost {
-    /// As a WebAssembly module, which any check server fetches.
-    Wasm,
-    /// As a child process, on the check servers that have it installed.
-    Program,
-}
-
-impl GameHost {
-    /// That of a build.
-    pub fn of(build: &[u8]) -> Self {
-        if tickwarden_proto::Inventory::is_one(build) { Self::Program } else { Self::Wasm }
-    }
-}
-
-/// One version of a game.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct GameView {
-    /// The game.
-    pub name: String,
-    /// The version.
-    pub version: String,
-    /// How the referee runs it.
-    pub host: GameHost,
-    /// Of its build, in hex. For a program, the build is the inventory of its files.
-    pub sha256: String,
-    /// The size of its build.
-    pub bytes: u64,
-    /// Nothing for a game that comes with the center.
-    pub published_unix_ms: Option<u64>,
-}
-
-/// `GET /v1/keys`
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Keys {
-    /// Oldest first. The last signs new results.
-    pub keys: Vec<KeyView>,
-}
-
-/// A key that signs, or has signed, results.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct KeyView {
-    /// Ed25519, in hex.
-    pub public_key: String,
-    /// When it began to sign.
-    pub created_unix_ms: u64,
-    /// When it stopped.
-    pub retired_unix_ms: Option<u64>,
 }

@@ -79,6 +79,27 @@ fn a_file_that_does_not_parse_gives_the_line_or_the_cause() {
 }
 
 #[test]
+fn a_misspelt_key_or_choice_gives_its_line_and_the_nearest() {
+    for (text, nearest) in [
+        ("game = 'g'\nSEED = 1", "seed"),
+        ("game = 'g'\nload_timeout = 1", "load_timeout_s"),
+        ("game = 'g'\nverify = 'Always'", "always"),
+        ("[[seats]]\ntaem = 0", "team"),
+        ("{\n\"maxFrames\": 1}", "max_frames"),
+    ] {
+        let error = MatchRequest::from_file(text.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(&format!("the nearest is `{nearest}`")), "{error}");
+        assert!(error.contains("at line 2"), "{error}");
+    }
+}
+
+#[test]
+fn a_request_is_sent_without_the_fields_that_it_leaves_out() {
+    let sent = json!(MatchRequest::from_json(JSON.as_bytes()).unwrap()).to_string();
+    assert!(!sent.contains("null"), "{sent}");
+}
+
+#[test]
 fn an_id_cannot_be_a_path_or_markup() {
     assert_eq!(validate_id("id", "eu:ranked-7_a.b"), Ok(()));
     for id in ["", "..", "a/b", "a b", "a\n", "<b>", "é", &"a".repeat(65)] {

@@ -268,7 +268,7 @@ impl Shard {
         }
     }
 
-    /// Takes what an operator has decided about a room.
+    /// Takes what the center or an operator has decided about a room.
     pub fn take_orders(&mut self, now: Time, orders: wire::Orders, network: &mut impl Network) {
         if let Some(id) = RoomId::from_slice(&orders.room_id) {
             self.with_host(now, id, network, |host| host.take_orders(now, orders));
@@ -276,7 +276,7 @@ impl Shard {
     }
 
     /// Takes no more rooms.
-    pub fn close_doors(&mut self) {
+    pub(crate) fn close_doors(&mut self) {
         self.capacity = 0;
     }
 
@@ -328,7 +328,7 @@ impl Shard {
 
     /// Has each room that has reported its closing do so again, because a batch was lost. Any other
     /// room's next chunk shows the center the gap.
-    pub fn repeat_closings(&mut self) {
+    pub(crate) fn repeat_closings(&mut self) {
         self.hosts.values_mut().for_each(|(host, _)| host.room.repeat_closing());
     }
 

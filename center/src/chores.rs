@@ -12,7 +12,7 @@ use tokio::time::sleep;
 use crate::error::{Error, Result};
 use crate::record::UnixMs;
 use crate::service::Service;
-use crate::{WebhookTarget, dev, results, status, sweep, vigil, webhooks};
+use crate::{WebhookTarget, counting, dev, status, sweep, vigil, webhooks};
 
 /// Webhooks that one center has on their way at a time. Each takes a thread.
 pub(crate) const WEBHOOKS_AT_ONCE: usize = 8;
@@ -61,8 +61,8 @@ pub(crate) async fn keep_sweeping(service: Arc<Service>) {
         let bookmarks = Arc::clone(&bookmarks);
         let swept = service.run(move |s, now| {
             let mut bookmarks = bookmarks.lock().unwrap_or_else(PoisonError::into_inner);
-            s.meters.show(&status::of(&s.store.read(), now)?);
-            sweep::run(&s.store, s.vigil.clock(now), &s.config.policy, &mut bookmarks)
+            let shown = status::of(&s.store.read(), now).map(|status| s.meters.show(&status));
+            sweep::run(&s.store, s.vigil.clock(now), &s.config.timings, &mut bookmarks).and(shown)
         });
         rest_after(&service, "the sweep", swept.await.err()).await;
     }
@@ -72,7 +72,7 @@ pub(crate) async fn keep_sweeping(service: Arc<Service>) {
 pub(crate) async fn keep_counting(service: Arc<Service>) {
     while !service.stopping.is_cancelled() {
         let round = service.wait_for(sweep::INTERVAL, |s, now| {
-            results::count_claims(&s.store, now).map(|()| None::<()>)
+            counting::count_claims(&s.store, now).map(|()| None::<()>)
         });
         if let Err(error) = round.await {
             rest_after(&service, "counting claims", Some(error)).await;

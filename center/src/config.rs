@@ -33,7 +33,7 @@ pub struct Config {
     /// Who is told how matches end.
     pub webhook: Option<WebhookTarget>,
     /// How long it waits, and keeps things.
-    pub policy: Policy,
+    pub timings: Timings,
     /// It adds its own to these, and serves them all.
     pub metrics: Metrics,
     /// The games that need no publishing, oldest version first.
@@ -50,7 +50,7 @@ pub struct Config {
 
 /// How long a center waits, and keeps things.
 #[derive(Clone, Copy, Debug)]
-pub struct Policy {
+pub struct Timings {
     /// A battle server that is silent this long is lost.
     pub lost_after: Duration,
     /// New matches are refused while a result has waited this long for the referee.
@@ -61,7 +61,7 @@ pub struct Policy {
     pub keep_replays: Option<Duration>,
 }
 
-impl Default for Policy {
+impl Default for Timings {
     /// It keeps everything.
     fn default() -> Self {
         Self {

@@ -9,7 +9,7 @@ use tickwarden_proto::random_bytes;
 use crate::dev;
 use crate::error::{Error, Result};
 use crate::placement::{self, NewMatch};
-use crate::service::{Queue, Service};
+use crate::service::{Service, Share};
 use crate::view::{self, Tickets};
 
 /// Returns once a battle server has the room. The same request again gives the same match.
@@ -22,7 +22,7 @@ pub(crate) async fn create(
     if service.config.dev_game.as_ref().is_some_and(|game| game.name() == request.game) {
         let id = id.clone();
         let reloaded =
-            service.run_in(Queue::Files, move |s, now| match s.store.read().find(&id)? {
+            service.run_in(Share::Files, move |s, now| match s.store.read().find(&id)? {
                 Some(record) if record.holds_its_id(now) => Ok(()),
                 _ => dev::reload(&s.store, now, &s.config),
             });
@@ -31,7 +31,7 @@ pub(crate) async fn create(
     let created = service.run(move |s, now| {
         let new = NewMatch { id: &id, request: &request, centers: &centers };
         s.store.write(|store| {
-            placement::create(store, now, &new, &s.config.games, &s.config.policy, random_bytes)
+            placement::create(store, now, &new, &s.config.games, &s.config.timings, random_bytes)
         })
     });
     let created = created.await?;

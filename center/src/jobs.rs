@@ -28,7 +28,7 @@ pub(crate) fn take(
         until_frame: record.head.last_frame,
         is_live,
         is_program: record.program.is_some(),
-        resume: if is_live { store.snapshot(&record.id)? } else { None },
+        snapshot: if is_live { store.snapshot(&record.id)? } else { None },
         upload_frames: if is_live { Vec::new() } else { record.upload_frames },
         lease: Some(wire::Lease { match_id: record.id, token }),
     }))
@@ -141,7 +141,8 @@ pub(crate) fn finish(
             store.write(|store| extend(store, lease, now + HTTP_TIMEOUT + 2 * JOB_LEASE))?;
             let revision = results::by_verdict(store, now, &record, verdict);
             if let Err(error) = &revision {
-                let is_passing = matches!(error, Error::Store(error) if error.is_passing());
+                let is_passing = matches!(error, Error::Unavailable(_))
+                    || matches!(error, Error::Store(error) if error.is_passing());
                 store.write(|store| after_failure(store, now, lease, is_passing))?;
             }
             let revision = revision?;

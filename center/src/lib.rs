@@ -10,6 +10,7 @@
 
 mod chores;
 mod config;
+mod counting;
 mod creation;
 mod dev;
 mod error;
@@ -45,7 +46,7 @@ mod watch;
 mod webhooks;
 
 pub use axum::http::HeaderName;
-pub use config::{Config, Game, Policy};
+pub use config::{Config, Game, Timings};
 pub use dev::DevGame;
 pub use http::Probes;
 pub use lobby::{Issuer, Lobby};

@@ -46,7 +46,8 @@ pub struct Metrics(Arc<RwLock<Registry>>);
 
 impl Metrics {
     /// That of [`Metrics::text`].
-    pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    pub(crate) const CONTENT_TYPE: &str =
+        "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
     /// Lets `register` add metrics whose names begin with `tickwarden_ROLE_`.
     pub fn add(&self, role: &str, register: impl FnOnce(&mut Registry)) {
@@ -60,7 +61,7 @@ impl Metrics {
     }
 
     /// All of them, for Prometheus.
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         let (registry, mut text) =
             (self.0.read().unwrap_or_else(PoisonError::into_inner), String::new());
         prometheus_client::encoding::text::encode(&mut text, &registry)

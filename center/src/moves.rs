@@ -10,7 +10,7 @@ use tickwarden_proto::limits::{MAX_MOVES, OFFER_TIMEOUT, SERVER_LAPSED};
 use tickwarden_proto::{Header, Seat, Secret, wire};
 
 use crate::error::{Error, Result};
-use crate::record::{Match, Move, Transfer};
+use crate::record::{Match, Move, MoveOffer};
 use crate::store::Transaction;
 use crate::vigil::Clock;
 use crate::{StoreError, fleet, orders};
@@ -62,7 +62,7 @@ fn seek_server(
     present_seats: Option<u32>,
 ) -> Result<bool> {
     if record.moves.len() >= MAX_MOVES
-        || record.transfer.as_ref().is_some_and(|it| clock.now < it.until)
+        || record.move_offer.as_ref().is_some_and(|it| clock.now < it.until)
     {
         return Ok(false);
     }
@@ -73,7 +73,8 @@ fn seek_server(
     };
     record.last_epoch += 1;
     let until = clock.now + OFFER_TIMEOUT + TIME_PER_CHUNK * record.head.chunks;
-    record.transfer = Some(Transfer { server_id, epoch: record.last_epoch, until, present_seats });
+    record.move_offer =
+        Some(MoveOffer { server_id, epoch: record.last_epoch, until, present_seats });
     Ok(true)
 }
 
@@ -96,24 +97,24 @@ pub(crate) fn hand_over(
         return Ok(stays);
     }
     let has_changed = match is_out_of_time {
-        true => record.transfer.take().is_some(),
+        true => record.move_offer.take().is_some(),
         false => seek_server(store, clock, &mut record, Some(leaver.present_seats))?,
     };
     if has_changed {
         store.save(&record)?;
     }
-    Ok(stays.filter(|_| record.transfer.is_none()))
+    Ok(stays.filter(|_| record.move_offer.is_none()))
 }
 
 /// What an offer adds for a room that is moving.
 pub(crate) fn resumption(record: &Match, offer: &wire::Offer) -> Option<wire::Resumption> {
-    let transfer = record.transfer.as_ref()?;
+    let move_offer = record.move_offer.as_ref()?;
     let made = record.moves.iter().map(|&Move { epoch, frame, .. }| wire::Move { epoch, frame });
     Some(wire::Resumption {
         moves: made
-            .chain([wire::Move { epoch: transfer.epoch, frame: record.head.last_frame }])
+            .chain([wire::Move { epoch: move_offer.epoch, frame: record.head.last_frame }])
             .collect(),
-        present_seats: transfer.present_seats,
+        present_seats: move_offer.present_seats,
         orders: Some(orders::so_far(record, offer)),
     })
 }
@@ -131,10 +132,10 @@ pub(crate) fn log(store: &Transaction<'_>, query: &wire::LogQuery) -> Result<Vec
 pub(crate) fn complete(
     store: &mut Transaction<'_>,
     record: &mut Match,
-    transfer: Transfer,
+    move_offer: MoveOffer,
     address: String,
 ) -> Result<()> {
-    let Transfer { server_id, epoch, present_seats, .. } = transfer;
+    let MoveOffer { server_id, epoch, present_seats, .. } = move_offer;
     let (cause, event) = match present_seats {
         Some(_) => (MoveCause::Drain, "handed_over"),
         None => (MoveCause::Failover, "failed_over"),

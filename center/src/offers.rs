@@ -32,8 +32,8 @@ pub(crate) fn take_answers(store: &mut Transaction<'_>, poll: &wire::OfferPoll) 
         };
         if answer.address.is_empty() {
             record.withdraw_offer();
-        } else if let Some(transfer) = record.transfer.take() {
-            moves::complete(store, &mut record, transfer, answer.address.clone())?;
+        } else if let Some(move_offer) = record.move_offer.take() {
+            moves::complete(store, &mut record, move_offer, answer.address.clone())?;
         } else {
             (record.stage, record.address) = (Stage::Loading, answer.address.clone());
             record.declined_by.clear();

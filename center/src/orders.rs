@@ -39,7 +39,7 @@ fn require_room(record: &Match) -> Result<()> {
 
 fn find_seat(store: &Transaction<'_>, id: &str, seat: Seat) -> Result<Match> {
     let record = view::find_placed(store, id)?;
-    let setup = store.offer(id)?.header.unwrap_or_default().setup.unwrap_or_default();
+    let setup = store.header(id)?.setup.unwrap_or_default();
     match setup.seats.get(seat.index()) {
         None => Err(Error::NotFound(format!("match {id} has no seat {seat}"))),
         Some(setup) if setup.bot => Err(Error::Conflict(format!("the game plays seat {seat}"))),

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::record::{Match, Purpose, Rejection, Stage, UnixMs};
 use crate::store::{Listing, Transaction};
 use crate::vigil::Clock;
-use crate::{Game, Policy, StoreError, fleet, games, status};
+use crate::{Game, StoreError, Timings, fleet, games, status};
 
 pub(crate) struct NewMatch<'a> {
     pub(crate) id: &'a str,
@@ -23,7 +23,7 @@ pub(crate) fn create(
     now: UnixMs,
     &NewMatch { id, request, centers }: &NewMatch<'_>,
     bundled: &[Game],
-    policy: &Policy,
+    timings: &Timings,
     mut random: impl FnMut() -> [u8; 32],
 ) -> Result<Match> {
     let request_digest = hex::encode(request.digest());
@@ -53,7 +53,7 @@ pub(crate) fn create(
     // A program that nobody has is turned down later, with that as the reason.
     let is_stranded = |program| status::is_installed(store, now, program).map(|is| !is);
     if verify != Verify::Never && !program.as_ref().map_or(Ok(false), is_stranded)? {
-        require_referee_keeps_up(store, now, program.as_deref(), policy)?;
+        require_referee_keeps_up(store, now, program.as_deref(), timings)?;
     }
     let seed = random();
     let header = wire::Header {
@@ -101,7 +101,7 @@ fn require_referee_keeps_up(
     store: &Transaction<'_>,
     now: UnixMs,
     program: Option<&str>,
-    policy: &Policy,
+    timings: &Timings,
 ) -> Result<()> {
     let queue = Listing::Jobs(Purpose::Final, program);
     let oldest = match program {
@@ -113,7 +113,7 @@ fn require_referee_keeps_up(
             untried.next().transpose()?.map(|job| job.queued_at)
         }
     };
-    match oldest.filter(|&queued| queued + policy.max_backlog_age <= now) {
+    match oldest.filter(|&queued| queued + timings.max_backlog_age <= now) {
         Some(queued) => Err(Error::Unavailable(format!(
             "the check servers are {} s behind",
             (now.0 - queued.0) / 1000

@@ -7,7 +7,7 @@ use tickwarden_proto::limits::HTTP_TIMEOUT;
 use crate::error::{Error, Result};
 use crate::record::{Match, UnixMs};
 use crate::store::{Listing, Place, Store, Transaction};
-use crate::{Policy, view};
+use crate::{Timings, view};
 
 /// Of each kind in one sweep, which must not be held up. It is still millions a day.
 const PER_SWEEP: usize = 256;
@@ -32,16 +32,16 @@ pub(crate) struct Bookmarks([Option<Place>; 2]);
 pub(crate) fn sweep(
     store: &Store,
     now: UnixMs,
-    policy: &Policy,
+    timings: &Timings,
     Bookmarks([matches, replays]): &mut Bookmarks,
 ) -> Result<()> {
-    expire(store, now, (Listing::Ended, matches), policy.keep_matches, |store, record| {
+    expire(store, now, (Listing::Ended, matches), timings.keep_matches, |store, record| {
         store.note(&record.id, "expired");
         Ok(store.remove(&record, now)?)
     })?;
-    expire(store, now, (Listing::WithFrames, replays), policy.keep_replays, |store, record| {
+    expire(store, now, (Listing::WithFrames, replays), timings.keep_replays, |store, record| {
         store.remove_frames(&record, now);
-        Ok(store.save(&Match { has_lost_frames: true, upload_frames: Vec::new(), ..record })?)
+        Ok(store.save(&Match { has_expired_frames: true, upload_frames: Vec::new(), ..record })?)
     })?;
     let trash = store.read().trash(now, 2 * PER_SWEEP)?;
     trash.iter().try_for_each(|place| store.replays.remove(&place.id))?;

@@ -1,8 +1,5 @@
 //! Seals each result into a signed replay. A match keeps every result that it has had.
 
-use std::panic::resume_unwind;
-use std::thread;
-
 use tickwarden_api::ProofView;
 use tickwarden_judge::{MatchResult, Outcome, SyncState};
 use tickwarden_proto::limits::MAX_REVISIONS;
@@ -12,11 +9,8 @@ use tickwarden_proto::wire::verdict::Stop;
 
 use crate::error::{Error, Result};
 use crate::record::{Match, Purpose, Revision, Stage, UnixMs};
-use crate::store::{Download, Files, Listing, Place, Store, Transaction};
+use crate::store::{Download, Files, Store, Transaction};
 use crate::{StoreError, keys, removal, status, view, webhooks};
-
-/// Sealing a replay is mostly waiting for the disk or the bucket. Each holds one log in memory.
-const COUNTS_AT_ONCE: usize = 8;
 
 /// A match's replay as far as it goes, without any result.
 pub(crate) fn log(store: &Store, record: &Match) -> Result<Vec<u8>> {
@@ -36,7 +30,7 @@ pub(crate) fn log(store: &Store, record: &Match) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn require_frames(record: &Match) -> Result<()> {
-    if record.has_lost_frames { Err(Error::Gone(record.id.clone())) } else { Ok(()) }
+    if record.has_expired_frames { Err(Error::Gone(record.id.clone())) } else { Ok(()) }
 }
 
 /// The replay of this revision, or of the latest. A match that was cancelled in play has its frames
@@ -60,16 +54,28 @@ pub(crate) fn read(record: &Match, file: &[u8]) -> Result<Replay> {
     Ok(Replay::read(file).map_err(damaged)?)
 }
 
+/// The same, unless a later release has set the match up for rules that this one has not.
+pub(crate) fn read_to_judge(record: &Match, file: &[u8]) -> Result<Replay> {
+    let replay = read(record, file)?;
+    match replay.header.wire.judging_version {
+        ..=tickwarden_judge::VERSION => Ok(replay),
+        later => Err(Error::Unavailable(format!(
+            "match {} is judged by version {later} of the rules; upgrade this center",
+            record.id
+        ))),
+    }
+}
+
 /// Writes the replay for the result that `judge` gives, if it gives one. The file is safe before
 /// any revision points to it.
-fn seal(
+pub(crate) fn seal(
     store: &Store,
     now: UnixMs,
     record: &Match,
     judge: impl FnOnce(&Replay) -> Option<MatchResult>,
 ) -> Result<Option<Revision>> {
     let mut file = log(store, record)?;
-    let replay = read(record, &file)?;
+    let replay = read_to_judge(record, &file)?;
     let Some(result) = judge(&replay) else { return Ok(None) };
     let result = serde_json::to_string(&result).expect("a result is plain data");
     let key = keys::current(&store.read())?;
@@ -146,47 +152,6 @@ pub(crate) fn keep_explanations(
         record.upload_frames.clear();
         store.save_explanations(&record.id, explanations);
     }
-}
-
-/// Finishes each closed match that its claims settle, and sends the others to the referee.
-/// Each is tried, so that one that fails holds up no other.
-pub(crate) fn count_claims(store: &Store, now: UnixMs) -> Result<()> {
-    let (mut after, mut outcome) = (None, Ok(()));
-    loop {
-        let places = store.read().places(Listing::Counting, after.as_ref(), COUNTS_AT_ONCE)?;
-        outcome = thread::scope(|scope| {
-            let spawn = |Place { id, .. }: Place| scope.spawn(move || count(store, now, &id));
-            let counts: Vec<_> = places.iter().cloned().map(spawn).collect();
-            let counted =
-                counts.into_iter().map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
-            counted.fold(outcome, Result::and)
-        });
-        // Those that have closed since are left to a call with a later time.
-        after = places.into_iter().nth(COUNTS_AT_ONCE - 1).filter(|last| last.order <= now.0);
-        if after.is_none() {
-            return outcome;
-        }
-    }
-}
-
-fn count(store: &Store, now: UnixMs, id: &str) -> Result<()> {
-    // Another center may just have done it.
-    let is_due = |record: &Match| record.stage == Stage::Counting;
-    let Some(record) = store.read().find(id)?.filter(is_due) else { return Ok(()) };
-    let revision = match seal(store, now, &record, tickwarden_judge::settle) {
-        Err(Error::Conflict(_)) => return Ok(()),
-        sealed => sealed?,
-    };
-    store.write(|store| {
-        let Some(mut record) = store.find(id)?.filter(is_due) else { return Ok(()) };
-        if let Some(revision) = &revision {
-            add(store, now, &mut record, revision.clone())?;
-        } else {
-            record.stage = Stage::Checking;
-            record.queue(Purpose::Final, now);
-        }
-        Ok(store.save(&record)?)
-    })
 }
 
 fn require_finished(record: &Match) -> Result<()> {

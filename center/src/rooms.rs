@@ -101,7 +101,7 @@ fn append(
     store.add_chunk(&record.id, chunk.index, report.chunk.clone());
     record.head = Head { chunks: chunk.index + 1, last_frame: chunk.last_frame, ..record.head };
     // Its server is there after all, and any other was offered a shorter log.
-    (record.transfer, record.petition, record.declined_by) = Default::default();
+    (record.move_offer, record.petition, record.declined_by) = Default::default();
     if report.forfeited_seats != record.forfeited_seats {
         store.tell_lobby(&record.id, format_args!("forfeited {}", report.forfeited_seats))?;
     }
@@ -163,5 +163,5 @@ fn vacate(store: &mut Transaction<'_>, now: UnixMs, record: &mut Match) {
     store.recall_mail(&record.server_id, &record.id);
     store.remove_snapshot(&record.id);
     record.play_ended_at = Some(now);
-    (record.job, record.transfer, record.petition) = Default::default();
+    (record.job, record.move_offer, record.petition) = Default::default();
 }

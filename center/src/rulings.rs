@@ -13,7 +13,7 @@ pub(crate) fn work_out(
     question: u32,
     verdict: &wire::Verdict,
 ) -> Result<wire::Ruling> {
-    let replay = results::read(record, &results::log(store, record)?)?;
+    let replay = results::read_to_judge(record, &results::log(store, record)?)?;
     let room_id = hex::decode(&record.room_id).map_err(StoreError::damaged)?;
     let ruling = tickwarden_judge::live::rule(&replay, verdict);
     Ok(wire::Ruling { match_id: record.id.clone(), room_id, question, ..ruling })

@@ -25,7 +25,7 @@ const RECHECK: Duration = Duration::from_millis(250);
 
 /// Work that gets only a share of the threads, so that heartbeats always find one.
 #[derive(Clone, Copy)]
-pub(crate) enum Queue {
+pub(crate) enum Share {
     /// It may wait for a bucket that hangs.
     Files,
     /// Anybody can ask for this and the next two.
@@ -53,8 +53,8 @@ pub(crate) struct Service {
     /// Builds are inspected one at a time, since each takes a core and much memory.
     pub(crate) inspections: Arc<Semaphore>,
     threads: Arc<Semaphore>,
-    /// By [`Queue`].
-    queues: [Arc<Semaphore>; 4],
+    /// By [`Share`].
+    shares: [Arc<Semaphore>; 4],
     pub(crate) sealed_logs: SealedLogs,
     pub(crate) throttles: Throttles,
 }
@@ -72,7 +72,7 @@ impl Service {
             stopping: CancellationToken::new(),
             inspections: Semaphore::new(1).into(),
             threads: Semaphore::new(STORE_THREADS).into(),
-            queues: [FILE_REQUESTS, ROUTE_REQUESTS, SPECTATOR_READS, LOBBY_REQUESTS]
+            shares: [FILE_REQUESTS, ROUTE_REQUESTS, SPECTATOR_READS, LOBBY_REQUESTS]
                 .map(|turns| Semaphore::new(turns).into()),
             sealed_logs: SealedLogs::new(),
             throttles: Throttles::default(),
@@ -106,10 +106,10 @@ impl Service {
 
     pub(crate) async fn run_in<T: Send + 'static>(
         self: &Arc<Self>,
-        queue: Queue,
+        share: Share,
         work: impl FnOnce(&Self, UnixMs) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let turn = take_turn(&self.queues[queue as usize]).await?;
+        let turn = take_turn(&self.shares[share as usize]).await?;
         let done = self.run(move |this, now| {
             let _turn = turn;
             work(this, now)

@@ -57,7 +57,7 @@ fn stranded(store: &Transaction<'_>, now: UnixMs) -> Result<BTreeSet<String>> {
                 && let Some(first) =
                     store.places(Listing::Jobs(purpose, Some(program)), None, 1)?.pop()
             {
-                let game = store.offer(&first.id)?.header.unwrap_or_default().game;
+                let game = store.header(&first.id)?.game;
                 problems.insert(format!(
                     "results of {game} are waiting, and no check server has it installed"
                 ));

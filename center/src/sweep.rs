@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::record::{Match, Purpose, UnixMs};
 use crate::store::{Listing, Store};
 use crate::vigil::Clock;
-use crate::{Policy, jobs, removal, rooms};
+use crate::{Timings, jobs, removal, rooms};
 
 pub(crate) const INTERVAL: Duration = Duration::from_secs(2);
 /// Of each kind in one sweep. What is overdue is at the front of its listing.
@@ -21,15 +21,15 @@ const PER_SWEEP: usize = 256;
 pub(crate) fn run(
     store: &Store,
     clock: Clock,
-    policy: &Policy,
+    timings: &Timings,
     bookmarks: &mut removal::Bookmarks,
 ) -> Result<()> {
     let outcomes = [
-        end_orphans(store, clock, policy.lost_after),
+        end_orphans(store, clock, timings.lost_after),
         forget_unplaced(store, clock.now),
         forget_members(store, clock.now),
         give_up_jobs(store, clock.now),
-        removal::sweep(store, clock.now, policy, bookmarks),
+        removal::sweep(store, clock.now, timings, bookmarks),
     ];
     outcomes.into_iter().collect()
 }

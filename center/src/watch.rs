@@ -24,13 +24,13 @@ pub(crate) fn issue(
 ) -> Result<SpectatorView> {
     let record = view::find_placed(store, id)?;
     results::require_frames(&record)?;
-    let header = store.offer(id)?.header.unwrap_or_default();
+    let header = store.header(id)?;
     let pass = Secret(record.spectator_secret).pass(nonce);
     let build_sha256 = view::wasm_sha256(&record, &header);
     let ticket =
         SpectatorTicket { match_id: record.id, game: header.game, centers, pass, build_sha256 };
     Ok(SpectatorView {
-        delay_s: header.rules.unwrap_or_default().spectator_delay_s,
+        spectator_delay_s: header.rules.unwrap_or_default().spectator_delay_s,
         ticket: ticket.encode(),
     })
 }
@@ -59,7 +59,7 @@ impl Horizon {
         };
         let record =
             store.find(id)?.filter(opens).ok_or(Error::Unauthorized("spectator's pass"))?;
-        let header = store.offer(id)?.header.unwrap_or_default();
+        let header = store.header(id)?;
         let frame_rate = header.setup.as_ref().map_or(0, |setup| setup.frame_rate);
         let delay_s = u64::from(header.rules.unwrap_or_default().spectator_delay_s);
         let over_for_s = record.play_ended_at.map(|end| now.0.saturating_sub(end.0) / 1000);

@@ -11,6 +11,14 @@ use crate::Build;
 /// Locked while its build is compiled, so that two workers do not both do that.
 type Slot = Arc<Mutex<Option<Build>>>;
 
+pub(crate) enum Fetched {
+    Ready(Build),
+    /// The center has no such build.
+    Missing,
+    /// The center took it once, so the fault is likely this server's, and another may do better.
+    Unusable(String),
+}
+
 /// The one that was used last comes first.
 pub(crate) struct Cache(Mutex<VecDeque<([u8; 32], Slot)>>);
 
@@ -20,23 +28,25 @@ impl Cache {
         Self(Mutex::new(compiled.iter().map(slot).collect()))
     }
 
-    /// Nothing if the center has no such build, or none that compiles here.
     pub(crate) fn get(
         &self,
         center: &CenterClient,
         sha256: [u8; 32],
-    ) -> Result<Option<Build>, ClientError> {
+    ) -> Result<Fetched, ClientError> {
         let slot = self.slot(sha256);
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        if slot.is_none() {
-            let wasm = match center.build(sha256) {
-                Err(ClientError::Refused(Problem { status: 404, .. })) => return Ok(None),
-                wasm => wasm?,
-            };
-            let build = Build::compile(&wasm).inspect_err(|error| tracing::warn!(%error));
-            *slot = build.ok().filter(|build| build.sha256() == sha256);
+        if let Some(build) = &*slot {
+            return Ok(Fetched::Ready(build.clone()));
         }
-        Ok(slot.clone())
+        let wasm = match center.build(sha256) {
+            Err(ClientError::Refused(Problem { status: 404, .. })) => return Ok(Fetched::Missing),
+            wasm => wasm?,
+        };
+        Ok(match Build::compile(&wasm) {
+            Ok(build) if build.sha256() == sha256 => Fetched::Ready(slot.insert(build).clone()),
+            Ok(_) => Fetched::Unusable("the center sent another build".into()),
+            Err(error) => Fetched::Unusable(error.to_string()),
+        })
     }
 
     fn slot(&self, sha256: [u8; 32]) -> Slot {

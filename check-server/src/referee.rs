@@ -31,6 +31,10 @@ pub(crate) fn without_build(replay: &Replay) -> Verdict {
     Verdict { stop: obstacle(Kind::MissingBuild, detail), ..Default::default() }
 }
 
+pub(crate) fn failed(detail: String) -> Verdict {
+    Verdict { stop: obstacle(Kind::RefereeFailed, detail), ..Default::default() }
+}
+
 fn obstacle(kind: Kind, detail: impl ToString) -> Option<Stop> {
     Some(Stop::Obstacle(Obstacle { kind: kind.into(), detail: detail.to_string() }))
 }
@@ -69,7 +73,7 @@ pub fn run<S: Host, E: ToString>(
     };
     // A snapshot can only help with a split that lies after it.
     let last_split = || replay.splits().filter(|split| split.0 <= job.until_frame).max();
-    if let Some(snapshot) = &job.resume
+    if let Some(snapshot) = &job.snapshot
         && let Some(split) = last_split().filter(|split| split.0 >= snapshot.frame)
     {
         let verdict = attempt(Some(snapshot))?;

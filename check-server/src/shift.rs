@@ -11,6 +11,7 @@ use tickwarden_proto::wire;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
 
+use crate::cache::Fetched;
 use crate::worker::{RETRY, Worker};
 use crate::{Build, Folder, explain, referee};
 
@@ -71,7 +72,18 @@ impl<'a> Shift<'a> {
         let (worker, wanted) = (self.worker, replay.header.build_sha256());
         let build = match wanted {
             Some(sha256) if self.job.is_program => worker.installed.get(sha256),
-            Some(sha256) => self.persist(|center| worker.cache.get(center, sha256))?,
+            Some(sha256) => match self.persist(|center| worker.cache.get(center, sha256))? {
+                Fetched::Ready(build) => Some(build),
+                Fetched::Missing => None,
+                Fetched::Unusable(error) => {
+                    tracing::warn!(
+                        game = replay.header.wire.game,
+                        error,
+                        "a build does not run here"
+                    );
+                    return Ok(Some(referee::failed(error)));
+                }
+            },
             None => None,
         };
         let Some(build) = build else {
@@ -99,6 +111,9 @@ impl<'a> Shift<'a> {
         if !self.job.upload_frames.is_empty() {
             verdict.explanations =
                 self.explain(&build, &replay).map(|items| wire::Explanations { items });
+            if verdict.explanations.is_none() && !self.go_on() {
+                return Ok(None);
+            }
         }
         Ok(Some(verdict))
     }

@@ -1,7 +1,8 @@
 //! Runs a game's WebAssembly build in wasmtime: no imports, fuel for each call, limited memory.
 
 use tickwarden_proto::limits::{
-    FUEL_PER_CALL, MAX_BUILD_BYTES, MAX_GAME_MEMORY_BYTES, MAX_GAME_TABLE_ELEMENTS,
+    FUEL_PER_CALL, MAX_BUILD_BYTES, MAX_GAME_MEMORY_BYTES, MAX_GAME_STACK_BYTES,
+    MAX_GAME_TABLE_ELEMENTS,
 };
 use tickwarden_sim_core::abi::{Call, REPLY_HEADER_BYTES};
 use wasmtime::{
@@ -31,6 +32,7 @@ impl Module {
         let mut config = Config::new();
         config
             .consume_fuel(true)
+            .max_wasm_stack(MAX_GAME_STACK_BYTES)
             .cranelift_nan_canonicalization(true)
             .relaxed_simd_deterministic(true);
         let module = Engine::new(&config).and_then(|engine| wasmtime::Module::new(&engine, wasm));
@@ -69,11 +71,12 @@ impl Instance {
             .trap_on_grow_failure(true);
         let mut store = Store::new(module.engine(), limits.build());
         store.limiter(|limits| limits);
-        store.set_fuel(FUEL_PER_CALL).map_err(explain)?;
-        let instance = wasmtime::Instance::new(&mut store, module, &[]).map_err(explain)?;
+        store.set_fuel(FUEL_PER_CALL).map_err(describe_failure)?;
+        let instance =
+            wasmtime::Instance::new(&mut store, module, &[]).map_err(describe_failure)?;
         let version: u32 = export(&instance, &mut store, "tw_abi_version")?
             .call(&mut store, ())
-            .map_err(explain)?;
+            .map_err(describe_failure)?;
         require_abi(version)?;
         Ok(Self {
             memory: instance
@@ -94,14 +97,14 @@ impl Instance {
                 input.len()
             )
         };
-        self.store.set_fuel(FUEL_PER_CALL).map_err(explain)?;
+        self.store.set_fuel(FUEL_PER_CALL).map_err(describe_failure)?;
         let len = u32::try_from(input.len()).map_err(|_| no_room())?;
-        let at = self.input.call(&mut self.store, len).map_err(explain)?;
+        let at = self.input.call(&mut self.store, len).map_err(describe_failure)?;
         self.memory.write(&mut self.store, at as usize, input).map_err(|_| no_room())?;
         let at = self
             .call
             .call(&mut self.store, call as u32)
-            .map_err(|trap| self.last_words().unwrap_or_else(|| explain(trap)))?;
+            .map_err(|trap| self.last_words().unwrap_or_else(|| describe_failure(trap)))?;
 
         let outside = || {
             format!(
@@ -137,7 +140,7 @@ fn export<P: WasmParams, R: WasmResults>(
     })
 }
 
-fn explain(error: wasmtime::Error) -> String {
+fn describe_failure(error: wasmtime::Error) -> String {
     match error.downcast_ref::<Trap>() {
         Some(Trap::OutOfFuel) => "one call ran for too long; look for an endless loop".into(),
         Some(Trap::UnreachableCodeReached) => "it panicked".into(),

@@ -104,15 +104,15 @@ fn keep_beating(
     monitor: &Monitor,
     stopping: &AtomicBool,
 ) {
-    let mut checker = wire::Checker {
+    let mut heartbeat = wire::CheckServerHeartbeat {
         server_id: hex::encode(random_bytes::<8>()),
         version: env!("CARGO_PKG_VERSION").into(),
         workers: monitor.workers.get() as u32,
         programs: Vec::new(),
     };
     while !stopping.load(Ordering::Relaxed) {
-        checker.programs = installed.list();
-        monitor.center_up.set(center.announce_checker(&checker).is_ok().into());
+        heartbeat.programs = installed.list();
+        monitor.center_up.set(center.announce_check_server(&heartbeat).is_ok().into());
         thread::park_timeout(BATCH_INTERVAL);
     }
 }
@@ -168,7 +168,7 @@ impl Worker {
             verdict => verdict?,
         };
         if let Some(verdict) = &verdict {
-            let from = job.resume.as_ref().map_or(0, |snapshot| snapshot.frame);
+            let from = job.snapshot.as_ref().map_or(0, |snapshot| snapshot.frame);
             self.monitor.frames.inc_by(verdict.last_frame.saturating_sub(from).into());
             self.monitor.job_seconds.observe(began.elapsed().as_secs_f64());
         }

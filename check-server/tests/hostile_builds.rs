@@ -113,7 +113,7 @@ fn split_on(frame: u32) -> Replay {
 
 fn resumed(build: &Build, replay: &Replay, frame: u32) -> wire::Verdict {
     let resume = Some(wire::Snapshot { frame, bytes: vec![] });
-    let job = wire::Job { until_frame: 3, resume, ..Default::default() };
+    let job = wire::Job { until_frame: 3, snapshot: resume, ..Default::default() };
     run(|| build.instantiate(), replay, &job, || true).expect("it is never stopped")
 }
 

@@ -12,6 +12,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use commands::{bench, bot, demo, game, keys, matches, replay, servers, status, store};
 use output::{Exit, Output};
@@ -59,6 +60,11 @@ enum Command {
     /// Measure what each part costs on this machine
     #[command(subcommand)]
     Bench(bench::Command),
+    /// Print a script with which a shell completes these commands
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -97,7 +103,15 @@ fn run(arguments: Vec<OsString>, sources: &servers::Sources) -> (Output, anyhow:
         Command::Key(command) => command.run(),
         Command::Store(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Completions { shell } => (Output::default(), print_completions(shell)),
     }
+}
+
+fn print_completions(shell: Shell) -> anyhow::Result<Exit> {
+    // The generator panics on a closed pipe, so it gets none.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+    output::write_out(str::from_utf8(&script)?.trim_end()).map(|()| Exit::Done)
 }
 
 #[test]

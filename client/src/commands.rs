@@ -19,7 +19,7 @@ pub struct CommandNo(pub u32);
 /// Commands that the server left out of the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Refusal {
+pub struct RefusedCommands {
     /// Which ones.
     pub commands: RangeInclusive<CommandNo>,
     /// Why.
@@ -95,13 +95,13 @@ impl Commands {
     }
 
     /// The refusal of some commands, if no server will tell of it.
-    pub(crate) fn next_orphaned(&mut self) -> Option<Refusal> {
+    pub(crate) fn next_orphaned(&mut self) -> Option<RefusedCommands> {
         let run = self.passed_over.pop_front_if(|run| *run.start() < self.orphans_below)?;
         let last = (*run.end()).min(self.orphans_below - 1);
         if last < *run.end() {
             self.passed_over.push_front(last + 1..=*run.end());
         }
-        Some(Refusal {
+        Some(RefusedCommands {
             commands: CommandNo(*run.start())..=CommandNo(last),
             reason: RefusalReason::Other,
         })
@@ -133,7 +133,7 @@ impl Commands {
     }
 
     /// Returns what is news in the notice.
-    pub(crate) fn refuse(&mut self, notice: wire::Refused) -> Option<Refusal> {
+    pub(crate) fn refuse(&mut self, notice: wire::Refused) -> Option<RefusedCommands> {
         let first = self.refusals_from.filter(|&from| from <= notice.last)?.max(notice.first);
         self.refusals_from = Some(notice.last.saturating_add(1));
         self.unconfirmed.retain(|command| !(notice.first..=notice.last).contains(&command.number));
@@ -147,7 +147,7 @@ impl Commands {
             Reason::Expired => RefusalReason::Expired,
             Reason::TooLarge | Reason::Unspecified => RefusalReason::Other,
         };
-        Some(Refusal { commands: CommandNo(first)..=CommandNo(notice.last), reason })
+        Some(RefusedCommands { commands: CommandNo(first)..=CommandNo(notice.last), reason })
     }
 }
 

@@ -32,6 +32,7 @@ pub enum Error {
     Forfeited(String),
     /// The match never started, or an operator cancelled it.
     #[error("the match was cancelled{}", because(.missing))]
+    #[non_exhaustive]
     Cancelled {
         /// The seats that had not loaded by the deadline. A spectator is not told.
         missing: Vec<Seat>,

@@ -3,7 +3,7 @@
 use tickwarden_proto::wire;
 use tickwarden_sim_core::Seat;
 
-use crate::Refusal;
+use crate::RefusedCommands;
 
 /// Something that the server said.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,9 +12,9 @@ pub enum Event {
     /// A line of chat. A client's own come back to it too, once they have gone out.
     Chat(Chat),
     /// Commands were left out of the log.
-    Refused(Refusal),
+    Refused(RefusedCommands),
     /// A pause, a resume, a surrender or a line of chat had no effect.
-    Declined(Declined),
+    Declined(DeclineReason),
     /// The match goes on at another server.
     #[non_exhaustive]
     Moved {
@@ -51,7 +51,7 @@ pub enum Audience {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say it")]
-pub enum Declined {
+pub enum DeclineReason {
     #[error("the match is not being played")]
     NotPlaying,
     #[error("this team has used up its time for pauses")]
@@ -66,7 +66,7 @@ pub enum Declined {
     Other,
 }
 
-impl Declined {
+impl DeclineReason {
     pub(crate) fn from_wire(number: i32) -> Self {
         match number.try_into().unwrap_or_default() {
             wire::Declined::NotPlaying => Self::NotPlaying,

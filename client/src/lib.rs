@@ -56,9 +56,9 @@ mod view;
 mod websocket;
 
 pub use client::Client;
-pub use commands::{CommandNo, Refusal, RefusalReason};
+pub use commands::{CommandNo, RefusalReason, RefusedCommands};
 pub use error::{Error, SendError};
-pub use event::{Audience, Chat, Declined, Event};
+pub use event::{Audience, Chat, DeclineReason, Event};
 pub use options::{Options, Transport};
 pub use playback::Ending;
 pub use spectator::Spectator;

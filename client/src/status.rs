@@ -58,7 +58,7 @@ impl CatchUp {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LinkStats {
-    /// UDP or TCP, while there is a connection.
+    /// The one in use, while there is a connection. It is never [`Transport::Auto`].
     pub transport: Option<Transport>,
     /// Smoothed, once it has been measured.
     pub round_trip: Option<Duration>,

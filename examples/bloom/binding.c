@@ -54,7 +54,7 @@ static const uint8_t *call_game(void *state, uint32_t call, const uint8_t *input
     if (lua_pcall(lua, 2, 0, 0) != LUA_OK) {
         Client *client = state;
         TwReply failure = tw_reply(client->failure, sizeof client->failure);
-        size_t most = sizeof client->failure - TW_REPLY_HEADER;
+        size_t most = sizeof client->failure - TW_REPLY_HEADER_BYTES;
         const char *why = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error";
         tw_write(&failure, why, strlen(why) < most ? strlen(why) : most);
         lua_pop(lua, 1);
@@ -99,7 +99,7 @@ static void set_integer(lua_State *lua, const char *key, lua_Integer value) {
 static int client_poll(lua_State *lua) {
     Client *client = self(lua);
     lua_State *outer = client->lua;
-    TwState state;
+    TwClientState state;
     client->lua = lua;
     TwResult result = tw_poll(client->native, &state, sizeof state);
     client->lua = outer;

@@ -49,7 +49,7 @@ static void print_chat(TwClient *client) {
     }
 }
 
-static void print_ending(TwClient *client, const TwState *state) {
+static void print_ending(TwClient *client, const TwClientState *state) {
     TwEnding ending;
     if (tw_ending(client, &ending, sizeof ending) == TW_RESULT_OK) {
         printf("match %s ended on frame %u with hash ", state->match_id, ending.frame);
@@ -67,7 +67,7 @@ static TwResult run(TwClient *client, const Copy *confirmed, const Copy *predict
     uint32_t steered = 0;
     uint32_t predicted_frames = 0;
     bool has_greeted = false;
-    TwState state;
+    TwClientState state;
     do {
         TwResult result = tw_poll(client, &state, sizeof state);
         if (result != TW_RESULT_OK) {

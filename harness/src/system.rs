@@ -38,7 +38,7 @@ impl SystemConfig {
             read_key: None,
             cluster_key: Key::generate(),
             webhook: None,
-            policy: Default::default(),
+            timings: Default::default(),
             metrics: Default::default(),
             games: bundled_games(),
             lobby: None,

@@ -23,5 +23,6 @@ pub use petition::Petition;
 pub use result::{Basis, EndedBy, MatchResult, Outcome, Reason, SeatResult, SyncState};
 pub use settle::settle;
 
-/// The version of these rules. Each replay names the version that judged it.
+/// The version of these rules. A match is judged, and rechecked, by the version in its header, so
+/// a later release keeps every earlier one.
 pub const VERSION: u32 = 1;

@@ -75,7 +75,7 @@ pub enum Reason {
     NoAnswer,
     /// The log stops before the match ended.
     CutLog,
-    /// All seats claimed an ending that the frames do not give.
+    /// The room closed on claims of an ending that the frames do not give.
     NoEnding,
     /// All seats agreed with each other and not with the referee's build.
     BuildMismatch,

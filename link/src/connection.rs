@@ -189,6 +189,7 @@ impl Connection {
                 Item::Probe(probe) => (self.probe_to_answer, self.speak_at) = (Some(probe), now),
                 Item::ProbeReply(probe) => received.probe_reply = Some(probe),
                 Item::Goodbye => received.goodbye = true,
+                Item::Optional => {}
                 Item::Ack(lane, ack) => {
                     let outbox =
                         if lane == Lane::Play { &mut self.play } else { &mut self.control };

@@ -15,6 +15,8 @@ const LOSS: u8 = 6;
 /// The lane's number is added to these two.
 const ACK: u8 = 16;
 const DATA: u8 = 32;
+/// From here up, an item gives its length, so a later release can add one that this one skips.
+const FIRST_OPTIONAL: u8 = 128;
 
 pub(crate) const DATA_HEADER_BYTES: usize = 7;
 pub(crate) const PROBE_BYTES: usize = 9;
@@ -38,6 +40,8 @@ pub(crate) enum Item<'a> {
     Probe(u64),
     ProbeReply(u64),
     Goodbye,
+    /// A later release's.
+    Optional,
     /// The share of packets that have lately failed to reach the sender.
     Loss(Loss),
     Ack(Lane, Ack<'a>),
@@ -75,6 +79,10 @@ impl<'a> Item<'a> {
             PROBE_REPLY => Self::ProbeReply(payload.try_get_u64_le().ok()?),
             GOODBYE => Self::Goodbye,
             LOSS => Self::Loss(Loss(payload.try_get_u8().ok()?)),
+            FIRST_OPTIONAL.. => {
+                let len = usize::from(payload.try_get_u8().ok()?);
+                payload.split_off(..len).map(|_| Self::Optional)?
+            }
             _ if tag & !1 == ACK => {
                 let through = payload.try_get_u32_le().ok()?;
                 let count = usize::from(payload.try_get_u8().ok()?);
@@ -136,4 +144,12 @@ pub(crate) fn put_data(out: &mut Vec<u8>, lane: Lane, range: Range<u32>, source:
     out.put_u32_le(range.start);
     out.put_u16_le(range.len() as u16);
     source.append_to(out, range);
+}
+
+#[test]
+fn an_optional_item_is_skipped_unless_it_is_cut() {
+    let payload = &mut &[200, 2, 9, 9, GOODBYE, FIRST_OPTIONAL, 2, 9][..];
+    assert!(matches!(Item::take(payload), Some(Item::Optional)));
+    assert!(matches!(Item::take(payload), Some(Item::Goodbye)));
+    assert!(Item::take(payload).is_none());
 }

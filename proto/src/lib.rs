@@ -1,10 +1,12 @@
-//! Tickwarden's formats: wire messages, the log encoding, tickets and the replay file, with every
-//! limit of the system. It is the only place where a log becomes a game's frames.
+//! Tickwarden's formats: wire messages, the log encoding, tickets and the replay file, with the
+//! system's limits. It is the only place where a log becomes a game's frames.
 //!
-//! It knows no game and does no I/O. This crate is internal, and its API may change at any time.
+//! It knows no game, socket or file. This crate is internal, and its API may change at any time.
 
 pub mod borrowed;
 mod chat;
+mod dev_version;
+mod digest;
 mod header;
 mod ids;
 mod inventory;
@@ -13,10 +15,10 @@ pub mod log;
 pub mod replay;
 mod sample;
 mod seat_set;
+mod secret;
 mod signing;
 pub mod state_parts;
 mod ticket;
-mod version;
 
 /// The messages in `schema/`.
 #[allow(missing_docs)]
@@ -25,15 +27,17 @@ pub mod wire {
 }
 
 pub use chat::is_chat;
+pub use dev_version::{dev_version, is_dev_version, may_play};
+pub use digest::{sha256, sha256_of_stream};
 pub use header::{Header, Roster};
-pub use ids::{Epoch, RoomId, Secret, random_bytes, sha256, sha256_of_stream};
+pub use ids::{Epoch, RoomId};
 pub use inventory::Inventory;
 pub use prost::Message;
 pub use seat_set::SeatSet;
+pub use secret::{Secret, random_bytes};
 pub use signing::{Proof, PublicKey, SigningKey};
 pub use ticket::{SpectatorTicket, Ticket, TicketError};
 pub use tickwarden_sim_core::{EndCause, Entry, ForfeitCause, FrameNo, Seat, StateHash, Team};
-pub use version::{dev_version, is_dev_version, may_play};
 
 /// Says what is wrong with some bytes or a message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

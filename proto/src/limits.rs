@@ -1,10 +1,14 @@
 //! The system's limits, each with its reason. Sizes that only tune one file stand in that file.
+//!
+//! What one release accepts, every later one must. So no limit on a request, a packet or a file may
+//! fall, and one that clients or readers check may rise only with a new version of that format.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
+const GIB: u64 = 1024 * MIB as u64;
 
 // What a matchmaker may ask for.
 
@@ -53,7 +57,7 @@ pub const MAX_PACKET_BYTES: usize = 1200;
 /// Holds the largest welcome and the largest frame.
 pub const MAX_MESSAGE_BYTES: usize = 64 * KIB;
 /// The most unacknowledged bytes per lane: 640 KB/s of history at a round trip of 100 ms.
-pub const SEND_WINDOW_BYTES: u32 = 64 * 1024;
+pub const SEND_WINDOW_BYTES: u32 = 64 * KIB as u32;
 /// Messages waiting for a peer's acknowledgement. A peer further behind is not listening.
 pub const MAX_QUEUED_BYTES: usize = 256 * KIB;
 /// A peer that is silent this long is gone. It has missed a dozen keep-alives.
@@ -126,9 +130,9 @@ pub const MAX_CHAT_BYTES: usize = 256;
 /// Of one seat's lines: more than anybody types, and too few to crowd out another's notices.
 pub const CHAT_RATE: Rate = Rate { burst: 5, interval: Duration::from_secs(2) };
 /// A client says at least this often how far it has run.
-pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+pub const RAN_INTERVAL: Duration = Duration::from_millis(500);
 /// The others are told of a seat that is further behind than this. A bad but playable link, with
-/// its buffer and [`PROGRESS_INTERVAL`], stays under it.
+/// its buffer and [`RAN_INTERVAL`], stays under it.
 pub const LAGGING: Duration = Duration::from_millis(1500);
 /// Snapshots that a seat may ask for to rejoin from. Each costs a check job.
 pub const MAX_REJOIN_SNAPSHOTS: u8 = 3;
@@ -183,15 +187,22 @@ pub const CHUNK_SHARE_BYTES: usize = 80 * KIB;
 pub const BATCH_TARGET_BYTES: usize = 4 * MIB;
 /// Of batches on disk that wait for the center: hours of a full server. Past it, logs wait in their
 /// rooms.
-pub const MAX_SPOOL_BYTES: u64 = 8 << 30;
+pub const MAX_SPOOL_BYTES: u64 = 8 * GIB;
 
 // Files.
 
+/// Several times the longest ticket that the center makes.
+pub const MAX_TICKET_BYTES: usize = 4 * KIB;
+/// Of an API key or a cluster key: room for any vault's.
+pub const MAX_KEY_BYTES: usize = 512;
+/// Of a file of settings, a key's file or a program's manifest.
+pub const MAX_SETTINGS_BYTES: usize = 64 * KIB;
+/// Of a certificate's file: many times any chain.
+pub const MAX_PEM_BYTES: usize = MIB;
 /// Of one record in a replay. Decoding can multiply a size by fifty, so this is checked first.
 pub const MAX_RECORD_BYTES: usize = 512 * KIB;
 /// In one replay: every team's budget, spent in the shortest pauses.
-pub const MAX_PAUSES: usize =
-    MAX_SEATS * (*PAUSE_BUDGET_SECONDS.end() as usize / RESUME_COUNTDOWN.as_secs() as usize + 2);
+pub const MAX_PAUSES: usize = 3264;
 /// The largest log with its evidence.
 pub const MAX_REPLAY_BYTES: usize = 256 * MIB;
 
@@ -202,6 +213,8 @@ pub const MAX_CLUSTER_BODY_BYTES: usize = 16 * MIB;
 /// Open HTTP connections. Further ones wait in the listen queue. Those that have shown no key get
 /// half, and past that the oldest of them is closed.
 pub const MAX_HTTP_CONNECTIONS: u32 = 2048;
+/// The same for `--metrics-listen`: a few monitors, each with a connection that it keeps open.
+pub const MAX_PROBE_CONNECTIONS: u32 = 64;
 /// For a request's head to arrive, and again for its body and its answer.
 pub const HTTP_TIMEOUT: Duration = Duration::from_secs(30);
 /// No connection lives longer, so a client that stops reading cannot hold one for good.
@@ -290,7 +303,7 @@ pub const TOKEN_SESSION_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 /// How far the issuer's clock may be from the center's.
 pub const CLOCK_LEEWAY: Duration = Duration::from_secs(30);
 /// Of the issuer's keys: dozens, each with its certificates.
-pub const MAX_JWKS_BYTES: u64 = 256 * 1024;
+pub const MAX_JWKS_BYTES: u64 = 256 * KIB as u64;
 /// They are fetched again after this long, so that one which is withdrawn stops working.
 pub const JWKS_FRESH: Duration = Duration::from_secs(600);
 /// And at once for a token of an unknown key, but no oftener than this, since anybody can send one.
@@ -314,12 +327,14 @@ pub const LOBBY_PAGE_SIZE: usize = 20;
 /// Players on a leaderboard.
 pub const LEADERBOARD_SIZE: usize = 50;
 
-// A game in the check server.
+// A game in the check server. A replay must verify for good, so the first four may never fall.
 
 /// Wasm instructions, roughly, for one call: a few tenths of a second, far past any frame.
 pub const FUEL_PER_CALL: u64 = 2_000_000_000;
 /// Far more than a lockstep state that must be hashed on every frame.
 pub const MAX_GAME_MEMORY_BYTES: usize = 256 * MIB;
+/// Of the host's stack, for a build's calls: thousands of frames deep.
+pub const MAX_GAME_STACK_BYTES: usize = 512 * KIB;
 /// Function pointers in a module; each costs host memory.
 pub const MAX_GAME_TABLE_ELEMENTS: usize = 100_000;
 /// Of a state as JSON. Comparing two takes many times their size.
@@ -347,7 +362,7 @@ pub const MAX_REPLY_BYTES: usize = 2 * MAX_DESCRIPTION_BYTES;
 /// In its folder, folders included. Each is looked at in every scan.
 pub const MAX_PROGRAM_FILES: usize = 4096;
 /// Of those together: room for a runtime of its own.
-pub const MAX_PROGRAM_BYTES: u64 = 1 << 30;
+pub const MAX_PROGRAM_BYTES: u64 = GIB;
 /// On one check server. Each is named in every heartbeat and every poll for a job.
 pub const MAX_PROGRAMS: usize = 256;
 /// The time between two scans of the games folder.
@@ -358,6 +373,8 @@ const _: () = {
     assert!(MAX_SEATS * (FRAME_BUDGET_BYTES + 16) < MAX_MESSAGE_BYTES);
     assert!(MAX_CONFIG_BYTES + MAX_SEATS * (MAX_SEAT_DATA_BYTES + 16) < MAX_MESSAGE_BYTES);
     assert!(MAX_MESSAGE_BYTES < CHUNK_SHARE_BYTES && 6 * CHUNK_SHARE_BYTES < MAX_RECORD_BYTES);
+    let per_team = *PAUSE_BUDGET_SECONDS.end() as usize / RESUME_COUNTDOWN.as_secs() as usize + 2;
+    assert!(MAX_SEATS * per_team <= MAX_PAUSES);
     let per_second = MAX_SEATS * (MINUTE_BUDGET_BYTES / 60 + 16) + 3 * 120;
     assert!(MAX_SEATS as u32 * *PAUSE_BUDGET_SECONDS.end() < MAX_MATCH_SECONDS);
     assert!(MAX_MATCH_SECONDS as usize * per_second < MAX_LOG_BYTES);

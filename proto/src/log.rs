@@ -87,37 +87,53 @@ pub fn frames(mut log: &[u8]) -> impl Iterator<Item = Result<&[u8], Malformed>> 
 }
 
 /// The entries of one frame of a match with `seats` seats. An error is the last item.
-pub fn entries(
-    mut frame: &[u8],
-    seats: usize,
-) -> impl Iterator<Item = Result<Logged<'_>, Malformed>> {
+pub fn entries(frame: &[u8], seats: usize) -> impl Iterator<Item = Result<Logged<'_>, Malformed>> {
+    raw_entries(frame, seats)
+        .map(|raw| raw.map(|raw| Logged { entry: raw.entry(), number: raw.number }))
+}
+
+/// An entry with all of its body, of which an [`Entry`] keeps only what this release understands.
+#[derive(Clone, Copy)]
+struct Raw<'a> {
+    kind: u8,
+    seat: u8,
+    number: u32,
+    body: &'a [u8],
+}
+
+impl<'a> Raw<'a> {
+    fn entry(self) -> Entry<'a> {
+        Entry::from_parts(self.kind, self.seat, self.body)
+    }
+}
+
+fn raw_entries(mut frame: &[u8], seats: usize) -> impl Iterator<Item = Result<Raw<'_>, Malformed>> {
     std::iter::from_fn(move || {
         (!frame.is_empty()).then(|| {
-            let logged = take_entry(&mut frame).filter(|logged| has_real_seat(logged.entry, seats));
-            logged
-                .ok_or_else(|| Malformed::new("a frame has a bad entry"))
+            let raw = take_entry(&mut frame).filter(|&raw| has_real_seat(raw, seats));
+            raw.ok_or_else(|| Malformed::new("a frame has a bad entry"))
                 .inspect_err(|_| frame = &[])
         })
     })
 }
 
-fn take_entry<'a>(frame: &mut &'a [u8]) -> Option<Logged<'a>> {
+fn take_entry<'a>(frame: &mut &'a [u8]) -> Option<Raw<'a>> {
     let (kind, seat, number) = match *frame.split_off_first()? {
         seat @ ..FIRST_EVENT_TAG => (0, seat, decode_length_delimiter(&mut *frame).ok()?),
         FIRST_EVENT_TAG => return None,
         tag => (tag - FIRST_EVENT_TAG, *frame.split_off_first()?, 0),
     };
-    let entry = Entry::from_parts(kind, seat, take_delimited(frame).ok()??);
-    Some(Logged { entry, number: number.try_into().ok()? })
+    Some(Raw { kind, seat, number: number.try_into().ok()?, body: take_delimited(frame).ok()?? })
 }
 
 /// Games index by seat, so a seat that the match does not have must never reach one.
-fn has_real_seat(entry: Entry<'_>, seats: usize) -> bool {
-    matches!(entry, Entry::End { .. } | Entry::Unknown { .. })
-        || usize::from(entry.to_parts().1) < seats
+fn has_real_seat(raw: Raw<'_>, seats: usize) -> bool {
+    usize::from(raw.seat) < seats
+        || matches!(raw.entry(), Entry::End { .. } | Entry::Unknown { .. })
 }
 
-/// Turns a frame of the log into the frame that a game is given.
+/// Turns a frame of the log into the frame that a game is given. Bodies pass unchanged, so a game
+/// gets the same bytes from a client of this release as from a later referee.
 ///
 /// # Errors
 /// An entry is malformed or names a seat past `seats`.
@@ -128,5 +144,13 @@ pub fn decode_frame(
     into: &mut FrameBuf,
 ) -> Result<(), Malformed> {
     into.reset(number);
-    entries(frame, seats).try_for_each(|logged| logged.map(|logged| into.push(logged.entry)))
+    raw_entries(frame, seats)
+        .try_for_each(|raw| raw.map(|raw| into.push_parts((raw.kind, raw.seat, raw.body))))
+}
+
+#[test]
+fn a_cause_from_a_later_server_reaches_the_game_unchanged() {
+    let mut frame = FrameBuf::new(FrameNo(1));
+    decode_frame(FrameNo(1), &[FIRST_EVENT_TAG + 3, 0, 2, 9, 7], 1, &mut frame).unwrap();
+    assert_eq!(frame.as_frame().encoded(), [1, 0, 0, 0, 3, 0, 2, 0, 0, 0, 9, 7]);
 }

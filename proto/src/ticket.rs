@@ -3,13 +3,11 @@ use std::str::FromStr;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use crate::limits::MAX_SEATS;
+use crate::limits::{MAX_SEATS, MAX_TICKET_BYTES};
 use crate::{Message, RoomId, Seat, Secret, wire};
 
 const PREFIX: &str = "tw1.";
 const SPECTATOR_PREFIX: &str = "tws1.";
-/// Several times the longest ticket that the center makes.
-const MAX_TICKET_BYTES: usize = 4096;
 
 /// All that a client needs to take its seat. As text: `tw1.`, then in base64url the message and
 /// its CRC-32, which tells a badly pasted ticket from one that a server does not know.
@@ -78,7 +76,7 @@ fn from_text<M: Message + Default>(prefix: &str, text: &str) -> Result<M, Ticket
     if text.len() > MAX_TICKET_BYTES {
         return Err(TicketError::NotATicket);
     }
-    let text: String = text.split_whitespace().collect();
+    let text: String = text.trim_start_matches('\u{feff}').split_whitespace().collect();
     let base64 = text.strip_prefix(prefix).ok_or(match () {
         () if text.starts_with(PREFIX) => TicketError::ForPlaying,
         () if text.starts_with(SPECTATOR_PREFIX) => TicketError::ForWatching,

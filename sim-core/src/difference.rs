@@ -23,10 +23,11 @@ impl Difference {
     /// [`Simulation::describe`](crate::Simulation::describe), with keys in alphabetical order.
     ///
     /// # Errors
-    /// One of them is not JSON.
-    pub fn between(left: &str, right: &str, limit: usize) -> Result<Vec<Self>, serde_json::Error> {
+    /// Says where one of them is not JSON.
+    pub fn between(left: &str, right: &str, limit: usize) -> Result<Vec<Self>, String> {
+        let read = |text| serde_json::from_str(text).map_err(|error| error.to_string());
         let mut search = Search { path: String::new(), found: Vec::new(), limit };
-        search.compare(Some(&serde_json::from_str(left)?), Some(&serde_json::from_str(right)?));
+        search.compare(Some(&read(left)?), Some(&read(right)?));
         Ok(search.found)
     }
 }

@@ -79,6 +79,7 @@ pub enum EndCause {
 
 impl<'a> Entry<'a> {
     /// Reads an entry from the three parts that every kind has: kind, seat and body.
+    #[doc(hidden)]
     pub fn from_parts(kind: u8, seat_byte: u8, bytes: &'a [u8]) -> Self {
         let seat = Seat(seat_byte);
         match (kind, bytes.first()) {
@@ -96,6 +97,7 @@ impl<'a> Entry<'a> {
     }
 
     /// The inverse of [`Entry::from_parts`].
+    #[doc(hidden)]
     pub fn to_parts(self) -> (u8, u8, &'a [u8]) {
         match self {
             Self::Command { seat, bytes } => (COMMAND, seat.0, bytes),
@@ -138,6 +140,7 @@ impl<'a> Frame<'a> {
     }
 
     /// The frame as the [ABI](crate::abi) passes it.
+    #[doc(hidden)]
     pub fn encoded(self) -> &'a [u8] {
         self.encoded
     }
@@ -165,7 +168,12 @@ impl FrameBuf {
 
     /// Adds an entry at the end.
     pub fn push(&mut self, entry: Entry<'_>) {
-        let (kind, seat, bytes) = entry.to_parts();
+        self.push_parts(entry.to_parts());
+    }
+
+    /// The same for a kind, a seat and a body, of which nothing is lost.
+    #[doc(hidden)]
+    pub fn push_parts(&mut self, (kind, seat, bytes): (u8, u8, &[u8])) {
         self.encoded.extend([kind, seat]);
         put_bytes(&mut self.encoded, bytes);
     }

@@ -51,6 +51,7 @@ impl StateHash {
     }
 
     /// The hash in `bytes`, if there are exactly sixteen.
+    #[doc(hidden)]
     pub fn from_slice(bytes: &[u8]) -> Option<Self> {
         bytes.try_into().ok().map(Self)
     }

@@ -29,31 +29,38 @@ pub trait Simulation {
     }
 }
 
-impl<S: Simulation + ?Sized> Simulation for &mut S {
-    fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
-        S::start(self, setup)
-    }
+macro_rules! forward {
+    ($pointer:ty) => {
+        impl<S: Simulation + ?Sized> Simulation for $pointer {
+            fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
+                S::start(self, setup)
+            }
 
-    fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
-        S::step(self, frame)
-    }
+            fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
+                S::step(self, frame)
+            }
 
-    fn hash(&mut self) -> Result<StateHash, Fault> {
-        S::hash(self)
-    }
+            fn hash(&mut self) -> Result<StateHash, Fault> {
+                S::hash(self)
+            }
 
-    fn save(&mut self) -> Result<Vec<u8>, Fault> {
-        S::save(self)
-    }
+            fn save(&mut self) -> Result<Vec<u8>, Fault> {
+                S::save(self)
+            }
 
-    fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
-        S::load(self, snapshot)
-    }
+            fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
+                S::load(self, snapshot)
+            }
 
-    fn describe(&mut self) -> Result<String, Fault> {
-        S::describe(self)
-    }
+            fn describe(&mut self) -> Result<String, Fault> {
+                S::describe(self)
+            }
+        }
+    };
 }
+
+forward!(&mut S);
+forward!(Box<S>);
 
 /// Why a call to a [`Simulation`] gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -28,6 +28,14 @@ fn empty_and_full_ranges_do_not_panic() {
 }
 
 #[test]
+fn a_generator_is_saved_and_hashed_as_its_state_and_its_increment() {
+    let increment = 2 * 54 + 1_u64;
+    let state = (42 + increment).wrapping_mul(6_364_136_223_846_793_005).wrapping_add(increment);
+    let saved = postcard::to_stdvec(&Rng::with_stream(42, 54)).unwrap();
+    assert_eq!(saved, postcard::to_stdvec(&(state, increment)).unwrap());
+}
+
+#[test]
 fn the_hash_is_md5() {
     assert_eq!(StateHash::of(b"abc").to_string(), "900150983cd24fb0d6963f7d28e17f72");
 }

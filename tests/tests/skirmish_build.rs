@@ -27,7 +27,7 @@ fn the_newest_build_matches_the_native_crate_on_every_frame() {
         let setup = Setup::new(seed, frame_rate, seats);
         let (mut wasm, mut native) = (build.instantiate().unwrap(), Native::<Skirmish>::new());
         assert_eq!((wasm.start(&setup), native.start(&setup)), (Ok(()), Ok(())));
-        let mut rng = Rng::new(seed);
+        let (mut rng, mut ever_seen) = (Rng::new(seed), Vec::new());
         let ending = (1..=max_frames).find_map(|number| {
             let mut frame = FrameBuf::new(FrameNo(number));
             for seat in [Seat(0), Seat(2)] {
@@ -39,6 +39,15 @@ fn the_newest_build_matches_the_native_crate_on_every_frame() {
                     .iter()
                     .chain(&noise)
                     .for_each(|bytes| frame.push(Entry::Command { seat, bytes }));
+            }
+            // Orders for enemies, the dead and those whose ids are in use again, and for no ability.
+            if number % 40 == 0 {
+                ever_seen.extend(native.game().unwrap().units.iter().map(|(id, _)| id));
+                let mut any = || ever_seen[rng.below(ever_seen.len() as u32) as usize];
+                let attack = Command::Attack(Selection::Units(vec![any(), any()]), any());
+                for order in [attack, Command::Cast(3, Vec2::ZERO.into())] {
+                    frame.push(Entry::Command { seat: Seat(0), bytes: &order.encode() });
+                }
             }
             if number == max_frames {
                 frame.push(Entry::End { cause: EndCause::TimeUp });

@@ -10,19 +10,35 @@ use tickwarden_proto::sha256;
 
 use crate::toolchain::{self, WASM};
 
-const BUILD: &str = "skirmish-1.wasm";
-
 pub(crate) fn run() -> Result<()> {
     let workspace = MetadataCommand::new().exec()?;
-    let builds = workspace.workspace_root.as_std_path().join("games/skirmish/builds");
-    fs::write(builds.join(BUILD), fs::read(compile(&workspace, "game")?)?)?;
+    let root = workspace.workspace_root.as_std_path();
+    let (builds, mut version) = (root.join("games/skirmish/builds"), 1);
+    let path_of = |version| builds.join(format!("skirmish-{version}.wasm"));
+    while is_released(root, &path_of(version))? {
+        version += 1;
+    }
+    let is_new = !path_of(version).exists();
+    fs::write(path_of(version), fs::read(compile(&workspace, "game")?)?)?;
     let sums = checksums(&builds)?;
     print!("{sums}");
     fs::write(builds.join("SHA256SUMS"), sums)?;
+    if is_new {
+        println!("Now add skirmish@{version} to `BUILDS`, make it `GAME`, and run this again.");
+        return Ok(());
+    }
 
     let mut cargo = toolchain::cargo();
     cargo.current_dir(&workspace.workspace_root).args(["run", "--example=record"]);
     toolchain::run(&mut cargo, "recording the golden replays")
+}
+
+/// Whether a release's data folder has this build, which must then never change.
+fn is_released(root: &Path, build: &Path) -> Result<bool> {
+    let Ok(bytes) = fs::read(build) else { return Ok(false) };
+    let stored = format!("data/builds/{}.build", hex::encode(sha256(&bytes)));
+    let mut releases = fs::read_dir(root.join("compatibility/releases"))?.flatten();
+    Ok(releases.any(|release| release.path().join(&stored).exists()))
 }
 
 /// Builds Skirmish with this profile, and gives the module's path.

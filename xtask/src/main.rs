@@ -2,6 +2,7 @@
 
 mod bench_peers;
 mod build_game;
+mod dist;
 mod goldens;
 mod toolchain;
 
@@ -14,6 +15,8 @@ enum Chore {
     BenchPeers(bench_peers::Args),
     /// Build Skirmish to WebAssembly, into games/skirmish/builds, and record the golden replays
     BuildGame,
+    /// Make an archive of the binary, the C library, its headers and shell completions, in target/dist
+    Dist,
     /// Run the golden replays natively, on wasm32 and on aarch64, each optimised and not
     Goldens,
     /// Print a PATH on which Rust has the wasm target, having installed one if need be
@@ -24,6 +27,7 @@ fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::BenchPeers(args) => bench_peers::compare(args),
         Chore::BuildGame => build_game::run(),
+        Chore::Dist => dist::run(),
         Chore::Goldens => goldens::run(),
         Chore::PathWithWasm => {
             let target_dir =

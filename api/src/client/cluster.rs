@@ -32,8 +32,11 @@ impl CenterClient {
     }
 
     /// Delivers a check server's heartbeat.
-    pub fn announce_checker(&self, checker: &wire::Checker) -> Result<(), ClientError> {
-        self.within(QUICK_CALL).exchange(cluster::CHECKER, checker)
+    pub fn announce_check_server(
+        &self,
+        heartbeat: &wire::CheckServerHeartbeat,
+    ) -> Result<(), ClientError> {
+        self.within(QUICK_CALL).exchange(cluster::CHECK_SERVER, heartbeat)
     }
 
     /// Waits a short while for a check job.

@@ -71,7 +71,8 @@ impl CenterClient {
         Self { timeout, ..self.clone() }
     }
 
-    /// A call that gets no answer goes on to the next center. None does harm if it is made twice.
+    /// A call goes on to the next center if one is silent or unavailable. None does harm if it is
+    /// made twice.
     fn call(
         &self,
         method: Method,
@@ -95,6 +96,7 @@ impl CenterClient {
             turn += 1;
             return match answer {
                 Ok((200..300, body)) => Ok(body),
+                Ok((502..=504, _)) if turn < first + self.urls.len() => continue,
                 Ok((status, body)) => Err(serde_json::from_slice(&body).map_or_else(
                     |_| ClientError::Strange(format!("status {status}")),
                     ClientError::Refused,
@@ -118,7 +120,7 @@ impl CenterClient {
     ) -> Result<(u16, Vec<u8>), ureq::Error> {
         let content_type = match path {
             _ if path.starts_with("/cluster/") => "application/x-protobuf",
-            _ if path.starts_with("/v1/games/") => "application/wasm",
+            _ if path.starts_with("/v1/games/") => "application/octet-stream",
             _ => "application/json",
         };
         let request = Request::builder()

@@ -38,6 +38,16 @@ pub(super) struct FrameClock {
     pub(super) pace: f64,
 }
 
+impl FrameClock {
+    /// The bytes that this frame earns back. Shares differ by one, so that a minute's add up.
+    fn share_of_minute(self) -> usize {
+        let frames = 60 * self.frame_rate as usize;
+        let earned_by = |frame: usize| MINUTE_BUDGET_BYTES * frame / frames;
+        let frame = self.frame.0 as usize % frames;
+        earned_by(frame + 1) - earned_by(frame)
+    }
+}
+
 struct Waiting {
     number: u32,
     frames_held: u32,
@@ -137,8 +147,7 @@ impl CommandQueue {
             (room, taken) = (room - cost(command.len), taken + command.len);
         }
         self.payloads.drain(..taken);
-        let share = MINUTE_BUDGET_BYTES / (60 * clock.frame_rate as usize);
-        self.spent_bytes = self.spent_bytes.saturating_sub(share);
+        self.spent_bytes = self.spent_bytes.saturating_sub(clock.share_of_minute());
     }
 
     pub(super) fn take_refusals(&mut self) -> Vec<Refused> {
@@ -149,5 +158,14 @@ impl CommandQueue {
 
     pub(super) fn past_refusals(&self) -> impl Iterator<Item = Refused> {
         self.past_refusals.iter().copied()
+    }
+}
+
+#[test]
+fn a_minute_earns_the_whole_budget_back_at_every_frame_rate() {
+    for frame_rate in tickwarden_proto::limits::FRAME_RATES {
+        let clock = |frame| FrameClock { frame: FrameNo(frame), frame_rate, pace: 1.0 };
+        let minute = (7..7 + 60 * frame_rate).map(|frame| clock(frame).share_of_minute());
+        assert_eq!(minute.sum::<usize>(), MINUTE_BUDGET_BYTES, "{frame_rate} Hz");
     }
 }

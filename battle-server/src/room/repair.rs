@@ -23,7 +23,7 @@ pub(super) struct Repairs {
 impl Repairs {
     /// Whether the seat has diverged, and has not repaired itself since.
     pub(super) fn is_known_wrong(&self) -> bool {
-        self.last.is_some_and(|repair| repair.done_at == 0)
+        self.last.is_some_and(|repair| repair.repaired_at == 0)
     }
 
     /// Another server ordered this one. Its snapshot is lost, so the seat runs the log again.
@@ -36,7 +36,9 @@ impl Repairs {
     }
 
     fn under_way(&mut self) -> Option<&mut wire::Repair> {
-        self.last.as_mut().filter(|repair| repair.done_at == 0 && repair.remedy() != Remedy::None)
+        self.last
+            .as_mut()
+            .filter(|repair| repair.repaired_at == 0 && repair.remedy() != Remedy::None)
     }
 }
 
@@ -61,7 +63,7 @@ impl Room {
         let remedy = match snapshot {
             _ if number > MAX_REPAIRS => Remedy::None,
             Some(_) => Remedy::Snapshot,
-            None => Remedy::Replay,
+            None => Remedy::Rerun,
         };
         let repair = wire::Repair {
             seat: seat.0.into(),
@@ -69,7 +71,7 @@ impl Room {
             diverged_at: diverged_at.0,
             found_by: found_by.into(),
             remedy: remedy.into(),
-            ordered_at: self.log.last_frame().0,
+            named_at: self.log.last_frame().0,
             ..Default::default()
         };
         // Without a build, nothing could ever open an upload. Where a majority may settle the
@@ -105,7 +107,7 @@ impl Room {
         let repair = state.repairs.under_way().filter(|repair| is_open && repair.number == number);
         let Some(repair) = repair else { return };
         state.claim = None;
-        repair.done_at = self.log.last_frame().0;
+        repair.repaired_at = self.log.last_frame().0;
         let stale_through = self.hashes.reported_through(seat).max(state.claimed_through);
         repair.stale_through = stale_through.0;
         self.recorder.repairs.push(*repair);

@@ -98,7 +98,7 @@ impl Room {
             let seat = Seat(repair.seat as u8);
             let state = &mut self.seats[seat.index()];
             state.repairs.restore(*repair);
-            state.claim.take_if(|claim| repair.done_at > 0 && !repair.is_behind(claim.frame));
+            state.claim.take_if(|claim| repair.repaired_at > 0 && !repair.is_behind(claim.frame));
             if repair.found_by() == Finder::Majority {
                 self.disputes.outvoted |= SeatSet::of(seat);
             }

@@ -206,8 +206,9 @@ impl Uplink {
             return Err(ClientError::Strange("it does not have one receipt per report".into()));
         }
         for (report, &receipt) in batch.reports.iter().zip(&reply.receipts) {
-            if let (Some(room), Ok(receipt)) =
-                (RoomId::from_slice(&report.room_id), receipt.try_into())
+            // A later center may have further ways to say that it has not stored a chunk.
+            let receipt = Receipt::try_from(receipt).unwrap_or(Receipt::Disowned);
+            if let Some(room) = RoomId::from_slice(&report.room_id)
                 && (report.is_last || receipt != Receipt::Stored)
             {
                 if matches!(receipt, Receipt::Moved | Receipt::Disowned) {

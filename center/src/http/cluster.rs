@@ -15,7 +15,7 @@ use super::extract::read_body;
 use super::{Shared, files};
 use crate::error::{Error, Result};
 use crate::record::UnixMs;
-use crate::service::{Queue, Service};
+use crate::service::{Service, Share};
 use crate::{jobs, moves, offers, rooms, status};
 
 pub(super) fn routes() -> Router<Arc<Service>> {
@@ -24,7 +24,7 @@ pub(super) fn routes() -> Router<Arc<Service>> {
         .route(cluster::BATCH, post(batch))
         .route(cluster::ROOM_LOG, post(room_log))
         .route(cluster::HAND_OVER, post(hand_over))
-        .route(cluster::CHECKER, post(checker))
+        .route(cluster::CHECK_SERVER, post(check_server))
         .route(cluster::TAKE_JOB, post(take_job))
         .route(cluster::JOB_LOG, post(job_log))
         .route(cluster::JOB_UPLOAD, post(job_upload))
@@ -106,14 +106,17 @@ fn validate_programs(programs: &[Vec<u8>]) -> Result<()> {
     Ok(is_valid.then_some(()).ok_or_else(why)?)
 }
 
-async fn checker(State(service): Shared, Wire(checker): Wire<wire::Checker>) -> Result<()> {
-    validate_id("server_id", &checker.server_id)?;
-    validate_programs(&checker.programs)?;
+async fn check_server(
+    State(service): Shared,
+    Wire(heartbeat): Wire<wire::CheckServerHeartbeat>,
+) -> Result<()> {
+    validate_id("server_id", &heartbeat.server_id)?;
+    validate_programs(&heartbeat.programs)?;
     let view = MemberView {
-        id: checker.server_id,
-        version: checker.version,
-        workers: Some(checker.workers),
-        programs: checker.programs.iter().map(hex::encode).collect(),
+        id: heartbeat.server_id,
+        version: heartbeat.version,
+        workers: Some(heartbeat.workers),
+        programs: heartbeat.programs.iter().map(hex::encode).collect(),
     };
     service
         .run(move |s, now| s.store.write(|store| status::announce(store, now, view.clone())))
@@ -147,7 +150,7 @@ async fn job_upload(
 }
 
 async fn build(State(service): Shared, Wire(query): Wire<wire::BuildQuery>) -> Result<Response> {
-    let build = service.run_in(Queue::Files, move |s, _| {
+    let build = service.run_in(Share::Files, move |s, _| {
         Ok(s.store.builds.download(&hex::encode(query.sha256))?)
     });
     let build = build.await?.ok_or_else(|| Error::NotFound("there is no such build".into()))?;
@@ -160,7 +163,7 @@ async fn renew_job(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Re
 
 async fn finish_job(State(service): Shared, Wire(report): Wire<wire::JobReport>) -> Result<()> {
     let lease = report.lease.ok_or(Invalid::whole("it needs a lease"))?;
-    let done = service.run_in(Queue::Files, move |s, now| match &report.verdict {
+    let done = service.run_in(Share::Files, move |s, now| match &report.verdict {
         Some(verdict) => jobs::finish(&s.store, now, &lease, verdict),
         None => s.store.write(|store| jobs::give_back(store, &lease)),
     });

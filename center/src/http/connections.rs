@@ -15,6 +15,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tickwarden_api::Certificate;
 use tickwarden_proto::limits::{HANDSHAKE_TIMEOUT, HTTP_CONNECTION_LIFETIME, HTTP_TIMEOUT};
+use tokio::io;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
@@ -26,6 +27,8 @@ use super::strangers::{Strangers, Visitor};
 
 /// How long a stopping center waits for the requests in hand.
 const STOP_GRACE: Duration = Duration::from_secs(3);
+/// How long what a client still sends is thrown away, before its connection is closed.
+const LINGER: Duration = Duration::from_secs(2);
 
 /// The other end of a request's connection.
 #[derive(Clone, Copy)]
@@ -75,7 +78,7 @@ async fn carry(
     stopping: CancellationToken,
 ) {
     let _ = stream.set_nodelay(true);
-    let stream = match tls {
+    let mut stream = match tls {
         None => Either::Left(stream),
         Some(tls) => match timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await {
             Ok(Ok(stream)) => Either::Right(stream),
@@ -90,11 +93,18 @@ async fn carry(
         request.extensions_mut().insert(peer);
         router.call(request)
     });
-    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
-    let served =
-        stopping.run_until_cancelled(timeout(HTTP_CONNECTION_LIFETIME, connection.as_mut())).await;
-    if !matches!(served, Some(Ok(_))) {
-        connection.as_mut().graceful_shutdown();
-        let _ = timeout(HTTP_TIMEOUT, connection).await;
+    {
+        let mut connection = pin!(http.serve_connection(TokioIo::new(&mut stream), service));
+        let served = stopping
+            .run_until_cancelled(timeout(HTTP_CONNECTION_LIFETIME, connection.as_mut()))
+            .await;
+        if !matches!(served, Some(Ok(_))) {
+            connection.as_mut().graceful_shutdown();
+            let _ = timeout(HTTP_TIMEOUT, connection).await;
+            return;
+        }
     }
+    // Closing on unread bytes resets the connection. A client that is still sending a body which
+    // was refused would then see a broken pipe, and not the answer.
+    stopping.run_until_cancelled(timeout(LINGER, io::copy(&mut stream, &mut io::sink()))).await;
 }

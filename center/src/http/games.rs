@@ -17,7 +17,7 @@ use super::extract::{Ids, read_body};
 use super::{Routes, Shared, files};
 use crate::error::{Error, Result};
 use crate::games;
-use crate::service::Queue;
+use crate::service::Share;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_games)).routes(routes!(get_build, publish_game))
@@ -35,7 +35,7 @@ pub(super) fn open_routes() -> Routes {
 async fn get_build_by_sha256(State(service): Shared, Ids([name]): Ids<1>) -> Result<Response> {
     let sha256: [u8; 32] =
         FromHex::from_hex(name).map_err(|_| Invalid::at("sha256", "must be 64 hex digits"))?;
-    let build = service.run_in(Queue::Spectators, move |s, _| {
+    let build = service.run_in(Share::Spectators, move |s, _| {
         let name = hex::encode(sha256);
         let build = s.store.builds.download(&name)?;
         build.ok_or_else(|| Error::NotFound(format!("there is no build {name}")))
@@ -56,7 +56,7 @@ async fn list_games(State(service): Shared) -> Result<Json<Games>> {
     (status = 200, description = "The module, or a program's inventory", content_type = "application/octet-stream"),
 ))]
 async fn get_build(State(service): Shared, Ids([name, version]): Ids<2>) -> Result<Response> {
-    let build = service.run_in(Queue::Files, move |s, _| {
+    let build = service.run_in(Share::Files, move |s, _| {
         let game = games::find(&s.store.read(), &s.config.games, &name, &version)?;
         let game =
             game.ok_or_else(|| Error::NotFound(format!("there is no game {name}@{version}")))?;

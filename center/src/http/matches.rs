@@ -12,7 +12,7 @@ use utoipa_axum::routes;
 use super::extract::{Centers, Ids, read_body};
 use super::{Routes, Shared};
 use crate::error::Result;
-use crate::service::Queue;
+use crate::service::Share;
 use crate::view::{self, Tickets};
 use crate::{creation, list, removal, watch};
 
@@ -66,7 +66,7 @@ async fn get_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Mat
 async fn delete_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<StatusCode> {
     let replays =
         service.run(move |s, now| s.store.write(|store| removal::delete(store, now, &id))).await?;
-    let removed = service.run_in(Queue::Files, move |s, _| {
+    let removed = service.run_in(Share::Files, move |s, _| {
         Ok(replays.iter().try_for_each(|name| s.store.replays.remove(name))?)
     });
     // What cannot be removed now is marked, and a sweep sees to it.

@@ -16,7 +16,7 @@ use super::extract::{Ids, SeatOf, bearer};
 use super::{Routes, Shared};
 use crate::error::{Error, Result};
 use crate::moves;
-use crate::service::{Queue, Service};
+use crate::service::{Service, Share};
 use crate::watch::Horizon;
 
 pub(super) fn routes() -> Routes {
@@ -41,7 +41,7 @@ async fn ask_route(
     headers: HeaderMap,
 ) -> Result<Json<RouteView>> {
     let pass = pass(&headers);
-    let route = service.run_in(Queue::Routes, move |s, now| {
+    let route = service.run_in(Share::Routes, move |s, now| {
         s.store.write(|store| moves::ask(store, s.vigil.clock(now), &id, seat, pass.as_ref()))
     });
     route.await.map(Json)
@@ -78,7 +78,7 @@ async fn show<M: Message + 'static>(
 ) -> Response {
     let pass = pass(headers);
     let answer = async {
-        let message = service.run_in(Queue::Spectators, move |s, now| {
+        let message = service.run_in(Share::Spectators, move |s, now| {
             read(s, Horizon::of(&s.store.read(), now, &id, pass.as_ref())?)
         });
         Ok::<_, Error>(([(CONTENT_TYPE, "application/x-protobuf")], message.await?.encode_to_vec()))

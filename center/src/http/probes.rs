@@ -7,6 +7,7 @@ use axum::Router;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
+use tickwarden_proto::limits::MAX_PROBE_CONNECTIONS;
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
@@ -15,9 +16,6 @@ use utoipa_axum::routes;
 use super::{Routes, Shared, connections, with_fallbacks};
 use crate::Metrics;
 use crate::error::{Error, Result};
-
-/// A few monitors, each with a connection that it keeps open.
-const MAX_CONNECTIONS: u32 = 64;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(healthz)).routes(routes!(readyz))
@@ -78,7 +76,7 @@ impl Probes {
             listener,
             None,
             with_fallbacks(router),
-            MAX_CONNECTIONS,
+            MAX_PROBE_CONNECTIONS,
             never,
         ));
         Ok(Self { address, _runtime: runtime })

@@ -10,7 +10,7 @@ use utoipa_axum::routes;
 use super::extract::Ids;
 use super::{Routes, Shared, files};
 use crate::error::Result;
-use crate::service::Queue;
+use crate::service::Share;
 use crate::view::{self, Tickets};
 use crate::{report, results};
 
@@ -31,7 +31,7 @@ pub(super) fn routes() -> Routes {
 ))]
 async fn get_replay(State(service): Shared, Ids([id]): Ids<1>) -> Result<Response> {
     Ok(files::send(
-        service.run_in(Queue::Files, move |s, _| results::download(&s.store, &id, None)).await?,
+        service.run_in(Share::Files, move |s, _| results::download(&s.store, &id, None)).await?,
     ))
 }
 
@@ -47,7 +47,7 @@ async fn get_revision_replay(
 ) -> Result<Response> {
     Ok(files::send(
         service
-            .run_in(Queue::Files, move |s, _| results::download(&s.store, &id, Some(&revision)))
+            .run_in(Share::Files, move |s, _| results::download(&s.store, &id, Some(&revision)))
             .await?,
     ))
 }
@@ -58,7 +58,7 @@ async fn get_revision_replay(
     (status = 410, description = "Its replay is no longer kept"),
 ))]
 async fn get_report(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Report>> {
-    service.run_in(Queue::Files, move |s, _| report::of(&s.store, &id)).await.map(Json)
+    service.run_in(Share::Files, move |s, _| report::of(&s.store, &id)).await.map(Json)
 }
 
 /// Have the referee run a finished match again, for a new revision of its result

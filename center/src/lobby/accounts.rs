@@ -11,7 +11,7 @@ use tickwarden_proto::sha256;
 use super::issuer::Identity;
 use super::{parties, ratings, view};
 use crate::error::{Error, Result};
-use crate::record::{Account, Perishable, UnixMs};
+use crate::record::{Account, Perishable, Skills, UnixMs};
 use crate::store::Transaction;
 
 /// An account is not written for each visit.
@@ -50,7 +50,7 @@ fn new_account(id: String, name: String, now: UnixMs, secret: [u8; 32]) -> Accou
         secret,
         seen_at: now,
         loadout: None,
-        skills: [ratings::NEWCOMER; 2],
+        skills: Skills { one_vs_one: ratings::NEWCOMER, two_vs_two: ratings::NEWCOMER },
         party: None,
         last_match: None,
         has_played: false,

@@ -103,11 +103,16 @@ fn refuse(why: impl fmt::Display) -> Error {
 
 /// A key of a kind that we do not know spoils no other.
 fn read_keys(body: &[u8]) -> std::result::Result<Vec<Jwk>, String> {
-    let set: Value = serde_json::from_slice(body).unwrap_or_default();
+    let set: Value = tickwarden_api::read_json(body).unwrap_or_default();
     let keys = set["keys"].as_array().ok_or("its answer is not JSON with a list of `keys`")?;
     let signs =
         |key: &Jwk| matches!(key.common.public_key_use, None | Some(PublicKeyUse::Signature));
-    Ok(keys.iter().filter_map(|key| Jwk::deserialize(key).ok()).filter(signs).collect())
+    let usable: Vec<_> =
+        keys.iter().filter_map(|key| Jwk::deserialize(key).ok()).filter(signs).collect();
+    if usable.is_empty() {
+        tracing::warn!(keys = keys.len(), "the issuer lists no key that can check a token");
+    }
+    Ok(usable)
 }
 
 impl Verifier {

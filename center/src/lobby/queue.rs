@@ -27,7 +27,7 @@ pub(crate) fn enter(
     }
     let mut total = 0;
     for member in &party.members {
-        total += accounts::find(store, &member.id)?.skills[mode as usize].standing.rating;
+        total += accounts::find(store, &member.id)?.skills[mode].standing.rating;
     }
     let kept = party.queued.filter(|queued| queued.mode == mode);
     party.queued = kept.or(Some(Queued { mode, since: now, rating: total / size as i32 }));

@@ -83,7 +83,7 @@ fn explain(
 }
 
 fn rate(store: &mut Transaction<'_>, booking: &mut Booking, result: &MatchResult) -> Result<()> {
-    let (mode, mut skills) = (booking.mode as usize, Vec::new());
+    let (mode, mut skills) = (booking.mode, Vec::new());
     for entrant in booking.seats.iter_mut().flatten() {
         let now = store.account(&entrant.id)?.map_or(ratings::NEWCOMER, |it| it.skills[mode]);
         skills.push(*entrant.before.get_or_insert(now));

@@ -19,7 +19,7 @@ use crate::store::{Bookings, Place, Transaction};
 use crate::view::{self, Tickets};
 
 pub(crate) fn player(account: &Account) -> Player {
-    let [one_vs_one, two_vs_two] = account.skills.map(|skill| skill.standing);
+    let [one_vs_one, two_vs_two] = Mode::ALL.map(|mode| account.skills[mode].standing);
     Player {
         id: account.id.clone(),
         name: account.name.clone(),
@@ -85,7 +85,7 @@ pub(crate) fn lobby_match(
 ) -> Result<LobbyMatch> {
     let (booking, record) = (find_booking(store, id)?, view::find_placed(store, id)?);
     let placed = view::of(store, &record, Tickets::Hidden)?;
-    let header = store.offer(id)?.header.unwrap_or_default();
+    let header = store.header(id)?;
     let spectator_delay_s = header.rules.unwrap_or_default().spectator_delay_s;
     let delay = Duration::from_secs(spectator_delay_s.into());
     let is_held = booking.seat_of(viewer).is_none()

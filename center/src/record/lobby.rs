@@ -1,5 +1,7 @@
 //! What the lobby keeps.
 
+use std::ops::{Index, IndexMut};
+
 use serde::{Deserialize, Serialize};
 use tickwarden_api::MatchRequest;
 use tickwarden_api::lobby::{Mode, Standing};
@@ -17,8 +19,7 @@ pub(crate) struct Account {
     /// To within an hour.
     pub(crate) seen_at: UnixMs,
     pub(crate) loadout: Option<String>,
-    /// By [`Mode`].
-    pub(crate) skills: [Skill; 2],
+    pub(crate) skills: Skills,
     /// The code of its party.
     pub(crate) party: Option<String>,
     pub(crate) last_match: Option<String>,
@@ -31,6 +32,33 @@ pub(crate) struct Account {
 pub(crate) struct Skill {
     pub(crate) standing: Standing,
     pub(crate) uncertainty: i32,
+}
+
+/// One for each mode, stored under its name.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Skills {
+    pub(crate) one_vs_one: Skill,
+    pub(crate) two_vs_two: Skill,
+}
+
+impl Index<Mode> for Skills {
+    type Output = Skill;
+
+    fn index(&self, mode: Mode) -> &Skill {
+        match mode {
+            Mode::OneVsOne => &self.one_vs_one,
+            Mode::TwoVsTwo => &self.two_vs_two,
+        }
+    }
+}
+
+impl IndexMut<Mode> for Skills {
+    fn index_mut(&mut self, mode: Mode) -> &mut Skill {
+        match mode {
+            Mode::OneVsOne => &mut self.one_vs_one,
+            Mode::TwoVsTwo => &mut self.two_vs_two,
+        }
+    }
 }
 
 /// A player who queues alone has one too, which nobody can join.

@@ -34,7 +34,7 @@ pub(crate) struct Match {
     pub(crate) orders: Orders,
     /// Since its server fell silent.
     pub(crate) petition: Petition,
-    pub(crate) transfer: Option<Transfer>,
+    pub(crate) move_offer: Option<MoveOffer>,
     /// Every offer of a move has an epoch of its own, so that two rooms never share one.
     pub(crate) last_epoch: u32,
     pub(crate) moves: Vec<Move>,
@@ -55,7 +55,7 @@ pub(crate) struct Match {
     /// Replays that may have been written for it without becoming a revision.
     pub(crate) drafts: Vec<String>,
     /// Whether its replays and chunks have expired.
-    pub(crate) has_lost_frames: bool,
+    pub(crate) has_expired_frames: bool,
 }
 
 /// What an operator or the lobby has decided about a room.
@@ -72,7 +72,7 @@ pub(crate) struct Orders {
 
 /// A move that has been offered to this server.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Transfer {
+pub(crate) struct MoveOffer {
     pub(crate) server_id: String,
     pub(crate) epoch: u32,
     pub(crate) until: UnixMs,
@@ -200,20 +200,20 @@ impl Match {
 
     /// The server whose answer it waits for, as a new room or as one that moves.
     pub(crate) fn offered_to(&self) -> Option<&str> {
-        match &self.transfer {
-            Some(transfer) => Some(&transfer.server_id),
+        match &self.move_offer {
+            Some(move_offer) => Some(&move_offer.server_id),
             None => matches!(self.stage, Stage::Offered { .. }).then_some(&self.server_id),
         }
     }
 
     pub(crate) fn is_offered(&self, server_id: &str, epoch: u32) -> bool {
         self.offered_to() == Some(server_id)
-            && self.transfer.as_ref().map_or(0, |it| it.epoch) == epoch
+            && self.move_offer.as_ref().map_or(0, |it| it.epoch) == epoch
     }
 
     /// Any server that it is offered to will not have it, and is passed over.
     pub(crate) fn withdraw_offer(&mut self) {
-        self.declined_by.extend(self.transfer.take().map(|transfer| transfer.server_id));
+        self.declined_by.extend(self.move_offer.take().map(|move_offer| move_offer.server_id));
         if let Stage::Offered { .. } = self.stage {
             self.declined_by.push(std::mem::take(&mut self.server_id));
             self.stage = Stage::Unplaced;

@@ -13,9 +13,9 @@ use tickwarden_api::{KeyView, MemberView, WebhookView};
 pub(crate) use job::{Job, Lease, Purpose};
 pub(crate) use lobby::{
     Account, Booking, BookingStage, Change, Entrant, Party, PartyMember, Perishable, Queued, Score,
-    Skill,
+    Skill, Skills,
 };
-pub(crate) use matches::{Head, Match, Move, Rejection, Revision, Stage, Transfer};
+pub(crate) use matches::{Head, Match, Move, MoveOffer, Rejection, Revision, Stage};
 
 /// Milliseconds since 1970. Stored deadlines must mean the same after a restart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ mod table;
 mod transaction;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -129,7 +129,14 @@ impl Store {
                 let remote = Remote::start()?;
                 let table = Postgres::open(database_url, remote.clone(), news.clone())?;
                 let shelf = match replay_store.strip_prefix("file://") {
-                    Some(folder) => Folder::open(folder.as_ref())?,
+                    Some(folder) if Path::new(folder).is_absolute() => {
+                        Folder::open(folder.as_ref())?
+                    }
+                    Some(_) => {
+                        let why =
+                            "a folder for replays needs its whole path, as in file:///var/replays";
+                        return Err(StoreError::Unusable(why.into()));
+                    }
                     None => Bucket::open(replay_store, remote)?,
                 };
                 (Box::new(table), shelf)

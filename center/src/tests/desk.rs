@@ -6,7 +6,7 @@ pub(super) struct Desk {
     pub(super) store: Store,
     pub(super) site: Site,
     pub(super) now: UnixMs,
-    pub(super) policy: Policy,
+    pub(super) timings: Timings,
     vigil: Vigil,
     bookmarks: crate::removal::Bookmarks,
     tokens: u64,
@@ -32,7 +32,7 @@ impl Desk {
             store,
             site,
             now,
-            policy: Policy::default(),
+            timings: Timings::default(),
             vigil,
             bookmarks: Default::default(),
             tokens: 0,
@@ -67,7 +67,7 @@ impl Desk {
         while self.now < end {
             self.now = end.min(self.now + sweep::INTERVAL);
             self.vigil.note(self.now, true);
-            sweep::run(&self.store, self.clock(), &self.policy, &mut self.bookmarks).unwrap();
+            sweep::run(&self.store, self.clock(), &self.timings, &mut self.bookmarks).unwrap();
         }
     }
 
@@ -107,7 +107,9 @@ impl Desk {
         let new = NewMatch { id, request: &request, centers: &["http://center".into()] };
         self.store.write(|store| {
             let mut draws = [1; 3].into_iter().chain(2..).map(|byte| [byte; 32]);
-            placement::create(store, self.now, &new, &games, &self.policy, || draws.next().unwrap())
+            placement::create(store, self.now, &new, &games, &self.timings, || {
+                draws.next().unwrap()
+            })
         })
     }
 

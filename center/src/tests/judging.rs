@@ -38,7 +38,7 @@ impl Desk {
         let chunk = wire::Chunk { claims, closing: Some(Default::default()), ..Default::default() };
         self.report_chunk("a", chunk, Default::default());
         assert_eq!(self.view().state, MatchState::Checking);
-        results::count_claims(&self.store, self.now).unwrap();
+        crate::counting::count_claims(&self.store, self.now).unwrap();
     }
 
     fn recheck(&self) -> Result<Match> {
@@ -86,7 +86,7 @@ fn questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapsho
     desk.finish(&lease, &running(10)).unwrap();
 
     let job = desk.take_job(true).unwrap();
-    assert_eq!((job.until_frame, job.resume), (40, running(10).snapshot));
+    assert_eq!((job.until_frame, job.snapshot), (40, running(10).snapshot));
     desk.finish(&job.lease.unwrap(), &ending()).unwrap();
     assert_eq!(desk.rulings()[0].over_at, Some(10));
     desk.report("a", 4, 9, false);
@@ -94,7 +94,7 @@ fn questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapsho
 
     desk.report("a", 5, 9, true);
     let job = desk.take_job(false).unwrap();
-    assert_eq!((job.resume, desk.rulings(), desk.record().check_jobs), (None, vec![], 3));
+    assert_eq!((job.snapshot, desk.rulings(), desk.record().check_jobs), (None, vec![], 3));
 }
 
 fn claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow(kind: Kind) {
@@ -125,7 +125,7 @@ fn one_count_finishes_a_whole_backlog_but_does_not_chase_what_closes_later(kind:
         desk.heartbeat("a", "", 0, vec![report]);
     }
     let finished_by = |time| {
-        results::count_claims(&desk.store, time).unwrap();
+        crate::counting::count_claims(&desk.store, time).unwrap();
         let stage =
             |number| desk.store.read().find(&format!("m{number:02}")).unwrap().unwrap().stage;
         (0..40).take_while(|&number| stage(number) == Stage::Finished).count()

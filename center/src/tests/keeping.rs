@@ -102,12 +102,12 @@ fn retention_is_off_by_default_takes_replays_and_then_matches_and_spares_an_unto
         desk.wait(sweep::INTERVAL);
         (desk.list(""), desk.store.replays.list().unwrap().len())
     };
-    (desk.policy.keep_replays, desk.policy.keep_matches) = (Some(day), Some(day));
+    (desk.timings.keep_replays, desk.timings.keep_matches) = (Some(day), Some(day));
     assert_eq!(after(&mut desk, 2), ("m".into(), 1));
     desk.acknowledge();
-    desk.policy = Policy::default();
+    desk.timings = Timings::default();
     assert_eq!(after(&mut desk, 2), ("m".into(), 1));
-    (desk.policy.keep_replays, desk.policy.keep_matches) = (Some(6 * day), Some(8 * day));
+    (desk.timings.keep_replays, desk.timings.keep_matches) = (Some(6 * day), Some(8 * day));
     assert_eq!([after(&mut desk, 1).1, after(&mut desk, 1).1], [1, 0]);
     assert!(matches!(results::download(&desk.store, "m", None), Err(Error::Gone(_))));
     assert_eq!(desk.view().result.unwrap().winning_team, Some(1));
@@ -122,7 +122,7 @@ fn matches_that_are_spared_hold_up_the_expiry_of_no_other() {
         desk.place(&number.to_string(), "");
         desk.cancel(&number.to_string()).unwrap();
     }
-    desk.policy.keep_matches = Some(Duration::from_secs(1));
+    desk.timings.keep_matches = Some(Duration::from_secs(1));
     desk.wait(2 * sweep::INTERVAL);
     assert_eq!(
         ["299", "300"].map(|id| desk.store.read().find(id).unwrap().is_some()),

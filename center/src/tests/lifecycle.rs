@@ -8,6 +8,7 @@ on_both_stores!(
     a_request_that_was_abandoned_can_be_made_again,
     the_same_request_changes_nothing_and_another_is_a_conflict,
     a_retried_report_gives_one_log_and_one_result,
+    a_match_of_later_judging_rules_is_left_for_a_later_center,
     only_the_next_chunk_from_the_right_server_is_appended,
     a_job_moves_on_when_its_lease_runs_out_and_is_given_up_in_the_end,
     a_lost_server_ends_its_matches_but_an_outage_of_the_center_does_not,
@@ -62,6 +63,23 @@ fn the_same_request_changes_nothing_and_another_is_a_conflict(kind: Kind) {
     let desk = Desk::placed(kind);
     assert_eq!(desk.create("m", "").unwrap().stage, Stage::Loading);
     assert!(matches!(desk.create("m", r#""seed": 1,"#), Err(Error::Conflict(_))));
+}
+
+fn a_match_of_later_judging_rules_is_left_for_a_later_center(kind: Kind) {
+    let mut desk = Desk::placed(kind);
+    let mut offer = desk.store.read().offer("m").unwrap();
+    offer.header.as_mut().unwrap().judging_version += 1;
+    let saved = desk.store.write(|store| {
+        store.save_offer("m", &offer);
+        Ok::<_, Error>(())
+    });
+    saved.unwrap();
+    desk.report("a", 0, 0, true);
+    let lease = desk.take().unwrap();
+    assert!(
+        matches!(desk.finish(&lease, &ending()), Err(Error::Unavailable(why)) if why.contains("upgrade"))
+    );
+    assert_eq!((desk.view().state, desk.record().job.unwrap().attempts), (MatchState::Checking, 0));
 }
 
 fn a_retried_report_gives_one_log_and_one_result(kind: Kind) {
@@ -132,7 +150,7 @@ fn a_result_waits_for_as_long_as_its_replay_cannot_be_written() {
 fn a_lost_server_ends_its_matches_but_an_outage_of_the_center_does_not(kind: Kind) {
     let (mut loading, mut running) = (Desk::placed(kind), Desk::placed(kind));
     let lost_after = 4 * SERVER_LAPSED;
-    (loading.policy.lost_after, running.policy.lost_after) = (lost_after, lost_after);
+    (loading.timings.lost_after, running.timings.lost_after) = (lost_after, lost_after);
     loading.wait(lost_after);
     assert_eq!(loading.view().reason, Some(CancelReason::ServerLost));
 
@@ -158,7 +176,7 @@ fn a_job_that_is_given_back_goes_on_at_once_and_is_never_given_up(kind: Kind) {
 
 fn new_matches_are_refused_while_the_backlog_is_too_old(kind: Kind) {
     let mut desk = Desk::placed(kind);
-    desk.policy.max_backlog_age = Duration::from_secs(10);
+    desk.timings.max_backlog_age = Duration::from_secs(10);
     desk.report("a", 0, 0, true);
     desk.wait(Duration::from_secs(10));
     assert!(

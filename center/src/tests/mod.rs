@@ -49,7 +49,9 @@ use crate::record::{Match, Rejection, Stage, UnixMs};
 use crate::store::Store;
 use crate::view::{self, Tickets};
 use crate::vigil::{Clock, Vigil};
-use crate::{Game, Location, Policy, jobs, keys, offers, orders, placement, results, rooms, sweep};
+use crate::{
+    Game, Location, Timings, jobs, keys, offers, orders, placement, results, rooms, sweep,
+};
 use desk::{Desk, ending};
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use tickwarden_proto::limits::MAX_REPLY_BYTES;
-use tickwarden_sim_core::abi::{Call, GREETING, REPLY_HEADER_BYTES, STATUSES};
+use tickwarden_sim_core::abi::{Call, FAILED, GREETING, REPLY_HEADER_BYTES, STATUSES};
 
 use super::Limits;
 use super::process::Process;
@@ -19,7 +19,6 @@ const SHOWN_BYTES: usize = 100;
 /// As Lua, .NET, Python and others say it.
 const OUT_OF_MEMORY: [&str; 4] =
     ["not enough memory", "outofmemory", "memoryerror", "out of memory"];
-const FAILED: u32 = STATUSES[3];
 
 pub(crate) struct Instance {
     process: Process,

@@ -7,10 +7,10 @@ use std::process::Command;
 
 use serde::Deserialize;
 use tickwarden_api::read_toml;
+use tickwarden_proto::limits::MAX_SETTINGS_BYTES;
 
 /// The file that makes a folder a program.
 pub const MANIFEST: &str = "game.toml";
-const MAX_BYTES: u64 = 64 * 1024;
 const EXAMPLE: &str = r#"write it like command = ["lua5.4", "referee.lua"]"#;
 
 #[derive(Debug, Deserialize)]
@@ -24,10 +24,10 @@ impl Manifest {
     pub(super) fn read(folder: &Path) -> Result<Self, String> {
         let mut bytes = Vec::new();
         File::open(folder.join(MANIFEST))
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(MAX_SETTINGS_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| format!("cannot read {MANIFEST}: {error}"))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(format!("{MANIFEST} is larger than {MAX_BYTES} bytes"));
+        if bytes.len() > MAX_SETTINGS_BYTES {
+            return Err(format!("{MANIFEST} is larger than {MAX_SETTINGS_BYTES} bytes"));
         }
         read_toml(&bytes).map_err(|error| format!("{MANIFEST}: {error}; {EXAMPLE}"))
     }

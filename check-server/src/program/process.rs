@@ -144,7 +144,7 @@ mod system {
             // Not the address space, of which .NET and the JVM reserve far more than they use.
             let memory_bytes = memory_bytes.min(Resource::DATA.get_hard()?);
             Resource::DATA.set(memory_bytes, memory_bytes)?;
-            // A core file would change the program's folder, and so its identity.
+            // A core file would only fill the temporary folder.
             Resource::CORE.set(0, 0)?;
             // SAFETY: it takes no pointer. It ends a hung child whose owner is killed outright.
             unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };

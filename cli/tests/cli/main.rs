@@ -5,11 +5,15 @@
 #[cfg(target_os = "linux")]
 mod bench;
 mod demo;
+mod docs;
 #[cfg(target_os = "linux")]
 mod examples;
 #[cfg(unix)]
 mod fleet;
 mod game;
+mod interfaces;
+#[cfg(target_os = "linux")]
+mod limits;
 mod own_game;
 mod replay;
 mod serve;
@@ -26,6 +30,11 @@ struct Run {
     code: i32,
     stdout: String,
     stderr: String,
+}
+
+/// The checkout.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 fn command(folder: &Path, args: &str) -> Command {

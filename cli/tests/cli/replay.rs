@@ -75,6 +75,27 @@ fn a_damaged_file_is_bad_input_and_a_cut_one_cannot_be_judged() {
 }
 
 #[test]
+fn a_cut_replay_is_played_to_its_last_whole_chunk() {
+    let mut header = wire::Header::sample(&[0, 1]);
+    header.build_sha256.clone_from(&bundled_games()[0].build_sha256.to_vec());
+    let chunk = |index| wire::Chunk {
+        index,
+        last_frame: 10 * index + 10,
+        frames: vec![0; 10],
+        ..Default::default()
+    };
+    let file = [
+        replay::opening(&header),
+        (0..3).flat_map(|it| replay::chunk_record(&chunk(it))).collect(),
+    ]
+    .concat();
+    for (lost, frames) in [(0, 30), (1, 20)] {
+        let result = with_file(&file[..file.len() - lost], "verify m.twr --json").json(3);
+        assert_eq!((&result["reason"], &result["frames"]), (&json!("cut_log"), &json!(frames)));
+    }
+}
+
+#[test]
 fn a_missing_build_blames_nobody_and_can_be_given() {
     let (file, result) = short_match(&[7; 32]);
     let file = sealed(&file, &result);
@@ -117,7 +138,8 @@ fn many_replays_are_verified_at_once_and_the_worst_sets_the_exit_status() {
         fs::write(folder.path().join(format!("{name}.twr")), bytes).unwrap();
         assert_eq!(run(folder.path(), "replay verify .").code, code, "{name}");
     }
-    let rows = run(folder.path(), "replay verify d.twr a.twr b.twr c.twr --jobs 3 --json").json(1);
+    let rows =
+        run(folder.path(), "replay verify d.twr a.twr b.twr c.twr --workers 3 --json").json(1);
     let statuses: Vec<_> = rows.as_array().unwrap().iter().map(|row| &row["status"]).collect();
     assert_eq!(statuses, ["failed", "verified", "cannot_judge", "unreadable"]);
     assert_eq!(rows[1]["result"], result);

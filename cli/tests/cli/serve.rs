@@ -62,7 +62,7 @@ fn a_finished_match_is_still_there_after_the_server_is_killed() {
     assert_eq!(server.run("match replay m --out m.twr").code, 0);
     let old_keys = server.run("key list --json").stdout;
     fs::write(folder.path().join("old.json"), old_keys).unwrap();
-    let verify = || run(folder.path(), "replay verify m.twr --keys old.json --json");
+    let verify = || run(folder.path(), "replay verify m.twr --key-file old.json --json");
     assert_eq!(verify().json(0), json!(result));
 
     assert_eq!(server.run("key rotate").stdout.lines().count(), 2);

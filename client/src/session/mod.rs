@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use tickwarden_link::Time;
-use tickwarden_proto::limits::{MAX_QUEUED_BYTES, PROGRESS_INTERVAL, STORED_WAIT};
+use tickwarden_proto::limits::{MAX_QUEUED_BYTES, RAN_INTERVAL, STORED_WAIT};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::report::Kind;
 use tickwarden_proto::{Ticket, wire};
@@ -224,7 +224,7 @@ impl<S: Simulation> Session<S> {
             self.claim();
         }
         self.playback.review_catch_up();
-        self.report_progress(now);
+        self.report_ran(now);
         self.consider_shortcut(now);
         self.check_finished(now)?;
 
@@ -264,9 +264,9 @@ impl<S: Simulation> Session<S> {
         Ok(())
     }
 
-    fn report_progress(&mut self, now: Time) {
+    fn report_ran(&mut self, now: Time) {
         let ((told, at), frame) = (self.told_ran, self.playback.frame);
-        if told != frame && now - at >= PROGRESS_INTERVAL && self.can_report() {
+        if told != frame && now - at >= RAN_INTERVAL && self.can_report() {
             self.line.report(Kind::Ran(frame.0));
             self.told_ran = (frame, now);
         }

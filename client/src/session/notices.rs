@@ -13,7 +13,7 @@ use tickwarden_sim_core::{Entry, FrameNo, Seat, Setup, Simulation};
 use super::line::Step;
 use super::{Route, Session};
 use crate::playback::Playback;
-use crate::{Audience, Chat, Declined, Error, Event, Lag};
+use crate::{Audience, Chat, DeclineReason, Error, Event, Lag};
 
 /// Events kept for a game that does not ask for them. The oldest make way.
 const MAX_EVENTS: usize = 256;
@@ -79,7 +79,7 @@ impl<S: Simulation> Session<S> {
                 let refusal = self.commands.refuse(refused);
                 refusal.into_iter().for_each(|refusal| self.tell(Event::Refused(refusal)));
             }
-            Kind::Declined(why) => self.tell(Event::Declined(Declined::from_wire(why))),
+            Kind::Declined(why) => self.tell(Event::Declined(DeclineReason::from_wire(why))),
             Kind::Chat(chat) => self.take_chat(chat)?,
             Kind::Pauses(pauses) => {
                 let by = pauses.seat.map(|seat| self.seat_named(seat)).transpose()?;

@@ -25,7 +25,7 @@ pub(super) struct Center<'a> {
     file: Vec<u8>,
     answered: u32,
     jobs: u32,
-    resume: Option<wire::Snapshot>,
+    snapshot: Option<wire::Snapshot>,
     uploads: Vec<wire::Upload>,
     dropped: Dropped,
     pub(super) has_closing: bool,
@@ -33,7 +33,7 @@ pub(super) struct Center<'a> {
 
 impl<'a> Center<'a> {
     pub(super) fn new(scenario: &'a Scenario, network: &mut Network) -> Result<Self> {
-        let (answered, jobs, resume, uploads, dropped, has_closing) = Default::default();
+        let (answered, jobs, snapshot, uploads, dropped, has_closing) = Default::default();
         let (heard_at, petition, forfeited) = Default::default();
         let (fleet, file) = (Fleet::new(scenario, network)?, replay::opening(&scenario.header()));
         Ok(Self {
@@ -45,7 +45,7 @@ impl<'a> Center<'a> {
             file,
             answered,
             jobs,
-            resume,
+            snapshot,
             uploads,
             dropped,
             has_closing,
@@ -111,8 +111,9 @@ impl<'a> Center<'a> {
     }
 
     fn referee(&mut self, replay: &Replay, is_live: bool) -> Result<wire::Verdict> {
-        let (until_frame, resume) = (replay.last_frame.0, self.resume.take().filter(|_| is_live));
-        let job = wire::Job { until_frame, is_live, resume, ..Default::default() };
+        let (until_frame, snapshot) =
+            (replay.last_frame.0, self.snapshot.take().filter(|_| is_live));
+        let job = wire::Job { until_frame, is_live, snapshot, ..Default::default() };
         self.jobs += 1;
         tickwarden_check_server::run(self.new_game(), replay, &job, || true)
             .context("the referee stopped")
@@ -158,7 +159,7 @@ impl<'a> Center<'a> {
                 question: report.questions,
                 ..live::rule(&replay, &verdict)
             };
-            (self.answered, self.resume) = (report.questions, verdict.snapshot);
+            (self.answered, self.snapshot) = (report.questions, verdict.snapshot);
             self.fleet
                 .in_touch(now, number)
                 .into_iter()

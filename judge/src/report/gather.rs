@@ -106,13 +106,13 @@ fn found_in_play(repair: &wire::Repair) -> Divergence {
         repair::Finder::Majority => Finder::Majority,
     };
     Divergence {
-        named_at: Some(repair.ordered_at),
+        named_at: Some(repair.named_at),
         remedy: match repair.remedy() {
             repair::Remedy::Snapshot => Some(Remedy::Snapshot),
-            repair::Remedy::Replay => Some(Remedy::Replay),
+            repair::Remedy::Rerun => Some(Remedy::Rerun),
             repair::Remedy::None => None,
         },
-        repaired_at: Some(repair.done_at).filter(|&frame| frame > 0),
+        repaired_at: Some(repair.repaired_at).filter(|&frame| frame > 0),
         ..unexplained(repair.diverged_at, found_by)
     }
 }
@@ -138,12 +138,14 @@ fn explain(
         let key = (u32::from(seat.seat), number);
         let Some(found) = explanations.iter().find(|found| (found.seat, found.repair) == key)
         else {
+            let was_asked = divergence.remedy.is_some()
+                && (divergence.found_by == Finder::Referee || number == 1);
             let why = match result.map(|result| result.basis) {
                 None => "states are compared once the match has ended",
                 Some(Basis::Unanimous | Basis::Majority) => {
                     "the referee has not run this match; a recheck would"
                 }
-                Some(_) if divergence.remedy.is_none() => "the client was not asked for its state",
+                Some(_) if !was_asked => "the client was not asked for its state",
                 Some(Basis::Resimulation) => "the client did not upload its state",
                 Some(Basis::None) => "no state of the client's was compared",
             };

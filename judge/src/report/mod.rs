@@ -196,7 +196,7 @@ pub enum Remedy {
     /// It loads the referee's snapshot.
     Snapshot,
     /// It runs the log again from the start.
-    Replay,
+    Rerun,
 }
 
 /// One field of the state. Each value is JSON text, or nothing if that side has no such field.

@@ -211,11 +211,11 @@ fn a_ruling_names_each_seat_that_has_been_wrong_since_its_last_repair() {
     };
     let case = Case::new(&[0, 0, 1]).hash(7, FALSE, 0b001).hash(20, FALSE, 0b001);
     assert_eq!(named(case.clone().claim(1, 9, TRUE, &[1, 2])), [(0, 7), (1, 9)]);
-    for (done_at, stale_through, expected) in
+    for (repaired_at, stale_through, expected) in
         [(0, 0, vec![]), (12, 10, vec![(0, 20)]), (22, 20, vec![])]
     {
         let mut case = case.clone();
-        case.chunk.repairs.push(wire::Repair { done_at, stale_through, ..Default::default() });
+        case.chunk.repairs.push(wire::Repair { repaired_at, stale_through, ..Default::default() });
         assert_eq!(named(case), expected);
     }
     assert_eq!(named(case.hash(20, FALSE, 0b110)), [], "all agree, so the build is in doubt");

@@ -1,4 +1,4 @@
-//! The replay file: a signature and version, then checksummed records. First comes the header,
+//! The replay file: magic bytes and a version, then checksummed records. First comes the header,
 //! then the chunks as the battle server made them, and last the result behind its signature. A
 //! match in progress is the same file without its end, so the referee reads one format.
 
@@ -124,7 +124,7 @@ impl Replay {
     }
 }
 
-/// The first bytes of a replay: signature, version and header record.
+/// The first bytes of a replay: magic, version and header record.
 pub fn opening(header: &wire::Header) -> Vec<u8> {
     [MAGIC, &VERSION.to_le_bytes()[..], &record::encode(Kind::Header, &header.encode_to_vec())]
         .concat()
@@ -196,6 +196,6 @@ impl Claim {
 impl wire::Repair {
     /// Whether it is done, and what its seat says of `frame` came after it.
     pub fn is_behind(&self, frame: FrameNo) -> bool {
-        self.done_at > 0 && self.stale_through < frame.0
+        self.repaired_at > 0 && self.stale_through < frame.0
     }
 }

@@ -31,7 +31,7 @@ impl Replay {
     /// # Errors
     /// See [`ReplayError`].
     pub fn read(file: &[u8]) -> Result<Self, ReplayError> {
-        let mut rest = after_signature(file)?;
+        let mut rest = after_magic(file)?;
         let damaged = |at: &[u8]| {
             let offset = file.len() - at.len();
             move |problem| ReplayError::Damaged { offset, problem }
@@ -52,7 +52,7 @@ impl Replay {
     }
 }
 
-fn after_signature(file: &[u8]) -> Result<&[u8], ReplayError> {
+fn after_magic(file: &[u8]) -> Result<&[u8], ReplayError> {
     let rest = file.strip_prefix(MAGIC).ok_or(ReplayError::NotAReplay)?;
     let (version, rest) = rest.split_first_chunk().ok_or(ReplayError::NoHeader)?;
     match u16::from_le_bytes(*version) {

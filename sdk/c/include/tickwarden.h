@@ -1,4 +1,4 @@
-// The Tickwarden client. Generated from sdk/c/src by `BLESS=1 cargo test -p tickwarden-c`.
+// The Tickwarden client. Generated from sdk/c/src by `UPDATE_EXPECT=1 cargo test -p tickwarden-c`.
 //
 // Text is UTF-8 and ends with a zero. No pointer may be null unless its function says so. A struct
 // is passed with its `sizeof`, so that a later library can add fields at its end.
@@ -223,7 +223,7 @@ typedef struct TwSeatStatus {
 } TwSeatStatus;
 
 // A client after a poll. Its texts last until `tw_free`.
-typedef struct TwState {
+typedef struct TwClientState {
     // What it is doing.
     enum TwStatus status;
     // Its seat, or -1 for a spectator.
@@ -239,7 +239,7 @@ typedef struct TwState {
     // Likewise.
     float predicted_fraction;
     // From 0 to 1 while it catches up, and otherwise 1.
-    float caught_up;
+    float catch_up_fraction;
     // How many frames are known to exist beyond `frame`. This and the next four are a player's.
     uint32_t frames_behind;
     // The real time between frames, or 0 until the server has said.
@@ -256,7 +256,7 @@ typedef struct TwState {
     const char *prediction_fault;
     // For a spectator that has finished, the center's result as JSON. Otherwise null.
     const char *result;
-} TwState;
+} TwClientState;
 
 // How a client's own game ended. It is a claim: the result is the center's. Its pointers last until
 // the next `tw_poll` or `tw_ending`.
@@ -350,7 +350,7 @@ enum TwResult tw_surrender(struct TwClient *client);
 // Reads what has arrived, has the game run the frames that are due, sends what waits, and fills in
 // `state`, even if the client has failed. It never blocks. Call it once per display frame; after
 // three seconds without a poll the seat counts as away.
-enum TwResult tw_poll(struct TwClient *client, struct TwState *state, size_t size);
+enum TwResult tw_poll(struct TwClient *client, struct TwClientState *state, size_t size);
 
 // Fills in `ending`, or gives `TW_RESULT_NOTHING` if the game has not ended. A client that diverged
 // or surrendered can finish without one.

@@ -14,7 +14,7 @@
 enum {
     TW_ABI_VERSION = 1,
     TW_MAX_SEATS = 32,
-    TW_REPLY_HEADER = 8,
+    TW_REPLY_HEADER_BYTES = 8,
 };
 
 enum TwCall {
@@ -40,6 +40,20 @@ enum TwEntryKind {
     TW_ENTRY_RECONNECTED = 2,
     TW_ENTRY_FORFEITED = 3,
     TW_ENTRY_END = 4,
+};
+
+// The first byte of the body of TW_ENTRY_FORFEITED. A game takes any other as the operator's.
+enum TwForfeitCause {
+    TW_FORFEIT_ABANDONED = 0,
+    TW_FORFEIT_SURRENDERED = 1,
+    TW_FORFEIT_OPERATOR = 2,
+};
+
+// The same for TW_ENTRY_END.
+enum TwEndCause {
+    TW_END_TIME_UP = 0,
+    TW_END_FORFEIT = 1,
+    TW_END_OPERATOR = 2,
 };
 
 // Bytes to read. Reading past their end gives zeros, and sets is_cut.
@@ -156,7 +170,7 @@ typedef struct TwReply {
 
 // The buffer must outlast the call, and have at least 64 bytes.
 static inline TwReply tw_reply(uint8_t *buffer, size_t capacity) {
-    TwReply reply = {buffer, capacity, TW_REPLY_HEADER};
+    TwReply reply = {buffer, capacity, TW_REPLY_HEADER_BYTES};
     return reply;
 }
 
@@ -233,13 +247,13 @@ static inline void tw_write_outcome(TwReply *reply, const uint8_t *places, uint3
 // text.
 static inline const uint8_t *tw_finish(TwReply *reply, enum TwReplyStatus status) {
     if (reply->length > reply->capacity) {
-        reply->length = TW_REPLY_HEADER;
+        reply->length = TW_REPLY_HEADER_BYTES;
         tw_write_text(reply, "its reply does not fit in its buffer");
         status = TW_REPLY_FAILED;
     }
-    TwReply header = {reply->buffer, TW_REPLY_HEADER, 0};
+    TwReply header = {reply->buffer, TW_REPLY_HEADER_BYTES, 0};
     tw_write_u32(&header, (uint32_t)status);
-    tw_write_u32(&header, (uint32_t)(reply->length - TW_REPLY_HEADER));
+    tw_write_u32(&header, (uint32_t)(reply->length - TW_REPLY_HEADER_BYTES));
     return reply->buffer;
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use tickwarden_client::{Audience, Declined, Event, RefusalReason};
+use tickwarden_client::{Audience, DeclineReason, Event, RefusalReason};
 
 use crate::handle::{TwClient, with};
 use crate::pointers::Out;
@@ -10,7 +10,7 @@ use crate::result::{Failure, TwResult, c_text};
 use crate::send::TwAudience;
 
 /// What an event is. Skip a kind that you do not know.
-#[repr(C)]
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TwEventKind {
     /// None of those below.
@@ -26,7 +26,7 @@ pub enum TwEventKind {
 }
 
 /// Why something was refused or declined.
-#[repr(C)]
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TwReason {
     /// None of those below.
@@ -64,7 +64,7 @@ pub struct TwEvent {
     pub last_command: u32,
     /// Moved: how far the game has gone back. This seat's commands since are sent again.
     pub frames_lost: u32,
-    /// Chat: a player's own words, to show as text and never as markup. Declined: the reason in
+    /// Chat: a player's own words, to show as text and never as markup. DeclineReason: the reason in
     /// English. It is never null, and lasts until the next `tw_next_event`.
     pub text: *const c_char,
 }
@@ -121,11 +121,11 @@ fn convert(from: Event) -> (TwEvent, String) {
         Event::Declined(declined) => {
             (event.kind, text) = (TwEventKind::Declined, declined.to_string());
             event.reason = match declined {
-                Declined::NotPlaying => TwReason::NotPlaying,
-                Declined::NoPauseLeft => TwReason::NoPauseLeft,
-                Declined::AlreadyPaused => TwReason::AlreadyPaused,
-                Declined::NotOwnPause => TwReason::NotOwnPause,
-                Declined::ChatTooFast => TwReason::ChatTooFast,
+                DeclineReason::NotPlaying => TwReason::NotPlaying,
+                DeclineReason::NoPauseLeft => TwReason::NoPauseLeft,
+                DeclineReason::AlreadyPaused => TwReason::AlreadyPaused,
+                DeclineReason::NotOwnPause => TwReason::NotOwnPause,
+                DeclineReason::ChatTooFast => TwReason::ChatTooFast,
                 _ => TwReason::Other,
             };
         }

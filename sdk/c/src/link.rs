@@ -9,7 +9,7 @@ use crate::pointers::Out;
 use crate::result::{Failure, TwResult};
 
 /// How packets reach the server.
-#[repr(C)]
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TwTransport {
     /// UDP, and TCP where that gets no answer.

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::{ptr, slice};
 
-use crate::result::Failure;
+use crate::result::{Failure, TwResult};
 
 fn null(name: &str) -> Failure {
     Failure::misuse(format!("`{name}` is null"))
@@ -51,14 +51,32 @@ impl<T> Out<T> {
 }
 
 /// The same for a struct that the caller has filled, or nothing for null. `T` must take any bits.
+/// A field that only a later header has must be zero, since it would have no effect.
 pub(crate) unsafe fn given<T>(at: *const T, size: usize, name: &str) -> Result<Option<T>, Failure> {
+    if at.is_null() {
+        return Ok(None);
+    }
+    require_size::<T>(size, name)?;
     // SAFETY: there are `size` bytes to read, and that is enough for a `T`.
-    let read = || require_size::<T>(size, name).map(|()| unsafe { at.read_unaligned() });
-    (!at.is_null()).then(read).transpose()
+    let (known, later) = unsafe {
+        (at.read_unaligned(), slice::from_raw_parts(at.add(1).cast::<u8>(), size - size_of::<T>()))
+    };
+    if later.iter().any(|&byte| byte != 0) {
+        let why = format!("`{name}` sets a field that only a later library has");
+        return Err(Failure(TwResult::BadOptions, why));
+    }
+    Ok(Some(known))
 }
 
 /// No struct has grown yet. When one does, its earlier sizes must be taken here too.
 fn require_size<T>(size: usize, name: &str) -> Result<(), Failure> {
     let why = || format!("the size given for `{name}` is {size}; pass the `sizeof` of the struct");
     (size_of::<T>()..=4096).contains(&size).then_some(()).ok_or_else(|| Failure::misuse(why()))
+}
+
+#[test]
+fn a_field_that_only_a_later_header_has_is_refused_if_it_is_set() {
+    // SAFETY: the array has the size that is given.
+    let read = |later: [u32; 2]| unsafe { given(later.as_ptr(), 8, "options") }.map_err(|it| it.0);
+    assert_eq!([read([7, 0]), read([7, 1])], [Ok(Some(7)), Err(TwResult::BadOptions)]);
 }

@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use tickwarden_client::{Error, SendError};
 
 /// How a call went. From 2 up, `tw_last_error` says more. A later library may add codes.
-#[repr(C)]
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TwResult {
     /// It was done.
@@ -17,7 +17,7 @@ pub enum TwResult {
     /// An argument is unusable, or the client is in use. The call did nothing.
     Misuse = 2,
 
-    /// The match has not started, or has ended. This and the next four do the client no harm.
+    /// The match has not started, or has ended. No code under 20 does the client harm.
     NotPlaying = 10,
     /// The command is too long.
     TooLarge = 11,

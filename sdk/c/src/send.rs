@@ -10,7 +10,7 @@ use crate::pointers;
 use crate::result::{Failure, TwResult};
 
 /// Who hears a line of chat.
-#[repr(C)]
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TwAudience {
     /// Every seat.

@@ -10,7 +10,7 @@ use crate::pointers::Out;
 use crate::result::{Failure, TwResult, c_text};
 
 /// What a client is doing.
-#[repr(C)]
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TwStatus {
     /// It has not yet heard from the server.
@@ -51,7 +51,7 @@ impl From<Status> for TwStatus {
 
 /// A client after a poll. Its texts last until `tw_free`.
 #[repr(C)]
-pub struct TwState {
+pub struct TwClientState {
     /// What it is doing.
     pub status: TwStatus,
     /// Its seat, or -1 for a spectator.
@@ -67,7 +67,7 @@ pub struct TwState {
     /// Likewise.
     pub predicted_fraction: f32,
     /// From 0 to 1 while it catches up, and otherwise 1.
-    pub caught_up: f32,
+    pub catch_up_fraction: f32,
     /// How many frames are known to exist beyond `frame`. This and the next four are a player's.
     pub frames_behind: u32,
     /// The real time between frames, or 0 until the server has said.
@@ -92,7 +92,7 @@ pub struct TwState {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_poll(
     client: *mut TwClient,
-    state: *mut TwState,
+    state: *mut TwClientState,
     size: usize,
 ) -> TwResult {
     unsafe {
@@ -108,10 +108,10 @@ pub unsafe extern "C" fn tw_poll(
     }
 }
 
-fn state_of(Handle { role, texts }: &mut Handle) -> TwState {
+fn state_of(Handle { role, texts }: &mut Handle) -> TwClientState {
     let fraction =
         |view: &Option<View<'_, IsPrediction>>| view.as_ref().map_or(1.0, |it| it.fraction);
-    let shared = |status: Status, frame, view, catch_up: Option<CatchUp>| TwState {
+    let shared = |status: Status, frame, view, catch_up: Option<CatchUp>| TwClientState {
         status: status.into(),
         seat: -1,
         frame,
@@ -119,7 +119,7 @@ fn state_of(Handle { role, texts }: &mut Handle) -> TwState {
         is_predicting: false,
         predicted_frame: frame,
         predicted_fraction: fraction(&view),
-        caught_up: catch_up.map_or(1.0, |it| it.fraction()),
+        catch_up_fraction: catch_up.map_or(1.0, |it| it.fraction()),
         frames_behind: 0,
         frame_period_us: 0,
         repairs: 0,
@@ -130,13 +130,13 @@ fn state_of(Handle { role, texts }: &mut Handle) -> TwState {
         result: ptr::null(),
     };
     match role {
-        Role::Spectator(it) => TwState {
+        Role::Spectator(it) => TwClientState {
             result: keep(&mut texts.result, it.result()),
             ..shared(it.status(), it.frame().0, it.view(), it.catch_up())
         },
         Role::Player(it) => {
             let predicted = it.predicted_view();
-            TwState {
+            TwClientState {
                 seat: it.seat().0.into(),
                 is_predicting: predicted.as_ref().is_some_and(|view| *view.current),
                 predicted_frame: predicted.as_ref().map_or(it.frame(), |view| view.frame).0,

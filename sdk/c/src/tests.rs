@@ -53,13 +53,10 @@ fn the_header_is_what_the_source_gives() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
     let builder = cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs"));
-    let (mut header, path) = (Vec::new(), folder.join("include/tickwarden.h"));
+    let mut header = Vec::new();
     builder.generate().unwrap().write(&mut header);
-    if std::env::var_os("BLESS").is_some() {
-        std::fs::write(&path, &header).unwrap();
-    }
-    let committed = std::fs::read_to_string(path).unwrap().replace('\r', "");
-    assert!(committed.as_bytes() == header, "run `BLESS=1 cargo test -p tickwarden-c`");
+    expect_test::expect_file!["../include/tickwarden.h"]
+        .assert_eq(str::from_utf8(&header).unwrap());
 }
 
 #[test]
@@ -89,14 +86,14 @@ fn a_call_from_within_a_call_is_refused() {
 #[test]
 fn bad_arguments_are_named() {
     let (_, client, _socket) = connect(c"g@1", None);
-    let mut state = MaybeUninit::<TwState>::uninit();
+    let mut state = MaybeUninit::<TwClientState>::uninit();
     let fails = |result, code, cause: &str| {
         assert!(result == code && error().contains(cause), "{}", error())
     };
     unsafe {
         fails(tw_ready(null_mut()), TwResult::Misuse, "`client` is null");
         fails(
-            tw_poll(client, null_mut(), size_of::<TwState>()),
+            tw_poll(client, null_mut(), size_of::<TwClientState>()),
             TwResult::Misuse,
             "`state` is null",
         );

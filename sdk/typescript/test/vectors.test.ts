@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { readSpectatorTicket, readTicket } from "../src/index.ts";
 import { Connection } from "../src/link/connection.ts";
 import { answerChallenge, hello, routePass } from "../src/link/handshake.ts";
+import { readItems } from "../src/link/items.ts";
 import { openTicket } from "../src/ticket.ts";
 import { readFromCheckout } from "./fixtures.ts";
 
@@ -50,4 +51,9 @@ test("the handshake and the first sealed packets are as the page says", () => {
   connection.send("play", bytes("08ad02120473746f701802"));
   connection.send("control", bytes("3802"));
   assert.deepEqual(connection.transmit(1050).map(hex), [vector("up packet")]);
+});
+
+test("a later release's optional item is skipped, unless it is cut", () => {
+  assert.deepEqual(readItems(bytes("c802090905")), [{ kind: "goodbye" }]);
+  assert.throws(() => readItems(bytes("800209")), RangeError);
 });

@@ -1,33 +1,42 @@
 //! The flat game ABI: [`Simulation`](crate::Simulation) as numbered calls on plain bytes.
 //!
-//! A host sends a [`Call`] and its input. The game replies with a `u32` status, a `u32` length and
-//! that many bytes. [`Guest`] is the game's side and [`Remote`] the host's; a [`Channel`] carries
-//! the bytes between them, and [`serve`] answers them on a program's pipes. `docs/games.md` gives
-//! every layout.
+//! A host sends a call and its input. The game replies with a `u32` status, a `u32` length and
+//! that many bytes. [`export_game!`](crate::export_game) answers in a WebAssembly build, and
+//! [`serve`] on a program's pipes. `docs/games.md` gives every layout.
+
+// What is hidden here is for Tickwarden's own hosts and macro, and may change at any time.
 
 mod guest;
 mod remote;
 mod stream;
 
-pub use guest::Guest;
-pub use remote::{Channel, Remote};
-pub use stream::{GREETING, serve};
+pub use stream::serve;
+#[doc(hidden)]
+pub use {
+    guest::Guest,
+    remote::{Channel, Remote},
+    stream::GREETING,
+};
 
 /// The version of this ABI, which a build states through `tw_abi_version`.
 pub const VERSION: u32 = 1;
 
 /// The size of a reply's status and length.
+#[doc(hidden)]
 pub const REPLY_HEADER_BYTES: usize = 8;
 
 /// Every status that a reply may have: done, refused, unsupported and failed.
+#[doc(hidden)]
 pub const STATUSES: [u32; 4] = [OK, REFUSED, UNSUPPORTED, FAILED];
 
 const OK: u32 = 0;
 const REFUSED: u32 = 1;
 const UNSUPPORTED: u32 = 2;
-const FAILED: u32 = 3;
+#[doc(hidden)]
+pub const FAILED: u32 = 3;
 
 /// What a host can ask of a game.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Call {

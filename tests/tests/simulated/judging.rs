@@ -127,7 +127,7 @@ fn a_diverged_client_is_back_in_sync_within_three_seconds_with_or_without_snapsh
         let [found] = &played.report[0].divergences[..] else { panic!("{:?}", played.report[0]) };
         assert_eq!(
             (found.frame, found.remedy),
-            (from, Some(if can_save { Remedy::Snapshot } else { Remedy::Replay }))
+            (from, Some(if can_save { Remedy::Snapshot } else { Remedy::Rerun }))
         );
         assert!(found.repaired_at.unwrap() <= from + 3 * 15, "{found:?}");
         let fields: Vec<_> = found.fields.iter().map(|field| field.field.as_str()).collect();

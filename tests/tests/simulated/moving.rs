@@ -1,7 +1,7 @@
 //! Failover and drain. The checker holds every run to no lost command and one log.
 
 use rayon::prelude::*;
-use tickwarden_client::Declined;
+use tickwarden_client::DeclineReason;
 use tickwarden_harness::sim::{Conduct, Mishap};
 use tickwarden_judge::Outcome;
 use tickwarden_sim_core::Entry;
@@ -125,7 +125,7 @@ fn a_forfeit_and_a_used_up_pause_budget_outlast_a_move() {
             finished.traces[0]
                 .events
                 .iter()
-                .any(|(_, it)| *it == Event::Declined(Declined::NoPauseLeft))
+                .any(|(_, it)| *it == Event::Declined(DeclineReason::NoPauseLeft))
         );
     }
 }

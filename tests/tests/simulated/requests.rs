@@ -1,6 +1,6 @@
 //! Surrender, pause and chat.
 
-use tickwarden_client::{Audience, Declined, Error};
+use tickwarden_client::{Audience, DeclineReason, Error};
 use tickwarden_judge::EndedBy;
 use tickwarden_judge::report::Forfeit;
 use tickwarden_sim_core::Entry;
@@ -61,7 +61,10 @@ fn a_pause_stops_the_frames_for_all_and_only_its_own_team_ends_it() {
     let played = play(&Scenario { quiet_from: Some(secs(30)), ..scenario });
     assert_eq!(
         events(&played.traces[2]),
-        [&Event::Declined(Declined::NotOwnPause), &Event::Declined(Declined::AlreadyPaused)]
+        [
+            &Event::Declined(DeclineReason::NotOwnPause),
+            &Event::Declined(DeclineReason::AlreadyPaused)
+        ]
     );
     assert!(
         became(&played.traces[3], Status::Paused, secs(7)).is_some(),

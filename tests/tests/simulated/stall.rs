@@ -1,6 +1,6 @@
 //! One player's trouble, and what the others notice of it.
 
-use tickwarden_client::{Declined, Error, RefusalReason};
+use tickwarden_client::{DeclineReason, Error, RefusalReason};
 use tickwarden_sim_core::Seat;
 
 use crate::*;
@@ -68,8 +68,9 @@ fn a_seat_that_never_loads_is_named_at_the_deadline_even_to_one_that_missed_the_
         .with(1, 9.9, Act::Blackout(secs(6)));
     (scenario.rules.load_timeout_s, scenario.seats[0].load_time) = (10, secs(1000));
     let played = play(&scenario);
-    let cancelled = Some(Error::Cancelled { missing: vec![Seat(0)] });
-    assert!(played.traces.iter().all(|trace| trace.error == cancelled));
+    for error in played.traces.iter().map(|trace| &trace.error) {
+        assert!(matches!(error, Some(Error::Cancelled { missing, .. }) if *missing == [Seat(0)]));
+    }
 }
 
 #[test]
@@ -89,7 +90,7 @@ fn the_losing_side_pauses_again_and_again_then_pauses_and_leaves() {
     let pauses = &played.report[0].pauses;
     assert_eq!((pauses.len(), played.report[1].pauses.len()), (6, 0));
     assert!((29_990..=30_000).contains(&pauses.iter().map(|pause| pause.length_ms).sum::<u32>()));
-    assert_eq!(events(&played.traces[1]), [&Event::Declined(Declined::NoPauseLeft)]);
+    assert_eq!(events(&played.traces[1]), [&Event::Declined(DeclineReason::NoPauseLeft)]);
     assert!(
         (secs(44)..secs(45))
             .contains(&became(&played.traces[2], Status::Playing, secs(31)).unwrap())

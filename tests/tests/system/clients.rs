@@ -71,7 +71,8 @@ fn an_outdated_client_is_refused_and_the_match_is_cancelled_naming_its_seat() {
         Client::connect(&tickets[0], "skirmish@0", Native::<Skirmish>::new(), Options::default());
     assert!(matches!(old.err(), Some(Error::Outdated(why)) if why.contains(GAME)));
 
-    assert_eq!(waiting.join().unwrap().err(), Some(Error::Cancelled { missing: vec![Seat(0)] }));
+    let error = waiting.join().unwrap().err();
+    assert!(matches!(error, Some(Error::Cancelled { missing, .. }) if missing == [Seat(0)]));
     assert!(demo::wait_for_result(site.system.api(), "m").is_err());
     let view = site.system.api().get_match("m").unwrap();
     assert_eq!((view.state, view.reason), (MatchState::Cancelled, Some(CancelReason::NotLoaded)));

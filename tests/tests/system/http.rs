@@ -92,7 +92,7 @@ fn each_key_opens_only_its_own_routes() {
         "offers",
         "batch",
         "build",
-        "checker",
+        "check-server",
         "rooms/log",
         "rooms/hand-over",
         "jobs/take",

@@ -26,7 +26,8 @@ fn a_diverged_seat_is_named_and_repaired_while_play_goes_on() {
     assert_eq!((report.state, report.seats[0].divergences[0].frame), (MatchState::Running, 40));
     assert!(report.seats[1].divergences.is_empty() && honest.repairs() == 0);
     site.system.api().cancel("m").unwrap();
-    assert_eq!(cheat.join().unwrap().err(), Some(Error::Cancelled { missing: vec![] }));
+    let error = cheat.join().unwrap().err();
+    assert!(matches!(error, Some(Error::Cancelled { missing, .. }) if missing.is_empty()));
 }
 
 #[test]

@@ -80,8 +80,16 @@ fn a_spectators_ticket_opens_no_seat_no_replay_no_result_and_no_other_match() {
         center.add_spectator("m").err(),
         center.watch("other", FrameNo::START).err(),
         site.system.api().watch("m", FrameNo::START).err(),
+        center.ask_route("m", tickwarden_proto::Seat(0)).err(),
     ];
-    assert_eq!(refused.map(status), [401; 6]);
+    assert_eq!(refused.map(status), [401; 7]);
+
+    // Votes, pauses and commands all need a seat, and a spectator's pass is no seat's secret.
+    let seat: tickwarden_proto::Ticket = site.create("live", json!({}))[0].parse().unwrap();
+    let live: SpectatorTicket =
+        site.system.api().add_spectator("live").unwrap().ticket.parse().unwrap();
+    let dressed_up = tickwarden_proto::Ticket { secret: live.pass, ..seat }.encode();
+    assert_eq!(spawn_bot(&dressed_up).join().unwrap().err(), Some(Error::UnknownTicket));
 
     let as_player = Client::connect(&text, GAME, Native::<Skirmish>::new(), Options::default());
     assert!(

@@ -115,7 +115,7 @@ export interface Divergence {
   frame: number;
   found_by: "referee" | "majority";
   named_at: number | null;
-  remedy: "snapshot" | "replay" | null;
+  remedy: "snapshot" | "rerun" | null;
   repaired_at: number | null;
   compared_at: number | null;
   fields: { field: string; referee: string | null; client: string | null }[];

@@ -61,7 +61,7 @@ fn a_split_asks_the_referee_once_and_the_seat_that_it_names_is_repaired() {
 
     let replay = table.stored();
     let repairs =
-        replay.repairs.iter().map(|r| (r.diverged_at, r.ordered_at, r.done_at, r.stale_through));
+        replay.repairs.iter().map(|r| (r.diverged_at, r.named_at, r.repaired_at, r.stale_through));
     assert_eq!(repairs.collect::<Vec<_>>(), [(7, 40, 60, 40)]);
     assert!(replay.hashes.iter().all(|report| report.hash == TRUE || report.frame.0 <= 40));
     assert_eq!((table.questions, table.uploads.len()), (1, 1));
@@ -139,7 +139,7 @@ fn under_disputes_a_majority_has_the_outvoted_seat_run_the_log_again_and_closes_
     let repair = table.stored().repairs[0];
     assert_eq!(
         (repair.found_by(), repair.remedy(), repair.diverged_at),
-        (Finder::Majority, Remedy::Replay, 1)
+        (Finder::Majority, Remedy::Rerun, 1)
     );
     (1..4).for_each(|seat| table.claim(seat, 100, TRUE));
     table.wait_ms(2000);

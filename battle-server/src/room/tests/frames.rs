@@ -127,6 +127,24 @@ fn a_seat_that_stays_away_forfeits_and_cannot_return() {
 }
 
 #[test]
+fn a_free_for_all_whose_last_two_players_drop_leaves_the_places_to_the_game() {
+    // Seat 0 is out of the game and watches, which no server knows.
+    let mut table = Table::started(&[0, 1, 2]);
+    table.leave(1);
+    table.run_to(30);
+    table.leave(2);
+    table.run_to(2000);
+    let end = Entry::End { cause: EndCause::Forfeit };
+    table.assert_events(&[
+        (1, away(1)),
+        (31, away(2)),
+        (1800, forfeit(1)),
+        (1830, forfeit(2)),
+        (1830, end),
+    ]);
+}
+
+#[test]
 fn seats_that_fall_silent_together_forfeit_in_one_frame() {
     let mut table = Table::started(&[0, 1]);
     table.leave(0);

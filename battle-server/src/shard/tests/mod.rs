@@ -207,24 +207,40 @@ fn play_goes_on_when_the_address_changes() {
 #[test]
 fn thousands_of_rooms_that_nobody_joins_leave_nothing_behind() {
     let mut bench = Bench::new(3000);
-    (0..3000).for_each(|room| bench.open(room).unwrap());
-    assert!(
-        bench.open(0).is_ok() && bench.open(3000).is_err(),
-        "it is full, and a repeat is no new room"
-    );
-    let now = Time(Duration::from_secs(60));
-    bench.shard.advance(now, &mut bench.sent);
-    let mut more = true;
-    while more {
-        let news = bench.shard.take_news(1000);
-        more = news.more;
-        for report in news.reports {
-            let room = RoomId::from_slice(&report.room_id).unwrap();
-            bench.shard.take_receipt(now, room, Epoch(0), wire::Receipt::Stored, &mut bench.sent);
+    // The first round leaves the shard's tables grown.
+    let [first, second] =
+        [0; 2].map(|_| allocation_counter::measure(|| bench.fill_and_forget(3000)));
+    assert!(first.bytes_max > 3_000_000 && second.bytes_current <= 0, "{first:?}, {second:?}");
+}
+
+impl Bench {
+    fn fill_and_forget(&mut self, rooms: u16) {
+        (0..rooms).for_each(|room| self.open(room).unwrap());
+        assert!(
+            self.open(0).is_ok() && self.open(rooms).is_err(),
+            "it is full, and a repeat is no new room"
+        );
+        self.now = self.now + Duration::from_secs(60);
+        self.shard.advance(self.now, &mut self.sent);
+        let mut more = true;
+        while more {
+            let news = self.shard.take_news(1000);
+            more = news.more;
+            for report in news.reports {
+                let room = RoomId::from_slice(&report.room_id).unwrap();
+                self.shard.take_receipt(
+                    self.now,
+                    room,
+                    Epoch(0),
+                    wire::Receipt::Stored,
+                    &mut self.sent,
+                );
+            }
         }
+        self.now = self.now + ROOM_LINGER;
+        self.shard.advance(self.now, &mut self.sent);
+        assert_eq!((self.shard.hosts.len(), self.shard.next_deadline()), (0, None));
     }
-    bench.shard.advance(now + ROOM_LINGER, &mut bench.sent);
-    assert_eq!((bench.shard.hosts.len(), bench.shard.next_deadline()), (0, None));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::http::extract::{Centers, Ids};
 use crate::http::{Routes, Shared, files};
 use crate::lobby::{accounts, view};
-use crate::service::Queue;
+use crate::service::Share;
 use crate::store::Bookings;
 use crate::{results, watch};
 
@@ -37,7 +37,7 @@ async fn list_live_matches(
     uri: Uri,
 ) -> Result<Json<LobbyMatches>> {
     let PageQuery { cursor } = read_query(uri.query().unwrap_or_default())?;
-    let page = service.run_in(Queue::Lobby, move |s, now| {
+    let page = service.run_in(Share::Lobby, move |s, now| {
         view::page(&s.store.read(), now, &viewer, Bookings::Live, cursor.as_deref())
     });
     page.await.map(Json)
@@ -51,7 +51,7 @@ async fn get_lobby_match(
     Ids([id]): Ids<1>,
 ) -> Result<Json<LobbyMatch>> {
     let found = service
-        .run_in(Queue::Lobby, move |s, now| view::lobby_match(&s.store.read(), now, &viewer, &id));
+        .run_in(Share::Lobby, move |s, now| view::lobby_match(&s.store.read(), now, &viewer, &id));
     found.await.map(Json)
 }
 
@@ -67,7 +67,7 @@ async fn get_lobby_replay(
     Ids([id]): Ids<1>,
 ) -> Result<Response> {
     // A bucket that hangs must not hold up the queues, nor strangers the sealing of replays.
-    let replay = service.run_in(Queue::Spectators, move |s, now| {
+    let replay = service.run_in(Share::Spectators, move |s, now| {
         match view::lobby_match(&s.store.read(), now, &viewer, &id)?.state {
             MatchState::Finished => results::download(&s.store, &id, None),
             _ => Err(Error::Conflict(format!("match {id} is not finished"))),
@@ -87,7 +87,7 @@ async fn watch_lobby_match(
     Ids([id]): Ids<1>,
     Centers(centers): Centers,
 ) -> Result<(StatusCode, Json<SpectatorView>)> {
-    let issued = service.run_in(Queue::Lobby, move |s, _| {
+    let issued = service.run_in(Share::Lobby, move |s, _| {
         let store = s.store.read();
         watch::issue(&store, &view::find_booking(&store, &id)?.id, centers, random_bytes())
     });
@@ -97,7 +97,7 @@ async fn watch_lobby_match(
 /// A player's name and ratings
 #[utoipa::path(get, path = "/v1/lobby/players/{id}", responses((status = 200, body = Player)))]
 async fn get_player(State(service): Shared, _: Caller, Ids([id]): Ids<1>) -> Result<Json<Player>> {
-    let account = service.run_in(Queue::Lobby, move |s, _| accounts::find(&s.store.read(), &id));
+    let account = service.run_in(Share::Lobby, move |s, _| accounts::find(&s.store.read(), &id));
     Ok(Json(view::player(&account.await?)))
 }
 
@@ -110,7 +110,7 @@ async fn list_player_matches(
     uri: Uri,
 ) -> Result<Json<LobbyMatches>> {
     let PageQuery { cursor } = read_query(uri.query().unwrap_or_default())?;
-    let page = service.run_in(Queue::Lobby, move |s, now| {
+    let page = service.run_in(Share::Lobby, move |s, now| {
         view::page(&s.store.read(), now, &viewer, Bookings::OfPlayer(&id), cursor.as_deref())
     });
     page.await.map(Json)
@@ -126,7 +126,7 @@ async fn get_leaderboard(
     let mode = Mode::ALL.into_iter().find(|known| known.to_string() == mode);
     let mode = mode.ok_or(Invalid::at("mode", "must be 1v1 or 2v2"))?;
     service
-        .run_in(Queue::Lobby, move |s, _| view::leaderboard(&s.store.read(), mode))
+        .run_in(Share::Lobby, move |s, _| view::leaderboard(&s.store.read(), mode))
         .await
         .map(Json)
 }

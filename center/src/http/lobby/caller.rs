@@ -14,7 +14,7 @@ use crate::http::connections::Peer;
 use crate::http::extract::{bearer, read_body};
 use crate::lobby::accounts;
 use crate::record::UnixMs;
-use crate::service::{Queue, Service};
+use crate::service::{Service, Share};
 
 /// The id of the player whose session the request has.
 pub(super) struct Caller(pub(super) String);
@@ -27,7 +27,7 @@ impl FromRequestParts<Arc<Service>> for Caller {
         let session = bearer(&parts.headers).ok_or(Error::Unauthorized("session"))?;
         let session = String::from_utf8_lossy(session).into_owned();
         let account = service
-            .run_in(Queue::Lobby, move |s, now| accounts::holder(&s.store.read(), now, &session));
+            .run_in(Share::Lobby, move |s, now| accounts::holder(&s.store.read(), now, &session));
         let account = Some(account.await?).filter(|account| takes_guests || !account.is_guest);
         let id = account.ok_or(Error::Unauthorized("session"))?.id;
         service.throttles.requests.take(UnixMs::now(), id.clone()).map(|()| Self(id))

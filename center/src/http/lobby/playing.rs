@@ -19,7 +19,7 @@ use crate::http::extract::{Centers, Ids};
 use crate::http::{Routes, Shared};
 use crate::lobby::{accounts, bookings, parties, queue, view};
 use crate::record::UnixMs;
-use crate::service::{Queue, Service};
+use crate::service::{Service, Share};
 use crate::store::Transaction;
 
 /// In one long poll. It is not woken by the store's news, which would wake every player's at once.
@@ -60,7 +60,7 @@ impl Actor {
         change: impl Fn(&mut Transaction<'_>, UnixMs, &Rules, &str) -> Result<()> + Send + 'static,
     ) -> Result<Json<Me>> {
         let Self { service, id, centers } = self;
-        let me = service.run_in(Queue::Lobby, move |s, now| {
+        let me = service.run_in(Share::Lobby, move |s, now| {
             s.store.write(|store| change(store, now, &s.lobby()?.rules, &id))?;
             view::me(&s.store.read(), now, &id, &centers)
         });
@@ -81,7 +81,7 @@ async fn get_me(
     let MeQuery { unless } = read_query(uri.query().unwrap_or_default())?;
     let look = || {
         let (id, centers) = (id.clone(), centers.clone());
-        service.run_in(Queue::Lobby, move |s, now| {
+        service.run_in(Share::Lobby, move |s, now| {
             s.store.write(|store| {
                 accounts::touch(store, now, &id).and_then(|()| view::me(store, now, &id, &centers))
             })

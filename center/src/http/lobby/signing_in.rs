@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::http::{Routes, Shared};
 use crate::lobby::accounts;
 use crate::record::UnixMs;
-use crate::service::Queue;
+use crate::service::Share;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(get_lobby)).routes(routes!(sign_in))
@@ -50,7 +50,7 @@ async fn sign_in(
             let name = accounts::valid_name(&name)?;
             throttles.sign_in(UnixMs::now(), from)?;
             throttles.new_guests.take(UnixMs::now(), ())?;
-            let admitted = service.run_in(Queue::Lobby, move |s, now| {
+            let admitted = service.run_in(Share::Lobby, move |s, now| {
                 s.store.write(|store| accounts::admit_guest(store, now, &name, random_bytes()))
             });
             admitted.await
@@ -59,7 +59,7 @@ async fn sign_in(
             let issuer = lobby.issuer.as_ref().ok_or(Error::Forbidden("tokens are not taken"))?;
             throttles.sign_in(UnixMs::now(), from)?;
             let identity = issuer.verify(token).await?;
-            let admitted = service.run_in(Queue::Lobby, move |s, now| {
+            let admitted = service.run_in(Share::Lobby, move |s, now| {
                 s.store.write(|store| accounts::admit(store, now, &identity, random_bytes()))
             });
             admitted.await

@@ -30,7 +30,7 @@ impl Transaction<'_> {
 
     /// A match's replay so far: its header and its chunks.
     pub(crate) fn replay_so_far(&self, id: &str) -> Result<Vec<u8>> {
-        let mut file = replay::opening(&self.offer(id)?.header.unwrap_or_default());
+        let mut file = replay::opening(&self.header(id)?);
         for entry in self.scan(format!("chunk/{id}/"), 2048) {
             file.extend_from_slice(&entry?.1);
         }

@@ -70,7 +70,13 @@ pub(super) fn place(key: &str) -> Result<Place, StoreError> {
 pub(super) const WASM: &str = "wasm";
 
 pub(super) fn jobs_prefix(purpose: Purpose) -> String {
-    format!("job/{}/", purpose as u8)
+    let name = match purpose {
+        Purpose::Vet => "vet",
+        Purpose::Live => "live",
+        Purpose::Final => "final",
+        Purpose::Recheck => "recheck",
+    };
+    format!("job/{name}/")
 }
 
 impl Listing<'_> {
@@ -118,7 +124,7 @@ impl Listing<'_> {
             (record.stage == Stage::Counting).then_some(Listing::Counting),
             record.job.as_ref().map(|job| Listing::Jobs(job.purpose, record.program.as_deref())),
             is_ended.then_some(Listing::Ended),
-            (is_ended && !record.has_lost_frames).then_some(Listing::WithFrames),
+            (is_ended && !record.has_expired_frames).then_some(Listing::WithFrames),
         ];
         listings.into_iter().flatten().map(|listing| listing.key(record)).collect()
     }

@@ -45,7 +45,7 @@ fn booking_keys(booking: &Booking) -> Vec<String> {
 /// A player is ranked in each mode that it has had a rated match in.
 fn rank_keys(account: &Account) -> Vec<String> {
     let key = |mode: Mode| {
-        let Standing { rating, wins, losses, draws } = account.skills[mode as usize].standing;
+        let Standing { rating, wins, losses, draws } = account.skills[mode].standing;
         let best_first = Place { order: i32::MAX.abs_diff(rating).into(), id: account.id.clone() };
         ([wins, losses, draws] != [0; 3]).then(|| format!("lobby/rank/{mode}/{best_first}"))
     };

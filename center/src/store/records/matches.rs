@@ -80,7 +80,7 @@ impl Transaction<'_> {
     }
 
     fn player_keys(&self, record: &Match) -> Result<Vec<String>> {
-        let players = self.offer(&record.id)?.header.unwrap_or_default().players;
+        let players = self.header(&record.id)?.players;
         let named = players.iter().filter(|player| !player.is_empty());
         Ok(named.map(|player| Listing::OfPlayer(player).key(record)).collect())
     }
@@ -98,6 +98,10 @@ impl Transaction<'_> {
 
     pub(crate) fn offer(&self, id: &str) -> Result<wire::Offer> {
         self.get_wire(&offer_key(id))?.ok_or(StoreError::Vanished)
+    }
+
+    pub(crate) fn header(&self, id: &str) -> Result<wire::Header> {
+        Ok(self.offer(id)?.header.unwrap_or_default())
     }
 
     pub(crate) fn save_offer(&mut self, id: &str, offer: &wire::Offer) {

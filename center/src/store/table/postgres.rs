@@ -47,6 +47,10 @@ fn read_url(url: &str) -> Result<(Config, MakeRustlsConnect)> {
         let like = "postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=require";
         StoreError::Unusable(format!("the database's URL is not like {like}"))
     })?;
+    if url.contains("sslmode=prefer") {
+        let why = "sslmode=prefer would let TLS be dropped unnoticed; write `require` or `disable`";
+        return Err(StoreError::Unusable(why.into()));
+    }
     let mut roots = rustls::RootCertStore::empty();
     if config.get_ssl_mode() == SslMode::Require {
         roots.add_parsable_certificates(Roots::of_system().0.iter().cloned());

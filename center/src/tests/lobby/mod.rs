@@ -2,6 +2,7 @@
 
 mod gathering;
 mod rating;
+mod releases;
 
 use tickwarden_api::lobby::{Choices, LobbyMatch, Me, Mode, Rules};
 use tickwarden_proto::{Entry, log};

@@ -7,6 +7,7 @@ use crate::removal;
 
 on_both_stores!(
     a_result_changes_each_rating_once_however_many_centers_hear_of_it,
+    when_all_leave_and_the_report_is_retried_there_is_one_result_webhook_and_rating_change,
     a_revision_replaces_what_the_result_before_it_did,
     a_private_or_a_cancelled_match_changes_no_rating,
     a_seat_that_forfeits_loses_though_its_team_wins,
@@ -24,15 +25,13 @@ impl Desk {
     fn standings(&self, id: &str) -> Vec<(i32, [u32; 3])> {
         let booking = self.store.read().booking(id).unwrap().unwrap();
         let account = |id| self.store.read().account(id).unwrap().unwrap();
-        let all = booking
-            .entrants()
-            .map(|(_, it)| account(&it.id).skills[booking.mode as usize].standing);
+        let all = booking.entrants().map(|(_, it)| account(&it.id).skills[booking.mode].standing);
         all.map(|it| (it.rating, [it.wins, it.losses, it.draws])).collect()
     }
 
     fn leaders(&self, mode: Mode) -> Vec<i32> {
         let best = self.store.read().best(mode, 9).unwrap();
-        best.iter().map(|account| account.skills[mode as usize].standing.rating).collect()
+        best.iter().map(|account| account.skills[mode].standing.rating).collect()
     }
 }
 
@@ -60,6 +59,23 @@ fn a_result_changes_each_rating_once_however_many_centers_hear_of_it(kind: Kind)
     assert_eq!(changes, [Some(-88), Some(88)]);
     assert_eq!(Mode::ALL.map(|mode| desk.leaders(mode)), [vec![1588, 1412], vec![]]);
     assert!(desk.listed(Bookings::Live).is_empty() && desk.me(&a).open_match.is_none());
+}
+
+fn when_all_leave_and_the_report_is_retried_there_is_one_result_webhook_and_rating_change(
+    kind: Kind,
+) {
+    let (mut desk, [a, b]) = Desk::with_guests(kind, ["A", "B"]);
+    let id = desk.queue_up(&[&a, &b], Mode::OneVsOne);
+    let all_leave = [0, 1].map(|seat| Entry::Disconnected { seat: tickwarden_proto::Seat(seat) });
+    (0..2).for_each(|_| desk.close(&id, &all_leave));
+    desk.judge(&verdict([2, 1]));
+    desk.close(&id, &all_leave);
+    desk.take_news();
+    assert_eq!(desk.take(), None);
+    let store = desk.store.read();
+    let revisions = store.find(&id).unwrap().unwrap().revisions.len();
+    assert_eq!((revisions, store.webhooks_of(&id).unwrap().len()), (1, 1));
+    assert_eq!(desk.standings(&id), [(1412, [0, 1, 0]), (1588, [1, 0, 0])]);
 }
 
 fn a_revision_replaces_what_the_result_before_it_did(kind: Kind) {

@@ -68,7 +68,7 @@ pub(super) fn build(args: &Args) -> Result<Exit> {
 
     let line = format!("Built {} ({}).", out.display(), word(&host));
     args.output
-        .answer(&json!({"name": name, "host": host, "path": out.to_string_lossy()}), || {
+        .answer(&json!({"name": name, "host": host, "folder": out.to_string_lossy()}), || {
             vec![line]
         })?;
     Ok(Exit::Done)

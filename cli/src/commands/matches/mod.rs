@@ -129,19 +129,25 @@ fn spectator(args: &MatchArgs) -> Result<Exit> {
 /// The center bounds the wait for play to end. A result can stay pending for good, so that has its own.
 fn result(args: &MatchArgs) -> Result<Exit> {
     let (center, mut in_play_at) = (args.center.client()?, Instant::now());
-    loop {
-        match center.get_match(&args.id)?.state {
-            MatchState::Loading | MatchState::Running => in_play_at = Instant::now(),
-            MatchState::Checking if in_play_at.elapsed() < MAX_BACKLOG_AGE => {}
-            MatchState::Checking => {
-                bail!("match {} still waits for the referee; `status` may say why", args.id)
+    let result = loop {
+        let view = center.get_match(&args.id)?;
+        match (view.result, view.state) {
+            (Some(result), _) => break result,
+            (None, MatchState::Loading | MatchState::Running) => in_play_at = Instant::now(),
+            (None, MatchState::Cancelled) => {
+                bail!("match {} was cancelled, and has no result", args.id)
             }
-            MatchState::Cancelled => bail!("match {} was cancelled, and has no result", args.id),
-            MatchState::Finished => break,
+            (None, _) if in_play_at.elapsed() < MAX_BACKLOG_AGE => {}
+            (None, _) => {
+                args.output.fail(&format!(
+                    "match {} still waits for the referee; `status` may say why",
+                    args.id
+                ));
+                return Ok(Exit::CannotJudge);
+            }
         }
         thread::sleep(Duration::from_millis(250));
-    }
-    let result = wait_for_result(&center, &args.id)?;
+    };
     args.output.answer(&result, || result_text::lines(&result))?;
     Ok(Exit::Done)
 }

@@ -127,12 +127,12 @@ fn pause(pause: &wire::Pause) -> Value {
 fn repair(repair: &wire::Repair) -> Value {
     json!({
         "type": "repair",
-        "frame": repair.ordered_at,
+        "frame": repair.named_at,
         "seat": repair.seat,
         "diverged_at": repair.diverged_at,
         "found_by": short_name(repair.found_by().as_str_name()),
         "remedy": short_name(repair.remedy().as_str_name()),
-        "done_at": Some(repair.done_at).filter(|&frame| frame > 0),
+        "repaired_at": Some(repair.repaired_at).filter(|&frame| frame > 0),
     })
 }
 

@@ -28,17 +28,17 @@ pub(crate) struct Args {
     key: Vec<PublicKey>,
     /// The same for all the keys in this file, as `key list --json` prints it
     #[arg(long, value_name = "FILE")]
-    keys: Option<PathBuf>,
+    key_file: Option<PathBuf>,
     /// How many replays to run at once; by default one per core
     #[arg(long, value_name = "N")]
-    jobs: Option<NonZero<u16>>,
+    workers: Option<NonZero<u16>>,
     #[command(flatten)]
     pub(super) output: Output,
 }
 
 pub(super) fn verify(args: &Args) -> Result<Exit> {
     let mut trusted = args.key.clone();
-    if let Some(path) = &args.keys {
+    if let Some(path) = &args.key_file {
         trusted.extend(read_keys(path)?);
     }
     let builds = Builds::new(&args.builds)?;
@@ -52,7 +52,7 @@ pub(super) fn verify(args: &Args) -> Result<Exit> {
 }
 
 fn read_keys(path: &Path) -> Result<Vec<PublicKey>> {
-    let keys = Keys::from_file(&files::read(path, MAX_REQUEST_BYTES)?);
+    let keys = tickwarden_api::read_json(&files::read(path, MAX_REQUEST_BYTES)?);
     let keys = keys.map_err(Into::into).and_then(public_keys);
     keys.with_context(|| format!("{} is not what `key list --json` prints", path.display()))
 }
@@ -96,7 +96,7 @@ fn many(args: &Args, builds: &Builds, trusted: &[PublicKey]) -> Result<Exit> {
     let files =
         args.files.iter().map(|path| replays_in(path)).collect::<Result<Vec<_>>>()?.concat();
     let jobs = args
-        .jobs
+        .workers
         .map_or_else(|| thread::available_parallelism().map_or(1, usize::from), |n| n.get().into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(files.len())).build()?;
     let bar = Progress::bar(files.len());

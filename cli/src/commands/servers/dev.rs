@@ -18,8 +18,7 @@ const RETRY: Duration = Duration::from_secs(15);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Working on a game")]
 pub(crate) struct DevFlags {
-    /// Reload --game whenever it changes, and name its versions by their content. --data is then
-    /// `data` by default
+    /// Reload --game whenever it changes, and name its versions by their content
     #[arg(long, requires = "game")]
     pub(super) dev: bool,
     /// A WebAssembly build, or a game's folder

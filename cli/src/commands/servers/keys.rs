@@ -6,12 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
-use tickwarden_api::Key;
+use tickwarden_api::{Key, decode_text};
+use tickwarden_proto::limits::MAX_SETTINGS_BYTES;
 
 use super::sources::{Setting, Sources, variable};
 use crate::files;
-
-const MAX_FILE_BYTES: usize = 1024;
 
 /// The store holds every seat's secret, so a folder made here is for its owner alone.
 pub(super) fn make_private_folder(path: &Path) -> Result<()> {
@@ -68,8 +67,7 @@ fn kept_in(folder: &Path, name: &str, make: fn() -> String) -> Result<Setting> {
     if !fs::exists(&path)? {
         write().with_context(|| format!("cannot write {source}"))?;
     }
-    Ok(Setting {
-        text: String::from_utf8_lossy(&files::read(&path, MAX_FILE_BYTES)?).into(),
-        source,
-    })
+    let text =
+        decode_text(&files::read(&path, MAX_SETTINGS_BYTES)?).context(source.clone())?.into();
+    Ok(Setting { text, source })
 }

@@ -148,7 +148,7 @@ fn carry_rooms(server: &BattleServer, signals: &Receiver<Signal>, may_drain: boo
 
 fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
     let ServeArgs { center: mut flags, battle, check, process, dev } = args;
-    let signals = process.prepare()?;
+    let signals = process.prepare(sources)?;
     let data = flags.data.clone().unwrap_or_else(|| "data".into());
     let watch = dev.watch(&data, check.limits.get())?;
     let installed = check.installed(watch.as_ref().map(|watch| watch.copies.clone()))?;
@@ -171,7 +171,7 @@ fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
 }
 
 fn center(CenterArgs { center: flags, process }: CenterArgs, sources: &Sources) -> Result<()> {
-    let signals = process.prepare()?;
+    let signals = process.prepare(sources)?;
     let (config, api_key_source) = flags.config(sources, Switch::Off)?;
     let metrics = config.metrics.clone();
     let center = Center::start(config.clone())?;
@@ -187,7 +187,7 @@ fn battle_server(
     BattleArgs { cluster, data, battle, tls, process }: BattleArgs,
     sources: &Sources,
 ) -> Result<()> {
-    let signals = process.prepare()?;
+    let signals = process.prepare(sources)?;
     let (config, center) =
         (battle.config(&data, Ipv4Addr::LOCALHOST.into(), &tls)?, cluster.client(sources)?);
     keys::make_private_folder(&data)?;
@@ -203,7 +203,7 @@ fn check_server(
     CheckArgs { cluster, workers, check, process }: CheckArgs,
     sources: &Sources,
 ) -> Result<()> {
-    let signals = process.prepare()?;
+    let signals = process.prepare(sources)?;
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
     let (workers, center) = (workers.map_or_else(cores, usize::from), cluster.client(sources)?);
     let server = CheckServer::start(&center, &bundled_builds()?, &check.installed(None)?, workers)?;

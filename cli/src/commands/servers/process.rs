@@ -66,13 +66,14 @@ pub(crate) fn log_warnings() {
 
 impl ProcessFlags {
     /// Readies the process to be a server, and gives what tells it to stop.
-    pub(super) fn prepare(&self) -> Result<Receiver<Signal>> {
+    pub(super) fn prepare(&self, sources: &sources::Sources) -> Result<Receiver<Signal>> {
         let level = match self.log_level {
             LogLevel::Error => Level::ERROR,
             LogLevel::Warn => Level::WARN,
             LogLevel::Info => Level::INFO,
         };
         start_logs(self.log_format, level);
+        sources.warn_of_unknown_variables();
         // Each player on TCP takes a file handle, and the usual soft limit is only 1,024.
         if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
             tracing::warn!(%error, "the limit on open files could not be raised");

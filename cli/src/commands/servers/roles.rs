@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use tickwarden_api::{CenterClient, Key, TlsFiles, center_urls, validate_id};
-use tickwarden_center::{Location, Policy, WebhookTarget};
+use tickwarden_center::{Location, Timings, WebhookTarget};
 use tickwarden_check_server::Installed;
 use tickwarden_harness::SystemConfig;
 use tickwarden_proto::limits::{ROOMS_PER_SHARD, SERVER_LAPSED};
@@ -55,7 +55,7 @@ pub(crate) struct CenterFlags {
     lost_after: Option<Duration>,
     /// Refuse new matches while a result has waited this long for the referee; by default 5m
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
-    max_backlog: Option<Duration>,
+    max_backlog_age: Option<Duration>,
     #[command(flatten)]
     lobby: LobbyFlags,
 }
@@ -161,11 +161,11 @@ impl CenterFlags {
         }
     }
 
-    fn policy(&self) -> Policy {
-        let defaults = Policy::default();
-        Policy {
+    fn timings(&self) -> Timings {
+        let defaults = Timings::default();
+        Timings {
             lost_after: self.lost_after.unwrap_or(defaults.lost_after),
-            max_backlog_age: self.max_backlog.unwrap_or(defaults.max_backlog_age),
+            max_backlog_age: self.max_backlog_age.unwrap_or(defaults.max_backlog_age),
             keep_matches: self.keep_matches,
             keep_replays: self.keep_replays,
         }
@@ -200,10 +200,9 @@ impl CenterFlags {
             );
         }
         let webhook = self.webhook_url.as_ref().map(|url| -> Result<_> {
-            Ok(WebhookTarget::new(
-                url,
-                &keyring.require("webhook_secret", WebhookTarget::generate_secret)?.text,
-            )?)
+            let secret = keyring.require("webhook_secret", WebhookTarget::generate_secret)?;
+            let target = WebhookTarget::new(url, &secret.text);
+            target.with_context(|| format!("--webhook-url, with the secret in {}", secret.source))
         });
         let config = tickwarden_center::Config {
             store,
@@ -219,7 +218,7 @@ impl CenterFlags {
             read_key,
             cluster_key,
             webhook: webhook.transpose()?,
-            policy: self.policy(),
+            timings: self.timings(),
             lobby,
             ..SystemConfig::new(Path::new("")).center
         };

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::parser::ValueSource;
 use clap::{Arg, Command};
-use tickwarden_api::decode_text;
+use tickwarden_api::{decode_text, nearest};
+use tickwarden_proto::limits::MAX_SETTINGS_BYTES;
 use toml::{Spanned, Value};
 
 use crate::files;
@@ -18,13 +19,13 @@ const SERVERS: [&str; 4] = ["serve", "center", "battle-server", "check-server"];
 /// These have no flags, since anybody on a machine can read a command line.
 const SECRETS: [&str; 4] = ["api_key", "read_key", "cluster_key", "webhook_secret"];
 /// A server must not come to be in development by a variable that was left set.
-const FLAGS_ONLY: [&str; 4] = ["config", "dev", "game", "game_name"];
-const MAX_FILE_BYTES: usize = 64 * 1024;
+const FLAGS_ONLY: [&str; 5] = ["config", "dev", "game", "game_name", "speed"];
 
 pub(crate) const HELP: &str = "\
 Each flag, such as --log-level, can also be set as TICKWARDEN_LOG_LEVEL, or as log_level in the
 --config file. A flag wins over the environment, and that over the file. The secrets api_key,
-read_key, cluster_key and webhook_secret can be set only in those two ways.";
+read_key, cluster_key and webhook_secret can be set only in those two ways. --speed and the flags
+for working on a game are only flags.";
 
 /// A value as text, and where it was found.
 #[derive(Clone)]
@@ -39,6 +40,8 @@ pub(crate) struct Sources {
     file: BTreeMap<String, Setting>,
     /// What paths in the file start from.
     folder: PathBuf,
+    /// The names of all settings.
+    known: Vec<String>,
 }
 
 pub(super) fn variable(name: &str) -> String {
@@ -56,6 +59,12 @@ fn flags(server: &Command) -> impl Iterator<Item = (String, &Arg)> {
     flags.filter_map(|flag| Some((flag.get_long()?.replace('-', "_"), flag)))
 }
 
+/// The names of all that any role can be set up with.
+fn settings(cli: &Command) -> Vec<String> {
+    let servers = SERVERS.iter().filter_map(|name| cli.find_subcommand(name));
+    servers.flat_map(flags).map(|(name, _)| name).chain(SECRETS.map(String::from)).collect()
+}
+
 impl Sources {
     /// Adds to a server's command line the flags that it leaves to the other sources.
     pub(crate) fn complete(cli: &Command, arguments: &mut Vec<OsString>) -> Result<Self> {
@@ -71,11 +80,17 @@ impl Sources {
             .get_one::<PathBuf>("config")
             .cloned()
             .or_else(|| Some(from_env("config")?.text.into()));
-        let this = path.map_or(Ok(Self::default()), |path| Self::read(cli, &path))?;
+        let mut this = Self { known: settings(cli), ..Self::default() };
+        path.map_or(Ok(()), |path| this.read(&path))?;
+        let is_given = |id: &str| given.value_source(id) == Some(ValueSource::CommandLine);
+        if server.get_name() == "center"
+            && (is_given("data"), is_given("database_url")) == (true, false)
+            && let Some(Setting { source, .. }) = this.get("database_url")
+        {
+            bail!("--data names a folder and {source} a database; a center has one store");
+        }
         for (name, flag) in flags(server) {
-            let is_given =
-                given.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
-            if let Some(setting) = this.get(&name).filter(|_| !is_given) {
+            if let Some(setting) = this.get(&name).filter(|_| !is_given(flag.get_id().as_str())) {
                 check(flag, &setting.text).with_context(|| setting.source.clone())?;
                 let is_path = flag
                     .get_value_names()
@@ -95,10 +110,22 @@ impl Sources {
         from_env(name).or_else(|| self.file.get(name).cloned())
     }
 
+    /// Only a warning, since Kubernetes sets such variables for a service of our name.
+    pub(super) fn warn_of_unknown_variables(&self) {
+        let known: Vec<_> =
+            self.known.iter().map(String::as_str).chain(["config"]).map(variable).collect();
+        for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
+            if name.to_uppercase().starts_with(&variable("")) && !known.contains(&name) {
+                let nearest = nearest(&name, known.iter().map(String::as_str));
+                tracing::warn!(name, nearest, "a variable is no setting, and is ignored");
+            }
+        }
+    }
+
     /// One file can serve all roles, so it may have the settings of any. No error quotes a line,
     /// which could hold a secret.
-    fn read(cli: &Command, path: &Path) -> Result<Self> {
-        let bytes = files::read(path, MAX_FILE_BYTES)?;
+    fn read(&mut self, path: &Path) -> Result<()> {
+        let bytes = files::read(path, MAX_SETTINGS_BYTES)?;
         let text = decode_text(&bytes).with_context(|| path.display().to_string())?;
         let line = |at: usize| {
             format!(
@@ -110,23 +137,15 @@ impl Sources {
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
             anyhow!("{}: {}", line(error.span().map_or(0, |span| span.start)), error.message())
         })?;
-        let servers = SERVERS.iter().filter_map(|name| cli.find_subcommand(name));
-        let known: Vec<_> = servers
-            .flat_map(flags)
-            .map(|(name, _)| name)
-            .chain(SECRETS.map(String::from))
-            .collect();
-        let mut file = BTreeMap::new();
+        let Self { known, file, folder } = self;
         for (key, value) in table {
             let (line, name) = (line(key.span().start), key.into_inner());
             if !known.contains(&name) {
-                let nearest = known
-                    .iter()
-                    .min_by_key(|known| strsim::levenshtein(known, &name.to_lowercase()));
-                bail!(
-                    "{line}: there is no setting `{name}`; the nearest is `{}`",
-                    nearest.map_or("", String::as_str)
-                );
+                if FLAGS_ONLY.contains(&name.as_str()) {
+                    bail!("{line}: `{name}` can only be given as a flag");
+                }
+                let nearest = nearest(&name, known.iter().map(String::as_str)).unwrap_or_default();
+                bail!("{line}: there is no setting `{name}`; the nearest is `{nearest}`");
             }
             if value.is_table() {
                 bail!("{line}: settings stand at the top of the file, under no [heading]");
@@ -143,7 +162,8 @@ impl Sources {
                 },
             );
         }
-        Ok(Self { file, folder: path.parent().unwrap_or(path).into() })
+        *folder = path.parent().unwrap_or(path).into();
+        Ok(())
     }
 }
 

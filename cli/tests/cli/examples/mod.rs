@@ -1,6 +1,8 @@
 //! The games in `examples/`, built with their own toolchains and played on real servers.
 
 mod bloom;
+mod readme;
+mod shell;
 mod siege;
 mod sumo;
 mod trails;
@@ -28,10 +30,6 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         self.0.kill().and_then(|()| self.0.wait()).unwrap();
     }
-}
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 /// Where cargo has put the binaries and the C library.

@@ -1,36 +1,21 @@
 //! The commands of the tutorial in `docs/games.md`, as they are written there.
 
-use std::io::{BufRead, BufReader};
-
+use super::shell::*;
 use super::*;
+use crate::docs::{blocks, page};
 
 #[test]
 #[ignore = "needs .ci/with-toolchains"]
 fn it_ends_in_a_verified_match() {
-    let page = fs::read_to_string(root().join("docs/games.md")).unwrap();
+    let page = page("docs/games.md");
     let tutorial = page.split("\n## ").find(|section| section.starts_with("Tutorial")).unwrap();
-    let blocks = tutorial.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let [begin, serve, play, change] = blocks.collect::<Vec<_>>()[..] else { panic!("{tutorial}") };
+    let [begin, serve, play, change] = blocks(tutorial, "sh")[..] else { panic!("{tutorial}") };
 
     let folder = tempdir().unwrap();
     let project = folder.path().join("my-game");
-    let shell = |folder: &Path, path: OsString, script: &str| {
-        let path = env::join_paths([built().into()].into_iter().chain(env::split_paths(&path)));
-        let mut shell = Command::new("bash");
-        shell
-            .current_dir(folder)
-            .env("PATH", path.unwrap())
-            .args(["-euo", "pipefail", "-c", script]);
-        shell
-    };
-    let path = || env::var_os("PATH").unwrap();
     succeed(&mut shell(folder.path(), path(), begin));
 
-    // It goes no further unless the port is this server's own.
-    let server = shell(&project, path(), &format!("exec {serve}")).stdout(Stdio::piped()).spawn();
-    let mut server = Terminal(server.unwrap());
-    let said = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
-    assert_eq!(said.unwrap().unwrap(), "Listening on http://127.0.0.1:7700");
+    let server = serve_on_7700(&project, serve);
 
     let run = succeed(&mut shell(&project, path(), &format!("{play}{change}")));
     assert_eq!(run.stderr.matches("Verified: the frames give").count(), 2, "{}", run.stderr);
@@ -40,6 +25,7 @@ fn it_ends_in_a_verified_match() {
         info["game"].clone()
     });
     assert_ne!(versions[0], versions[1]);
+    drop(server);
 
     // Whichever host that was, the project also builds for the other, and is tidy.
     for host in ["program", "wasm"] {

@@ -119,3 +119,46 @@ fn a_match_that_nobody_asks_for_is_judged_as_cut_and_blames_nobody() {
         (&json!("cut_log"), json!(["unknown", "unknown"]))
     );
 }
+
+#[test]
+fn a_drain_that_starts_while_rooms_are_being_assigned_sends_them_elsewhere() {
+    let fleet = Fleet::embedded();
+    let (_servers, mut first) =
+        ([fleet.center(""), fleet.check(), fleet.battle("b", "")], fleet.battle("a", ""));
+    fleet.wait_for_servers(2);
+    let tickets = std::thread::scope(|scope| {
+        let fleet = &fleet;
+        let create = |number| {
+            scope.spawn(move || {
+                fleet.create(&format!("m{number}"), json!({"max_frames": 60})).unwrap()
+            })
+        };
+        let creating: Vec<_> = (0..8).map(create).collect();
+        wait_until("a room is placed", || creating.iter().any(|it| it.is_finished()));
+        let later = (8..12).map(create).collect::<Vec<_>>();
+        assert_eq!(stop(&mut first.0, "TERM"), Some(0));
+        creating.into_iter().chain(later).flat_map(|it| it.join().unwrap()).collect()
+    });
+    Players::start(tickets, 60).assert_proven(&fleet);
+}
+
+#[test]
+fn after_missed_heartbeats_and_a_restart_of_the_center_a_player_rejoins_the_same_room() {
+    let fleet = Fleet::embedded();
+    let (center, _servers) = (fleet.center(""), [fleet.check(), fleet.battle("a", "")]);
+    fleet.wait_for_servers(1);
+    let bot = |ticket: &str| {
+        Process::spawn(fleet.command(&format!("bot --ticket {ticket}")).stderr(Stdio::null()))
+    };
+    let tickets = fleet.create("m", json!({})).unwrap();
+    let (_stays, leaves) = (bot(&tickets[0]), bot(&tickets[1]));
+    fleet.wait_for("m", MatchState::Running);
+    drop((center, leaves));
+    sleep(tickwarden_proto::limits::SERVER_LAPSED);
+    let (_center, _returns) = (fleet.center(""), bot(&tickets[1]));
+    let report = || json!(fleet.api().get_report("m").unwrap());
+    wait_until("it is back", || report()["seats"][1]["disconnects"][0]["back_at"].is_u64());
+    assert_eq!(fleet.run("match end m").code, 0);
+    assert_eq!(column(&fleet.result("m"), "sync"), json!(["ok", "ok"]));
+    assert_eq!(report()["moves"], json!([]));
+}

@@ -23,6 +23,7 @@ mod managing;
 mod outages;
 mod outside_tools;
 mod players;
+mod releases;
 mod settings;
 mod spool;
 mod stand_ins;

@@ -40,6 +40,11 @@ fn a_bad_setting_is_named_with_its_line_and_no_secret_is_repeated() {
             "api_key = 'a'\ncluster_key = 'b'\ndatabase_url = 'postgres://u:hush@127.0.0.1:1/d'\nreplay_store = 'y'",
             "PostgreSQL failed",
         ),
+        ("speed = 2", "`speed` can only be given as a flag"),
+        (
+            "api_key = 'a'\ncluster_key = 'b'\ndatabase_url = 'postgres://127.0.0.1:1/d?sslmode=prefer'\nreplay_store = 'y'",
+            "write `require` or `disable`",
+        ),
         ("data = 'd'\nlobby_rules = 't.toml'", "give --lobby on"),
         ("data = 'd'\nlobby = 'on'\nlobby_rules = 't.toml'", "unknown field `data`"),
         ("data = 'd'\nlobby = true\nguests = false", "with --guests off, give --jwks-url"),
@@ -62,7 +67,11 @@ fn https_is_checked_by_every_client_and_a_renewed_certificate_is_taken_up() {
         let made = rcgen::generate_simple_self_signed([name.into()]).unwrap();
         let (certificate, key) = (made.cert.pem(), made.signing_key.serialize_pem());
         for (file, text) in [("key.pem", &key), ("cert.pem", &certificate), (file, &certificate)] {
-            fs::write(fleet.folder.path().join(file), text).unwrap();
+            // The server's own files are saved as Windows saves them.
+            let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+            let is_servers = ["key.pem", "cert.pem"].contains(&file);
+            fs::write(fleet.folder.path().join(file), if is_servers { &saved } else { text })
+                .unwrap();
         }
     };
     let trusting = |file: &str, args: &str| {
@@ -94,4 +103,33 @@ fn https_is_checked_by_every_client_and_a_renewed_certificate_is_taken_up() {
     let ticket = run("ours.pem", "match spectator m").stdout;
     let mut watch = trusting("ours.pem", &format!("match watch --json --ticket {ticket}"));
     assert_eq!(Run::from(watch.output().unwrap()).json(0)["frames"], 30);
+}
+
+#[test]
+fn a_variable_that_is_misspelt_or_against_a_flag_is_named() {
+    let fleet = Fleet::embedded();
+    let with =
+        |name: &str, args: &str| Run::from(fleet.command(args).env(name, "x").output().unwrap());
+    // With no store it stops at once.
+    with("TICKWARDEN_KEEP_REPLAY", "center").assert_fails(2, "TICKWARDEN_KEEP_REPLAYS");
+    with("TICKWARDEN_DATABASE_URL", "center --data d").assert_fails(2, "a center has one store");
+}
+
+#[test]
+fn a_call_goes_on_to_the_next_center_if_one_is_unavailable() {
+    use std::io::{Read, Write};
+    let fleet = Fleet::embedded();
+    let (_center, balancer) =
+        (fleet.center(""), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let urls = format!("http://{},{}", balancer.local_addr().unwrap(), fleet.urls);
+    let answered = std::thread::spawn(move || {
+        let (mut stream, _) = balancer.accept()?;
+        stream.write_all(b"HTTP/1.1 503 Service Unavailable\r\ncontent-length: 0\r\n\r\n")?;
+        stream.read_to_end(&mut Vec::new())
+    });
+    assert_eq!(
+        fleet.run(&format!("match list --json --center {urls}")).json(0)["matches"],
+        json!([])
+    );
+    assert!(answered.join().unwrap().unwrap() > 0);
 }

@@ -30,3 +30,13 @@ fn one_who_fell_does_not_win_by_watching_the_last_two_leave() {
     last.push(Entry::End { cause: EndCause::Forfeit });
     assert_eq!(ring.step(last.as_frame()).unwrap().places, [3, 1, 1]);
 }
+
+#[test]
+fn one_who_fell_does_not_win_when_the_last_two_leave_one_after_the_other() {
+    let mut ring = Ring::start(&setup(1, 3)).unwrap();
+    ring.wrestlers[0].position = Vec2::int(20, 0);
+    assert_eq!(ring.step(FrameBuf::new(FrameNo(40)).as_frame()), None);
+    let mut first = FrameBuf::new(FrameNo(41));
+    first.push(Entry::Forfeited { seat: Seat(1), cause: ForfeitCause::Abandoned });
+    assert_eq!(ring.step(first.as_frame()).unwrap().places, [3, 2, 1]);
+}

@@ -66,8 +66,7 @@ fn overlay(rule: &mut Value, wanted: Value, path: &str) -> Result<(), Refusal> {
                 let path = format!("{path}.{}", printable(&key));
                 let Some(rule) = rules.get_mut(&key) else {
                     let known: Vec<&str> = rules.keys().map(String::as_str).collect();
-                    let known = known.join(", ");
-                    return Err(Refusal::new(format!("{path}: unknown; expected one of {known}")));
+                    return Err(Refusal::new(format!("{path}: {}", unknown(&key, &known))));
                 };
                 overlay(rule, value, &path)?;
             }
@@ -79,6 +78,16 @@ fn overlay(rule: &mut Value, wanted: Value, path: &str) -> Result<(), Refusal> {
         }
     }
     Ok(())
+}
+
+fn unknown(key: &str, known: &[&str]) -> String {
+    let typed = printable(key).to_ascii_lowercase();
+    let nearest = known.iter().min_by_key(|known| strsim::osa_distance(known, &typed));
+    format!(
+        "unknown (the nearest is `{}`); expected one of {}",
+        nearest.unwrap_or(&""),
+        known.join(", ")
+    )
 }
 
 fn check(path: &str, value: &Value) -> Result<(), Refusal> {

@@ -43,7 +43,7 @@ fn a_bad_config_is_refused_naming_the_field() {
     let cases = [
         (
             json!({"units": {"archer": {"helth": 1}}}),
-            "config.units.archer.helth: unknown; expected",
+            "config.units.archer.helth: unknown (the nearest is `health`); expected",
         ),
         (
             json!({"units": {"archer": {"health": 0}}}),

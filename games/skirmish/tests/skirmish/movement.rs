@@ -91,3 +91,17 @@ fn two_crowds_of_200_pass_each_other_through_choke_points() {
         }
     }
 }
+
+#[test]
+fn one_order_moves_the_largest_selection_and_fits_in_a_command() {
+    const MAX_COMMAND_BYTES: usize = 1000;
+    for (troops, by_id) in [(30, true), (600, false)] {
+        let mut table = Table::quiet(json!({"barracks": {"max_troops": troops}}));
+        let army: Vec<_> = (0..troops).map(|_| table.add(BLUE, Kind::Rider, at(0, 0))).collect();
+        let selection = if by_id { Selection::Units(army.clone()) } else { Selection::Army };
+        let order = Command::Move(selection, table.yard(BLUE).into());
+        assert!(order.encode().len() <= MAX_COMMAND_BYTES);
+        table.send(BLUE, order);
+        assert!(army.iter().all(|&id| matches!(table.game.units.order[id], Order::Move(_))));
+    }
+}

@@ -12,7 +12,7 @@ namespace Tickwarden
     public sealed unsafe class Client : IDisposable
     {
         private readonly ClientHandle handle;
-        private Native.State state = new Native.State { Seat = -1, PausedBy = -1, CaughtUp = 1 };
+        private Native.State state = new Native.State { Seat = -1, PausedBy = -1, CatchUpFraction = 1 };
 
         private Client(string ticket, string version, IGame game, ClientOptions options, bool isSpectator)
         {
@@ -64,7 +64,7 @@ namespace Tickwarden
         public float PredictedFraction => state.PredictedFraction;
 
         /// <summary>From 0 to 1 while it catches up, and otherwise 1.</summary>
-        public float CaughtUp => state.CaughtUp;
+        public float CatchUpFraction => state.CatchUpFraction;
 
         /// <summary>How many frames are known to exist beyond <see cref="Frame"/>.</summary>
         public int FramesBehind => state.FramesBehind;

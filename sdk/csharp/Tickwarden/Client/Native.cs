@@ -34,7 +34,7 @@ namespace Tickwarden
             internal float Fraction;
             internal byte IsPredicting;
             internal int PredictedFrame;
-            internal float PredictedFraction, CaughtUp;
+            internal float PredictedFraction, CatchUpFraction;
             internal int FramesBehind, FramePeriodUs, Repairs, PausedBy, ResumesInMs;
             internal IntPtr MatchId, PredictionFault, Result;
         }

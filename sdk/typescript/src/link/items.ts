@@ -25,6 +25,8 @@ export const MAX_ACK_RANGES = 6;
 /** A data item's tag, offset and length. */
 export const DATA_HEAD_BYTES = 7;
 
+/** From here up an item is a later release's, and gives its length. */
+const FIRST_OPTIONAL_TAG = 128;
 const TAGS = { clock: 1, echo: 2, probe: 3, probeReply: 4, goodbye: 5, loss: 6, ack: 16, data: 32 };
 const TOKEN_BYTES = 8;
 
@@ -57,12 +59,15 @@ export function writeItem(writer: Writer, item: Item): void {
 export function readItems(content: Uint8Array): Item[] {
   const reader = new Reader(content);
   const items: Item[] = [];
-  while (reader.remaining > 0) items.push(readItem(reader));
+  while (reader.remaining > 0) {
+    const tag = reader.u8();
+    if (tag >= FIRST_OPTIONAL_TAG) reader.take(reader.u8());
+    else items.push(readItem(tag, reader));
+  }
   return items;
 }
 
-function readItem(reader: Reader): Item {
-  const tag = reader.u8();
+function readItem(tag: number, reader: Reader): Item {
   if (tag === TAGS.clock) return { kind: "clock", time: reader.u16() };
   if (tag === TAGS.echo) return { kind: "echo", time: reader.u16() };
   if (tag === TAGS.probe) return { kind: "probe", token: reader.take(TOKEN_BYTES) };

@@ -159,10 +159,9 @@ class Contents {
   }
 
   /** A repair is recorded again when it is done, and that record replaces the first. */
-  #addRepair({ seat, number, divergedAt, orderedAt, doneAt }: Repair): void {
+  #addRepair({ seat, number, divergedAt, namedAt, repairedAt }: Repair): void {
     if (this.divergences.size >= MAX_DIVERGENCES) throw new RangeError("it has too many repairs");
-    const repairedAt = doneAt || undefined;
-    const divergence = { seat, frame: divergedAt, namedAt: orderedAt, repairedAt };
+    const divergence = { seat, frame: divergedAt, namedAt, repairedAt: repairedAt || undefined };
     this.divergences.set(`${seat}/${number}`, divergence);
   }
 }

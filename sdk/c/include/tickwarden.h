@@ -13,14 +13,18 @@
 #include <stdint.h>
 
 // How a call went. From 2 up, `tw_last_error` says more. A later library may add codes.
-typedef enum TwResult {
+enum TwResult
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // It was done.
     TW_RESULT_OK = 0,
     // There is nothing to give, which is no error.
     TW_RESULT_NOTHING = 1,
     // An argument is unusable, or the client is in use. The call did nothing.
     TW_RESULT_MISUSE = 2,
-    // The match has not started, or has ended. This and the next four do the client no harm.
+    // The match has not started, or has ended. No code under 20 does the client harm.
     TW_RESULT_NOT_PLAYING = 10,
     // The command is too long.
     TW_RESULT_TOO_LARGE = 11,
@@ -54,10 +58,21 @@ typedef enum TwResult {
     TW_RESULT_GAME_FAILED = 30,
     // A fault in this library.
     TW_RESULT_INTERNAL = 31,
-} TwResult;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwResult TwResult;
+#else
+typedef uint32_t TwResult;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // What an event is. Skip a kind that you do not know.
-typedef enum TwEventKind {
+enum TwEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // None of those below.
     TW_EVENT_KIND_OTHER = 0,
     // A line of chat, perhaps this client's own.
@@ -68,10 +83,21 @@ typedef enum TwEventKind {
     TW_EVENT_KIND_DECLINED = 3,
     // The match goes on at another server.
     TW_EVENT_KIND_MOVED = 4,
-} TwEventKind;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwEventKind TwEventKind;
+#else
+typedef uint32_t TwEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // Why something was refused or declined.
-typedef enum TwReason {
+enum TwReason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // None of those below.
     TW_REASON_OTHER = 0,
     // The match was not being played.
@@ -88,28 +114,61 @@ typedef enum TwReason {
     TW_REASON_NOT_OWN_PAUSE = 6,
     // Too many lines of chat came in too short a time.
     TW_REASON_CHAT_TOO_FAST = 7,
-} TwReason;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwReason TwReason;
+#else
+typedef uint32_t TwReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // Who hears a line of chat.
-typedef enum TwAudience {
+enum TwAudience
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // Every seat.
     TW_AUDIENCE_ALL = 0,
     // The seats of the speaker's team.
     TW_AUDIENCE_TEAM = 1,
-} TwAudience;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwAudience TwAudience;
+#else
+typedef uint32_t TwAudience;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // How packets reach the server.
-typedef enum TwTransport {
+enum TwTransport
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // UDP, and TCP where that gets no answer.
     TW_TRANSPORT_AUTO = 0,
     // The main path.
     TW_TRANSPORT_UDP = 1,
     // For networks that block UDP.
     TW_TRANSPORT_TCP = 2,
-} TwTransport;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwTransport TwTransport;
+#else
+typedef uint32_t TwTransport;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // What a client is doing.
-typedef enum TwStatus {
+enum TwStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // It has not yet heard from the server.
     TW_STATUS_CONNECTING = 0,
     // The game has started. The match waits for `tw_ready`, and for the other seats.
@@ -128,7 +187,14 @@ typedef enum TwStatus {
     TW_STATUS_ENDING = 7,
     // It is done, or its poll has failed. It can be freed.
     TW_STATUS_FINISHED = 8,
-} TwStatus;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwStatus TwStatus;
+#else
+typedef uint32_t TwStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // A player's or a spectator's connection to a match.
 typedef struct TwClient TwClient;
@@ -162,20 +228,20 @@ typedef const uint8_t *(*TwGameFn)(void *state, uint32_t call, const uint8_t *in
 // Something that the server said. Fields that its kind does not use are zero.
 typedef struct TwEvent {
     // Which.
-    enum TwEventKind kind;
+    TwEventKind kind;
     // Refused, declined: why.
-    enum TwReason reason;
+    TwReason reason;
     // Chat: who said it.
     uint32_t seat;
     // Chat: to whom.
-    enum TwAudience audience;
+    TwAudience audience;
     // Refused: the number of the first command.
     uint32_t first_command;
     // Refused: that of the last.
     uint32_t last_command;
     // Moved: how far the game has gone back. This seat's commands since are sent again.
     uint32_t frames_lost;
-    // Chat: a player's own words, to show as text and never as markup. Declined: the reason in
+    // Chat: a player's own words, to show as text and never as markup. DeclineReason: the reason in
     // English. It is never null, and lasts until the next `tw_next_event`.
     const char *text;
 } TwEvent;
@@ -183,7 +249,7 @@ typedef struct TwEvent {
 // How the way to the server fares. The counts run from the client's start.
 typedef struct TwLinkStats {
     // UDP or TCP, or auto while there is no connection.
-    enum TwTransport transport;
+    TwTransport transport;
     // Smoothed, or 0 until it has been measured.
     uint32_t round_trip_us;
     // How far round trips stray from that, on average.
@@ -225,7 +291,7 @@ typedef struct TwSeatStatus {
 // A client after a poll. Its texts last until `tw_free`.
 typedef struct TwClientState {
     // What it is doing.
-    enum TwStatus status;
+    TwStatus status;
     // Its seat, or -1 for a spectator.
     int32_t seat;
     // The last frame that the game has run.
@@ -278,83 +344,83 @@ extern "C" {
 #endif // __cplusplus
 
 // Fills in the defaults.
-enum TwResult tw_default_options(struct TwOptions *options, size_t size);
+TwResult tw_default_options(struct TwOptions *options, size_t size);
 
 // Prepares to take the seat that `ticket` opens. `game` is the `name@version` that `function`
 // plays on `state`, both of which must last until `tw_free`. `options` may be null. It blocks only
 // to look up the server's name. On failure `*client` is null.
-enum TwResult tw_connect(const char *ticket,
-                         const char *game,
-                         TwGameFn function,
-                         void *state,
-                         const struct TwOptions *options,
-                         size_t size,
-                         struct TwClient **client);
+TwResult tw_connect(const char *ticket,
+                    const char *game,
+                    TwGameFn function,
+                    void *state,
+                    const struct TwOptions *options,
+                    size_t size,
+                    struct TwClient **client);
 
 // The same with a spectator's ticket. Such a client takes only `tw_poll`, `tw_ending` and
 // `tw_free`, and runs one thread for its HTTP requests.
-enum TwResult tw_spectate(const char *ticket,
-                          const char *game,
-                          TwGameFn function,
-                          void *state,
-                          const struct TwOptions *options,
-                          size_t size,
-                          struct TwClient **client);
+TwResult tw_spectate(const char *ticket,
+                     const char *game,
+                     TwGameFn function,
+                     void *state,
+                     const struct TwOptions *options,
+                     size_t size,
+                     struct TwClient **client);
 
 // Says goodbye to the server and frees the client. The seat then counts as away, and a new client
 // may take it. Null is allowed.
-enum TwResult tw_free(struct TwClient *client);
+TwResult tw_free(struct TwClient *client);
 
 // Takes the oldest event, or gives `TW_RESULT_NOTHING`. The last 256 are kept.
-enum TwResult tw_next_event(struct TwClient *client, struct TwEvent *event, size_t size);
+TwResult tw_next_event(struct TwClient *client, struct TwEvent *event, size_t size);
 
 // Fills in `stats`.
-enum TwResult tw_link_stats(struct TwClient *client, struct TwLinkStats *stats, size_t size);
+TwResult tw_link_stats(struct TwClient *client, struct TwLinkStats *stats, size_t size);
 
 // Fills in `status`, or gives `TW_RESULT_NOTHING` past the last seat and before the game's start.
-enum TwResult tw_seat_status(struct TwClient *client,
-                             uint32_t seat,
-                             struct TwSeatStatus *status,
-                             size_t size);
+TwResult tw_seat_status(struct TwClient *client,
+                        uint32_t seat,
+                        struct TwSeatStatus *status,
+                        size_t size);
 
 // What went wrong in this thread's last call that failed. It is valid until the next that does.
 const char *tw_last_error(void);
 
 // Shows the other seats how far this one has loaded its assets, from 0 to 99.
-enum TwResult tw_report_progress(struct TwClient *client, uint8_t percent);
+TwResult tw_report_progress(struct TwClient *client, uint8_t percent);
 
 // Says that this seat has loaded. The match starts when all have.
-enum TwResult tw_ready(struct TwClient *client);
+TwResult tw_ready(struct TwClient *client);
 
 // Sends a command. It is in the log once, unless an event refuses it or the match ends first.
 // Unless `lifetime_ms` is 0, it is refused if its frame cannot be back within that. `number`, which
 // may be null, gets what such an event would call it.
-enum TwResult tw_send(struct TwClient *client,
-                      const uint8_t *command,
-                      size_t length,
-                      uint32_t lifetime_ms,
-                      uint32_t *number);
+TwResult tw_send(struct TwClient *client,
+                 const uint8_t *command,
+                 size_t length,
+                 uint32_t lifetime_ms,
+                 uint32_t *number);
 
 // Says a line to a `TwAudience`. It works while loading too.
-enum TwResult tw_chat(struct TwClient *client, uint32_t audience, const char *text);
+TwResult tw_chat(struct TwClient *client, uint32_t audience, const char *text);
 
 // Asks to stop the frame clock, at the cost of this team's budget.
-enum TwResult tw_pause(struct TwClient *client);
+TwResult tw_pause(struct TwClient *client);
 
 // Asks to end this team's pause, after a countdown of three seconds.
-enum TwResult tw_resume(struct TwClient *client);
+TwResult tw_resume(struct TwClient *client);
 
 // Gives the seat up for good. Poll on until it has finished.
-enum TwResult tw_surrender(struct TwClient *client);
+TwResult tw_surrender(struct TwClient *client);
 
 // Reads what has arrived, has the game run the frames that are due, sends what waits, and fills in
 // `state`, even if the client has failed. It never blocks. Call it once per display frame; after
 // three seconds without a poll the seat counts as away.
-enum TwResult tw_poll(struct TwClient *client, struct TwClientState *state, size_t size);
+TwResult tw_poll(struct TwClient *client, struct TwClientState *state, size_t size);
 
 // Fills in `ending`, or gives `TW_RESULT_NOTHING` if the game has not ended. A client that diverged
 // or surrendered can finish without one.
-enum TwResult tw_ending(struct TwClient *client, struct TwEnding *ending, size_t size);
+TwResult tw_ending(struct TwClient *client, struct TwEnding *ending, size_t size);
 
 #ifdef __cplusplus
 }  // extern "C"

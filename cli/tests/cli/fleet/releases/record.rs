@@ -71,11 +71,11 @@ fn record_this_release() {
         "config": {"map": {"style": "caves"}}, "spectator_delay_s": 0});
     let proven = put("proven", extra);
     finish(play(&proven, "--cheat 20"));
-    finish(play(&put("agreed", json!({"game": "copy@1", "verify": "disputes"})), ""));
+    finish(play(&put("agreed", json!({"verify": "disputes"})), ""));
     fleet.result("proven");
     ask("POST /v1/keys/rotate");
     assert_eq!(fleet.run("match recheck proven").code, 0);
-    ask(&put("cancelled", json!({})));
+    ask(&put("cancelled", json!({"game": "copy@1"})));
     ask("POST /v1/matches/cancelled/cancel");
     let lobby = use_lobby(&fleet);
     save("lobby.json", &lobby);

@@ -112,7 +112,7 @@ fn a_program_that_cannot_start_is_refused_with_the_cause_and_the_fix() {
         (r#"command = "sh game.sh""#, "write it like"),
         (r#"command = ["./.venv/sh"]"#, "is no part of the program"),
         ("command = []", "the command is empty"),
-        ("\nCommand = []", "unknown field `Command`, expected `command` at line 2"),
+        ("\nCommand = []", "(the nearest is `command`), expected `command` at line 2"),
     ];
     for (manifest, cause) in manifests {
         let script = Script::new("greet");

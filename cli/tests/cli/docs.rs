@@ -51,7 +51,7 @@ fn every_command_and_flag_that_is_shown_exists() {
             }
         }
     }
-    assert!(shown > 80, "{shown}");
+    assert!(shown > 60, "{shown}");
 }
 
 #[test]

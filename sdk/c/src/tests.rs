@@ -134,7 +134,7 @@ fn the_csharp_binding_has_every_function_and_constant_of_the_header() {
             assert!(constants.contains(&line.replace('_', "")), "{line}");
             found += 1;
         } else if let Some((function, _)) =
-            line.strip_prefix("enum TwResult ").and_then(|it| it.split_once('('))
+            line.strip_prefix("TwResult ").and_then(|it| it.split_once('('))
         {
             assert!(csharp.contains(&format!("extern Result {function}(")), "{function}");
             found += 1;

@@ -139,8 +139,8 @@ fn a_free_for_all_whose_last_two_players_drop_leaves_the_places_to_the_game() {
         (1, away(1)),
         (31, away(2)),
         (1800, forfeit(1)),
-        (1830, forfeit(2)),
-        (1830, end),
+        (1831, forfeit(2)),
+        (1831, end),
     ]);
 }
 

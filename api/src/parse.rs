@@ -6,7 +6,10 @@ use encoding_rs::{Encoding, UTF_8};
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Path;
 use tickwarden_proto::limits::MAX_ID_BYTES;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
+use crate::lines::{is_json, line_at};
 use crate::{Invalid, MatchRequest};
 
 impl MatchRequest {
@@ -21,14 +24,14 @@ impl MatchRequest {
     /// Reads and validates a file: JSON if it starts with a brace, and otherwise TOML.
     ///
     /// # Errors
-    /// As [`MatchRequest::from_json`].
+    /// Names the field and its line.
     pub fn from_file(bytes: &[u8]) -> Result<Self, Invalid> {
         let text = decode_text(bytes)?;
-        match text.trim_start().chars().next() {
-            None => Err(Invalid::whole("it is empty; a match needs `game` and `seats`")),
-            Some('{') => parse_json::<Self>(&text)?.validated(),
-            Some(_) => parse_toml::<Self>(&text)?.validated(),
+        if text.trim().is_empty() {
+            return Err(Invalid::whole("it is empty; a match needs `game` and `seats`"));
         }
+        let request: Self = if is_json(&text) { parse_json(&text) } else { parse_toml(&text) }?;
+        request.validated().map_err(|invalid| invalid.in_file(bytes))
     }
 }
 
@@ -79,12 +82,30 @@ pub fn read_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
 
 fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     let describe = |error: &toml::de::Error| {
-        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
-        format!("{} at line {}", error.message(), before.matches('\n').count() + 1)
+        let line = line_at(text, error.span().map_or(0, |span| span.start));
+        format!("{} at line {line}", error.message())
     };
-    let toml = toml::Deserializer::parse(text)
+    let table = DeTable::parse(text)
         .map_err(|error| Invalid::whole(format!("read as TOML: {}", describe(&error))))?;
-    serde_path_to_error::deserialize(toml).map_err(|e| invalid(e.path(), describe(e.inner())))
+    if let Some(offset) = table.get_ref().values().find_map(find_non_finite) {
+        let line = line_at(text, offset);
+        return Err(Invalid::whole(format!("nan and inf are not numbers here, at line {line}")));
+    }
+    serde_path_to_error::deserialize(toml::Deserializer::from(table))
+        .map_err(|error| invalid(error.path(), describe(error.inner())))
+}
+
+/// JSON has no such numbers, and `serde_json` would quietly make them null.
+fn find_non_finite(value: &Spanned<DeValue<'_>>) -> Option<usize> {
+    match value.get_ref() {
+        DeValue::Float(float) => {
+            let is_finite = float.as_str().parse().is_ok_and(f64::is_finite);
+            (!is_finite).then(|| value.span().start)
+        }
+        DeValue::Array(items) => items.iter().find_map(find_non_finite),
+        DeValue::Table(table) => table.values().find_map(find_non_finite),
+        _ => None,
+    }
 }
 
 fn invalid(path: &Path, message: String) -> Invalid {

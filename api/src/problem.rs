@@ -36,6 +36,18 @@ impl Invalid {
     pub fn whole(message: impl Into<String>) -> Self {
         Self { field: None, message: message.into() }
     }
+
+    /// A game's reason for refusing a setup, which may begin with a field, as in `config.size: odd`.
+    pub fn of_refusal(reason: &str) -> Self {
+        let is_field = |head: &str| {
+            let first = head.split(['.', '[']).next();
+            matches!(first, Some("config" | "seats")) && !head.contains(' ')
+        };
+        match reason.split_once(": ").filter(|(head, _)| is_field(head)) {
+            Some((field, message)) => Self::at(field, message),
+            None => Self::whole(reason),
+        }
+    }
 }
 
 impl fmt::Display for Invalid {

@@ -19,7 +19,13 @@ impl Roots {
     pub fn of_system() -> Self {
         static ROOTS: OnceLock<Roots> = OnceLock::new();
         let load = || {
-            let found = rustls_native_certs::load_native_certs().certs;
+            let mut found = rustls_native_certs::load_native_certs().certs;
+            // That passes over what follows a byte-order mark.
+            for root in Self::of_named_file().iter().flatten().flat_map(|roots| roots.0.iter()) {
+                if !found.contains(root) {
+                    found.push(root.clone());
+                }
+            }
             let is_chosen = ["SSL_CERT_FILE", "SSL_CERT_DIR"]
                 .iter()
                 .any(|name| std::env::var_os(name).is_some());
@@ -29,6 +35,11 @@ impl Roots {
             }
         };
         ROOTS.get_or_init(load).clone()
+    }
+
+    fn of_named_file() -> Option<Result<Self, String>> {
+        let pem = std::fs::read(std::env::var_os("SSL_CERT_FILE")?).map_err(|it| it.to_string());
+        Some(pem.and_then(|pem| Self::from_pem(&pem).map_err(|it| it.to_string())))
     }
 
     /// Those in a PEM text.
@@ -71,13 +82,15 @@ pub fn explain(error: &ureq::Error) -> String {
         .any(|it| text.contains(it));
     match error {
         ureq::Error::Timeout(_) => "it gave no answer in time".into(),
-        _ if is_untrusted && Roots::of_system().0.is_empty() => {
-            "its certificate is not trusted: SSL_CERT_FILE or SSL_CERT_DIR names no certificate"
-                .into()
-        }
-        _ if is_untrusted => {
-            "its certificate is not trusted; name a private authority's in SSL_CERT_FILE".into()
-        }
+        _ if is_untrusted => match Roots::of_named_file() {
+            Some(Err(why)) => format!("its certificate is not trusted: SSL_CERT_FILE: {why}"),
+            _ if Roots::of_system().0.is_empty() => {
+                "its certificate is not trusted: SSL_CERT_DIR names no certificate".into()
+            }
+            _ => {
+                "its certificate is not trusted; name a private authority's in SSL_CERT_FILE".into()
+            }
+        },
         ureq::Error::Protocol(_) => format!("{text}; if it speaks HTTPS, write https://"),
         _ => text,
     }

@@ -1,7 +1,7 @@
 //! Matches as programs send them and people save them.
 
 use serde_json::{Value, json};
-use tickwarden_api::{MatchRequest, validate_id};
+use tickwarden_api::{MatchRequest, line_of, validate_id};
 
 const JSON: &str = r#"{"game": "skirmish", "seed": 7,
   "seats": [{"player": "Zoë 🎮", "team": 0}, {"team": 1, "bot": true}]}"#;
@@ -20,6 +20,39 @@ fn json_and_toml_read_alike_in_every_common_encoding() {
         }
     }
     assert_ne!(MatchRequest { seed: Some(8), ..expected.clone() }.digest(), expected.digest());
+}
+
+#[test]
+fn a_field_is_found_on_its_line() {
+    let inline = "game = 'a'\nseats = [\n{team = 0},\n{team = 1, data = {a = [1]}}]\nconfig.b = 1";
+    let cases = [
+        (JSON, "seed", Some(1)),
+        (JSON, "seats", Some(2)),
+        (JSON, "seats[1].bot", Some(2)),
+        (JSON, "seats[1].player", None),
+        (TOML, "seed", Some(2)),
+        (TOML, "seats[1]", Some(7)),
+        (TOML, "seats[1].bot", Some(9)),
+        (TOML, "seats[2].bot", None),
+        (inline, "seats[1].data.a", Some(4)),
+        (inline, "config.b", Some(5)),
+    ];
+    for (text, field, line) in cases {
+        assert_eq!(line_of(text.as_bytes(), field), line, "{field} in {text}");
+    }
+}
+
+#[test]
+fn a_value_that_cannot_be_used_gives_its_line() {
+    for (line, cause) in [
+        ("frame_rate = 500", "frame_rate: must be from 1 to 120, not 500, at line 2"),
+        ("metadata = {a = [0.5, nan]}", "nan and inf are not numbers here, at line 2"),
+        ("config.a = -inf", "nan and inf are not numbers here, at line 2"),
+    ] {
+        let error = MatchRequest::from_file(format!("\n{line}\n{TOML}").as_bytes()).unwrap_err();
+        assert_eq!(error.to_string(), cause);
+    }
+    MatchRequest::from_file(format!("metadata = [1_0.5, +1e3]\n{TOML}").as_bytes()).unwrap();
 }
 
 #[test]

@@ -49,9 +49,9 @@ pub(crate) fn of(store: &Transaction<'_>, record: &Match, tickets: Tickets) -> R
             )));
         }
         Stage::Rejected(Rejection::ByGame(why)) => {
-            return Err(
-                Invalid::whole(format!("{} cannot play this match: {why}", header.game)).into()
-            );
+            let Invalid { field, message } = Invalid::of_refusal(why);
+            let message = format!("{} cannot play this match: {message}", header.game);
+            return Err(Invalid { field, message }.into());
         }
         &Stage::Cancelled { reason, missing_seats } => (Some(reason), SeatSet(missing_seats)),
         _ => (None, SeatSet::EMPTY),

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use tickwarden_api::ClientError;
 
 use commands::{bench, bot, demo, game, keys, matches, replay, servers, status, store};
 use output::{Exit, Output};
@@ -74,7 +75,15 @@ fn main() -> ExitCode {
         Err(error) => (Output::default(), Err(error)),
     };
     let exit = result.unwrap_or_else(|error| {
-        output.fail(&format!("{error:#}"));
+        let hint = match error.downcast_ref() {
+            Some(ClientError::Refused(problem))
+                if problem.detail.contains("API key") && problem.status == 401 =>
+            {
+                ". This command sends TICKWARDEN_API_KEY"
+            }
+            _ => "",
+        };
+        output.fail(&format!("{error:#}{hint}"));
         Exit::BadInput
     });
     ExitCode::from(exit as u8)

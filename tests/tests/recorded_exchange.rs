@@ -220,7 +220,8 @@ fn an_old_client_plays_a_whole_match_on_this_server() {
             |said: Vec<Said>| said.into_iter().filter(|it| it.1).map(|it| it.2).collect::<Vec<_>>();
         assert_eq!(frames(heard), frames(down));
         let replay = Replay::read(&server.file).unwrap();
-        let commands = replay.entries().filter(|(_, logged)| logged.number > 0).count();
+        let commands =
+            replay.entries().filter(|(_, it)| matches!(it.entry, Entry::Command { .. })).count();
         assert_eq!(
             (commands, replay.pauses.len(), replay.claims[0].hash.to_string()),
             (2, 1, hash)

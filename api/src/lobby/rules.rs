@@ -43,19 +43,24 @@ impl Rules {
     /// Reads and validates TOML.
     ///
     /// # Errors
-    /// Names the field and, for a fault of syntax or type, the line.
+    /// Names the field and its line.
     pub fn from_file(bytes: &[u8]) -> Result<Self, Invalid> {
         let rules: Self = read_toml(bytes)?;
+        rules.validate().map_err(|invalid| invalid.in_file(bytes))?;
+        Ok(rules)
+    }
+
+    fn validate(&self) -> Result<(), Invalid> {
         let seat = SeatRequest { player: "anybody".into(), ..Default::default() };
-        rules.request(vec![seat], Value::Null).validated().map_err(|invalid| Invalid {
+        self.request(vec![seat], Value::Null).validated().map_err(|invalid| Invalid {
             field: invalid.field.map(|field| format!("match.{field}")),
             ..invalid
         })?;
-        for (name, data) in &rules.loadouts {
+        for (name, data) in &self.loadouts {
             let field = format!("loadouts.{name}");
             validate_id(&field, name).and(free_json(&field, Some(data), MAX_SEAT_DATA_BYTES))?;
         }
-        Ok(rules)
+        Ok(())
     }
 
     /// The body that a matchmaker would send for these seats.

@@ -29,13 +29,21 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
+/// A line of a script without its comment and its `$(…)`, and what the latter held.
+fn outer_and_inner(line: &str) -> [String; 2] {
+    let line = line.split(" #").next().unwrap();
+    let (before, rest) = line.split_once("$(").unwrap_or((line, ")"));
+    let (inner, after) = rest.split_once(')').unwrap();
+    [format!("{before}{after}"), inner.into()]
+}
+
 #[test]
 fn every_command_and_flag_that_is_shown_exists() {
     let mut shown = 0;
     for (path, text) in pages() {
         let script = blocks(&text, "sh").concat().replace("\\\n", " ");
-        let lines = script.lines().map(|line| line.split(" #").next().unwrap());
-        for line in lines.flat_map(|line| line.split("tickwarden ").skip(1)) {
+        let lines: Vec<_> = script.lines().flat_map(outer_and_inner).collect();
+        for line in lines.iter().flat_map(|line| line.split("tickwarden ").skip(1)) {
             let words: Vec<_> = line.split(' ').collect();
             let has_more = !HELP[&format!("tickwarden {}", words[0])].contains("Commands:");
             for last in words[usize::from(!has_more)].split('|') {

@@ -39,10 +39,36 @@ fn wait(bots: [Child; 2]) -> [Run; 2] {
 }
 
 #[test]
+fn a_key_that_the_game_does_not_know_is_given_with_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, server) = (folder.path(), Server::start(folder.path()));
+    let created = server.create(&server.key, "\nconfig.map.Style = 'caves'");
+    let file = fs::read_to_string(folder.join("m.toml")).unwrap();
+    let line = 1 + file.lines().position(|line| line.contains("Style")).unwrap();
+    created.assert_fails(2, &format!("m.toml, line {line}: "));
+    created.assert_fails(2, "the nearest is `style`");
+    run(folder, "game check skirmish --match m.toml").assert_fails(2, &format!("at line {line}"));
+
+    for (text, cause) in [
+        ("config.map.Style = 'caves'", "r.toml: match.config.map.Style: unknown (the nearest"),
+        ("spectator_delay_s = 30000", "r.toml: match.spectator_delay_s: must be"),
+        (
+            "[loadouts]\na = {hero = 'mage'}\nb = {Hero = 'mage'}",
+            "r.toml: loadouts.b.Hero: unknown",
+        ),
+    ] {
+        fs::write(folder.join("r.toml"), format!("[match]\ngame = 'skirmish'\n{text}")).unwrap();
+        let started = run(folder, "serve --data other --listen 127.0.0.1:0 --lobby-rules r.toml");
+        started.assert_fails(2, cause);
+        started.assert_fails(2, &format!("at line {}", 2 + text.lines().count()));
+    }
+}
+
+#[test]
 fn a_finished_match_is_still_there_after_the_server_is_killed() {
     let folder = tempfile::tempdir().unwrap();
     let server = Server::start(folder.path());
-    server.create("wrong", "").assert_fails(2, "401");
+    server.create("wrong", "").assert_fails(2, "This command sends TICKWARDEN_API_KEY");
     server.create("", "").assert_fails(2, "set TICKWARDEN_API_KEY");
     server.create(&server.key, "frame_rate = 0").assert_fails(2, "m.toml: frame_rate");
     run(folder.path(), "serve --data data --listen 127.0.0.1:0")

@@ -66,7 +66,7 @@ pub(super) fn check(args: &Args) -> Result<Exit> {
     let recorded = args.replay.as_deref().map(scripts::recorded).transpose()?;
     let setups = match (&recorded, &args.match_file) {
         (Some(script), _) => vec![script.setup().clone()],
-        (None, Some(path)) => vec![scripts::setup_from(path)?],
+        (None, Some(path)) => vec![scripts::setup_from(path, &build)?],
         (None, None) => scripts::common_setups(),
     };
     let setups = playable(&build, setups)?;

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use tickwarden_api::MatchRequest;
+use anyhow::{Context, Result, bail};
+use tickwarden_api::{Invalid, MatchRequest};
+use tickwarden_check_server::Build;
 use tickwarden_proto::Header;
 use tickwarden_proto::limits::{MAX_REPLAY_BYTES, MAX_REQUEST_BYTES};
 use tickwarden_proto::replay::Replay;
 use tickwarden_sim_core::check::{Passed, Script};
-use tickwarden_sim_core::{EndCause, Entry, FrameBuf, FrameNo, Outcome, SeatSetup, Setup, Team};
+use tickwarden_sim_core::{
+    EndCause, Entry, Fault, FrameBuf, FrameNo, Outcome, SeatSetup, Setup, Simulation, Team,
+};
 
 use crate::files;
 use crate::output::note;
@@ -36,12 +39,16 @@ pub(super) fn common_setups() -> Vec<Setup> {
     ROSTERS.map(setup).into()
 }
 
-/// The setup of a match file.
-pub(super) fn setup_from(path: &Path) -> Result<Setup> {
-    let name = || path.display().to_string();
-    let request = MatchRequest::from_file(&files::read(path, MAX_REQUEST_BYTES)?);
-    let header = Header::try_from(request.with_context(name)?.to_header(SEED));
-    Ok(header.with_context(name)?.setup)
+/// The setup of a match file, unless the game refuses it.
+pub(super) fn setup_from(path: &Path, build: &Build) -> Result<Setup> {
+    let (file, name) = (files::read(path, MAX_REQUEST_BYTES)?, || path.display().to_string());
+    let header = MatchRequest::from_file(&file).with_context(name)?.to_header(SEED);
+    let setup = Header::try_from(header).with_context(name)?.setup;
+    if let Err(Fault::Refused(reason)) = build.instantiate()?.start(&setup) {
+        let invalid = Invalid::of_refusal(&reason).in_file(&file);
+        bail!("{}: the game refuses this match: {invalid}", name());
+    }
+    Ok(setup)
 }
 
 pub(super) fn recorded(path: &Path) -> Result<Script> {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
-use tickwarden_api::{MatchRequest, MatchState};
+use anyhow::{Context, Result, anyhow, bail};
+use tickwarden_api::{ClientError, MatchRequest, MatchState, Problem, line_of};
 use tickwarden_harness::demo::wait_for_result;
 use tickwarden_proto::limits::{MAX_BACKLOG_AGE, MAX_REQUEST_BYTES};
 use tickwarden_proto::random_bytes;
@@ -98,10 +98,19 @@ pub(crate) struct CreateArgs {
 }
 
 fn create(args: &CreateArgs) -> Result<Exit> {
-    let request = MatchRequest::from_file(&files::read(&args.file, MAX_REQUEST_BYTES)?);
-    let request = request.with_context(|| args.file.display().to_string())?;
+    let (file, name) = (files::read(&args.file, MAX_REQUEST_BYTES)?, args.file.display());
+    let request = MatchRequest::from_file(&file).with_context(|| name.to_string())?;
     let id = args.id.clone().unwrap_or_else(|| hex::encode(random_bytes::<8>()));
-    let view = args.center.client()?.put_match(&id, &request)?;
+    let view = args.center.client()?.put_match(&id, &request).map_err(|error| {
+        let line = match &error {
+            ClientError::Refused(Problem { field: Some(field), .. }) => line_of(&file, field),
+            _ => None,
+        };
+        match line {
+            Some(line) => anyhow!("{name}, line {line}: {error}"),
+            None => error.into(),
+        }
+    })?;
 
     args.output.answer(&view, || {
         let mut lines =

@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use serde_json::json;
+use serde_json::{Value, json};
 use tickwarden_api::lobby::{MatchRules, Rules};
+use tickwarden_api::{Invalid, SeatRequest};
 use tickwarden_center::{HeaderName, Issuer, Lobby};
+use tickwarden_proto::Header;
 use tickwarden_proto::limits::MAX_REQUEST_BYTES;
-use tickwarden_skirmish::Hero;
+use tickwarden_sim_core::Game;
+use tickwarden_skirmish::{Hero, Skirmish};
 
 use crate::files;
 
@@ -68,7 +71,7 @@ impl LobbyFlags {
     /// Skirmish's loadouts are its heroes, unless the file gives others.
     fn rules(&self) -> Result<Rules> {
         let mut rules = match &self.lobby_rules {
-            Some(path) => Rules::from_file(&files::read(path, MAX_REQUEST_BYTES)?)
+            Some(path) => read_rules(&files::read(path, MAX_REQUEST_BYTES)?)
                 .with_context(|| path.display().to_string())?,
             None => Rules {
                 every_match: MatchRules { game: SKIRMISH.into(), ..Default::default() },
@@ -81,4 +84,32 @@ impl LobbyFlags {
         }
         Ok(rules)
     }
+}
+
+fn read_rules(file: &[u8]) -> Result<Rules> {
+    let rules = Rules::from_file(file)?;
+    if [SKIRMISH, tickwarden_skirmish::GAME].contains(&rules.every_match.game.as_str()) {
+        try_on_skirmish(&rules).map_err(|invalid| invalid.in_file(file))?;
+    }
+    Ok(rules)
+}
+
+/// So that the operator hears of a fault in the config or in a loadout before a player does.
+fn try_on_skirmish(rules: &Rules) -> Result<(), Invalid> {
+    let loadouts = rules.loadouts.iter().map(|(name, data)| (name.as_str(), Some(data)));
+    for (name, data) in [("", None)].into_iter().chain(loadouts) {
+        let seat =
+            |team| SeatRequest { team, bot: true, data: data.cloned(), ..Default::default() };
+        let header = rules.request(vec![seat(0), seat(1)], Value::Null).to_header(0);
+        let header = Header::try_from(header).map_err(|error| Invalid::whole(error.to_string()))?;
+        if let Err(reason) = Skirmish::start(&header.setup) {
+            let Invalid { field, message } = Invalid::of_refusal(&reason.to_string());
+            let field = field.map(|field| match field.strip_prefix("seats[0].data") {
+                Some(rest) => format!("loadouts.{name}{rest}"),
+                None => format!("match.{field}"),
+            });
+            return Err(Invalid { field, message });
+        }
+    }
+    Ok(())
 }

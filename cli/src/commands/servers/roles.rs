@@ -72,13 +72,13 @@ pub(crate) struct TlsFlags {
 
 #[derive(clap::Args)]
 pub(crate) struct BattleFlags {
-    /// The address that the battle server binds to; by default that of --listen, or loopback
+    /// The address that the battle server binds to; by default loopback, or in `serve` that of --listen
     #[arg(long, value_name = "IP")]
     battle_ip: Option<IpAddr>,
     /// The name or address at which players reach the battle server; by default the one it binds to
     #[arg(long, value_name = "HOST", value_parser = host)]
     public_host: Option<String>,
-    /// The first of the battle server's ports, one per core, UDP and TCP; by default free ones
+    /// The first of the battle server's ports, one per shard, UDP and TCP; by default free ones
     #[arg(long, value_name = "PORT")]
     battle_port: Option<u16>,
     /// The battle server's region, which a match may ask for

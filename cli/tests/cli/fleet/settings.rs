@@ -67,11 +67,8 @@ fn https_is_checked_by_every_client_and_a_renewed_certificate_is_taken_up() {
         let made = rcgen::generate_simple_self_signed([name.into()]).unwrap();
         let (certificate, key) = (made.cert.pem(), made.signing_key.serialize_pem());
         for (file, text) in [("key.pem", &key), ("cert.pem", &certificate), (file, &certificate)] {
-            // The server's own files are saved as Windows saves them.
-            let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-            let is_servers = ["key.pem", "cert.pem"].contains(&file);
-            fs::write(fleet.folder.path().join(file), if is_servers { &saved } else { text })
-                .unwrap();
+            let as_windows_saves = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+            fs::write(fleet.folder.path().join(file), as_windows_saves).unwrap();
         }
     };
     let trusting = |file: &str, args: &str| {
@@ -83,6 +80,7 @@ fn https_is_checked_by_every_client_and_a_renewed_certificate_is_taken_up() {
     certify("elsewhere.test", "other.pem");
     let _center = fleet.center_as("serve", 0, "--tls-cert cert.pem --tls-key key.pem --speed 10");
     run("other.pem", "status").assert_fails(2, "not valid for name");
+    run("none.pem", "status").assert_fails(2, "SSL_CERT_FILE: No such file");
 
     certify(&ip, "ours.pem");
     let _battle =

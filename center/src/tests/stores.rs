@@ -119,6 +119,23 @@ fn a_newer_format_is_refused_and_left_untouched_on_postgres_and_s3() {
 }
 
 #[test]
+#[ignore = "needs .ci/with-services"]
+fn a_table_that_is_still_small_is_read_by_its_index_on_postgres_and_s3() {
+    let desk = Desk::placed(Kind::Shared);
+    let Location::Shared { database_url, .. } = &desk.site.location else { unreachable!() };
+    psql(database_url, "ANALYZE tickwarden_records");
+    desk.cancel("m").unwrap();
+    // A connection hands in its counts as it ends.
+    let end_all = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
+        WHERE datname = current_database() AND application_name = 'tickwarden'";
+    psql(database_url, end_all);
+    let counts = "SELECT format('by index: %s, in full: %s.', idx_scan > 0, seq_tup_read)
+        FROM pg_stat_user_tables WHERE relname = 'tickwarden_records'";
+    let counts = psql(database_url, counts);
+    assert!(counts.contains("by index: t, in full: 0."), "{counts}");
+}
+
+#[test]
 fn a_lost_index_is_rebuilt_from_the_replays_and_a_damaged_one_is_left_out() {
     let desk = rechecked();
     let (view, signers) = (desk.view(), keys::list(&desk.store.read()).unwrap().keys);

@@ -5,7 +5,7 @@ use std::future::poll_fn;
 use std::time::Duration;
 
 use bytes::Bytes;
-use deadpool_postgres::{Manager, Object, Pool};
+use deadpool_postgres::{Hook, HookError, Manager, Object, Pool};
 use tickwarden_api::trust::{self, Roots};
 use tickwarden_proto::limits::STORE_TIMEOUT;
 use tickwarden_proto::sha256;
@@ -64,6 +64,16 @@ fn read_url(url: &str) -> Result<(Config, MakeRustlsConnect)> {
     Ok((config, MakeRustlsConnect::new(tls.with_root_certificates(roots).with_no_client_auth())))
 }
 
+/// A plan is kept once made. One that was made while the table was small would read all of it in
+/// every call, however it has grown, until the next `ANALYZE`.
+fn always_by_index() -> Hook {
+    Hook::async_fn(|client, _| {
+        Box::pin(async {
+            client.batch_execute("SET enable_seqscan = off").await.map_err(HookError::Backend)
+        })
+    })
+}
+
 /// Centers that start together take turns. A database from a newer release is left as it is.
 async fn migrate(pool: &Pool) -> Result<()> {
     let mut client = pool.get().await.map_err(failed)?;
@@ -117,7 +127,7 @@ impl Postgres {
     ) -> Result<Self> {
         let (config, tls) = read_url(url)?;
         let pool = Pool::builder(Manager::new(config.clone(), tls.clone())).max_size(CONNECTIONS);
-        let pool = pool.build().map_err(failed)?;
+        let pool = pool.post_create(always_by_index()).build().map_err(failed)?;
         remote.wait(NAME, STORE_TIMEOUT, migrate(&pool))?;
         remote.spawn(async move {
             loop {

@@ -59,7 +59,7 @@ fn every_command_and_flag_that_is_shown_exists() {
             }
         }
     }
-    assert!(shown > 60, "{shown}");
+    assert!(shown > 80, "{shown}");
 }
 
 #[test]

@@ -125,7 +125,12 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
         ("m", duel(json!({"game": "skirmish@9"})).to_string(), 400, GAME),
         ("m", duel(json!({"frame_rate": 500})).to_string(), 400, "frame_rate"),
         ("m", duel(one_team).to_string(), 400, "two teams"),
-        ("m", duel(bad_config).to_string(), 400, "archer.health: skirmish@1 cannot play"),
+        (
+            "m",
+            duel(bad_config).to_string(),
+            400,
+            "config.units.archer.health: skirmish@1 cannot play this match: expected",
+        ),
         ("m", duel(json!({"region": "mars"})).to_string(), 400, "region mars"),
         ("m", nested(33), 400, "metadata: is nested more than 32 deep"),
         ("m", nested(100_000), 400, "metadata"),

@@ -49,7 +49,7 @@ impl AddAssign for Dropped {
 
 impl fmt::Display for Dropped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = Flaw::ALL.map(|flaw| format!("{} {flaw:?}", self.of(flaw)).to_lowercase());
-        f.write_str(&counts.join(", "))
+        let counters = Flaw::ALL.map(|flaw| format!("{} {flaw:?}", self.of(flaw)).to_lowercase());
+        f.write_str(&counters.join(", "))
     }
 }

@@ -1,20 +1,39 @@
 //! One connection to a room, and what it is being sent.
 
-use tickwarden_link::{Connection, Lane, Path, Time};
-use tickwarden_proto::limits::MAX_QUEUED_BYTES;
-use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{Malformed, Message, Seat, borrowed, state_parts, wire};
+use std::ops::Range;
+use std::time::Duration;
 
-use crate::block_log::{BlockLog, Cursor};
+use tickwarden_link::{Connection, Lane, Path, Source, Time};
+use tickwarden_proto::limits::{MAX_QUEUED_BYTES, SEND_WINDOW_BYTES};
+use tickwarden_proto::wire::notice::Kind;
+use tickwarden_proto::{FrameNo, Malformed, Message, Seat, borrowed, state_parts, wire};
+
 use crate::room::Input;
-use crate::shard::{Network, Peer};
+use crate::room_log::{LogReader, ReadError, RoomLog};
+use crate::transport::{Network, Peer};
+
+/// How soon a link looks again for a page that is on its way from the disk.
+const DISK_POLL: Duration = Duration::from_millis(1);
+
+/// Where in the log a link's play lane starts.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum LogStart {
+    /// Its client has not loaded, and gets no frames.
+    #[default]
+    Unknown,
+    /// With the frame after this one, whose offset has yet to be found.
+    After(FrameNo),
+    Offset(u32),
+    /// The log cannot be read, so the link ends.
+    Lost,
+}
 
 pub(crate) struct Link {
     pub(crate) seat: Seat,
     pub(crate) connection: Connection,
     pub(crate) path: Path<Peer>,
-    /// Where in the log its play lane starts, once it has loaded.
-    pub(crate) log_start: Option<u32>,
+    pub(crate) log_start: LogStart,
+    reader: LogReader,
     pub(crate) snapshot: Option<state_parts::Sender>,
     /// Set once it has lost its seat: when to stop telling it so.
     pub(crate) dismissed_until: Option<Time>,
@@ -24,8 +43,8 @@ pub(crate) struct Link {
 
 impl Link {
     pub(crate) fn new(seat: Seat, connection: Connection, path: Path<Peer>) -> Self {
-        let (log_start, snapshot, dismissed_until, idle_until) = Default::default();
-        Self { seat, connection, path, log_start, snapshot, dismissed_until, idle_until }
+        let (log_start, reader, snapshot, dismissed_until, idle_until) = Default::default();
+        Self { seat, connection, path, log_start, reader, snapshot, dismissed_until, idle_until }
     }
 
     pub(crate) fn holds(&self, seat: Seat) -> bool {
@@ -38,6 +57,7 @@ impl Link {
 
     fn ends_at(&self) -> Time {
         match self.dismissed_until {
+            _ if matches!(self.log_start, LogStart::Lost) => Time::ZERO,
             _ if self.connection.control_held() > MAX_QUEUED_BYTES => Time::ZERO,
             Some(_) if self.connection.control_held() == 0 => Time::ZERO,
             Some(until) => until,
@@ -58,8 +78,14 @@ impl Link {
         if let Some(bytes) = self.connection.next_message(Lane::Control)? {
             if let Some(hash) = borrowed::FrameHash::read(bytes) {
                 take(Input::Hash(seat, hash));
-            } else if let Some(kind) = wire::Report::decode(bytes).map_err(Malformed::new)?.kind {
-                take(Input::Report(seat, kind));
+                return Ok(true);
+            }
+            match wire::Report::decode(bytes).map_err(Malformed::new)? {
+                wire::Report { kind: None, .. } => {}
+                wire::Report { kind: Some(kind), number: 0 } => take(Input::Report(seat, kind)),
+                wire::Report { kind: Some(kind), number } => {
+                    take(Input::NumberedReport(seat, number, kind))
+                }
             }
             return Ok(true);
         }
@@ -73,16 +99,48 @@ impl Link {
         Ok(true)
     }
 
+    /// Whether it holds a seat, and its client has loaded and still lacks frames.
+    pub(crate) fn is_downloading(&self, log: &RoomLog) -> bool {
+        self.dismissed_until.is_none()
+            && match self.log_start {
+                LogStart::Unknown | LogStart::Lost => false,
+                LogStart::After(_) => true,
+                LogStart::Offset(start) => start + self.connection.play_acked() < log.end(),
+            }
+    }
+
+    /// Loads all of the log that the connection may send now, and returns where its lane starts.
+    fn load_frames(&mut self, log: &RoomLog) -> Result<u32, ReadError> {
+        let start = match self.log_start {
+            LogStart::Unknown => return Ok(log.end()),
+            LogStart::After(frame) => self.reader.offset_after(log, frame)?,
+            LogStart::Offset(start) => start,
+            LogStart::Lost => return Err(ReadError::Lost),
+        };
+        self.log_start = LogStart::Offset(start);
+        let acked = start + self.connection.play_acked();
+        self.reader.load(log, acked..acked + SEND_WINDOW_BYTES).map(|()| start)
+    }
+
     /// Sends all that is due.
     pub(crate) fn transmit(
         &mut self,
         now: Time,
-        log: &BlockLog,
+        log: &RoomLog,
         packet: &mut Vec<u8>,
         network: &mut impl Network,
     ) {
         self.feed_snapshot();
-        let frames = Cursor { log, start: self.log_start };
+        let frames = match self.load_frames(log) {
+            Ok(start) => Frames { log, reader: &self.reader, start },
+            Err(error) => {
+                if error == ReadError::Lost {
+                    self.log_start = LogStart::Lost;
+                }
+                self.idle_until = now + DISK_POLL;
+                return;
+            }
+        };
         loop {
             let due = self.connection.next_transmit(&frames);
             if now < due || !self.connection.transmit(now, &frames, packet) {
@@ -101,5 +159,22 @@ impl Link {
             self.snapshot.take_if(|_| part.is_last);
             self.notify(Kind::Snapshot(part));
         }
+    }
+}
+
+/// One link's play lane: the log from `start` on.
+struct Frames<'a> {
+    log: &'a RoomLog,
+    reader: &'a LogReader,
+    start: u32,
+}
+
+impl Source for Frames<'_> {
+    fn end(&self) -> u32 {
+        self.log.end() - self.start
+    }
+
+    fn append_to(&self, out: &mut Vec<u8>, range: Range<u32>) {
+        self.reader.append_to(self.log, out, self.start + range.start..self.start + range.end);
     }
 }

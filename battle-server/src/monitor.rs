@@ -9,39 +9,27 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 
-use crate::figures::{Counts, LATENESS_MS, Links};
-use crate::{Dropped, Flaw};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reading {
-    pub(crate) open_rooms: u32,
-    pub(crate) capacity: u32,
-    pub(crate) links: Links,
-    pub(crate) counts: Counts,
-    pub(crate) dropped: Dropped,
-    pub(crate) spool_bytes: u64,
-    pub(crate) is_heard: bool,
-    pub(crate) is_spool_failing: bool,
-}
+use crate::Flaw;
+use crate::metrics::{LATENESS_MS, Metrics};
 
 /// Shows how a battle server is doing, from any thread.
 #[derive(Clone, Debug, Default)]
-pub struct Monitor(Arc<Mutex<Reading>>);
+pub struct Monitor(Arc<Mutex<Metrics>>);
 
 impl Monitor {
-    pub(crate) fn show(&self, reading: Reading) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = reading;
+    pub(crate) fn show(&self, metrics: Metrics) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = metrics;
     }
 
-    fn reading(&self) -> Reading {
+    fn metrics(&self) -> Metrics {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Why it gets no rooms, if it gets none.
     pub fn why_not_ready(&self) -> Option<&'static str> {
-        match self.reading() {
-            Reading { is_heard: false, .. } => Some("the center does not take its heartbeats"),
-            Reading { capacity: 0, .. } => Some("it is draining"),
+        match self.metrics() {
+            Metrics { is_center_up: false, .. } => Some("the center does not take its heartbeats"),
+            Metrics { capacity: 0, .. } => Some("it is draining"),
             _ => None,
         }
     }
@@ -58,11 +46,11 @@ fn put(
 
 impl Collector for Monitor {
     fn encode(&self, mut out: DescriptorEncoder<'_>) -> fmt::Result {
-        let reading @ Reading { links, counts, dropped, .. } = self.reading();
+        let metrics @ Metrics { links, counters, dropped, .. } = self.metrics();
         let mean = |sum: f64| sum / f64::from(links.count.max(1));
         for (name, help, value) in [
-            ("rooms", "Open rooms", reading.open_rooms.into()),
-            ("room_capacity", "Rooms that it takes; 0 while it drains", reading.capacity.into()),
+            ("rooms", "Open rooms", metrics.open_rooms.into()),
+            ("room_capacity", "Rooms that it takes; 0 while it drains", metrics.capacity.into()),
             ("connections", "Players' connections", links.count.into()),
             (
                 "loss_up_ratio",
@@ -70,18 +58,30 @@ impl Collector for Monitor {
                 mean(links.loss_up),
             ),
             ("loss_down_ratio", "The same for packets to players", mean(links.loss_down)),
-            ("spool_bytes", "Logs that wait on disk for the center", reading.spool_bytes as f64),
+            ("spool_bytes", "Logs that wait on disk for the center", metrics.spool_bytes as f64),
             (
                 "spool_failing",
                 "1 while the spool cannot be written",
-                reading.is_spool_failing.into(),
+                metrics.is_spool_failing.into(),
             ),
-            ("center_up", "1 while the center takes its heartbeats", reading.is_heard.into()),
+            ("center_up", "1 while the center takes its heartbeats", metrics.is_center_up.into()),
         ] {
             put(&mut out, name, help, ConstGauge::<f64>::new(value))?;
         }
-        put(&mut out, "divergences", "Seats named in play", ConstCounter::new(counts.divergences))?;
-        put(&mut out, "room_panics", "Rooms closed by a panic", ConstCounter::new(counts.panics))?;
+        put(
+            &mut out,
+            "divergences",
+            "Seats named in play",
+            ConstCounter::new(counters.divergences),
+        )?;
+        put(
+            &mut out,
+            "room_panics",
+            "Rooms closed by a panic",
+            ConstCounter::new(counters.panics),
+        )?;
+        let help = "Time for which a shard stood still, and its matches with it";
+        put(&mut out, "frozen_seconds", help, ConstCounter::new(metrics.frozen_for.as_secs_f64()))?;
 
         let mut family =
             out.encode_descriptor("dropped_packets", "By flaw", None, MetricType::Counter)?;
@@ -91,8 +91,8 @@ impl Collector for Monitor {
         }
 
         let bounds = LATENESS_MS.iter().map(|&ms| ms as f64 / 1000.0).chain([f64::INFINITY]);
-        let buckets: Vec<_> = bounds.zip(counts.frames).collect();
-        let (sum, count) = (counts.lateness.as_secs_f64(), counts.frames.iter().sum());
+        let buckets: Vec<_> = bounds.zip(counters.frames).collect();
+        let (sum, count) = (counters.lateness.as_secs_f64(), counters.frames.iter().sum());
         let help = "How long after its time each frame was closed";
         out.encode_descriptor("frame_lateness_seconds", help, None, MetricType::Histogram)?
             .encode_histogram::<NoLabelSet>(sum, count, &buckets, None)

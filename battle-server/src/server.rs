@@ -1,5 +1,5 @@
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,15 +12,16 @@ use tickwarden_proto::{random_bytes, wire};
 use tokio::runtime::Runtime;
 
 use crate::Monitor;
-use crate::intake::Intake;
-use crate::net::{Handshakes, ShardHandle};
-use crate::spool::Spool;
-use crate::uplink::Uplink;
+use crate::drivers::{OfferPollerDriver, UplinkDriver};
+use crate::net::{Handshakes, ShardConfig, ShardHandle};
+use crate::offer_poller::OfferPoller;
+use crate::spool::DiskSpool;
 
 /// How a battle server is set up.
 #[derive(Clone, Debug)]
 pub struct Config {
-    /// The folder in which logs wait while the center is down. Without one they wait in memory.
+    /// The folder in which logs wait while the center is down, and long logs keep their older
+    /// pages. Without one, logs wait in their rooms and the pages go to the temporary folder.
     pub spool: Option<PathBuf>,
     /// The address that its sockets bind to.
     pub ip: IpAddr,
@@ -28,6 +29,9 @@ pub struct Config {
     pub first_port: u16,
     /// The name or address that tickets give for it.
     pub public_host: String,
+    /// The port that tickets give for the first shard, if it is not the one that it binds to. The
+    /// others have the ports after it.
+    pub first_public_port: Option<u16>,
     /// With these its ports also take `wss://`, which a page on HTTPS needs.
     pub tls: Option<TlsFiles>,
     /// Its region, or nothing.
@@ -48,6 +52,7 @@ impl Default for Config {
             ip: Ipv4Addr::LOCALHOST.into(),
             first_port: 0,
             public_host: Ipv4Addr::LOCALHOST.to_string(),
+            first_public_port: None,
             tls: None,
             region: String::new(),
             shards: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
@@ -80,23 +85,30 @@ impl BattleServer {
         let spool = config.spool.as_ref().map(|folder| {
             let named =
                 |error| io::Error::other(format!("cannot open {}: {error}", folder.display()));
-            Spool::open(folder, MAX_SPOOL_BYTES).map_err(named)
+            DiskSpool::open(folder, MAX_SPOOL_BYTES).map_err(named)
         });
         let spool = spool.transpose()?;
-        let (tls, _handshakes) = config.tls.map(Handshakes::start).transpose()?.unzip();
+        let (tls, _handshakes) = config.tls.clone().map(Handshakes::start).transpose()?.unzip();
+        let shard_config = ShardConfig {
+            ip: config.ip,
+            overflow_folder: config.spool.clone().unwrap_or_else(std::env::temp_dir),
+            speed: config.speed,
+            capacity: config.rooms_per_shard,
+        };
         let (mut shards, mut others) = (Vec::new(), Vec::new());
-        let mut ports = config.first_port..=u16::MAX;
-        for _ in 0..config.shards.get() {
-            let port = if config.first_port == 0 { Some(0) } else { ports.next() };
-            let port = port.ok_or_else(|| {
-                io::Error::other(format!(
-                    "the battle server needs {} ports from {} on",
-                    config.shards, config.first_port
-                ))
-            })?;
-            let address = SocketAddr::new(config.ip, port);
+        for index in 0..config.shards.get() {
+            let nth_port = |first: u16| {
+                u16::try_from(usize::from(first) + index).map_err(|_| {
+                    let shards = config.shards;
+                    io::Error::other(format!(
+                        "the battle server needs {shards} ports from {first} on"
+                    ))
+                })
+            };
+            let port = if config.first_port == 0 { 0 } else { nth_port(config.first_port)? };
+            let public_port = config.first_public_port.map(nth_port).transpose()?;
             let (shard, thread) =
-                ShardHandle::spawn(address, config.speed, config.rooms_per_shard, tls.clone())?;
+                ShardHandle::spawn(&shard_config, port, public_port, tls.clone())?;
             shards.push(shard);
             others.push(thread);
         }
@@ -104,7 +116,7 @@ impl BattleServer {
         // A new id for each run: the center must not take this for the server that had its rooms.
         let server_id = hex::encode(random_bytes::<8>());
         tracing::info!(server_id, host = config.public_host, ?ports, "the battle server is up");
-        let (stopping, (stop, stopped)) = (Arc::default(), mpsc::channel());
+        let (stopping, (stop, drain_requests)) = (Arc::default(), mpsc::channel());
         let heartbeat = wire::Batch {
             server_id: server_id.clone(),
             region: config.region,
@@ -113,17 +125,21 @@ impl BattleServer {
             ..Default::default()
         };
         let monitor = Monitor::default();
-        let uplink = Uplink::new(center.clone(), shards.clone(), heartbeat, spool, monitor.clone());
-        let uplink =
-            thread::Builder::new().name("uplink".into()).spawn(move || uplink.run(&stopped))?;
-        let intake = Intake {
+        let uplink = UplinkDriver {
             center: center.clone(),
-            server_id,
-            public_host: config.public_host,
-            shards,
-            stopping: Arc::clone(&stopping),
+            shards: shards.clone(),
+            spool,
+            monitor: monitor.clone(),
+            drain_requests: Some(drain_requests),
         };
-        others.push(thread::Builder::new().name("intake".into()).spawn(move || intake.run())?);
+        let uplink =
+            thread::Builder::new().name("uplink".into()).spawn(|| uplink.run(heartbeat))?;
+        let address = |shard: &ShardHandle| format!("{}:{}", config.public_host, shard.public_port);
+        let poller = OfferPoller::new(server_id, shards.iter().map(address).collect());
+        let driver =
+            OfferPollerDriver { center: center.clone(), shards, stopping: Arc::clone(&stopping) };
+        others
+            .push(thread::Builder::new().name("offer-poller".into()).spawn(|| driver.run(poller))?);
         Ok(Self { ports, monitor, stopping, uplink: Some((stop, uplink)), others, _handshakes })
     }
 
@@ -139,7 +155,7 @@ impl BattleServer {
 
     /// Takes no more rooms, and moves those that it has to other servers or plays them to the end.
     pub fn begin_drain(&self) {
-        self.uplink.iter().for_each(|(wishes, _)| _ = wishes.send(()));
+        self.uplink.iter().for_each(|(requests, _)| _ = requests.send(()));
     }
 
     /// Whether it has drained. If it was not told to, it has failed.

@@ -13,6 +13,8 @@ use crate::{DevGame, Lobby, Location, Metrics, WebhookTarget};
 pub struct Config {
     /// Its store.
     pub store: Location,
+    /// The name of its machine, by which it is shown if it is lost.
+    pub host: Option<String>,
     /// Where it serves HTTP.
     pub listen: SocketAddr,
     /// With these it serves HTTPS there.
@@ -44,8 +46,20 @@ pub struct Config {
     pub site: &'static [(&'static str, &'static [u8])],
     /// A game that is being worked on.
     pub dev_game: Option<DevGame>,
-    /// Says why a check server could not run a build. The center itself hosts no game.
-    pub inspect_build: fn(&[u8]) -> Result<(), String>,
+    /// Says why a check server could not run a build. The center itself hosts no game. It gives up
+    /// once the function that it is given returns false.
+    pub inspect_build: InspectBuild,
+}
+
+pub(crate) type InspectBuild = fn(&[u8], &dyn Fn() -> bool) -> Result<(), BuildRefusal>;
+
+/// Why a build was not accepted.
+#[derive(Clone, Debug)]
+pub enum BuildRefusal {
+    /// The fault is the build's.
+    Unusable(String),
+    /// This machine could not tell, and another try may.
+    Undecided(String),
 }
 
 /// How long a center waits, and keeps things.
@@ -53,7 +67,7 @@ pub struct Config {
 pub struct Timings {
     /// A battle server that is silent this long is lost.
     pub lost_after: Duration,
-    /// New matches are refused while a result has waited this long for the referee.
+    /// A game's new matches are refused while one of its results has waited this long for the referee.
     pub max_backlog_age: Duration,
     /// A match is deleted this long after its play ended.
     pub keep_matches: Option<Duration>,

@@ -8,9 +8,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-use tickwarden_api::{FleetStatus, ServerState, ServerView};
-
-use crate::store::Store;
+use tickwarden_api::{FleetStatus, LostServer, ServerState, ServerView};
 
 type Read = fn(&FleetStatus) -> f64;
 
@@ -18,7 +16,7 @@ fn sum(status: &FleetStatus, of: impl Fn(&ServerView) -> u32) -> f64 {
     status.battle_servers.iter().map(|server| f64::from(of(server))).sum()
 }
 
-const GAUGES: [(&str, &str, Read); 9] = [
+const GAUGES: [(&str, &str, Read); 14] = [
     ("rooms", "Open rooms", |it| sum(it, |server| server.rooms)),
     ("room_capacity", "Rooms that the ready battle servers take", |it| {
         sum(it, |server| if server.state == ServerState::Ready { server.capacity } else { 0 })
@@ -30,7 +28,22 @@ const GAUGES: [(&str, &str, Read); 9] = [
         sum(it, |server| (server.state == ServerState::Lapsed).into())
     }),
     ("check_servers", "Check servers", |it| it.check_servers.len() as f64),
-    ("check_backlog", "Results that wait for the referee", |it| it.check_backlog.count.into()),
+    ("lost_servers", "Servers that fell silent and are not back", |it| {
+        it.lost_servers.len() as f64
+    }),
+    ("long_checks", "Matches that take the referee long", |it| it.long_checks.len() as f64),
+    ("longest_check_seconds", "How long the longest of those has run", |it| {
+        it.long_checks.first().map_or(0.0, |check| check.running_ms as f64 / 1000.0)
+    }),
+    ("failed_rechecks", "Rechecks that failed in the last hour", |it| {
+        it.failed_rechecks.len() as f64
+    }),
+    ("damaged_records", "Records that cannot be read, counted up to 100", |it| {
+        it.damaged_records.len() as f64
+    }),
+    ("check_backlog", "Results and rechecks that wait for the referee", |it| {
+        it.check_backlog.count.into()
+    }),
     ("check_backlog_age_seconds", "How long the oldest result has waited", |it| {
         it.check_backlog.oldest_ms as f64 / 1000.0
     }),
@@ -73,25 +86,36 @@ impl Metrics {
 #[derive(Default)]
 pub(crate) struct Meters {
     gauges: [Gauge<f64, AtomicU64>; GAUGES.len()],
+    lost_by_host: Family<[(&'static str, String); 2], Gauge>,
     pub(crate) store_up: Gauge,
     pub(crate) responses: Family<[(&'static str, u16); 1], Counter>,
+    /// What has happened to matches through this center, by kind.
+    pub(crate) events: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
 impl Meters {
-    pub(crate) fn register(&self, store: &Store, registry: &mut Registry) {
+    pub(crate) fn register(&self, registry: &mut Registry) {
         for ((name, help, _), gauge) in GAUGES.into_iter().zip(&self.gauges) {
             registry.register(name, help, gauge.clone());
         }
+        registry.register("lost_servers_by_host", "Lost servers", self.lost_by_host.clone());
         registry.register("store_up", "1 while it can write to its store", self.store_up.clone());
         registry.register("http_responses", "Its answers, by status", self.responses.clone());
         registry.register(
             "match_events",
             "What has happened to matches through it",
-            store.events.clone(),
+            self.events.clone(),
         );
     }
 
     pub(crate) fn show(&self, status: &FleetStatus) {
         GAUGES.iter().zip(&self.gauges).for_each(|((.., read), gauge)| _ = gauge.set(read(status)));
+        self.lost_by_host.clear();
+        for LostServer { role, host, .. } in &status.lost_servers {
+            // The encoder writes a label's value as it is.
+            let host = host.replace(|c: char| c.is_control() || "\"\\".contains(c), "_");
+            let labels = [("role", role.name().replace(' ', "_")), ("host", host)];
+            self.lost_by_host.get_or_create(&labels).inc();
+        }
     }
 }

@@ -4,15 +4,21 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use tickwarden_api::Certificate;
-use tickwarden_proto::limits::STORE_THREADS;
-use tickwarden_proto::random_bytes;
-use tokio::net::TcpListener;
+use tickwarden_lobby::Lobby;
+use tickwarden_service::{Error, Random, Runner, clock};
+use tokio::net::TcpSocket;
 use tokio::task::JoinSet;
 
-use crate::record::UnixMs;
-use crate::service::Service;
-use crate::store::Store;
-use crate::{Config, Location, StoreError, chores, games, http, keys, lobby, rebuild};
+use crate::archive::{keys, rebuild};
+use crate::core::Core;
+use crate::http::{self, Service};
+use crate::matches::NewMatch;
+use crate::{Config, Location, StoreError, chores, games, schema, webhooks};
+
+/// Connections that wait to be accepted. A matchmaker may open a thousand at once.
+const LISTEN_QUEUE: u32 = 4096;
+/// More than all lanes and chores take. Files that are being sent are read on these threads too.
+const BLOCKING_THREADS: usize = 96;
 
 /// Why a center did not start.
 #[derive(Debug, thiserror::Error)]
@@ -36,65 +42,65 @@ pub struct Center {
     threads: Vec<JoinHandle<()>>,
 }
 
+fn bind(address: SocketAddr) -> io::Result<TcpSocket> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let two programs share the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address).map(|()| socket)
+}
+
 impl Center {
-    /// Opens the store and starts to serve, on threads of its own.
+    /// Opens the store, migrates it if need be, and starts to serve, on threads of its own.
     ///
     /// # Errors
     /// See [`StartError`].
     pub fn start(config: Config) -> Result<Self, StartError> {
         let tls = config.tls.clone().map(Certificate::load).transpose().map_err(StartError::Tls)?;
-        let store =
-            open_store(&config).map_err(|error| StartError::Store(config.store.clone(), error))?;
-        let (listen, service) = (config.listen, Service::new(config, store));
-        // So that it is ready when it first answers. A failure shows as not being so.
-        let _ = chores::beat(&service);
-        Self::spawn(Arc::new(service), tls).map_err(|error| StartError::Listen(listen, error))
+        let listen = config.listen;
+        // A port that is taken must show before a migration shuts older centers out. Until it
+        // listens, callers are refused and go to another center.
+        let socket = bind(listen).map_err(|error| StartError::Listen(listen, error))?;
+        let core = open(&config).map_err(|error| {
+            let error =
+                if let Error::Store(error) = error { error } else { StoreError::damaged(error) };
+            StartError::Store(config.store.clone(), error)
+        })?;
+        Self::spawn(config, core, (socket, tls)).map_err(|error| StartError::Listen(listen, error))
     }
 
-    fn spawn(service: Arc<Service>, tls: Option<Certificate>) -> io::Result<Self> {
-        // Files that are being sent are read on these threads too.
+    fn spawn(
+        config: Config,
+        core: Core,
+        (socket, tls): (TcpSocket, Option<Certificate>),
+    ) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .thread_name("center")
-            .max_blocking_threads(2 * STORE_THREADS + chores::WEBHOOKS_AT_ONCE)
+            .max_blocking_threads(BLOCKING_THREADS)
             .enable_all()
             .build()?;
-        let (config, mut tasks) = (&service.config, JoinSet::new());
-        let mut listen = |address: SocketAddr, tls| {
-            let listener = runtime.block_on(TcpListener::bind(address))?;
-            let address = listener.local_addr();
-            tasks.spawn_on(http::serve(listener, tls, Arc::clone(&service)), runtime.handle());
-            address
-        };
-        let address = listen(config.listen, tls)?;
-        let local_address = config
+        let (entered, mut tasks) = (runtime.enter(), JoinSet::new());
+        let listener = socket.listen(LISTEN_QUEUE)?;
+        let local = config
             .has_local_port
-            .then(|| listen((Ipv4Addr::LOCALHOST, 0).into(), None))
-            .transpose()?;
-        tasks.spawn_on(chores::keep_sweeping(Arc::clone(&service)), runtime.handle());
-        tasks.spawn_on(chores::keep_counting(Arc::clone(&service)), runtime.handle());
-        if config.dev_game.is_some() {
-            tasks.spawn_on(chores::keep_reloading(Arc::clone(&service)), runtime.handle());
+            .then(|| bind((Ipv4Addr::LOCALHOST, 0).into())?.listen(LISTEN_QUEUE));
+        let local = local.transpose()?;
+        let (address, local_address) =
+            (listener.local_addr()?, local.as_ref().map(|it| it.local_addr()).transpose()?);
+        let service = Arc::new(Service::new(config, core, &mut tasks));
+        // So that it is ready when it first answers. A failure shows as not being so.
+        let _ = chores::beat(&service);
+        let lobby = start_lobby(&service, &mut tasks);
+        chores::spawn(&service, lobby.as_deref().cloned(), &mut tasks);
+        for (listener, tls) in [(listener, tls)].into_iter().chain(local.map(|it| (it, None))) {
+            tasks.spawn(http::serve(listener, tls, Arc::clone(&service), lobby.clone()));
         }
-        if let Some(target) = config.webhook.clone() {
-            tasks.spawn_on(chores::keep_sending(Arc::clone(&service), target), runtime.handle());
-        }
-        if let Some(lobby) = &config.lobby {
-            // It may yet be published, so this stops nothing.
-            let game = &lobby.rules.every_match.game;
-            if let Err(error) = games::resolve(&service.store.read(), &config.games, game) {
-                tracing::warn!(%error, "the lobby's game is not there");
-            }
-            let (service, rules) = (|| Arc::clone(&service), lobby.rules.clone().into());
-            tasks.spawn_on(lobby::chores::keep_pairing(service(), rules), runtime.handle());
-            tasks.spawn_on(lobby::chores::keep_creating(service()), runtime.handle());
-            tasks.spawn_on(lobby::chores::keep_settling(service()), runtime.handle());
-        }
+        drop(entered);
         let mut center =
             Self { address, local_address, service: Arc::clone(&service), threads: Vec::new() };
         let run = move || runtime.block_on(async { while tasks.join_next().await.is_some() {} });
         center.threads.push(thread::Builder::new().name("center".into()).spawn(run)?);
         let beat = move || chores::keep_beating(&service);
-        center.threads.push(thread::Builder::new().name("vigil".into()).spawn(beat)?);
+        center.threads.push(thread::Builder::new().name("heartbeat".into()).spawn(beat)?);
         Ok(center)
     }
 
@@ -117,7 +123,7 @@ impl Center {
 
 impl Drop for Center {
     fn drop(&mut self) {
-        self.service.stopping.cancel();
+        self.service.core.stopping.cancel();
         for thread in self.threads.drain(..) {
             thread.thread().unpark();
             if thread.join().is_err() {
@@ -127,26 +133,56 @@ impl Drop for Center {
     }
 }
 
-fn open_store(config: &Config) -> Result<Store, StoreError> {
-    let mut store = Store::open(&config.store)?;
+fn open(config: &Config) -> Result<Core, Error> {
+    let store = schema::open(&config.store)?;
     match &config.store {
         Location::Folder(folder) => {
             tracing::info!(folder = %folder.display(), "the store is a folder")
         }
         Location::Shared { replay_store, .. } => {
-            tracing::info!(replay_store, "the store is PostgreSQL")
+            clock::share();
+            tracing::info!(replay_store, "the store is PostgreSQL");
         }
+        Location::Memory(_) => {}
     }
-    store.has_webhook = config.webhook.is_some();
-    // Once stored, a build outlasts the release that brought it.
+    let core = Core {
+        timings: config.timings,
+        bundled: config.games.clone(),
+        has_webhook: config.webhook.is_some(),
+        ..Core::new(store.into(), Random::of_system())
+    };
+    // Once stored, a build outlasts the release that brought it. One that was changed is replaced.
     for game in &config.games {
-        if store.builds.download(&hex::encode(game.build_sha256))?.is_none() {
-            store.builds.add(game.build)?;
+        if core.store.builds.read_if_intact(&hex::encode(game.build_sha256))?.is_none() {
+            core.store.builds.add(game.build)?;
         }
     }
     if let Location::Folder(_) = config.store {
-        rebuild::if_lost(&store, &config.games)?;
+        rebuild::if_lost(&core)?;
     }
-    store.write(|store| keys::make_if_none(store, UnixMs::now(), random_bytes()))?;
-    Ok(store)
+    keys::current(&core, &core.store.read(), clock::now())?;
+    // A start is how an operator resumes webhooks, and the only time that their URL can change.
+    if core.has_webhook {
+        webhooks::resume(&core)?;
+    }
+    Ok(core)
+}
+
+fn start_lobby(service: &Arc<Service>, tasks: &mut JoinSet<()>) -> Option<Runner<Lobby>> {
+    let (config, core) = (service.config.lobby.clone()?, &service.core);
+    // It may yet be published, so this stops nothing.
+    if let Err(error) =
+        games::resolve(&core.store.read(), &core.bundled, &config.rules.every_match.game)
+    {
+        tracing::warn!(%error, "the lobby's game is not there");
+    }
+    let lobby =
+        Lobby::new(config, Arc::clone(&core.store), Arc::<Core>::clone(core), core.random.clone());
+    let (lobby, service) = (core.share_with(lobby.into()), Arc::clone(service));
+    let create = move |id, request| {
+        let (service, centers) = (Arc::clone(&service), service.config.public_urls.clone());
+        async move { service.create(NewMatch { id, request, centers, is_for_lobby: true }).await }
+    };
+    tickwarden_lobby::spawn_chores(&lobby, create, tasks);
+    Some(lobby)
 }

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tickwarden_api::{CenterClient, ClientError, Problem};
+use tickwarden_api::ClientError;
+use tickwarden_host::Build;
 use tickwarden_proto::limits::MAX_CACHED_BUILDS;
-
-use crate::Build;
 
 /// Locked while its build is compiled, so that two workers do not both do that.
 type Slot = Arc<Mutex<Option<Build>>>;
@@ -20,9 +19,9 @@ pub(crate) enum Fetched {
 }
 
 /// The one that was used last comes first.
-pub(crate) struct Cache(Mutex<VecDeque<([u8; 32], Slot)>>);
+pub(crate) struct BuildCache(Mutex<VecDeque<([u8; 32], Slot)>>);
 
-impl Cache {
+impl BuildCache {
     pub(crate) fn new(compiled: &[Build]) -> Self {
         let slot = |build: &Build| (build.sha256(), Arc::new(Mutex::new(Some(build.clone()))));
         Self(Mutex::new(compiled.iter().map(slot).collect()))
@@ -30,19 +29,20 @@ impl Cache {
 
     pub(crate) fn get(
         &self,
-        center: &CenterClient,
         sha256: [u8; 32],
+        download: impl FnOnce() -> Result<Vec<u8>, ClientError>,
+        keep_going: &dyn Fn() -> bool,
     ) -> Result<Fetched, ClientError> {
         let slot = self.slot(sha256);
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(build) = &*slot {
             return Ok(Fetched::Ready(build.clone()));
         }
-        let wasm = match center.build(sha256) {
-            Err(ClientError::Refused(Problem { status: 404, .. })) => return Ok(Fetched::Missing),
+        let wasm = match download() {
+            Err(error) if error.status() == Some(404) => return Ok(Fetched::Missing),
             wasm => wasm?,
         };
-        Ok(match Build::compile(&wasm) {
+        Ok(match Build::compile_while(&wasm, keep_going) {
             Ok(build) if build.sha256() == sha256 => Fetched::Ready(slot.insert(build).clone()),
             Ok(_) => Fetched::Unusable("the center sent another build".into()),
             Err(error) => Fetched::Unusable(error.to_string()),

@@ -1,29 +1,21 @@
-//! The check server: it takes jobs from the center, runs the recorded frames again, and reports
-//! what it saw. [`run`] is that one operation, and `replay verify` uses it with no server.
+//! The check server: it takes jobs from the center, has the referee run them, and reports what the
+//! referee saw.
 //!
-//! It keeps no state, decides no result and links no game: a [`Build`] is a WebAssembly module from
-//! the center, or a program that the operator has [`Installed`]. This crate is internal, and its
-//! API may change at any time.
+//! [`Scheduler`] makes every decision and does no I/O. [`Runner`] runs one job. [`CheckServer`]
+//! drives both with threads, HTTP calls and the clock, and a simulator can drive them on one thread.
+//!
+//! It keeps no state, decides no result and links no game. This crate is internal, and its API may
+//! change at any time.
 
-mod build;
 mod cache;
-mod explain;
-mod host;
-mod installed;
+mod messages;
 mod monitor;
-mod playhead;
-mod program;
-mod referee;
-mod shift;
-mod wasm;
-mod worker;
+mod runner;
+mod scheduler;
+mod server;
 
-pub use build::{Build, BuildError, Source, WASM_IN_FOLDER};
-pub use explain::{differences, explain};
-pub use host::{Blame, Host, Instance};
-pub use installed::Installed;
+pub use messages::{Input, Output, RunOutcome};
 pub use monitor::Monitor;
-pub use playhead::Playhead;
-pub use program::{Folder, Limits, MANIFEST};
-pub use referee::{referee, run};
-pub use worker::CheckServer;
+pub use runner::{Downloads, Runner};
+pub use scheduler::{Config, Scheduler};
+pub use server::{CheckServer, host_name};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{ValueEnum, value_parser};
 use tickwarden_api::{CenterClient, Key};
-use tickwarden_check_server::{Build, Limits, Source};
+use tickwarden_host::{Build, Limits, Source};
 use tickwarden_proto::FrameNo;
 use tickwarden_proto::limits::{PROGRAM_MEMORY_MIB, SPEEDS};
 
@@ -18,7 +18,7 @@ const READ_KEY: &str = "TICKWARDEN_READ_KEY";
 pub(crate) struct Center {
     /// The center, such as http://127.0.0.1:7700. Its key comes from TICKWARDEN_API_KEY
     #[arg(long = "center", value_name = "URL", env = "TICKWARDEN_CENTER")]
-    url: String,
+    pub(crate) url: String,
 }
 
 impl Center {
@@ -41,7 +41,7 @@ pub(crate) struct ProgramLimits {
     /// The memory of a game that runs as a program
     #[arg(long, value_name = "MIB", default_value_t = PROGRAM_MEMORY_MIB, value_parser = value_parser!(u32).range(1..))]
     program_memory: u32,
-    /// The time that it has for one match, on top of the match's own length; by default 10m
+    /// The time that it has for one match, on top of the match's own length; by default no limit
     #[arg(long, value_name = "TIME", value_parser = duration)]
     program_time: Option<Duration>,
 }

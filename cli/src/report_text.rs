@@ -39,7 +39,12 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
             }
             Some(CancelReason::ServerLost) => "Its battle server was lost before it began.".into(),
             Some(CancelReason::Operator) => "An operator cancelled it before it began.".into(),
-            Some(CancelReason::Deserted) => "All its players gave it up before it began.".into(),
+            Some(CancelReason::Deserted) if missing.is_empty() => {
+                "All its players gave it up before it began.".into()
+            }
+            Some(CancelReason::Deserted) => {
+                format!("It was given up before it began, by {}.", missing.join(", "))
+            }
             None => "It has not begun.".into(),
         }];
     }

@@ -37,6 +37,7 @@ pub(crate) fn word(value: &impl serde::Serialize) -> String {
 pub(crate) fn headline(result: &MatchResult) -> String {
     let verdict = match (result.outcome, result.winning_team) {
         (Outcome::Win, Some(team)) => format!("team {team} wins"),
+        (Outcome::Loss, _) => "a loss for every team".into(),
         (outcome, _) => word(&outcome).replace('_', " "),
     };
     match (result.reason, result.ended_by) {

@@ -7,12 +7,14 @@ use crate::driver::Driver;
 use crate::session::Session;
 use crate::view::Screen;
 use crate::{
-    Audience, CatchUp, CommandNo, Ending, Error, Event, Lag, LinkStats, Options, Pause, SendError,
-    Status, View,
+    Audience, CatchUp, CommandNo, Ending, Error, Event, InputBudget, Lag, LinkStats, Options,
+    Pause, SendError, Status, View,
 };
 
 /// One seat's connection to a match, with the game `S` that it steps and the pictures `V` that it
 /// takes of that.
+///
+/// Dropping it is the same as [`Client::leave`] with a `patience` of one second.
 pub struct Client<S: Simulation, V = ()> {
     driver: Driver<S>,
     screen: Screen<S, V>,
@@ -73,6 +75,16 @@ impl<S: Simulation, V> Client<S, V> {
         self.failure.clone().map_or(Ok(self.status()), Err)
     }
 
+    /// Leaves the match for now, and returns whether the server has all that was sent: commands,
+    /// chat, pauses and a surrender. It blocks until then, for at most `patience`. Afterwards the
+    /// client is [`Status::Finished`], the seat is away, and a new client may take it.
+    #[must_use = "what was sent may not have arrived"]
+    pub fn leave(&mut self, patience: Duration) -> bool {
+        let is_delivered = self.driver.deliver(patience);
+        self.driver.leave();
+        is_delivered
+    }
+
     /// Shows the other seats how far this one has loaded its assets, from 0 to 99.
     pub fn report_progress(&mut self, percent: u8) {
         self.driver.session.set_progress(percent.min(99));
@@ -89,7 +101,8 @@ impl<S: Simulation, V> Client<S, V> {
     }
 }
 
-/// What a player sends. It leaves with the next poll. A [`SendError`] does the client no harm.
+/// What a player sends. It leaves with the next poll, and is sent again if the connection is lost
+/// before the server has it. A [`SendError`] does the client no harm.
 impl<S: Simulation, V> Client<S, V> {
     /// Sends a command. It is in the log once, unless an [`Event::Refused`] names it or the match
     /// ends first.
@@ -106,6 +119,11 @@ impl<S: Simulation, V> Client<S, V> {
         lifetime: Duration,
     ) -> Result<CommandNo, SendError> {
         self.sender()?.send(command, Some(lifetime))
+    }
+
+    /// How much this seat may send, once the server has said. A server of release 0.1 never does.
+    pub fn input_budget(&self) -> Option<InputBudget> {
+        self.driver.session.input_budget()
     }
 
     /// Says a line to the seats that are connected. It works while loading too.

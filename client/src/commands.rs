@@ -3,14 +3,36 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use tickwarden_proto::limits::{
-    COMMAND_OVERHEAD_BYTES, LONGEST_BACKLOG_FRAMES, MAX_COMMAND_BYTES, MAX_QUEUED_BYTES,
-    MAX_REPEATED_REFUSALS,
-};
+use tickwarden_proto::input::{Budget, cost};
+use tickwarden_proto::limits::{DEFAULT_COMMAND_BYTES, MAX_QUEUED_BYTES};
 use tickwarden_proto::wire::refused::Reason;
 use tickwarden_proto::{FrameNo, wire};
 
 use crate::SendError;
+
+/// A server has logged a command this many frames after taking it, unless it names a later frame.
+const USUAL_BACKLOG_FRAMES: u32 = 17;
+
+/// Runs of commands that may wait to be told why they were refused. Past this, the oldest are told
+/// without a reason.
+const MAX_SKIPPED: usize = 256;
+
+/// How much this seat may send, from [`Client::input_budget`](crate::Client::input_budget).
+///
+/// The budget is a token bucket. Each command takes its length and 8 bytes more, and each frame
+/// gives back its share of `bytes_per_s`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InputBudget {
+    /// What is left now. Commands that fit in it are not refused as over budget.
+    pub left_bytes: u32,
+    /// The size of a full budget.
+    pub burst_bytes: u32,
+    /// How fast it refills, per second of play.
+    pub bytes_per_s: u32,
+    /// The length of the longest command.
+    pub max_command_bytes: u32,
+}
 
 /// A command's number among its seat's commands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +58,7 @@ pub enum RefusalReason {
     NotPlaying,
     /// They could not be logged within their lifetime.
     Expired,
-    /// Some other reason, or one that only a server which is gone knew.
+    /// Some other reason, or one that was lost with a connection or a server.
     Other,
 }
 
@@ -45,14 +67,19 @@ pub(crate) struct Commands {
     next_number: u32,
     /// The server had every command below this number when it last welcomed this client.
     received_below: u32,
-    /// Refusals below this number are old news, or an earlier client's. Unset until the first
+    /// Refusals below this number are old events, or an earlier client's. Unset until the first
     /// command.
     refusals_from: Option<u32>,
     pub(crate) unconfirmed: VecDeque<wire::Command>,
-    /// The last runs of commands that the log has gone past, for which no refusal has come yet.
-    passed_over: VecDeque<RangeInclusive<u32>>,
-    /// Below this number none will come: the server that refused them is gone.
+    /// The runs of commands that the log has gone past, for which no refusal has come yet.
+    skipped: VecDeque<RangeInclusive<u32>>,
+    /// Below this number none will come: it was lost with a connection, or with a server.
     orphans_below: u32,
+    /// The frame by which the server has logged all that it had when this connection started.
+    logged_by: FrameNo,
+    /// The seat's budget as the log shows it, if the server has stated its limits. A command is
+    /// charged when it is logged, which is later than the server charges it, so this errs low.
+    budget: Option<Budget>,
 }
 
 impl Commands {
@@ -62,12 +89,11 @@ impl Commands {
         held: FrameNo,
         last_frame: Option<FrameNo>,
     ) -> Result<&wire::Command, SendError> {
-        if payload.len() > MAX_COMMAND_BYTES {
+        let largest = self.budget.map_or(DEFAULT_COMMAND_BYTES, |it| it.limits.max_command_bytes);
+        if payload.len() > largest as usize {
             return Err(SendError::TooLarge);
         }
-        let waiting =
-            self.unconfirmed.iter().map(|command| command.payload.len() + COMMAND_OVERHEAD_BYTES);
-        if waiting.sum::<usize>() > MAX_QUEUED_BYTES {
+        if self.unconfirmed_bytes() as usize > MAX_QUEUED_BYTES {
             return Err(SendError::Backlog);
         }
         let number = self.next_number;
@@ -78,6 +104,35 @@ impl Commands {
         Ok(self.unconfirmed.push_back_mut(command))
     }
 
+    fn unconfirmed_bytes(&self) -> u32 {
+        self.unconfirmed.iter().map(|command| cost(command.payload.len())).sum()
+    }
+
+    /// A match's limits never change, so a later welcome leaves the budget as it is.
+    pub(crate) fn set_limits(&mut self, limits: Option<wire::InputLimits>, frame_rate: u32) {
+        self.budget = self.budget.or(limits.map(|limits| Budget::new(limits, frame_rate)));
+    }
+
+    pub(crate) fn input_budget(&self) -> Option<InputBudget> {
+        let budget = self.budget?;
+        let wire::InputLimits { bytes_per_s, burst_bytes, max_command_bytes, .. } = budget.limits;
+        let left_bytes = budget.left().saturating_sub(self.unconfirmed_bytes());
+        Some(InputBudget { left_bytes, burst_bytes, bytes_per_s, max_command_bytes })
+    }
+
+    /// This frame has arrived, and held `spent` bytes of this seat's commands.
+    pub(crate) fn account_for(&mut self, frame: FrameNo, spent: u32) {
+        if let Some(budget) = &mut self.budget {
+            budget.spend(spent);
+            budget.refill(frame);
+        }
+    }
+
+    pub(crate) fn note_started(&mut self, started: wire::Started) {
+        let usual = started.last_frame.saturating_add(USUAL_BACKLOG_FRAMES);
+        self.logged_by = FrameNo(usual.max(started.commands_logged_by));
+    }
+
     /// What the server had already stays pending, so that prediction shows it until the log does.
     pub(crate) fn resume_from(&mut self, number: u32) {
         (self.received_below, self.next_number) = (number, self.next_number.max(number));
@@ -85,21 +140,21 @@ impl Commands {
 
     /// The room has moved, and its log has the commands below `next`. Those in `void` were in
     /// frames after `held`, which are lost, so they wait again.
-    pub(crate) fn take_back(&mut self, void: Vec<wire::Command>, held: FrameNo, next: u32) {
+    pub(crate) fn roll_back(&mut self, void: Vec<wire::Command>, held: FrameNo, next: u32) {
         void.into_iter().rev().for_each(|command| self.unconfirmed.push_front(command));
         // Their delay is no fault of this seat's link.
         self.unconfirmed.iter_mut().for_each(|command| command.frames_held = held.0);
-        self.orphans_below = self.passed_over.back().map_or(next, |run| next.max(run.end() + 1));
+        self.orphans_below = self.skipped.back().map_or(next, |run| next.max(run.end() + 1));
         self.refusals_from =
             self.unconfirmed.front().map(|first| first.number).or(self.refusals_from);
     }
 
     /// The refusal of some commands, if no server will tell of it.
     pub(crate) fn next_orphaned(&mut self) -> Option<RefusedCommands> {
-        let run = self.passed_over.pop_front_if(|run| *run.start() < self.orphans_below)?;
+        let run = self.skipped.pop_front_if(|run| *run.start() < self.orphans_below)?;
         let last = (*run.end()).min(self.orphans_below - 1);
         if last < *run.end() {
-            self.passed_over.push_front(last + 1..=*run.end());
+            self.skipped.push_front(last + 1..=*run.end());
         }
         Some(RefusedCommands {
             commands: CommandNo(*run.start())..=CommandNo(last),
@@ -107,45 +162,50 @@ impl Commands {
         })
     }
 
-    /// What it had, and has not logged in `frames` since, was refused too long ago to be told
-    /// again.
-    pub(crate) fn forget_unanswered(&mut self, frames: u32) {
-        if frames as usize > LONGEST_BACKLOG_FRAMES {
-            self.pass_over_below(self.received_below);
+    /// What the server had, and has not logged in time, was refused too long ago to be told again.
+    pub(crate) fn forget_unanswered(&mut self, held: FrameNo) {
+        if held > self.logged_by {
+            self.skip_below(self.received_below);
+            self.orphans_below = self.orphans_below.max(self.received_below);
         }
     }
 
     /// The log has this command, from this client or an earlier one.
     pub(crate) fn confirm(&mut self, number: u32) {
-        self.pass_over_below(number);
+        self.skip_below(number);
         self.unconfirmed.pop_front_if(|command| command.number == number);
         self.next_number = self.next_number.max(number.saturating_add(1));
     }
 
-    fn pass_over_below(&mut self, end: u32) {
+    fn skip_below(&mut self, end: u32) {
         while let Some(wire::Command { number, .. }) =
             self.unconfirmed.pop_front_if(|it| it.number < end)
         {
-            let run = self.passed_over.pop_back_if(|run| run.end() + 1 == number);
-            self.passed_over.push_back(run.map_or(number, |run| *run.start())..=number);
+            let run = self.skipped.pop_back_if(|run| run.end() + 1 == number);
+            self.skipped.push_back(run.map_or(number, |run| *run.start())..=number);
         }
-        self.passed_over.drain(..self.passed_over.len().saturating_sub(MAX_REPEATED_REFUSALS));
+        if let Some(oldest) = self.skipped.iter().nth_back(MAX_SKIPPED) {
+            self.orphans_below = self.orphans_below.max(oldest.end() + 1);
+        }
     }
 
-    /// Returns what is news in the notice.
+    /// Returns what is events in the notice.
     pub(crate) fn refuse(&mut self, notice: wire::Refused) -> Option<RefusedCommands> {
         let first = self.refusals_from.filter(|&from| from <= notice.last)?.max(notice.first);
         self.refusals_from = Some(notice.last.saturating_add(1));
         self.unconfirmed.retain(|command| !(notice.first..=notice.last).contains(&command.number));
-        self.passed_over.retain_mut(|run| {
-            *run = notice.last.saturating_add(1).max(*run.start())..=*run.end();
-            run.start() <= run.end()
-        });
+        let outside_the_notice = |run: RangeInclusive<u32>| {
+            let (start, end) = (*run.start(), run.end() + 1);
+            let parts =
+                [start..end.min(notice.first), start.max(notice.last.saturating_add(1))..end];
+            parts.into_iter().filter(|part| !part.is_empty()).map(|part| part.start..=part.end - 1)
+        };
+        self.skipped = self.skipped.drain(..).flat_map(outside_the_notice).collect();
         let reason = match notice.reason() {
             Reason::OverBudget => RefusalReason::OverBudget,
             Reason::NotPlaying => RefusalReason::NotPlaying,
             Reason::Expired => RefusalReason::Expired,
-            Reason::TooLarge | Reason::Unspecified => RefusalReason::Other,
+            Reason::TooLarge | Reason::BadNumber | Reason::Unspecified => RefusalReason::Other,
         };
         Some(RefusedCommands { commands: CommandNo(first)..=CommandNo(notice.last), reason })
     }
@@ -167,5 +227,21 @@ mod tests {
             [4, 5, 4, 5].into_iter().filter_map(|number| commands.refuse(refusal(number)));
         let refused: Vec<_> = refused.map(|refusal| refusal.commands).collect();
         assert_eq!(refused, [CommandNo(5)..=CommandNo(5)]);
+    }
+
+    #[test]
+    fn a_refusal_that_was_lost_with_a_connection_is_still_told() {
+        let mut commands = Commands::default();
+        (0..6).for_each(|_| _ = commands.add(b"buy", FrameNo::START, None).unwrap());
+        commands.resume_from(5);
+        commands.note_started(wire::Started { last_frame: 100, commands_logged_by: 130 });
+        [0, 3].into_iter().for_each(|number| commands.confirm(number));
+        assert!(commands.refuse(wire::Refused { first: 2, last: 2, reason: 4 }).is_some());
+        let mut told_at = |frame| {
+            commands.forget_unanswered(FrameNo(frame));
+            let told = std::iter::from_fn(|| commands.next_orphaned());
+            told.map(|it| (it.commands.start().0, it.commands.end().0)).collect::<Vec<_>>()
+        };
+        assert_eq!([told_at(130), told_at(131)], [vec![], vec![(1, 1), (4, 4)]]);
     }
 }

@@ -1,7 +1,7 @@
 //! Gives a session its sockets, its clock and its randomness.
 
 use std::io;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tickwarden_link::Time;
 use tickwarden_proto::random_bytes;
@@ -11,10 +11,12 @@ use crate::router::Router;
 use crate::session::{Need, Route, Session};
 use crate::socket::Socket;
 use crate::view::Screen;
-use crate::{Error, Options};
+use crate::{Error, Options, Status};
 
 /// Packets read from a socket in one poll, so that a flood cannot freeze the game's loop.
 const READS_PER_POLL: usize = 256;
+/// The longest that dropping a client waits for the server to have what was sent: a few round trips.
+const DROP_TIMEOUT: Duration = Duration::from_secs(1);
 const ROUTES: [Route; 2] = [Route::Udp, Route::Tcp];
 
 pub(crate) struct Driver<S: Simulation> {
@@ -43,6 +45,12 @@ impl<S: Simulation> Driver<S> {
         screen: &mut Screen<S, V>,
         may_run: impl FnMut() -> bool,
     ) -> Result<(), Error> {
+        self.receive()?;
+        self.session.advance(self.now(), screen, may_run)?;
+        self.send()
+    }
+
+    fn receive(&mut self) -> Result<(), Error> {
         for route in ROUTES {
             for _ in 0..READS_PER_POLL {
                 if self.with_socket(route, Socket::receive) != Some(true) {
@@ -51,8 +59,10 @@ impl<S: Simulation> Driver<S> {
                 self.session.receive(self.now(), route, &mut self.packet)?;
             }
         }
-        self.router.poll(self.now(), &mut self.session)?;
-        self.session.advance(self.now(), screen, may_run)?;
+        self.router.poll(self.now(), &mut self.session)
+    }
+
+    fn send(&mut self) -> Result<(), Error> {
         match self.session.need(self.now()) {
             Need::Nothing => {}
             Need::Dial => self.dial(),
@@ -63,7 +73,7 @@ impl<S: Simulation> Driver<S> {
             self.with_socket(route, |socket, packet| socket.send(packet));
         }
         for route in ROUTES {
-            self.sockets[route as usize].take_if(|_| !self.session.line.uses(route));
+            self.sockets[route as usize].take_if(|_| !self.session.link.uses(route));
             self.with_socket(route, |socket, _| socket.flush());
         }
         Ok(())
@@ -83,7 +93,7 @@ impl<S: Simulation> Driver<S> {
     }
 
     fn dial(&mut self) {
-        if self.session.line.has_tried() && !self.router.addresses.is_empty() {
+        if self.session.link.has_tried() && !self.router.addresses.is_empty() {
             self.router.addresses.rotate_left(1);
         }
         self.session.dial(self.now(), random_bytes());
@@ -94,7 +104,7 @@ impl<S: Simulation> Driver<S> {
         if let (None, Some(&address)) =
             (&self.sockets[route as usize], self.router.addresses.first())
         {
-            match Socket::open(self.session.line.transport_of(route), address) {
+            match Socket::open(self.session.link.transport_of(route), address) {
                 Ok(socket) => self.sockets[route as usize] = Some(socket),
                 Err(error) => self.close(route, error),
             }
@@ -114,13 +124,27 @@ impl<S: Simulation> Driver<S> {
     fn close(&mut self, route: Route, error: io::Error) {
         (self.sockets[route as usize], self.socket_error) = (None, Some(error));
         if route == Route::Tcp {
-            self.session.line.hang_up(self.now(), route);
+            self.session.link.note_socket_closed(self.now(), route);
         }
+    }
+
+    /// Waits until the server has all that the player has sent, and returns whether it has. It runs
+    /// no frames, and does not wait once the session has finished.
+    pub(crate) fn deliver(&mut self, timeout: Duration) -> bool {
+        let began = Instant::now();
+        while !self.session.has_delivered_all() && self.session.status() != Status::Finished {
+            if self.receive().and_then(|()| self.send()).is_err() || began.elapsed() >= timeout {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.session.has_delivered_all()
     }
 
     /// Says goodbye, so that the others learn of it at once and not after a timeout.
     pub(crate) fn leave(&mut self) {
-        if let Some(route) = self.session.line.leave(&mut self.packet) {
+        self.session.finish();
+        if let Some(route) = self.session.link.leave(&mut self.packet) {
             self.with_socket(route, |socket, packet| {
                 socket.send(packet).and_then(|()| socket.flush())
             });
@@ -131,6 +155,9 @@ impl<S: Simulation> Driver<S> {
 
 impl<S: Simulation> Drop for Driver<S> {
     fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.deliver(DROP_TIMEOUT);
+        }
         self.leave();
     }
 }

@@ -1,4 +1,4 @@
-use tickwarden_proto::limits::{MAX_CHAT_BYTES, MAX_COMMAND_BYTES};
+use tickwarden_proto::limits::MAX_CHAT_BYTES;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::{may_play, wire};
 use tickwarden_sim_core::{Fault, Seat};
@@ -30,7 +30,7 @@ pub enum Error {
     /// The seat has left the match for good.
     #[error("this seat has forfeited: {0}")]
     Forfeited(String),
-    /// The match never started, or an operator cancelled it.
+    /// The match never started, or was cancelled through the center.
     #[error("the match was cancelled{}", because(.missing))]
     #[non_exhaustive]
     Cancelled {
@@ -83,15 +83,17 @@ pub enum SendError {
     #[error("the match is not being played")]
     NotPlaying,
     /// The command is too long.
-    #[error("a command has at most {MAX_COMMAND_BYTES} bytes")]
+    #[error("the command is longer than the match's `max_command_bytes`, which is 1000 by default")]
     TooLarge,
-    /// Too many earlier commands are still on their way.
-    #[error("too many commands are waiting to be sent")]
+    /// Too many earlier commands or requests are still on their way.
+    #[error("too many commands or requests are waiting to be sent")]
     Backlog,
-    /// Only commands and a surrender are kept for the next connection.
+    /// While the client reconnects, it takes only commands and a surrender.
     #[error("there is no connection to the server just now")]
     NotConnected,
     /// The text cannot be sent as chat.
-    #[error("chat is one line of 1 to {MAX_CHAT_BYTES} bytes, with no control characters")]
+    #[error(
+        "chat is one visible line of up to {MAX_CHAT_BYTES} bytes, with no control or direction characters"
+    )]
     BadChat,
 }

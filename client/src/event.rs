@@ -5,7 +5,7 @@ use tickwarden_sim_core::Seat;
 
 use crate::RefusedCommands;
 
-/// Something that the server said.
+/// Something that the server said, or that became of what this client sent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
@@ -64,6 +64,8 @@ pub enum DeclineReason {
     ChatTooFast,
     #[error("the server declined")]
     Other,
+    #[error("the client finished before the server answered, so it may not have arrived")]
+    Unanswered,
 }
 
 impl DeclineReason {

@@ -36,14 +36,15 @@
 //! }
 //! ```
 
+mod background_request;
 mod client;
 mod commands;
 mod driver;
-mod errand;
 mod error;
 mod event;
 mod frame_log;
 mod history;
+mod open_requests;
 mod options;
 mod pacer;
 mod playback;
@@ -52,11 +53,12 @@ mod session;
 mod socket;
 mod spectator;
 mod status;
+mod tcp;
 mod view;
 mod websocket;
 
 pub use client::Client;
-pub use commands::{CommandNo, RefusalReason, RefusedCommands};
+pub use commands::{CommandNo, InputBudget, RefusalReason, RefusedCommands};
 pub use error::{Error, SendError};
 pub use event::{Audience, Chat, DeclineReason, Event};
 pub use options::{Options, Transport};

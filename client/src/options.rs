@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
-use tickwarden_api::CenterClient;
-use tickwarden_api::trust::Roots;
+use tickwarden_http::HttpClient;
+use tickwarden_http::trust::Roots;
 use tickwarden_proto::Secret;
 
 use crate::Error;
@@ -46,11 +46,11 @@ impl Default for Options {
 
 impl Options {
     /// A client for the center that a ticket names.
-    pub(crate) fn center(&self, urls: &[String], pass: &Secret) -> Result<CenterClient, Error> {
+    pub(crate) fn center(&self, urls: &[String], pass: &Secret) -> Result<HttpClient, Error> {
         let roots = self.trusted_roots.as_ref().map(|pem| Roots::from_pem(pem.as_bytes()));
         let roots =
             roots.transpose().map_err(|why| Error::BadOptions(format!("trusted_roots: {why}")))?;
-        CenterClient::with_pass(urls, pass, roots).map_err(|why| Error::BadTicket(why.to_string()))
+        HttpClient::with_pass(urls, pass, roots).map_err(|why| Error::BadTicket(why.to_string()))
     }
 
     /// Says, before each frame of a poll that begins now, whether it may run.

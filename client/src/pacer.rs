@@ -27,7 +27,7 @@ pub(crate) const FAR_BEHIND: f64 = 1.0;
 
 /// The bounds of a jitter buffer.
 #[derive(Clone, Copy)]
-pub(crate) struct Buffer {
+pub(crate) struct JitterBufferSize {
     /// Until the path is known.
     pub(crate) first: Duration,
     /// A longer delay is an outage, which no buffer should try to hide.
@@ -85,7 +85,7 @@ fn remember(window: &mut VecDeque<f64>, most: usize, value: f64) {
 }
 
 impl Pacer {
-    pub(crate) fn new(buffer: Buffer) -> Self {
+    pub(crate) fn new(buffer: JitterBufferSize) -> Self {
         let first = buffer.first.min(buffer.longest).as_secs_f64();
         Self {
             period: 1.0,
@@ -105,7 +105,7 @@ impl Pacer {
     }
 
     /// The frames up to `held` are due at once, and the next will come by another clock.
-    pub(crate) fn start_over(&mut self, held: FrameNo) {
+    pub(crate) fn reset(&mut self, held: FrameNo) {
         self.latenesses.clear();
         (self.held, self.waited_for, self.best) = (held, held, None);
         self.playhead = Playhead(Some(held.0.into()));

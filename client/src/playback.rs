@@ -7,7 +7,7 @@ use tickwarden_proto::{log, wire};
 use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Outcome, Setup, Simulation, StateHash};
 
 use crate::frame_log::FrameLog;
-use crate::pacer::{Buffer, FAR_BEHIND, Pacer};
+use crate::pacer::{FAR_BEHIND, JitterBufferSize, Pacer};
 use crate::{CatchUp, Error};
 
 /// How this client's own game ended. It is a claim: the result is the center's.
@@ -50,7 +50,7 @@ pub(crate) struct Playback<S> {
 }
 
 impl<S: Simulation> Playback<S> {
-    pub(crate) fn new(simulation: S, buffer: Buffer) -> Self {
+    pub(crate) fn new(simulation: S, buffer: JitterBufferSize) -> Self {
         let (start, frame, rewinds, ending, log, history, catching_up_from) = Default::default();
         let (pacer, scratch) = (Pacer::new(buffer), FrameBuf::new(frame));
         Self {
@@ -102,7 +102,7 @@ impl<S: Simulation> Playback<S> {
     ) -> Result<(), Fault> {
         self.log.cut(last);
         self.history = self.history.min(last);
-        self.pacer.start_over(self.log.last());
+        self.pacer.reset(self.log.last());
         if self.frame > last { self.rewind(earlier) } else { Ok(()) }
     }
 

@@ -1,32 +1,44 @@
 //! Keeps a session's server findable: asks the center for routes, and looks up their names.
 
 use std::io;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr};
 
-use tickwarden_api::{CenterClient, ClientError, RouteView};
+use tickwarden_http::{ClientError, HttpClient, RouteView};
 use tickwarden_link::Time;
 use tickwarden_proto::Ticket;
 use tickwarden_sim_core::Simulation;
 
-use crate::errand::Errand;
+use crate::background_request::BackgroundRequest;
 use crate::session::Session;
 use crate::{Error, Options};
 
 pub(crate) struct Router {
     /// Nothing for a ticket that names no center.
-    center: Option<CenterClient>,
-    asking: Errand<Result<RouteView, ClientError>>,
+    center: Option<HttpClient>,
+    asking: BackgroundRequest<Result<RouteView, ClientError>>,
     /// Why the center last gave no answer.
     pub(crate) center_error: Option<ClientError>,
     /// The server that the rest is about.
     server: String,
-    looking_up: Errand<io::Result<Vec<SocketAddr>>>,
+    looking_up: BackgroundRequest<io::Result<Vec<SocketAddr>>>,
     /// They are tried in turn. The first is in use.
     pub(crate) addresses: Vec<SocketAddr>,
 }
 
 fn look_up(server: &str) -> io::Result<Vec<SocketAddr>> {
-    Ok(server.to_socket_addrs()?.collect())
+    look_up_with(server, |host| Ok(dns_lookup::lookup_host(host)?.collect()))
+}
+
+/// Even an IP address goes to the system's resolver, which the standard library would skip. On a
+/// phone network with only IPv6, that turns an IPv4 address into one that the NAT64 gateway routes.
+fn look_up_with(
+    server: &str,
+    resolve: impl Fn(&str) -> io::Result<Vec<IpAddr>>,
+) -> io::Result<Vec<SocketAddr>> {
+    let parts = server.rsplit_once(':').and_then(|(host, port)| Some((host, port.parse().ok()?)));
+    let (host, port) = parts.ok_or_else(|| io::Error::other("it is not a host and a port"))?;
+    let found = resolve(host.trim_matches(['[', ']']))?;
+    Ok(found.into_iter().map(|ip| SocketAddr::new(ip, port)).collect())
 }
 
 impl Router {
@@ -39,7 +51,7 @@ impl Router {
             Err(_) if center.is_some() => Vec::new(),
             found => found.map_err(|error| Error::Unreachable(format!("{server} ({error})")))?,
         };
-        let (asking, looking_up) = (Errand::IDLE, Errand::IDLE);
+        let (asking, looking_up) = (BackgroundRequest::IDLE, BackgroundRequest::IDLE);
         Ok(Self { center, asking, center_error: None, server, looking_up, addresses })
     }
 
@@ -59,13 +71,13 @@ impl Router {
         let should_ask = self.asking.is_idle() && session.should_ask_route(now);
         if let Some(center) = self.center.as_ref().filter(|_| should_ask).cloned() {
             let (id, seat) = (session.ticket.match_id.clone(), session.ticket.seat);
-            self.asking = Errand::start(move || center.ask_route(&id, seat));
+            self.asking = BackgroundRequest::start(move || center.ask_route(&id, seat));
         }
 
         if self.server != session.server() {
             self.server = session.server().into();
             (self.addresses, self.looking_up) =
-                (self.server.parse().into_iter().collect(), Errand::IDLE);
+                (self.server.parse().into_iter().collect(), BackgroundRequest::IDLE);
             self.look_up_again();
         } else if should_ask {
             // Another machine may have been given the name.
@@ -75,15 +87,26 @@ impl Router {
             && self.addresses.first().is_none_or(|in_use| !found.contains(in_use))
         {
             self.addresses = found;
-            session.line.start_over(now);
+            session.link.reset(now);
         }
         Ok(())
     }
 
     fn look_up_again(&mut self) {
-        if self.looking_up.is_idle() && self.server.parse::<SocketAddr>().is_err() {
+        if self.looking_up.is_idle() {
             let server = self.server.clone();
-            self.looking_up = Errand::start(move || look_up(&server));
+            self.looking_up = BackgroundRequest::start(move || look_up(&server));
         }
     }
+}
+
+#[test]
+fn an_ipv4_address_goes_to_the_resolver_which_may_give_a_nat64_address() {
+    let nat64 = |host: &str| Ok(vec![format!("64:ff9b::{host}").parse().unwrap()]);
+    let found = look_up_with("192.0.2.33:7710", nat64).unwrap();
+    assert_eq!(found, ["[64:ff9b::c000:221]:7710".parse().unwrap()]);
+    for server in ["127.0.0.1:7710", "[::1]:7710"] {
+        assert_eq!(look_up(server).unwrap(), [server.parse().unwrap()]);
+    }
+    assert!(look_up("127.0.0.1").is_err());
 }

@@ -4,12 +4,12 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 
 use bytes::{Buf, Bytes, BytesMut};
-use mio::net::TcpStream;
 use tickwarden_link::stream_codec;
 use tickwarden_proto::limits::{MAX_PACKET_BYTES, STREAM_QUEUE_PACKETS};
 use tokio_util::codec::{Decoder, Encoder, LengthDelimitedCodec};
 
 use crate::Transport;
+use crate::tcp::TcpStream;
 use crate::websocket::WebSocket;
 
 pub(crate) enum Socket {
@@ -30,7 +30,6 @@ impl Socket {
     pub(crate) fn open(transport: Transport, server: SocketAddr) -> io::Result<Self> {
         if transport != Transport::Udp {
             let stream = TcpStream::connect(server)?;
-            stream.set_nodelay(true)?;
             if transport == Transport::WebSocket {
                 return Ok(Self::Web(WebSocket::open(stream, server)?.into()));
             }

@@ -1,49 +1,24 @@
 //! Packets as the messages of a WebSocket that never blocks.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 
 use bytes::Bytes;
-use mio::net::TcpStream;
 use tickwarden_link::websocket_config;
 use tungstenite::client::client_with_config;
 use tungstenite::handshake::client::Response;
 use tungstenite::handshake::{HandshakeError, MidHandshake};
 use tungstenite::{ClientHandshake, Error, Message};
 
-type Open = tungstenite::WebSocket<Connecting>;
+use crate::tcp::TcpStream;
+
+type Open = tungstenite::WebSocket<TcpStream>;
 
 pub(crate) enum WebSocket {
     /// With the last packet that was sent meanwhile, which is a hello.
-    Opening(MidHandshake<ClientHandshake<Connecting>>, Option<Bytes>),
+    Opening(MidHandshake<ClientHandshake<TcpStream>>, Option<Bytes>),
     Open(Open),
     Failed,
-}
-
-/// A stream that is still connecting says so differently on each system.
-pub(crate) struct Connecting(TcpStream);
-
-fn not_yet(error: io::Error) -> io::Error {
-    match error.kind() {
-        ErrorKind::NotConnected | ErrorKind::Interrupted => ErrorKind::WouldBlock.into(),
-        _ => error,
-    }
-}
-
-impl Read for Connecting {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.0.read(bytes).map_err(not_yet)
-    }
-}
-
-impl Write for Connecting {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(not_yet)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 /// Turns "not now" into nothing. A packet that finds the queue full is dropped.
@@ -58,11 +33,11 @@ fn if_ready<T>(result: Result<T, Error>) -> io::Result<Option<T>> {
 impl WebSocket {
     pub(crate) fn open(stream: TcpStream, server: SocketAddr) -> io::Result<Self> {
         let (url, config) = (format!("ws://{server}/"), Some(websocket_config()));
-        Self::after(client_with_config(url, Connecting(stream), config), None)
+        Self::after(client_with_config(url, stream, config), None)
     }
 
     fn after(
-        step: Result<(Open, Response), HandshakeError<ClientHandshake<Connecting>>>,
+        step: Result<(Open, Response), HandshakeError<ClientHandshake<TcpStream>>>,
         waiting: Option<Bytes>,
     ) -> io::Result<Self> {
         match step {

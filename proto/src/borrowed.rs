@@ -105,8 +105,8 @@ mod tests {
     #[test]
     fn so_is_a_hash() {
         let hash = wire::FrameHash { frame: 70_000, hash: [24, 1].repeat(8) };
-        let bytes =
-            wire::Report { kind: Some(wire::report::Kind::Hash(hash.clone())) }.encode_to_vec();
+        let bytes = wire::Report { kind: Some(wire::report::Kind::Hash(hash.clone())), number: 0 }
+            .encode_to_vec();
         assert_eq!(FrameHash::read(&bytes), Some((&hash).into()));
         for bytes in variants(&bytes) {
             if let Some(read) = FrameHash::read(&bytes) {

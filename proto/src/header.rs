@@ -2,6 +2,7 @@
 
 use tickwarden_sim_core::{Outcome, SeatSetup, Setup};
 
+use crate::input::MatchSize;
 use crate::limits::{FRAME_RATES, HASH_EVERY, MAX_MATCH_SECONDS, MAX_SEATS, PAUSE_BUDGET_SECONDS};
 use crate::{Malformed, Seat, SeatSet, Team, wire};
 
@@ -44,6 +45,15 @@ impl TryFrom<wire::Header> for Header {
 }
 
 impl Header {
+    /// How much each seat may send. A header that does not say has the defaults for its match.
+    pub fn input_limits(&self) -> wire::InputLimits {
+        self.rules.input.unwrap_or_else(|| {
+            let (frame_rate, max_frames) = (self.setup.frame_rate, self.rules.max_frames);
+            let humans = self.roster.humans.len().max(1);
+            MatchSize { humans, frame_rate, max_frames }.input_limits(None, None)
+        })
+    }
+
     /// The identity of the build that judges this match, unless its game has none.
     pub fn build_sha256(&self) -> Option<[u8; 32]> {
         self.wire.build_sha256[..].try_into().ok()

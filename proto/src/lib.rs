@@ -4,11 +4,11 @@
 //! It knows no game, socket or file. This crate is internal, and its API may change at any time.
 
 pub mod borrowed;
-mod chat;
 mod dev_version;
 mod digest;
 mod header;
 mod ids;
+pub mod input;
 mod inventory;
 pub mod limits;
 pub mod log;
@@ -18,6 +18,7 @@ mod seat_set;
 mod secret;
 mod signing;
 pub mod state_parts;
+mod text;
 mod ticket;
 
 /// The messages in `schema/`.
@@ -26,7 +27,6 @@ pub mod wire {
     include!(concat!(env!("OUT_DIR"), "/tickwarden.v1.rs"));
 }
 
-pub use chat::is_chat;
 pub use dev_version::{dev_version, is_dev_version, may_play};
 pub use digest::{sha256, sha256_of_stream};
 pub use header::{Header, Roster};
@@ -36,6 +36,7 @@ pub use prost::Message;
 pub use seat_set::SeatSet;
 pub use secret::{Secret, random_bytes};
 pub use signing::{Proof, PublicKey, SigningKey};
+pub use text::{breaks_layout, is_chat, is_invisible};
 pub use ticket::{SpectatorTicket, Ticket, TicketError};
 pub use tickwarden_sim_core::{EndCause, Entry, ForfeitCause, FrameNo, Seat, StateHash, Team};
 

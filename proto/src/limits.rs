@@ -79,20 +79,36 @@ pub const STORED_WAIT: Duration = Duration::from_secs(15);
 
 // A room.
 
-/// An order for several hundred units.
-pub const MAX_COMMAND_BYTES: usize = 1000;
-/// What a command costs beyond its payload, so that empty commands are not free.
-pub const COMMAND_OVERHEAD_BYTES: usize = 8;
-/// Per seat. Commands past it wait for the next frame.
-pub const FRAME_BUDGET_BYTES: usize = KIB;
-/// Per seat, of commands that wait for a frame: a burst after a stall of many seconds.
-pub const MAX_BACKLOG_BYTES: usize = 8 * KIB;
-/// A command that a room takes is logged within this many frames, even if each is only half full.
-pub const LONGEST_BACKLOG_FRAMES: usize = 2 * MAX_BACKLOG_BYTES / FRAME_BUDGET_BYTES + 1;
-/// Per seat: a 16-byte command on every frame at 15 Hz.
-pub const MINUTE_BUDGET_BYTES: usize = 24 * KIB;
-/// The longest match with every seat at its budget, and their comings and goings.
+/// An order for several hundred units. A game may count on this size unless its match asks for
+/// another, so it must never rise.
+pub const DEFAULT_COMMAND_BYTES: u32 = 1000;
+/// What a match may ask for instead: an order for thousands of units.
+pub const COMMAND_BYTES: RangeInclusive<u32> = 1..=8 * KIB as u32;
+/// What a command costs beyond its payload. It covers what the log adds to a command.
+pub const COMMAND_OVERHEAD_BYTES: u32 = 8;
+/// Per seat and frame, whatever the other seats send. A game may count on getting no more, unless
+/// its match asks for more.
+pub const DEFAULT_FRAME_BYTES: u32 = KIB as u32;
+/// Per seat, unless the log cannot hold that much: 128 bytes on every frame at 60 Hz.
+pub const DEFAULT_INPUT_BYTES_PER_S: u32 = 8 * KIB as u32;
+/// The most that a match may ask for per seat: a small part of what a client's link carries.
+pub const MAX_INPUT_BYTES_PER_S: u32 = 64 * KIB as u32;
+/// The most for all seats together. A client that rejoins must download faster than the log grows.
+pub const MAX_ROOM_INPUT_BYTES_PER_S: u32 = 256 * KIB as u32;
+/// A full budget holds this many seconds of input, so that a burst after an outage goes through.
+pub const BURST_SECONDS: u32 = 60;
+/// It holds no more than the seat's frames carry in this many seconds, so that no command which is
+/// accepted lands later than that.
+pub const MAX_COMMAND_WAIT_SECONDS: u32 = 5;
+/// At low frame rates it holds this much all the same, as release 0.1 promised.
+pub const LEAST_BURST_BYTES: u32 = 24 * KIB as u32;
+/// It never holds more than this, which is also the most that a client keeps for sending.
+pub const MAX_BURST_BYTES: u32 = MAX_QUEUED_BYTES as u32;
+/// Of one match. Its input budget is chosen so that the log cannot outgrow this.
 pub const MAX_LOG_BYTES: usize = 160 * MIB;
+/// The newest part of a log, which a room keeps in memory. Older parts go to disk. This holds most
+/// of an hour of Skirmish, and two seconds of the busiest match.
+pub const ROOM_LOG_MEMORY_BYTES: usize = 512 * KIB;
 /// Frames whose hashes a room keeps while a seat lags: over two minutes at 15 Hz.
 pub const HASH_WINDOW_FRAMES: usize = 2048;
 /// Splits recorded per room, beyond the first of each pair of seats. A liar can make one a second.
@@ -121,7 +137,11 @@ pub const LATE_COMMAND: Duration = Duration::from_millis(400);
 /// Seconds of play between samples of a link: about 10 KB in twenty minutes of 2v2.
 pub const SAMPLE_SECONDS: u32 = 5;
 /// Seats that went silent this close together forfeit in one frame, so that none wins by luck.
-pub const SILENT_TOGETHER: Duration = Duration::from_secs(1);
+pub const SILENT_TOGETHER: Duration = Duration::from_secs(5);
+/// A seat's time away is forgiven once it has been back for this long, and has caught up.
+pub const RETURN_STAY: Duration = Duration::from_secs(5);
+/// Requests and lines of chat that a client may have unanswered. A room keeps as many answers.
+pub const MAX_OPEN_REQUESTS: usize = 32;
 /// From a request to resume until the next frame, so that nobody is caught unawares. It is also the
 /// least that a pause costs, which bounds their number.
 pub const RESUME_COUNTDOWN: Duration = Duration::from_secs(3);
@@ -138,6 +158,9 @@ pub const LAGGING: Duration = Duration::from_millis(1500);
 pub const MAX_REJOIN_SNAPSHOTS: u8 = 3;
 /// A closed room stays this long to give late clients their last frames and its fate.
 pub const ROOM_LINGER: Duration = Duration::from_secs(15);
+/// It stays up to this much longer for a client that is still downloading the log: time for the
+/// largest.
+pub const DOWNLOAD_LINGER: Duration = Duration::from_secs(600);
 
 // Moving a room.
 
@@ -179,6 +202,14 @@ pub const STREAM_QUEUE_PACKETS: usize = 64;
 pub const SOCKET_BUFFER_BYTES: usize = 4 * MIB;
 /// Free log blocks that a shard keeps for its next rooms (4 MiB). The rest go back to the system.
 pub const MAX_POOLED_BLOCKS: usize = 1024;
+/// Of log pages that wait in a shard's queue for a slow or full disk. Further ones stay in their
+/// rooms.
+pub const MAX_UNWRITTEN_LOG_BYTES: usize = 32 * MIB;
+/// Of logs in one shard's memory. Past it, rooms whose logs the disk has not taken refuse commands.
+pub const MAX_SHARD_LOG_BYTES: usize = GIB as usize;
+/// A shard that wakes later than this was frozen, and its clock skips the gap. Clients' jitter
+/// buffers hide a shorter delay, or nearly.
+pub const LONGEST_STALL: Duration = Duration::from_millis(500);
 /// The time between batches, which is the most play that a lost server takes with it.
 pub const BATCH_INTERVAL: Duration = Duration::from_secs(1);
 /// Of frames in one chunk, and again of each kind of evidence. The rest waits for the next.
@@ -211,13 +242,14 @@ pub const MAX_REPLAY_BYTES: usize = 256 * MIB;
 /// Of a request or reply between servers: a full batch, or a verdict on the longest match.
 pub const MAX_CLUSTER_BODY_BYTES: usize = 16 * MIB;
 /// Open HTTP connections. Further ones wait in the listen queue. Those that have shown no key get
-/// half, and past that the oldest of them is closed.
-pub const MAX_HTTP_CONNECTIONS: u32 = 2048;
+/// half, and past that the one of them that has been unused longest is closed.
+pub const MAX_HTTP_CONNECTIONS: u32 = 16_384;
 /// The same for `--metrics-listen`: a few monitors, each with a connection that it keeps open.
 pub const MAX_PROBE_CONNECTIONS: u32 = 64;
-/// For a request's head to arrive, and again for its body and its answer.
+/// For a request's body to arrive, and again for its answer.
 pub const HTTP_TIMEOUT: Duration = Duration::from_secs(30);
-/// No connection lives longer, so a client that stops reading cannot hold one for good.
+/// A connection this old ends with its next answer. An answer also has this long past the idle time
+/// to be sent, so a client that stops reading cannot hold one for good.
 pub const HTTP_CONNECTION_LIFETIME: Duration = Duration::from_secs(600);
 /// How long the center holds a poll for work. A stopping server waits at most this for its poll.
 pub const LONG_POLL: Duration = Duration::from_secs(2);
@@ -225,7 +257,12 @@ pub const LONG_POLL: Duration = Duration::from_secs(2);
 /// tried.
 pub const QUICK_CALL: Duration = Duration::from_secs(5);
 /// Offers in one reply.
-pub const MAX_OFFERS_PER_POLL: usize = 64;
+pub const MAX_OFFERS_PER_POLL: usize = 256;
+/// New matches that wait for a room at one center. It places these within [`PLACEMENT_TIMEOUT`], and
+/// refuses more at once.
+pub const MAX_CREATIONS: usize = 4096;
+/// Setups that a check server's worker takes at once.
+pub const MAX_SETUPS_PER_POLL: usize = 64;
 /// How long a new match waits for the referee to try its setup, before going on without.
 pub const VETTING_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a battle server has to answer an offer.
@@ -238,14 +275,17 @@ pub const SERVER_LAPSED: Duration = Duration::from_secs(5);
 /// By default, a battle server that is silent this long is lost, and the rooms that have not moved
 /// are judged as far as they got. It is time enough to reboot a machine with its spool.
 pub const SERVER_LOST: Duration = Duration::from_secs(600);
-/// By default, new matches are refused while a result has waited this long for the referee.
+/// A server that fell silent without stopping is shown as lost for this long, unless it is back.
+pub const LOST_SHOWN_FOR: Duration = Duration::from_secs(3600);
+/// By default, a game's new matches are refused while one of its results has waited this long for
+/// the referee. The time for which the referee has run it does not count.
 pub const MAX_BACKLOG_AGE: Duration = Duration::from_secs(300);
 /// For one call to PostgreSQL or a bucket to be answered.
 pub const STORE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Matches on one page of a list. With their results that is a few megabytes at most.
 pub const PAGE_SIZES: RangeInclusive<u32> = 1..=200;
-/// How long a webhook's receiver has to answer.
-pub const WEBHOOK_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a webhook's receiver has to answer. Standard Webhooks recommends 15 to 30 s.
+pub const WEBHOOK_TIMEOUT: Duration = Duration::from_secs(20);
 /// The wait between a webhook's attempts doubles from a second up to this.
 pub const LONGEST_WEBHOOK_WAIT: Duration = Duration::from_secs(300);
 /// A check job whose lease is not renewed within this goes to another check server.
@@ -264,16 +304,25 @@ pub const MAX_JOB_ATTEMPTS: u32 = 3;
 /// Of frames in one answer to a spectator. The system takes that much from a handler at once, so a
 /// spectator who stops reading holds nothing up.
 pub const MAX_FEED_BYTES: usize = 64 * KIB;
-/// A center's threads for its store. More would only wait for the disk or for a connection.
-pub const STORE_THREADS: usize = 20;
-/// Spectators' requests that read the store at one time. The rest of its threads stay free for
-/// logs.
+/// Of the key to a match's cacheable feed, which a spectator puts in a path: 256 bits in hex.
+pub const MAX_SEGMENTS_KEY_BYTES: usize = 64;
+/// A center's connections to PostgreSQL. One more listens for news.
+pub const DATABASE_CONNECTIONS: usize = 16;
+/// Requests of one kind that wait for a thread. More are refused at once.
+pub const MAX_WAITING_REQUESTS: usize = 2048;
+/// How long one of them waits, unless it is a server's.
+pub const QUEUE_TIMEOUT: Duration = Duration::from_secs(5);
+/// Heartbeats that use the store at one time, and again servers' other calls.
+pub const SERVER_REQUESTS: usize = 6;
+/// The same for requests with the API key.
+pub const API_REQUESTS: usize = 6;
+/// The same for spectators, whose requests seldom use the store at all.
 pub const SPECTATOR_READS: usize = 2;
 /// The same for players who ask for a route.
 pub const ROUTE_REQUESTS: usize = 4;
-/// The same for requests that read or write replays and builds.
+/// The same for requests that read or write replays and builds, and again for verdicts.
 pub const FILE_REQUESTS: usize = 8;
-/// Sealed replays kept in memory for the spectators who are still watching them.
+/// Of the logs that a center keeps in memory for their spectators.
 pub const WATCHED_REPLAY_BYTES: usize = 256 * MIB;
 
 // The lobby.
@@ -327,10 +376,16 @@ pub const LOBBY_PAGE_SIZE: usize = 20;
 /// Players on a leaderboard.
 pub const LEADERBOARD_SIZE: usize = 50;
 
-// A game in the check server. A replay must verify for good, so the first four may never fall.
+// A game in the check server. A replay must verify for good, so the first six may never fall.
 
 /// Wasm instructions, roughly, for one call: a few tenths of a second, far past any frame.
 pub const FUEL_PER_CALL: u64 = 2_000_000_000;
+/// A call that needs more draws on a reserve. The reserve starts with this much, and gains as much
+/// with each second of play: about what a fast client runs in that second.
+pub const RESERVE_FUEL_PER_SECOND: u64 = 10_000_000_000;
+/// The most that the reserve holds. A call cannot be interrupted, so this bounds how long an
+/// endless loop holds a worker: tens of seconds.
+pub const MAX_RESERVE_FUEL: u64 = 100_000_000_000;
 /// Far more than a lockstep state that must be hashed on every frame.
 pub const MAX_GAME_MEMORY_BYTES: usize = 256 * MIB;
 /// Of the host's stack, for a build's calls: thousands of frames deep.
@@ -343,20 +398,36 @@ pub const MAX_DESCRIPTION_BYTES: usize = 16 * MIB;
 pub const MAX_DIFFERENCES: usize = 20;
 /// Compiled builds that a check server keeps.
 pub const MAX_CACHED_BUILDS: usize = 8;
-/// Compiling takes time and memory in proportion.
+/// Ten times a build with a physics engine.
 pub const MAX_BUILD_BYTES: usize = 32 * MIB;
+/// Of CPU time, to compile a build that is published. A small module can be made to take hours.
+pub const COMPILE_TIME: Duration = Duration::from_secs(20);
+/// On top of that for each MiB of the build: four times what real builds take.
+pub const COMPILE_TIME_PER_MIB: Duration = Duration::from_secs(8);
+/// Of memory for the same, with room to start the game once.
+pub const COMPILE_MEMORY_BYTES: usize = 512 * MIB;
+/// On top of that for each MiB of the build.
+pub const COMPILE_MEMORY_PER_MIB_BYTES: usize = 64 * MIB;
+/// A build that is compiled to be run gets this many times both, so that one which a center has
+/// accepted also compiles on a slower machine.
+pub const COMPILE_MARGIN: u32 = 4;
+/// By the clock, however busy the machine is. An answer to a publisher must fit in
+/// [`HTTP_CONNECTION_LIFETIME`].
+pub const COMPILE_TIMEOUT: Duration = Duration::from_secs(480);
 
 // A game that the check server runs as a program.
 
 /// By default: a WebAssembly build's memory, and as much again for a runtime such as .NET.
 pub const PROGRAM_MEMORY_MIB: u32 = 512;
-/// By default, for one run, on top of the match's own length. So no player can use it up by making
-/// a match long: a game that slow could not have been played.
-pub const PROGRAM_JOB_TIME: Duration = Duration::from_secs(600);
 /// For one call: far past any frame, even on a machine that is busy.
 pub const PROGRAM_CALL_TIME: Duration = Duration::from_secs(5);
+/// A call in a match may take the match's length on top, up to this. A player whose client got
+/// through a slow frame must not lose the result to it.
+pub const PROGRAM_EXTRA_CALL_TIME: Duration = Duration::from_secs(60);
 /// Frames sent to it at once. The wait between two batches is then lost among them.
 pub const FRAMES_PER_BATCH: u32 = 256;
+/// A batch ends sooner once its frames add up to this.
+pub const PROGRAM_BATCH_BYTES: usize = MIB;
 /// Of one reply: twice the largest that is of any use, a description.
 pub const MAX_REPLY_BYTES: usize = 2 * MAX_DESCRIPTION_BYTES;
 /// In its folder, folders included. Each is looked at in every scan.
@@ -369,13 +440,10 @@ pub const MAX_PROGRAMS: usize = 256;
 pub const RESCAN_INTERVAL: Duration = Duration::from_secs(1);
 
 const _: () = {
-    assert!(MAX_COMMAND_BYTES + COMMAND_OVERHEAD_BYTES <= FRAME_BUDGET_BYTES);
-    assert!(MAX_SEATS * (FRAME_BUDGET_BYTES + 16) < MAX_MESSAGE_BYTES);
+    assert!(DEFAULT_COMMAND_BYTES + COMMAND_OVERHEAD_BYTES <= DEFAULT_FRAME_BYTES);
     assert!(MAX_CONFIG_BYTES + MAX_SEATS * (MAX_SEAT_DATA_BYTES + 16) < MAX_MESSAGE_BYTES);
     assert!(MAX_MESSAGE_BYTES < CHUNK_SHARE_BYTES && 6 * CHUNK_SHARE_BYTES < MAX_RECORD_BYTES);
     let per_team = *PAUSE_BUDGET_SECONDS.end() as usize / RESUME_COUNTDOWN.as_secs() as usize + 2;
     assert!(MAX_SEATS * per_team <= MAX_PAUSES);
-    let per_second = MAX_SEATS * (MINUTE_BUDGET_BYTES / 60 + 16) + 3 * 120;
     assert!(MAX_SEATS as u32 * *PAUSE_BUDGET_SECONDS.end() < MAX_MATCH_SECONDS);
-    assert!(MAX_MATCH_SECONDS as usize * per_second < MAX_LOG_BYTES);
 };

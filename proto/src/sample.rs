@@ -25,7 +25,7 @@ impl wire::Header {
                 pause_budget_s: 120,
                 ..Default::default()
             }),
-            judging_version: 1,
+            judging_version: 2,
             ..Default::default()
         }
     }

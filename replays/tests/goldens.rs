@@ -5,12 +5,12 @@
 use std::time::Duration;
 use std::{env, fs};
 
-use tickwarden_check_server::{Build, Limits, Source, referee};
-use tickwarden_harness::bundled_build;
+use tickwarden_host::{Build, Limits, Source, referee};
 use tickwarden_judge::{MatchResult, Outcome, decide};
 use tickwarden_replays::{GOLDENS, path, read, trace};
 use tickwarden_sim_core::{FrameBuf, FrameNo, Game, Native, Simulation};
 use tickwarden_skirmish::Skirmish;
+use tickwarden_system::bundled_build;
 
 fn assert_golden(name: &str, game: &mut impl Simulation) {
     let found = trace(game, &read(name).unwrap()).unwrap();

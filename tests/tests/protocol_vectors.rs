@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use tickwarden_link::{Admission, Dialer, Gate, Knock, Queue, Time};
+use tickwarden_link::{Acceptor, Admission, Dialer, HandshakePacket, Queue, Time};
 use tickwarden_proto::wire::{notice, report};
 use tickwarden_proto::{
     Entry, ForfeitCause, RoomId, Seat, Secret, SpectatorTicket, Ticket, log, wire,
@@ -38,9 +38,10 @@ fn vectors() -> Vec<(&'static str, String)> {
     };
 
     let [start, later, last] = [1000, 1030, 1050].map(|ms| Time(Duration::from_millis(ms)));
-    let (mut gate, mut dialer) = (Gate::new([9; 32]), Dialer::new(&ticket, counting(0x30)));
-    let mut admit =
-        |packet: &[u8]| gate.admit(start, 'a', &Knock::parse(packet).unwrap(), &secret, 0);
+    let (mut acceptor, mut dialer) = (Acceptor::new([9; 32]), Dialer::new(&ticket, counting(0x30)));
+    let mut admit = |packet: &[u8]| {
+        acceptor.admit(start, 'a', &HandshakePacket::parse(packet).unwrap(), &secret, 0)
+    };
     let hello = dialer.transmit(start).unwrap();
     let Admission::Challenge(challenge) = admit(&hello) else { panic!("no challenge") };
     dialer.receive(start, &mut challenge.clone()).unwrap();
@@ -55,7 +56,7 @@ fn vectors() -> Vec<(&'static str, String)> {
     );
     [&[][..], &frame].into_iter().for_each(|frame| frames.push_encoded(frame));
     opened.connection.send_control(&wire::Notice {
-        kind: Some(notice::Kind::Started(wire::Started { last_frame: 2 })),
+        kind: Some(notice::Kind::Started(wire::Started { last_frame: 2, commands_logged_by: 0 })),
     });
     opened.connection.transmit(start, &frames, &mut down);
 
@@ -67,7 +68,7 @@ fn vectors() -> Vec<(&'static str, String)> {
         frames_held: 2,
         last_frame: 0,
     });
-    client.send_control(&wire::Report { kind: Some(report::Kind::Ran(2)) });
+    client.send_control(&wire::Report { kind: Some(report::Kind::Ran(2)), number: 0 });
     client.transmit(last, &commands, &mut up);
 
     let packets = [

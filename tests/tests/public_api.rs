@@ -17,6 +17,6 @@ fn the_public_apis_are_those_of_the_snapshots() {
             api.split_inclusive('\n').filter(|it| !it.contains("::abi::remote::")).collect();
         let ours = |path: &str| path.starts_with(name) || path.starts_with("sim_core");
         assert!(api.split("tickwarden_").skip(1).all(ours), "an internal crate shows in {name}");
-        expect_file![format!("../../compatibility/today/{name}.txt")].assert_eq(&api);
+        expect_file![format!("../compatibility/today/{name}.txt")].assert_eq(&api);
     }
 }

@@ -14,7 +14,9 @@ use serde::{Deserialize, Serialize};
 use tickwarden_battle_server::logic::{Network, Peer, Shard};
 use tickwarden_client::logic::{Route, Screen, Session};
 use tickwarden_client::{Audience, Event, Options, Status};
-use tickwarden_link::{Admission, Connection, Dialer, Gate, Knock, Lane, Queue, Time};
+use tickwarden_link::{
+    Acceptor, Admission, Connection, Dialer, HandshakePacket, Lane, Queue, Time,
+};
 use tickwarden_proto::replay::{self, Replay};
 use tickwarden_proto::{Epoch, RoomId, Secret, Ticket, wire};
 use tickwarden_sim_core::*;
@@ -131,7 +133,7 @@ impl Server {
             self.shard.receive(at(ms), PEER, &mut packet, &mut sent);
         }
         self.shard.advance(at(ms), &mut sent);
-        for report in self.shard.take_news(usize::MAX).reports {
+        for report in self.shard.take_report(usize::MAX).reports {
             self.file.extend(report.chunk);
             if report.is_last {
                 self.shard.take_receipt(
@@ -157,16 +159,22 @@ impl Player {
     fn new(ticket: &Ticket) -> Self {
         let game = Chain(StateHash([0; 16]));
         let mut session = Session::new(ticket.clone(), &ticket.game, game, &Options::default());
-        let (mut gate, mut packet) = (Gate::new([9; 32]), Vec::new());
+        let (mut acceptor, mut packet) = (Acceptor::new([9; 32]), Vec::new());
         session.dial(at(0), [3; 16]);
         let connection = loop {
             session.transmit(at(0), &mut packet).unwrap();
-            match gate.admit(at(0), 0, &Knock::parse(&packet).unwrap(), &ticket.secret, 0) {
+            match acceptor.admit(
+                at(0),
+                0,
+                &HandshakePacket::parse(&packet).unwrap(),
+                &ticket.secret,
+                0,
+            ) {
                 Admission::Challenge(mut reply) => {
                     session.receive(at(0), Route::Udp, &mut reply).unwrap()
                 }
                 Admission::Opened(opened) => break opened.connection,
-                Admission::Forged | Admission::Silence => panic!("the handshake failed"),
+                Admission::Forged | Admission::Ignored => panic!("the handshake failed"),
             }
         };
         Self {
@@ -202,7 +210,7 @@ fn steps() -> impl Iterator<Item = u64> {
 }
 
 fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../compatibility/releases")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("compatibility/releases")
 }
 
 fn exchanges() -> impl Iterator<Item = Exchange> {

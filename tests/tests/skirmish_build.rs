@@ -1,6 +1,6 @@
 //! The committed wasm build of Skirmish against the native crate.
 
-use tickwarden_check_server::Build;
+use tickwarden_host::Build;
 use tickwarden_proto::sha256;
 use tickwarden_sim_core::*;
 use tickwarden_skirmish::{BUILDS, Command, GAME, Selection, Skirmish, bot};

@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 import type { Page } from "@playwright/test";
 
-import type { FleetStatus, Match, Report, SeatReport } from "../src/api/operator-types.ts";
+import type { FleetStatus, Match, Recheck, Report, SeatReport } from "../src/api/operator-types.ts";
 import { expect, photograph, test } from "./fixtures.ts";
 import { photographBoth } from "./phone.ts";
 import { API_KEY, type Server } from "./server.ts";
@@ -83,6 +83,21 @@ test("a cheating bot's frame and field are shown, and the jump arrives there", a
     await photograph(page, "match-at-frame");
     await page.goBack();
   }
+});
+
+test("a recheck that waits or has failed is shown with its match", async ({ server, visit }) => {
+  await createMatch(server, "doubted");
+  const match = await server.api<Match>("GET", "/v1/matches/doubted");
+  let recheck: Recheck = { state: "waiting", since_unix_ms: match.created_unix_ms };
+  const page = await visit("/#/console/matches/doubted");
+  await page.route("**/v1/matches/doubted", (route) =>
+    route.fulfill({ json: { ...match, recheck } }),
+  );
+  await enterKey(page, API_KEY);
+  await expect(page.getByText("is waiting for a check server")).toBeVisible();
+  recheck = { ...recheck, state: "failed", error: "no build of chess@2" };
+  await expect(page.getByText(/The recheck failed.*No build of chess@2/)).toBeVisible();
+  await photograph(page, "match-recheck-failed");
 });
 
 test("the key is checked, kept for the tab alone, and can be forgotten", async ({
@@ -273,7 +288,7 @@ test("the match page copes with 32 seats, three hours, long ids and an expired r
 test("the overview shows trouble, and a screen that throws leaves a message", async ({ visit }) => {
   const server = { version: "0.1.0", region: "eu", capacity: 2000, spool_bytes: 0, silent_ms: 400 };
   const status: FleetStatus = {
-    problems: ["no check server is running"],
+    problems: ["no check server is running", "record m7 of matches is damaged"],
     centers: [{ id: "c1", version: "0.1.0" }],
     battle_servers: [
       { ...server, id: "b1", host: "eu-1.example.com", state: "ready", rooms: 1850 },
@@ -281,14 +296,24 @@ test("the overview shows trouble, and a screen that throws leaves a message", as
       { ...server, id: "b3", host: "eu-3.example.com", state: "lapsed", rooms: 12 },
     ],
     check_servers: [],
+    lost_servers: [
+      { role: "check_server", id: "k1", host: "check-7", region: null, silent_ms: 120_000 },
+    ],
     check_backlog: { count: 10_000, oldest_ms: 600_000 },
+    long_checks: [{ match_id: "endless", game: "chess@2", running_ms: 180_000 }],
+    failed_rechecks: [{ match_id: "doubted", error: MARKUP }],
     webhook_backlog: { count: 0, oldest_ms: 0 },
+    damaged_records: [{ table: "matches", id: "m7", error: "it is cut short" }],
   };
   const page = await visit("/#/console");
   await page.route("**/v1/status", (route) => route.fulfill({ json: status }));
   await enterKey(page, API_KEY);
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("No check server");
+  await expect(page.getByRole("list", { name: "Problems" })).toContainText("m7 of matches");
   await expect(region(page, "Check backlog")).toContainText("10,000+The oldest has waited 10 min");
+  await expect(region(page, "Lost servers")).toContainText(/check-7.*Check server.*2 min ago/);
+  await expect(region(page, "Long checks")).toContainText(/endless.*chess@2.*3 min/);
+  await expect(region(page, "Failed rechecks")).toContainText(`doubted${MARKUP}`);
   await photograph(page, "overview-troubled");
 
   // This fault is meant, so it is kept from the fixture that watches for them.

@@ -43,7 +43,11 @@ export class Server {
   }
 
   #place() {
-    const env = { TICKWARDEN_API_KEY: API_KEY, TICKWARDEN_CENTER: this.url };
+    const env = {
+      TICKWARDEN_API_KEY: API_KEY,
+      TICKWARDEN_CENTER: this.url,
+      TICKWARDEN_KNOWN_KEYS: "known-keys",
+    };
     return { cwd: this.folder, env };
   }
 

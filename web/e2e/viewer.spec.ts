@@ -121,7 +121,7 @@ test("a wrong file gets a message, and one that is cut short plays", async ({ vi
 
   const huge = join(server.folder, "huge.twr");
   await writeFile(huge, replay);
-  await truncate(huge, 65 * 1024 * 1024);
+  await truncate(huge, 257 * 1024 * 1024);
   await page.getByLabel("Replay file").setInputFiles(huge);
   await expect(alert).toContainText("too large");
 

@@ -11,6 +11,7 @@ test("a result is held against the places that its frames give", () => {
       contradicts({ outcome, winning_team } as MatchResult, places),
     );
   assert.deepEqual(verdicts("win", 0), [false, true, true, true]);
+  assert.deepEqual(verdicts("loss"), [true, true, true, false]);
   assert.deepEqual(verdicts("draw"), [true, true, false, true]);
   assert.deepEqual(verdicts("inconclusive"), [false, false, false, false]);
 });

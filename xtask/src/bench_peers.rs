@@ -1,4 +1,4 @@
-//! Installs Colyseus, and has the harness's example compare it with a battle server.
+//! Installs Colyseus, and has the benchmarks' example compare it with a battle server.
 
 use std::env;
 use std::ffi::OsString;
@@ -25,7 +25,8 @@ pub(crate) struct Args {
 pub(crate) fn compare(Args { players, seconds }: Args) -> Result<()> {
     let workspace = cargo_metadata::MetadataCommand::new().no_deps().exec()?;
     let (root, target) = (workspace.workspace_root, workspace.target_directory);
-    let (peer, path) = (root.join("harness/examples/colyseus"), path_with_node(target.as_ref())?);
+    let (peer, path) =
+        (root.join("tests/bench/examples/colyseus"), path_with_node(target.as_ref())?);
 
     let mut npm = Command::new("npm");
     npm.args(["ci", "--no-audit", "--no-fund", "--ignore-scripts"]).stdout(std::io::stderr());
@@ -33,7 +34,7 @@ pub(crate) fn compare(Args { players, seconds }: Args) -> Result<()> {
 
     let mut cargo = toolchain::cargo();
     cargo.args(["build", "--release", "--locked", "--bin=tickwarden", "--example=colyseus"]);
-    cargo.args(["--package=tickwarden", "--package=tickwarden-harness"]);
+    cargo.args(["--package=tickwarden", "--package=tickwarden-bench"]);
     run(cargo.current_dir(&root), "the build")?;
 
     let mut example = Command::new(target.join("release/examples/colyseus"));

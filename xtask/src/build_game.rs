@@ -37,7 +37,7 @@ pub(crate) fn run() -> Result<()> {
 fn is_released(root: &Path, build: &Path) -> Result<bool> {
     let Ok(bytes) = fs::read(build) else { return Ok(false) };
     let stored = format!("data/builds/{}.build", hex::encode(sha256(&bytes)));
-    let mut releases = fs::read_dir(root.join("compatibility/releases"))?.flatten();
+    let mut releases = fs::read_dir(root.join("tests/compatibility/releases"))?.flatten();
     Ok(releases.any(|release| release.path().join(&stored).exists()))
 }
 

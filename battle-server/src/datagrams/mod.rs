@@ -6,7 +6,7 @@ mod batched;
 mod one_by_one;
 
 use std::io::{self, ErrorKind};
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{IpAddr, SocketAddr, UdpSocket};
 
 use socket2::SockRef;
 use tickwarden_proto::limits::{MAX_PACKET_BYTES, SOCKET_BUFFER_BYTES};
@@ -19,10 +19,26 @@ use one_by_one::OneByOne as Best;
 /// Datagrams in one system call. Past this, the call's own cost no longer shows.
 const BATCH: usize = 32;
 
+/// Where a datagram came from, which is also where the reply goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// The other end.
+    pub remote: SocketAddr,
+    /// Which of this host's addresses it called, if the socket is bound to all of them. A client
+    /// ignores a reply that comes from any other.
+    pub local: Option<IpAddr>,
+}
+
+impl From<SocketAddr> for Address {
+    fn from(remote: SocketAddr) -> Self {
+        Self { remote, local: None }
+    }
+}
+
 /// One datagram's place in a batch.
 #[derive(Clone)]
 pub struct Slot {
-    peer: SocketAddr,
+    peer: Address,
     len: usize,
     /// One byte more than any legal packet, so that an oversized one shows as such.
     bytes: [u8; MAX_PACKET_BYTES + 1],
@@ -47,6 +63,10 @@ pub trait Calls: Default {
 pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     let socket = UdpSocket::bind(address)?;
     socket.set_nonblocking(true)?;
+    #[cfg(target_os = "linux")]
+    if address.ip().is_unspecified() {
+        batched::report_local_addresses(&socket, address)?;
+    }
     // Some systems refuse what is over their limit, and then their default will do.
     let _ = SockRef::from(&socket).set_recv_buffer_size(SOCKET_BUFFER_BYTES);
     let _ = SockRef::from(&socket).set_send_buffer_size(SOCKET_BUFFER_BYTES);
@@ -54,7 +74,7 @@ pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
 }
 
 fn empty_slots() -> Box<[Slot]> {
-    let peer = SocketAddr::from(([0; 4], 0));
+    let peer = SocketAddr::from(([0; 4], 0)).into();
     vec![Slot { peer, len: 0, bytes: [0; MAX_PACKET_BYTES + 1] }; BATCH].into()
 }
 
@@ -76,7 +96,7 @@ impl<C: Calls> Reader<C> {
     pub fn read<'a>(
         &'a mut self,
         socket: &UdpSocket,
-    ) -> impl ExactSizeIterator<Item = (SocketAddr, &'a mut [u8])> + use<'a, C> {
+    ) -> impl ExactSizeIterator<Item = (Address, &'a mut [u8])> + use<'a, C> {
         let count = self.calls.receive(socket, &mut self.slots);
         self.has_more = count == BATCH;
         self.slots[..count].iter_mut().map(|slot| (slot.peer, &mut slot.bytes[..slot.len]))
@@ -103,7 +123,7 @@ impl<C: Calls> Default for Writer<C> {
 
 impl<C: Calls> Writer<C> {
     /// Queues a packet until the batch is full or is [flushed](Self::flush).
-    pub fn write(&mut self, socket: &UdpSocket, to: SocketAddr, packet: &[u8]) {
+    pub fn write(&mut self, socket: &UdpSocket, to: Address, packet: &[u8]) {
         let slot = &mut self.slots[self.queued];
         let Some(bytes) = slot.bytes.get_mut(..packet.len()) else { return };
         bytes.copy_from_slice(packet);

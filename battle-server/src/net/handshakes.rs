@@ -1,4 +1,4 @@
-//! TLS handshakes, on a thread of their own. Any stranger can ask for one, and each costs a
+//! TLS handshakes, on a thread of their own. Anyone can ask for one, and each costs a
 //! signature and may read the disk, which must not hold up a frame.
 
 use std::io;

@@ -1,28 +1,35 @@
 //! Gives a shard its thread, its sockets and its clock.
 
-mod carry;
+mod clock;
 mod handshakes;
 mod sockets;
+mod stream_task;
 mod streams;
 mod udp;
 
+use std::cell::RefCell;
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
 use std::pin::pin;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use bytes::BytesMut;
 use tickwarden_link::{REJECTION, Time};
+use tickwarden_proto::limits::MAX_SHARD_LOG_BYTES;
 use tickwarden_proto::random_bytes;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, MissedTickBehavior};
 
 use crate::datagrams::Reader;
-use crate::shard::{Heard, Network, Peer, Shard};
-use carry::Carrier;
+use crate::room_log::{DiskOverflow, Pool};
+use crate::shard::{PacketSource, Shard, ShardCommand, ShardQuery, ShardReply};
+use crate::transport::{Network, Peer};
+use clock::ShardClock;
 pub(crate) use handshakes::Handshakes;
 use sockets::Sockets;
+use stream_task::StreamTask;
 
 /// Batches of datagrams read in one go. A flood cannot keep streams and the uplink waiting longer.
 const READS_PER_TURN: usize = 8;
@@ -30,7 +37,29 @@ const READS_PER_TURN: usize = 8;
 const STREAM_PACKETS: usize = 256;
 const SWEEP: Duration = Duration::from_secs(1);
 
-type Request = Box<dyn FnOnce(&mut Shard, Time, &mut Sockets) + Send>;
+enum Request {
+    Command(ShardCommand),
+    Query(ShardQuery, oneshot::Sender<ShardReply>),
+}
+
+/// A reply that a shard has yet to give.
+pub(crate) struct PendingReply(oneshot::Receiver<ShardReply>);
+
+impl PendingReply {
+    /// There is none if the shard has died.
+    pub(crate) fn wait(self) -> Option<ShardReply> {
+        self.0.blocking_recv().ok()
+    }
+}
+
+/// What all shards of a server have in common.
+pub(crate) struct ShardConfig {
+    pub(crate) ip: IpAddr,
+    /// Where long logs keep their older pages.
+    pub(crate) overflow_folder: PathBuf,
+    pub(crate) speed: f64,
+    pub(crate) capacity: u32,
+}
 
 /// How other threads reach a shard. The shard stops when the last of these is dropped.
 #[derive(Clone)]
@@ -38,45 +67,41 @@ pub(crate) struct ShardHandle {
     requests: mpsc::Sender<Request>,
     /// Its port, for every transport.
     pub(crate) port: u16,
-}
-
-/// Room ids are random, so this spreads the load, and whatever comes for a room finds it.
-pub(crate) fn shard_of<'a>(shards: &'a [ShardHandle], room_id: &[u8]) -> &'a ShardHandle {
-    let draw = room_id.first_chunk().map_or(0, |&bytes| u16::from_le_bytes(bytes));
-    &shards[usize::from(draw) % shards.len()]
+    /// The port that tickets give for it.
+    pub(crate) public_port: u16,
 }
 
 impl ShardHandle {
+    /// With port 0 it takes a free one.
     pub(crate) fn spawn(
-        address: SocketAddr,
-        speed: f64,
-        capacity: u32,
+        config: &ShardConfig,
+        port: u16,
+        public_port: Option<u16>,
         tls: Option<Handshakes>,
     ) -> io::Result<(Self, JoinHandle<()>)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let (udp, tcp) = runtime.block_on(sockets::bind(address))?;
-        let (requests, inbox) = mpsc::channel(4);
-        let handle = Self { requests, port: udp.local_addr()?.port() };
+        let (udp, tcp) = runtime.block_on(sockets::bind(SocketAddr::new(config.ip, port)))?;
+        let ((requests, inbox), port) = (mpsc::channel(4), udp.local_addr()?.port());
+        let handle = Self { requests, port, public_port: public_port.unwrap_or(port) };
+        let overflow = DiskOverflow::start(config.overflow_folder.clone())?;
+        let ShardConfig { speed, capacity, .. } = *config;
         let run = move || {
-            let shard = Shard::new(random_bytes(), speed, capacity);
+            let pool = Pool::new(overflow, MAX_SHARD_LOG_BYTES);
+            let shard = Shard::with_pool(random_bytes(), speed, capacity, pool);
             runtime.block_on(drive(shard, Sockets::new(udp, tcp), tls, inbox));
         };
         Ok((handle, thread::Builder::new().name("shard".into()).spawn(run)?))
     }
 
-    /// Has `work` done on the shard's thread.
-    pub(crate) fn tell(&self, work: impl FnOnce(&mut Shard, Time, &mut Sockets) + Send + 'static) {
-        let _ = self.requests.blocking_send(Box::new(work));
+    pub(crate) fn tell(&self, command: ShardCommand) {
+        let _ = self.requests.blocking_send(Request::Command(command));
     }
 
-    /// The same, waiting for what it gives. There is nothing if the shard has died.
-    pub(crate) fn ask<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Shard, Time, &mut Sockets) -> T + Send + 'static,
-    ) -> Option<T> {
-        let (reply, answer) = oneshot::channel();
-        self.tell(|shard, now, sockets| drop(reply.send(work(shard, now, sockets))));
-        answer.blocking_recv().ok()
+    /// It waits only for space in the shard's queue, so that several shards can work at once.
+    pub(crate) fn ask(&self, query: ShardQuery) -> PendingReply {
+        let (reply, pending) = oneshot::channel();
+        let _ = self.requests.blocking_send(Request::Query(query, reply));
+        PendingReply(pending)
     }
 
     pub(crate) fn has_died(&self) -> bool {
@@ -90,18 +115,20 @@ async fn drive(
     tls: Option<Handshakes>,
     mut requests: mpsc::Receiver<Request>,
 ) {
-    let origin = Instant::now();
-    let now = || Time(origin.elapsed());
+    let (origin, clock) = (Instant::now(), RefCell::new(ShardClock::default()));
+    let now = || clock.borrow_mut().read(origin.elapsed());
     let (from_streams, mut stream_packets) = mpsc::channel::<(u64, BytesMut)>(STREAM_PACKETS);
     let mut sweep = tokio::time::interval(SWEEP);
     sweep.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let (mut reader, mut alarm) = (Reader::default(), pin!(tokio::time::sleep_until(origin)));
     let (mut read_at, mut accepting) = (Time::ZERO, true);
     loop {
-        shard.advance(now(), &mut sockets);
+        let advanced_at = now();
+        shard.advance(advanced_at, &mut sockets);
         sockets.udp.flush();
         let poll_at = read_at + if sockets.udp.is_polled() { udp::POLL_INTERVAL } else { SWEEP };
-        let wake_at = origin + shard.next_deadline().map_or(poll_at, |at| at.min(poll_at)).0;
+        let due_at = shard.next_deadline().map_or(poll_at, |at| at.min(poll_at));
+        let wake_at = origin + clock.borrow_mut().sleep(advanced_at, due_at);
         if alarm.deadline() != wake_at {
             alarm.as_mut().reset(wake_at);
         }
@@ -112,19 +139,19 @@ async fn drive(
             () = tokio::task::yield_now(), if reader.has_more() => is_read_due = true,
             Some((id, mut packet)) = stream_packets.recv() => {
                 match shard.receive(now(), Peer::Stream(id), &mut packet, &mut sockets) {
-                    Heard::Holder(room, seat) => sockets.streams.seat(now(), id, room, seat),
-                    Heard::UnknownTicket => {
+                    PacketSource::Seat(room, seat) => sockets.streams.seat(now(), id, room, seat),
+                    PacketSource::UnknownTicket => {
                         sockets.send(Peer::Stream(id), REJECTION);
                         sockets.streams.close(id);
                     }
-                    Heard::Nothing => {}
+                    PacketSource::Other => {}
                 }
             }
             accepted = sockets.tcp.accept(), if accepting => match accepted {
                 Ok((socket, _)) => {
                     let (id, outgoing) = sockets.streams.add(now());
-                    let carrier = Carrier { id, incoming: from_streams.clone(), outgoing };
-                    tokio::spawn(carrier.carry(socket, tls.clone()));
+                    let task = StreamTask { id, incoming: from_streams.clone(), outgoing };
+                    tokio::spawn(task.run(socket, tls.clone()));
                     // Lets a stream that this one pushed out give back its file handle.
                     tokio::task::yield_now().await;
                 }
@@ -134,10 +161,14 @@ async fn drive(
             _ = sweep.tick() => {
                 sockets.streams.close_idle(now());
                 sockets.udp.review();
+                shard.frozen_for = clock.borrow().skipped;
                 accepting = true;
             }
             request = requests.recv() => match request {
-                Some(request) => request(&mut shard, now(), &mut sockets),
+                Some(Request::Command(command)) => shard.execute(now(), command, &mut sockets),
+                Some(Request::Query(query, reply)) => {
+                    let _ = reply.send(shard.answer(now(), query, &mut sockets));
+                }
                 None => return,
             },
         }

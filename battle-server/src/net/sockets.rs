@@ -8,12 +8,12 @@ use tokio::net::TcpListener;
 use super::streams::Streams;
 use super::udp::Udp;
 use crate::datagrams;
-use crate::shard::{Network, Peer};
+use crate::transport::{Network, Peer};
 
 /// A free UDP port can be a taken TCP port, so a few are tried.
 const PORT_ATTEMPTS: usize = 20;
 
-pub(crate) struct Sockets {
+pub(super) struct Sockets {
     pub(super) udp: Udp,
     pub(super) tcp: TcpListener,
     pub(super) streams: Streams,

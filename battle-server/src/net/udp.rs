@@ -4,12 +4,12 @@
 //! a busy one is taken out of the system's sight and read at short intervals.
 
 use std::io::ErrorKind;
-use std::net::{SocketAddr, UdpSocket};
+use std::net::UdpSocket;
 use std::time::Duration;
 
 use tokio::io::Interest;
 
-use crate::datagrams::{Reader, Writer};
+use crate::datagrams::{Address, Reader, Writer};
 
 /// How often a busy socket is read. The timer rounds this up to its next millisecond.
 pub(super) const POLL_INTERVAL: Duration = Duration::from_micros(500);
@@ -56,8 +56,8 @@ impl Udp {
     pub(super) fn read<'a>(
         &mut self,
         reader: &'a mut Reader,
-    ) -> impl Iterator<Item = (SocketAddr, &'a mut [u8])> + use<'a> {
-        // Whatever comes from here on is news again, and a full batch is followed up anyway.
+    ) -> impl Iterator<Item = (Address, &'a mut [u8])> + use<'a> {
+        // Whatever comes later wakes the shard again, and a full batch is followed up anyway.
         if let Some(watched) = &self.watched {
             let _ =
                 watched.try_io(Interest::READABLE, || Err::<(), _>(ErrorKind::WouldBlock.into()));
@@ -68,7 +68,7 @@ impl Udp {
     }
 
     /// It leaves with the next [`Udp::flush`] at the latest.
-    pub(super) fn write(&mut self, to: SocketAddr, packet: &[u8]) {
+    pub(super) fn write(&mut self, to: Address, packet: &[u8]) {
         self.writer.write(&self.socket, to, packet);
     }
 

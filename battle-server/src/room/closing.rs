@@ -120,8 +120,10 @@ impl Room {
 
     pub(super) fn take_receipt(&mut self, now: Time, receipt: Receipt, out: &mut Vec<Output>) {
         match receipt {
+            // The recorder has closed the log by itself, because it could not read the rest.
+            Receipt::Stored if self.recorder.is_done() => self.close(now, Cause::Interrupted, out),
             Receipt::Stored => {}
-            Receipt::Moved => return self.be_gone(now, None, out),
+            Receipt::Moved => return self.mark_moved(now, None, out),
             Receipt::Cancelled => self.give_up(now, Cause::Cancelled, out),
             Receipt::Disowned => self.give_up(now, Cause::Interrupted, out),
         }

@@ -3,79 +3,96 @@
 use std::collections::VecDeque;
 
 use tickwarden_proto::borrowed::Command;
+use tickwarden_proto::input::{Budget, cost};
 use tickwarden_proto::limits::{
-    COMMAND_OVERHEAD_BYTES, FRAME_BUDGET_BYTES, LATE_COMMAND, MAX_BACKLOG_BYTES, MAX_COMMAND_BYTES,
-    MAX_REPEATED_REFUSALS, MINUTE_BUDGET_BYTES,
+    COMMAND_OVERHEAD_BYTES, DEFAULT_FRAME_BYTES, LATE_COMMAND, MAX_REPEATED_REFUSALS,
 };
 use tickwarden_proto::wire::refused::Reason;
 use tickwarden_proto::wire::{LinkSample, Refused};
 use tickwarden_proto::{FrameNo, Seat, log};
 
-#[derive(Default)]
+use super::frame_space::SharedSpace;
+
+/// Buffers that grew past this for a burst are given back once they are empty.
+const KEPT_BYTES: usize = 8192;
+
 pub(super) struct CommandQueue {
     next_number: u32,
     waiting: VecDeque<Waiting>,
-    /// Theirs, back to back.
+    /// The payloads of the waiting commands, back to back.
     payloads: Vec<u8>,
-    /// How much of the minute's budget is used. It comes back a little with each frame.
-    spent_bytes: usize,
+    budget: Budget,
     /// The frame that the last waiting command will be in, and how much of it is then taken.
-    tail: (FrameNo, usize),
+    tail: (FrameNo, u32),
     /// Since the last frame. Once one command is over budget, so are the rest until the frame
     /// closes. A flood thus costs one notice per frame.
     refused: Vec<Refused>,
     past_refusals: VecDeque<Refused>,
     /// Late and refused commands since the last sample.
-    counts: LinkSample,
+    counters: LinkSample,
 }
 
 /// The frame that is being closed.
 #[derive(Clone, Copy)]
 pub(super) struct FrameClock {
     pub(super) frame: FrameNo,
-    pub(super) frame_rate: u32,
     /// Frames per second of real time.
     pub(super) pace: f64,
 }
 
-impl FrameClock {
-    /// The bytes that this frame earns back. Shares differ by one, so that a minute's add up.
-    fn share_of_minute(self) -> usize {
-        let frames = 60 * self.frame_rate as usize;
-        let earned_by = |frame: usize| MINUTE_BUDGET_BYTES * frame / frames;
-        let frame = self.frame.0 as usize % frames;
-        earned_by(frame + 1) - earned_by(frame)
-    }
-}
-
+/// A command gets its frame when it is accepted, so it is known at once whether it would expire.
 struct Waiting {
     number: u32,
+    frame: FrameNo,
     frames_held: u32,
-    len: usize,
-}
-
-fn cost(payload_bytes: usize) -> usize {
-    payload_bytes + COMMAND_OVERHEAD_BYTES
+    len: u32,
 }
 
 impl CommandQueue {
+    pub(super) fn new(budget: Budget) -> Self {
+        let (next_number, waiting, payloads, tail, refused, past_refusals, counters) =
+            Default::default();
+        Self { next_number, waiting, payloads, budget, tail, refused, past_refusals, counters }
+    }
+
     pub(super) fn next_number(&self) -> u32 {
         self.next_number
     }
 
-    /// Another server has logged the commands up to this one.
-    pub(super) fn skip(&mut self, number: u32) {
-        self.next_number = number.saturating_add(1);
+    /// The frame by which every command that has been accepted is in the log.
+    pub(super) fn logged_by(&self) -> FrameNo {
+        self.tail.0
     }
 
-    /// `next_frame` is the one that is being filled, if the seat is playing.
-    pub(super) fn offer(&mut self, command: Command<'_>, next_frame: Option<FrameNo>) {
+    /// Takes note of a command that another server has logged.
+    pub(super) fn restore(&mut self, number: u32, payload: &[u8]) {
+        self.next_number = number.saturating_add(1);
+        self.budget.spend(cost(payload.len()));
+    }
+
+    /// Called after the last [`CommandQueue::restore`], with the last frame of that log.
+    pub(super) fn finish_restoring(&mut self, last_frame: FrameNo) {
+        self.budget.refill_through(last_frame);
+    }
+
+    /// `next_frame` is the one that is being filled, or else why the room takes no command.
+    pub(super) fn offer(
+        &mut self,
+        command: Command<'_>,
+        next_frame: Result<FrameNo, Reason>,
+        shared: &mut SharedSpace,
+    ) {
         let number = command.number;
-        if number < self.next_number || number == u32::MAX {
-            return;
-        }
-        self.next_number = number + 1;
-        let Err(reason) = self.admit(command, next_frame) else { return };
+        let admitted = match number.checked_add(1) {
+            _ if number < self.next_number => return,
+            // No number could follow it. The seat may go on from its previous one.
+            None => Err(Reason::BadNumber),
+            Some(next_number) => {
+                self.next_number = next_number;
+                self.admit(command, next_frame, shared)
+            }
+        };
+        let Err(reason) = admitted else { return };
         self.count_refusal(reason);
         let last_admitted = self.waiting.back().map(|command| command.number);
         match self.refused.last_mut() {
@@ -86,39 +103,52 @@ impl CommandQueue {
         }
     }
 
-    fn admit(&mut self, command: Command<'_>, next_frame: Option<FrameNo>) -> Result<(), Reason> {
+    fn admit(
+        &mut self,
+        command: Command<'_>,
+        next_frame: Result<FrameNo, Reason>,
+        shared: &mut SharedSpace,
+    ) -> Result<(), Reason> {
         if self.refused.last().is_some_and(|last| last.reason() == Reason::OverBudget) {
             return Err(Reason::OverBudget);
         }
-        let (next_frame, cost) =
-            (next_frame.ok_or(Reason::NotPlaying)?, cost(command.payload.len()));
-        let waiting_bytes = self.payloads.len() + self.waiting.len() * COMMAND_OVERHEAD_BYTES;
-        let (frame, taken) = self.tail.max((next_frame, 0));
-        let is_full = taken + cost > FRAME_BUDGET_BYTES;
-        let tail = if is_full { (frame.next(), cost) } else { (frame, taken + cost) };
-        if command.payload.len() > MAX_COMMAND_BYTES {
+        let Command { number, payload, frames_held, last_frame } = command;
+        let (next_frame, limits, cost) = (next_frame?, self.budget.limits, cost(payload.len()));
+        let largest = limits.frame_bytes.min(DEFAULT_FRAME_BYTES + shared.capacity());
+        if payload.len() > limits.max_command_bytes as usize || cost > largest {
             return Err(Reason::TooLarge);
-        } else if (1..tail.0.0).contains(&command.last_frame) {
+        }
+        let from_shared = |taken: u32| {
+            (taken + cost).saturating_sub(DEFAULT_FRAME_BYTES)
+                - taken.saturating_sub(DEFAULT_FRAME_BYTES)
+        };
+        let (mut frame, mut taken) = self.tail.max((next_frame, 0));
+        while taken + cost > limits.frame_bytes || !shared.has(frame, from_shared(taken)) {
+            (frame, taken) = (frame.next(), 0);
+        }
+        let waiting =
+            self.payloads.len() as u32 + self.waiting.len() as u32 * COMMAND_OVERHEAD_BYTES;
+        if (1..frame.0).contains(&last_frame) {
             return Err(Reason::Expired);
-        } else if waiting_bytes + cost > MAX_BACKLOG_BYTES
-            || self.spent_bytes + cost > MINUTE_BUDGET_BYTES
-        {
+        } else if cost > self.budget.left() || waiting + cost > limits.burst_bytes {
             return Err(Reason::OverBudget);
         }
-        self.spent_bytes += cost;
-        self.tail = tail;
-        let Command { number, payload, frames_held, .. } = command;
-        self.waiting.push_back(Waiting { number, frames_held, len: payload.len() });
+        self.budget.spend(cost);
+        shared.reserve(frame, from_shared(taken));
+        self.tail = (frame, taken + cost);
+        self.waiting.push_back(Waiting { number, frame, frames_held, len: payload.len() as u32 });
         self.payloads.extend_from_slice(payload);
         Ok(())
     }
 
     fn count_refusal(&mut self, reason: Reason) {
         let count = match reason {
-            Reason::TooLarge => &mut self.counts.refused_too_large,
-            Reason::NotPlaying => &mut self.counts.refused_not_playing,
-            Reason::Expired => &mut self.counts.refused_expired,
-            Reason::OverBudget | Reason::Unspecified => &mut self.counts.refused_over_budget,
+            Reason::TooLarge => &mut self.counters.refused_too_large,
+            Reason::NotPlaying => &mut self.counters.refused_not_playing,
+            Reason::Expired => &mut self.counters.refused_expired,
+            Reason::OverBudget | Reason::BadNumber | Reason::Unspecified => {
+                &mut self.counters.refused_over_budget
+            }
         };
         *count = count.saturating_add(1);
     }
@@ -128,26 +158,31 @@ impl CommandQueue {
         let missed = (clock.frame.0 - 1).saturating_sub(command.frames_held);
         let delay_ms = (f64::from(missed) * 1000.0 / clock.pace) as u32;
         if u128::from(delay_ms) > LATE_COMMAND.as_millis() {
-            self.counts.late_commands += 1;
-            self.counts.worst_delay_ms = self.counts.worst_delay_ms.max(delay_ms);
+            self.counters.late_commands += 1;
+            self.counters.worst_delay_ms = self.counters.worst_delay_ms.max(delay_ms);
         }
     }
 
     pub(super) fn take_counts(&mut self) -> LinkSample {
-        std::mem::take(&mut self.counts)
+        std::mem::take(&mut self.counters)
     }
 
-    /// Writes as many commands as one frame allows, and gives that frame's share of the minute
-    /// back.
+    /// Writes the commands that were given this frame, and refills the budget by its share.
     pub(super) fn fill_frame(&mut self, seat: Seat, clock: FrameClock, entries: &mut Vec<u8>) {
-        let (mut room, mut taken) = (FRAME_BUDGET_BYTES, 0);
-        while let Some(command) = self.waiting.pop_front_if(|command| cost(command.len) <= room) {
+        let mut taken = 0;
+        while let Some(command) = self.waiting.pop_front_if(|command| command.frame <= clock.frame)
+        {
             self.count_delay(&command, clock);
-            log::put_command(entries, seat, command.number, &self.payloads[taken..][..command.len]);
-            (room, taken) = (room - cost(command.len), taken + command.len);
+            let payload = &self.payloads[taken..][..command.len as usize];
+            log::put_command(entries, seat, command.number, payload);
+            taken += payload.len();
         }
         self.payloads.drain(..taken);
-        self.spent_bytes = self.spent_bytes.saturating_sub(clock.share_of_minute());
+        if self.waiting.is_empty() {
+            self.payloads.shrink_to(KEPT_BYTES);
+            self.waiting.shrink_to(KEPT_BYTES / size_of::<Waiting>());
+        }
+        self.budget.refill(clock.frame);
     }
 
     pub(super) fn take_refusals(&mut self) -> Vec<Refused> {
@@ -158,14 +193,5 @@ impl CommandQueue {
 
     pub(super) fn past_refusals(&self) -> impl Iterator<Item = Refused> {
         self.past_refusals.iter().copied()
-    }
-}
-
-#[test]
-fn a_minute_earns_the_whole_budget_back_at_every_frame_rate() {
-    for frame_rate in tickwarden_proto::limits::FRAME_RATES {
-        let clock = |frame| FrameClock { frame: FrameNo(frame), frame_rate, pace: 1.0 };
-        let minute = (7..7 + 60 * frame_rate).map(|frame| clock(frame).share_of_minute());
-        assert_eq!(minute.sum::<usize>(), MINUTE_BUDGET_BYTES, "{frame_rate} Hz");
     }
 }

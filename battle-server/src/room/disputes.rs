@@ -56,7 +56,7 @@ impl Room {
         let Some(hash) = hash else {
             return self.dismiss(now, seat, Reason::Malformed, "a hash is malformed", out);
         };
-        self.note_ran(seat, frame.0);
+        self.note_ran(now, seat, frame.0);
         let compared = self.compared();
         if !self.is_open() || !compared.contains(seat) {
             return;

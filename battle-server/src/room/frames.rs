@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
-use tickwarden_proto::limits::{CLAIM_GRACE, SILENT_TOGETHER};
+use tickwarden_proto::limits::CLAIM_GRACE;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet, borrowed, log};
+use tickwarden_proto::wire::refused::Reason;
+use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, borrowed, log};
 
 use super::commands::FrameClock;
 use super::{Output, Phase, Presence, Room};
@@ -19,12 +20,12 @@ impl Room {
     }
 
     /// The frame clock has stood still from `since` until `now`, and so has the time away.
-    pub(super) fn discount(&mut self, since: Time, now: Time) {
+    pub(super) fn skip_stopped_time(&mut self, since: Time, now: Time) {
         let move_on = |time: &mut Time| *time = now.min(*time + (now - since));
         if let Phase::Running { started } = &mut self.phase {
             move_on(started);
         }
-        self.seats.iter_mut().for_each(|seat| move_on(&mut seat.absent_since));
+        self.seats.iter_mut().flat_map(|seat| seat.away.moments()).for_each(move_on);
     }
 
     pub(super) fn take_command(
@@ -35,8 +36,14 @@ impl Room {
     ) {
         let is_running = matches!(self.phase, Phase::Running { .. });
         let state = &mut self.seats[seat.index()];
-        let is_playing = is_running && state.presence == Presence::Present;
-        state.commands.offer(command, is_playing.then(|| self.log.last_frame().next()));
+        let next_frame = if !is_running || state.presence != Presence::Present {
+            Err(Reason::NotPlaying)
+        } else if self.log.is_out_of_memory() {
+            Err(Reason::OverBudget)
+        } else {
+            Ok(self.log.last_frame().next())
+        };
+        state.commands.offer(command, next_frame, &mut self.shared_space);
         if !is_running {
             self.send_refusals(seat, out);
         }
@@ -52,19 +59,19 @@ impl Room {
     /// It takes a frame to forfeit in, so this begins the countdown of any pause.
     pub(super) fn surrender(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
         self.seats[seat.index()].forfeit.get_or_insert(ForfeitCause::Surrendered);
-        self.hasten_pause(now, out);
+        self.begin_resume_countdown(now, out);
     }
 
     pub(super) fn close_frame(&mut self, now: Time, out: &mut Vec<Output>) {
         let abandoned = self.due_to_forfeit(now);
-        if !(abandoned & self.arrival.stranded).is_empty() {
+        if !(abandoned & self.incoming_move.stranded).is_empty() {
             return self.close(now, Cause::Interrupted, out);
         }
         let [mut entries, mut encoded] = std::mem::take(&mut self.scratch);
         entries.clear();
         encoded.clear();
         let frame = self.log.last_frame().next();
-        let clock = FrameClock { frame, frame_rate: self.header.setup.frame_rate, pace: self.pace };
+        let clock = FrameClock { frame, pace: self.pace };
 
         for seat in self.playing().iter() {
             self.write_presence(frame, seat, &mut entries);
@@ -86,6 +93,7 @@ impl Room {
 
         log::put_delimited(&mut encoded, &entries);
         self.log.append(&encoded);
+        self.shared_space.close(frame);
         self.scratch = [entries, encoded];
         self.sample_if_due();
         self.review_split(now);
@@ -106,16 +114,6 @@ impl Room {
                 if present { Entry::Reconnected { seat } } else { Entry::Disconnected { seat } };
             log::put_event(entries, event);
         }
-    }
-
-    fn due_to_forfeit(&self, now: Time) -> SeatSet {
-        let limit = Duration::from_secs(self.header.rules.abandon_after_s.into());
-        let away_for =
-            |time| self.seats_where(|seat| seat.is_absent() && now - seat.absent_since >= time);
-        if away_for(limit).is_empty() {
-            return SeatSet::EMPTY;
-        }
-        away_for(limit - SILENT_TOGETHER.min(limit / 2))
     }
 
     fn end_cause(&self, frame: FrameNo) -> Option<EndCause> {

@@ -140,7 +140,7 @@ impl HashComparison {
 
     /// This seat has a new state. Only its hashes after `stale_through` are compared, and its next
     /// difference from any other is a new split.
-    pub(super) fn start_afresh(&mut self, seat: Seat, stale_through: FrameNo) {
+    pub(super) fn reset_seat(&mut self, seat: Seat, stale_through: FrameNo) {
         let own = &mut self.seats[seat.index()];
         // Frames that are hashed are multiples, and so must this be.
         own.reported_through = FrameNo(stale_through.0 - stale_through.0 % self.hash_every);

@@ -10,6 +10,7 @@ use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{ForfeitCause, FrameNo, Seat, SeatSet, StateHash, wire};
 
+use super::absence::TimeAway;
 use super::{Output, Phase, Presence, Room, SeatState};
 
 /// Progress is gathered for this long, so that a chatty seat cannot flood the others.
@@ -17,11 +18,12 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(100);
 
 impl Room {
     pub(super) fn set_presence(&mut self, now: Time, seat: Seat, presence: Presence) {
-        let state = &mut self.seats[seat.index()];
-        match state.presence {
-            Presence::Bot | Presence::Forfeited => return,
-            Presence::Present => state.absent_since = now,
-            Presence::Away | Presence::Loading { .. } => {}
+        let (state, clock) = (&mut self.seats[seat.index()], self.pauses.clock(now));
+        match (state.presence, presence) {
+            (Presence::Bot | Presence::Forfeited, _) => return,
+            (Presence::Present, _) => state.away.leave(clock),
+            (_, Presence::Present) => state.away.come_back(clock),
+            _ => {}
         }
         state.presence = presence;
         if let Phase::Loading { broadcast_at, .. } = &mut self.phase {
@@ -30,13 +32,14 @@ impl Room {
     }
 
     pub(super) fn welcome(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
-        if let Phase::Gone { .. } = self.phase {
-            return self.send_on(seat, out);
+        if let Phase::Moved { .. } = self.phase {
+            return self.redirect(seat, out);
         }
+        self.set_presence(now, seat, Presence::Loading { percent: 0 });
+        self.forfeit_if_due(now, seat);
         if self.leaving().contains(seat) || !self.playing().contains(seat) {
             return self.dismiss_forfeited(now, seat, out);
         }
-        self.set_presence(now, seat, Presence::Loading { percent: 0 });
         self.seats[seat.index()].wants_snapshot = false;
         let welcome = wire::Welcome {
             setup: self.header.wire.setup.clone(),
@@ -46,6 +49,8 @@ impl Room {
             next_command: self.seats[seat.index()].commands.next_number(),
             hashed_through: self.hashes.reported_through(seat).0,
             abandon_after_s: self.header.rules.abandon_after_s,
+            input: Some(self.header.input_limits()),
+            next_request: self.seats[seat.index()].answers.next_number(),
         };
         out.push(Output::Notice(seat, Kind::Welcome(welcome)));
         let refusals = self.seats[seat.index()].commands.past_refusals();
@@ -86,7 +91,7 @@ impl Room {
         loaded: &wire::Loaded,
         out: &mut Vec<Output>,
     ) {
-        let (hash, offset) = match self.check_loaded(seat, loaded) {
+        let hash = match self.check_loaded(seat, loaded) {
             Ok(checked) => checked,
             Err((reason, detail)) => return self.dismiss(now, seat, reason, &detail, out),
         };
@@ -96,11 +101,12 @@ impl Room {
             self.recorder.hashes.push(HashReport { frame: FrameNo::START, hash, seats });
         }
         self.set_presence(now, seat, Presence::Present);
-        self.arrival.stranded = self.arrival.stranded - self.header.roster.team_of(seat);
-        out.push(Output::StreamLog(seat, offset));
+        self.incoming_move.stranded =
+            self.incoming_move.stranded - self.header.roster.team_of(seat);
+        out.push(Output::StreamLog(seat, FrameNo(loaded.frames_held)));
         match self.phase {
             Phase::Loading { .. } => self.start_if_all_loaded(now, out),
-            _ => self.let_in(now, seat, out),
+            _ => self.send_started(now, seat, out),
         }
     }
 
@@ -112,25 +118,24 @@ impl Room {
         }
     }
 
-    /// The client's starting hash, and the offset in the log from which it wants frames.
+    /// The client's starting hash, or why it is dismissed.
     fn check_loaded(
         &self,
         seat: Seat,
         loaded: &wire::Loaded,
-    ) -> Result<(StateHash, u32), (Reason, String)> {
+    ) -> Result<StateHash, (Reason, String)> {
         let game = &self.header.wire.game;
         let is_loading = matches!(self.seats[seat.index()].presence, Presence::Loading { .. });
-        let offset =
-            is_loading.then(|| self.log.offset_after(FrameNo(loaded.frames_held))).flatten();
-        match StateHash::from_slice(&loaded.start_hash).zip(offset) {
+        let is_possible = is_loading && loaded.frames_held <= self.log.last_frame().0;
+        match StateHash::from_slice(&loaded.start_hash).filter(|_| is_possible) {
             _ if !tickwarden_proto::may_play(&loaded.game, game) => {
                 Err((Reason::Outdated, format!("this match plays {game}")))
             }
             None => Err((Reason::Malformed, "`loaded` is malformed, or came twice".into())),
-            Some((hash, _)) if self.start_hash.is_some_and(|right| right != hash) => {
+            Some(hash) if self.start_hash.is_some_and(|right| right != hash) => {
                 Err((Reason::Outdated, format!("its starting state is not that of {game}")))
             }
-            Some(checked) => Ok(checked),
+            Some(hash) => Ok(hash),
         }
     }
 
@@ -139,7 +144,7 @@ impl Room {
         let may_start = self.header.rules.start_without_missing && !self.present().is_empty();
         if may_start || self.log.last_frame() > FrameNo::START {
             self.start(now, out);
-        } else if self.arrival.was_failover {
+        } else if self.incoming_move.was_failover {
             // It may have begun at the lost server, so no seat is named.
             self.close(now, Cause::Interrupted, out);
         } else {
@@ -150,8 +155,8 @@ impl Room {
     fn start(&mut self, now: Time, out: &mut Vec<Output>) {
         self.broadcast_progress(out);
         (self.phase, self.lag.review_at) = (Phase::Running { started: now }, now);
-        self.seats.iter_mut().for_each(|seat| seat.absent_since = now);
-        self.present().iter().for_each(|seat| self.let_in(now, seat, out));
+        self.seats.iter_mut().for_each(|seat| seat.away = TimeAway::new(now));
+        self.present().iter().for_each(|seat| self.send_started(now, seat, out));
         // After a move, it may have been ending already.
         if self.has_end_event {
             self.phase = Phase::Ending { deadline: now + CLAIM_GRACE, cause: Cause::Ended };
@@ -162,8 +167,11 @@ impl Room {
         }
     }
 
-    fn let_in(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
-        let started = Kind::Started(wire::Started { last_frame: self.log.last_frame().0 });
+    fn send_started(&mut self, now: Time, seat: Seat, out: &mut Vec<Output>) {
+        let started = Kind::Started(wire::Started {
+            last_frame: self.log.last_frame().0,
+            commands_logged_by: self.seats[seat.index()].commands.logged_by().0,
+        });
         out.extend([started, self.pauses.notice(now)].map(|notice| Output::Notice(seat, notice)));
         self.send_repair_order(seat, out);
     }

@@ -1,9 +1,11 @@
 //! One match's rules, with no I/O: inputs and the time go in, and outputs come out.
 
+mod absence;
 mod chat;
 mod closing;
 mod commands;
 mod disputes;
+mod frame_space;
 mod frames;
 mod hashes;
 mod lag;
@@ -14,6 +16,7 @@ mod pause;
 mod recorder;
 mod rejoin;
 mod repair;
+mod requests;
 mod resume;
 mod samples;
 mod seat;
@@ -23,20 +26,24 @@ mod tests;
 use std::time::Duration;
 
 use tickwarden_link::Time;
+use tickwarden_proto::input::Budget;
 use tickwarden_proto::state_parts::Sender;
 use tickwarden_proto::wire::closing::Cause;
-use tickwarden_proto::wire::{Declined, Request, dismissed, notice, report};
-use tickwarden_proto::{EndCause, Epoch, Header, Seat, SeatSet, StateHash, borrowed, wire};
+use tickwarden_proto::wire::{Declined, dismissed, notice, report};
+use tickwarden_proto::{
+    EndCause, Epoch, FrameNo, Header, Seat, SeatSet, StateHash, borrowed, wire,
+};
 
-use crate::block_log::{BlockLog, Pool};
-use crate::figures::Counts;
+use crate::metrics::Counters;
+use crate::room_log::{Pool, RoomLog};
 use disputes::Disputes;
+use frame_space::SharedSpace;
 use hashes::HashComparison;
-use lag::LagWatch;
+use lag::LagMonitor;
 use moving::Freeze;
 use pause::Pauses;
 use recorder::Recorder;
-use resume::Arrival;
+use resume::IncomingMove;
 use seat::{Presence, SeatState};
 
 pub(crate) enum Input<'a> {
@@ -47,6 +54,10 @@ pub(crate) enum Input<'a> {
     /// The report that comes with every frame.
     Hash(Seat, borrowed::FrameHash<'a>),
     Report(Seat, report::Kind),
+    /// One that has a number, and so wants an answer.
+    NumberedReport(Seat, u32, report::Kind),
+    /// A part of the log could not be read back from the disk.
+    LogLost,
     /// The center has stored the chunk with the closing, or has refused any.
     Receipt(wire::Receipt),
     /// Its answer to the room's questions.
@@ -61,8 +72,8 @@ pub(crate) enum Input<'a> {
 #[derive(Debug, PartialEq)]
 pub(crate) enum Output {
     Notice(Seat, notice::Kind),
-    /// From now on, send this seat the log from this offset.
-    StreamLog(Seat, u32),
+    /// From now on, send this seat the frames after this one.
+    StreamLog(Seat, FrameNo),
     /// Send this seat's connection the referee's snapshot, as fast as it takes it.
     StreamSnapshot(Seat, Sender),
     /// Tell this seat's connection why, and end it.
@@ -80,7 +91,7 @@ enum Phase {
     /// `leave_at` is set once the center needs nothing more.
     Closed { closing: wire::Closing, stored: bool, leave_at: Option<Time> },
     /// It has moved, and stays only to say so.
-    Gone { leave_at: Time },
+    Moved { leave_at: Time },
 }
 
 pub(crate) struct Room {
@@ -92,32 +103,33 @@ pub(crate) struct Room {
     pace: f64,
     phase: Phase,
     seats: Vec<SeatState>,
-    log: BlockLog,
+    log: RoomLog,
+    shared_space: SharedSpace,
     hashes: HashComparison,
     recorder: Recorder,
     /// When the claims so far become a dispute, unless the other seats confirm them.
     dispute_at: Option<Time>,
     disputes: Disputes,
     pauses: Pauses,
-    lag: LagWatch,
+    lag: LagMonitor,
     has_end_event: bool,
     ordered_end: Option<EndCause>,
-    arrival: Arrival,
+    incoming_move: IncomingMove,
     /// Those of the log so far as it has been reported.
     reported_forfeits: SeatSet,
     /// Set while it waits to leave.
     freeze: Option<Freeze>,
-    may_leave_at: Time,
+    next_handover_at: Time,
     /// Where it has gone, if that is known.
     route: Option<wire::Route>,
     /// Since the shard last took them.
-    pub(crate) counts: Counts,
+    pub(crate) counters: Counters,
     /// The next frame's entries and its encoding, kept so that a frame allocates nothing.
     scratch: [Vec<u8>; 2],
 }
 
 /// What a room is opened with.
-pub(crate) struct Plan {
+pub(crate) struct RoomConfig {
     pub(crate) header: Header,
     /// The referee's hash of the starting state, if it is known.
     pub(crate) start_hash: Option<StateHash>,
@@ -126,29 +138,36 @@ pub(crate) struct Plan {
 }
 
 impl Room {
-    pub(crate) fn new(now: Time, plan: Plan, pool: Pool) -> Self {
-        let Plan { header, start_hash, speed } = plan;
+    pub(crate) fn new(now: Time, config: RoomConfig, pool: Pool) -> Self {
+        let RoomConfig { header, start_hash, speed } = config;
         let deadline = now + Duration::from_secs(header.rules.load_timeout_s.into());
+        let budget = Budget::new(header.input_limits(), header.setup.frame_rate);
         Self {
             pace: f64::from(header.setup.frame_rate) * speed,
             phase: Phase::Loading { deadline, broadcast_at: None, awaited: header.roster.humans },
-            seats: header.setup.seats.iter().map(|seat| SeatState::new(now, seat.bot)).collect(),
-            log: BlockLog::new(pool),
+            seats: header
+                .setup
+                .seats
+                .iter()
+                .map(|seat| SeatState::new(now, seat.bot, budget))
+                .collect(),
+            log: RoomLog::new(pool),
+            shared_space: SharedSpace::new(header.roster.humans.len()),
             hashes: HashComparison::new(&header),
             recorder: Recorder::default(),
             dispute_at: None,
             disputes: Disputes::default(),
             pauses: Pauses::new(&header),
-            lag: LagWatch::default(),
+            lag: LagMonitor::default(),
             scratch: Default::default(),
             has_end_event: false,
             ordered_end: None,
-            arrival: Arrival::default(),
+            incoming_move: IncomingMove::default(),
             reported_forfeits: SeatSet::EMPTY,
             freeze: None,
-            may_leave_at: now,
+            next_handover_at: now,
             route: None,
-            counts: Counts::default(),
+            counters: Counters::default(),
             moves: Vec::new(),
             header,
             start_hash,
@@ -163,12 +182,12 @@ impl Room {
         Epoch::after(&self.moves)
     }
 
-    pub(crate) fn log(&self) -> &BlockLog {
+    pub(crate) fn log(&self) -> &RoomLog {
         &self.log
     }
 
     pub(crate) fn is_open(&self) -> bool {
-        !matches!(self.phase, Phase::Closed { .. } | Phase::Gone { .. })
+        !matches!(self.phase, Phase::Closed { .. } | Phase::Moved { .. })
     }
 
     /// Whether nobody needs this room any more.
@@ -187,7 +206,7 @@ impl Room {
             }
             Phase::Ending { deadline, .. } => (deadline, None),
             Phase::Closed { leave_at, .. } => return leave_at,
-            Phase::Gone { leave_at } => (leave_at, None),
+            Phase::Moved { leave_at } => (leave_at, None),
         };
         Some(other.map_or(main, |other| other.min(main)))
     }
@@ -196,7 +215,7 @@ impl Room {
     pub(crate) fn advance(&mut self, now: Time, out: &mut Vec<Output>) {
         while let Some(due) = self.next_deadline().filter(|&due| due <= now) {
             match self.phase {
-                _ if self.freeze.is_some() => self.stay(due),
+                _ if self.freeze.is_some() => self.cancel_handover(due),
                 Phase::Loading { deadline, .. } if due == deadline => self.stop_waiting(due, out),
                 Phase::Loading { .. } => self.broadcast_progress(out),
                 Phase::Running { .. } if Some(due) == self.dispute_at => {
@@ -205,7 +224,7 @@ impl Room {
                 Phase::Running { .. } => {
                     match self.pauses.ends_at() {
                         None => {
-                            self.counts.add_frame(now - due);
+                            self.counters.add_frame(now - due);
                             self.close_frame(due, out);
                         }
                         Some(end) if end == due => self.end_pause(due, out),
@@ -216,7 +235,7 @@ impl Room {
                     self.review_lag(due, out);
                 }
                 Phase::Ending { cause, .. } => self.close(due, cause, out),
-                Phase::Closed { .. } | Phase::Gone { .. } => break,
+                Phase::Closed { .. } | Phase::Moved { .. } => break,
             }
         }
     }
@@ -228,12 +247,20 @@ impl Room {
             Input::Disconnected(seat) => self.set_presence(now, seat, Presence::Away),
             Input::Command(seat, command) => self.take_command(seat, command, out),
             Input::Hash(seat, hash) => self.take_hash(now, seat, hash, out),
-            Input::Report(seat, report) => self.take_seat_report(now, seat, report, out),
+            Input::Report(seat, report) => {
+                if let Err(why) = self.take_seat_report(now, seat, report, out) {
+                    out.push(Output::Notice(seat, notice::Kind::Declined(why.into())));
+                }
+            }
+            Input::NumberedReport(seat, number, report) => {
+                self.take_numbered(now, seat, number, report, out)
+            }
+            Input::LogLost => self.close(now, Cause::Interrupted, out),
             Input::Ruling(ruling) => self.take_ruling(now, ruling, out),
             Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
             Input::Orders(orders) => self.take_orders(now, &orders, out),
-            Input::Route(None) => self.stay(now),
-            Input::Route(route) => self.be_gone(now, route, out),
+            Input::Route(None) => self.cancel_handover(now),
+            Input::Route(route) => self.mark_moved(now, route, out),
             Input::Halt => self.halt(now, out),
         }
     }
@@ -244,47 +271,31 @@ impl Room {
         seat: Seat,
         kind: report::Kind,
         out: &mut Vec<Output>,
-    ) {
+    ) -> Result<(), Declined> {
         use report::Kind;
-        let mut done = Ok(());
         match kind {
             Kind::Progress(percent) => self.take_progress(now, seat, percent),
             Kind::Loaded(loaded) => self.take_loaded(now, seat, &loaded, out),
             Kind::Hash(hash) => self.take_hash(now, seat, (&hash).into(), out),
-            Kind::Ran(frame) => self.note_ran(seat, frame),
+            Kind::Ran(frame) => self.note_ran(now, seat, frame),
             Kind::Claim(claim) => self.take_claim(now, seat, claim, out),
             Kind::State(part) => self.take_state(now, seat, part, out),
             Kind::Repaired(number) => self.take_repaired(seat, number),
-            Kind::Chat(chat) => done = self.relay_chat(now, seat, chat, out),
+            Kind::Chat(chat) => self.relay_chat(now, seat, chat, out)?,
             Kind::Request(request) => {
-                done = self.take_request(now, seat, request.try_into().unwrap_or_default(), out);
+                self.take_request(now, seat, request.try_into().unwrap_or_default(), out)?
             }
-        }
-        out.extend(done.err().map(|why| Output::Notice(seat, notice::Kind::Declined(why.into()))));
-    }
-
-    fn take_request(
-        &mut self,
-        now: Time,
-        seat: Seat,
-        request: Request,
-        out: &mut Vec<Output>,
-    ) -> Result<(), Declined> {
-        let is_playing =
-            matches!(self.phase, Phase::Running { .. }) && self.present().contains(seat);
-        match request {
-            Request::Unspecified => {}
-            Request::Snapshot if !is_playing => {}
-            _ if !is_playing => return Err(Declined::NotPlaying),
-            Request::Surrender => self.surrender(now, seat, out),
-            Request::Pause => self.pause(now, seat, out)?,
-            Request::Resume => self.resume(now, seat, out)?,
-            Request::Snapshot => self.ask_for_snapshot(seat),
         }
         Ok(())
     }
 
-    /// The room's news for the center, if it has any, and whether more is waiting behind it.
+    /// Whether it has frames for the center that it has not reported. They may be on their way back
+    /// from the disk.
+    pub(crate) fn has_unreported_frames(&self) -> bool {
+        self.recorder.has_frames(&self.log)
+    }
+
+    /// The room's next report for the center, if it has one, and whether more is waiting behind it.
     pub(crate) fn take_report(&mut self) -> Option<(wire::RoomReport, bool)> {
         let (report, more) = self.recorder.cut(&self.log, Epoch::after(&self.moves))?;
         if !more {

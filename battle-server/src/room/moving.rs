@@ -17,7 +17,7 @@ pub(super) struct Freeze {
 
 impl Room {
     /// Stops the clock, if this is a good time to leave. The caller fills in the room's id.
-    pub(crate) fn begin_to_leave(
+    pub(crate) fn begin_handover(
         &mut self,
         now: Time,
         out: &mut Vec<Output>,
@@ -31,10 +31,10 @@ impl Room {
         // Another server would end a pause, with its players away from their screens. Nor would it
         // know who is stranded.
         let may_leave = self.admits_players(now)
-            && (self.arrival.stranded & self.playing()).is_empty()
+            && (self.incoming_move.stranded & self.playing()).is_empty()
             && self.pauses.ends_at().is_none()
             && self.freeze.is_none()
-            && self.may_leave_at <= now
+            && self.next_handover_at <= now
             && self.moves.len() < MAX_MOVES;
         may_leave.then(|| {
             self.stop_clock(now, Some(now + LONGEST_FREEZE));
@@ -66,24 +66,29 @@ impl Room {
         }
     }
 
-    pub(super) fn stay(&mut self, now: Time) {
+    pub(super) fn cancel_handover(&mut self, now: Time) {
         let Some(Freeze { since, .. }) = self.freeze.take() else { return };
-        self.may_leave_at = now + HANDOVER_RETRY;
-        self.discount(since, now);
+        self.next_handover_at = now + HANDOVER_RETRY;
+        self.skip_stopped_time(since, now);
     }
 
     /// The match has gone on elsewhere. Without a `route`, its clients must ask the center.
-    pub(super) fn be_gone(&mut self, now: Time, route: Option<wire::Route>, out: &mut Vec<Output>) {
-        if !matches!(self.phase, Phase::Gone { .. }) {
+    pub(super) fn mark_moved(
+        &mut self,
+        now: Time,
+        route: Option<wire::Route>,
+        out: &mut Vec<Output>,
+    ) {
+        if !matches!(self.phase, Phase::Moved { .. }) {
             self.recorder.abandon();
-            (self.phase, self.freeze) = (Phase::Gone { leave_at: now + ROOM_LINGER }, None);
+            (self.phase, self.freeze) = (Phase::Moved { leave_at: now + ROOM_LINGER }, None);
             self.route = route;
             let connected = self.seats_where(SeatState::is_connected);
-            connected.iter().for_each(|seat| self.send_on(seat, out));
+            connected.iter().for_each(|seat| self.redirect(seat, out));
         }
     }
 
-    pub(super) fn send_on(&self, seat: Seat, out: &mut Vec<Output>) {
+    pub(super) fn redirect(&self, seat: Seat, out: &mut Vec<Output>) {
         let (reason, detail) = (Reason::Moved.into(), "the match has moved".into());
         out.push(Output::Dismiss(
             seat,

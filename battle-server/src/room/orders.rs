@@ -12,16 +12,16 @@ impl Room {
         }
         match &orders.route {
             Some(route) if route.epoch > self.epoch().0 => {
-                return self.be_gone(now, orders.route.clone(), out);
+                return self.mark_moved(now, orders.route.clone(), out);
             }
-            Some(route) if route.epoch == self.epoch().0 => self.open_doors(now),
+            Some(route) if route.epoch == self.epoch().0 => self.confirm_move(now),
             _ => {}
         }
         let kicked = SeatSet(orders.kicked_seats) & self.playing();
         for seat in kicked.iter() {
-            let is_own_wish = SeatSet(orders.surrendered_seats).contains(seat);
+            let has_surrendered = SeatSet(orders.surrendered_seats).contains(seat);
             let cause =
-                if is_own_wish { ForfeitCause::Surrendered } else { ForfeitCause::Operator };
+                if has_surrendered { ForfeitCause::Surrendered } else { ForfeitCause::Operator };
             self.seats[seat.index()].forfeit.get_or_insert(cause);
             self.dismiss_forfeited(now, seat, out);
         }
@@ -29,7 +29,7 @@ impl Room {
         self.ordered_end = self.ordered_end.or(orders.is_ended.then_some(cause));
         // It takes a frame to forfeit or to end in.
         if !kicked.is_empty() || orders.is_ended {
-            self.hasten_pause(now, out);
+            self.begin_resume_countdown(now, out);
             self.start_if_all_loaded(now, out);
         }
     }

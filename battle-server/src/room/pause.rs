@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
-use tickwarden_proto::limits::{LONGEST_BACKLOG_FRAMES, RESUME_COUNTDOWN};
+use tickwarden_proto::limits::RESUME_COUNTDOWN;
 use tickwarden_proto::wire::Declined;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Header, Seat, Team, wire};
@@ -80,11 +80,11 @@ impl Room {
         out: &mut Vec<Output>,
     ) -> Result<(), Declined> {
         let pause = self.pauses.present.filter(|pause| self.team(pause.seat) == self.team(seat));
-        pause.map(|_| self.hasten_pause(now, out)).ok_or(Declined::NotOwnPause)
+        pause.map(|_| self.begin_resume_countdown(now, out)).ok_or(Declined::NotOwnPause)
     }
 
     /// Begins the countdown of any pause, unless less is left of it anyway.
-    pub(super) fn hasten_pause(&mut self, now: Time, out: &mut Vec<Output>) {
+    pub(super) fn begin_resume_countdown(&mut self, now: Time, out: &mut Vec<Output>) {
         let end = now + RESUME_COUNTDOWN;
         if let Some(pause) = self.pauses.present.as_mut().filter(|pause| end < pause.until) {
             pause.until = end;
@@ -96,10 +96,12 @@ impl Room {
         let Some(Pause { seat, since, .. }) = self.pauses.present.take() else { return };
         let (frame, length_ms) = (self.log.last_frame().0, (now - since).as_millis() as u32);
         let pause = wire::Pause { seat: seat.0.into(), frame, length_ms };
-        self.discount(since, now);
+        self.skip_stopped_time(since, now);
         // The commands that have waited are logged first. A killed client cannot send them again.
-        let backlog = Duration::from_secs_f64(LONGEST_BACKLOG_FRAMES as f64 / self.pace);
-        self.may_leave_at = self.may_leave_at.max(now + backlog);
+        let logged_by = self.seats.iter().map(|seat| seat.commands.logged_by().0).max();
+        let frames = logged_by.unwrap_or(0).saturating_sub(frame) + 1;
+        let backlog = Duration::from_secs_f64(f64::from(frames) / self.pace);
+        self.next_handover_at = self.next_handover_at.max(now + backlog);
         self.charge_pause(seat, now - since);
         self.recorder.pauses.push(pause);
         self.broadcast(&self.pauses.notice(now), out);

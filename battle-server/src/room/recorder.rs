@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use tickwarden_link::Source;
 use tickwarden_proto::limits::CHUNK_SHARE_BYTES;
 use tickwarden_proto::replay::{self, Claim, HashReport};
+use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::{Epoch, FrameNo, Message, SeatSet, log, wire};
 
-use crate::block_log::BlockLog;
+use crate::room_log::{LogReader, ReadError, RoomLog};
 
 #[derive(Default)]
 pub(super) struct Recorder {
@@ -24,6 +24,7 @@ pub(super) struct Recorder {
     /// How far the log has been cut.
     offset: u32,
     frame: FrameNo,
+    reader: LogReader,
     stage: Stage,
     /// The one with the closing, and whether it is to be given again.
     last_report: Option<wire::RoomReport>,
@@ -41,12 +42,14 @@ enum Stage {
 
 impl Recorder {
     /// The center has all of `log` already, in this many chunks.
-    pub(super) fn skip(&mut self, log: &BlockLog, chunks: u32) {
+    pub(super) fn skip(&mut self, log: &RoomLog, chunks: u32) {
         (self.next_index, self.offset, self.frame) = (chunks, log.end(), log.last_frame());
     }
 
     pub(super) fn finish(&mut self, closing: wire::Closing) {
-        self.stage = Stage::Closing(closing);
+        if !self.is_done() {
+            self.stage = Stage::Closing(closing);
+        }
     }
 
     pub(super) fn abandon(&mut self) {
@@ -57,7 +60,11 @@ impl Recorder {
         matches!(self.stage, Stage::Done)
     }
 
-    fn has_data(&self, log: &BlockLog) -> bool {
+    pub(super) fn has_frames(&self, log: &RoomLog) -> bool {
+        !self.is_done() && self.offset < log.end()
+    }
+
+    fn has_data(&self, log: &RoomLog) -> bool {
         let Self { hashes, claims, repairs, samples, pauses, uploads, .. } = self;
         self.offset < log.end()
             || !self.snapshot_seats.is_empty()
@@ -65,8 +72,8 @@ impl Recorder {
             || pauses.len() + uploads.len() > 0
     }
 
-    /// A report with the next chunk, if there is news, and whether more is waiting.
-    pub(super) fn cut(&mut self, log: &BlockLog, epoch: Epoch) -> Option<(wire::RoomReport, bool)> {
+    /// A report with the next chunk, if there is anything new, and whether more is waiting.
+    pub(super) fn cut(&mut self, log: &RoomLog, epoch: Epoch) -> Option<(wire::RoomReport, bool)> {
         let is_repeat_due = std::mem::take(&mut self.is_repeat_due);
         if self.is_done() {
             return self
@@ -78,10 +85,18 @@ impl Recorder {
         if matches!(self.stage, Stage::Open) && !self.has_data(log) {
             return None;
         }
+        let (frames, is_rest_lost) = match self.take_frames(log) {
+            Ok(frames) => (frames, false),
+            Err(ReadError::Loading) => return None,
+            Err(ReadError::Lost) => (Vec::new(), true),
+        };
+        if is_rest_lost {
+            self.finish(wire::Closing { cause: Cause::Interrupted.into(), missing_seats: 0 });
+        }
         let mut chunk = wire::Chunk {
             epoch: epoch.0,
             index: self.next_index,
-            frames: self.take_frames(log),
+            frames,
             last_frame: self.frame.0,
             ..Default::default()
         };
@@ -89,7 +104,7 @@ impl Recorder {
         // the ones that another server puts in their place.
         let upload = (self.offset == log.end()).then(|| self.take_evidence(&mut chunk)).flatten();
         self.next_index += 1;
-        let more = self.has_data(log);
+        let more = self.has_data(log) && !is_rest_lost;
         if let (Stage::Closing(closing), false) = (self.stage, more) {
             chunk.closing = Some(closing);
             self.stage = Stage::Done;
@@ -111,19 +126,18 @@ impl Recorder {
         self.uploads.pop_front()
     }
 
-    fn take_frames(&mut self, log: &BlockLog) -> Vec<u8> {
+    fn take_frames(&mut self, log: &RoomLog) -> Result<Vec<u8>, ReadError> {
+        let wanted = self.offset..log.end().min(self.offset + CHUNK_SHARE_BYTES as u32);
+        self.reader.load(log, wanted.clone())?;
         let mut bytes = Vec::new();
-        log.append_to(
-            &mut bytes,
-            self.offset..log.end().min(self.offset + CHUNK_SHARE_BYTES as u32),
-        );
+        self.reader.append_to(log, &mut bytes, wanted);
         let mut rest = &bytes[..];
         while let Ok(Some(_)) = log::take_delimited(&mut rest) {
             self.frame = self.frame.next();
         }
         bytes.truncate(bytes.len() - rest.len());
         self.offset += bytes.len() as u32;
-        bytes
+        Ok(bytes)
     }
 }
 

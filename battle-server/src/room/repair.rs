@@ -84,7 +84,7 @@ impl Room {
             upload: wants_state.then(Receiver::default),
         };
         self.recorder.repairs.push(repair);
-        self.counts.divergences += 1;
+        self.counters.divergences += 1;
         self.send_repair_order(seat, out);
     }
 
@@ -112,7 +112,7 @@ impl Room {
         repair.stale_through = stale_through.0;
         self.recorder.repairs.push(*repair);
         state.repairs.snapshot = None;
-        self.hashes.start_afresh(seat, stale_through);
+        self.hashes.reset_seat(seat, stale_through);
     }
 
     pub(super) fn take_state(

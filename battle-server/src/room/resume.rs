@@ -13,7 +13,7 @@ use super::{Phase, Presence, Room};
 
 /// What is still open about the move that brought a room here.
 #[derive(Default)]
-pub(super) struct Arrival {
+pub(super) struct IncomingMove {
     /// Nobody is let in before this, lest they play in a room that the center has passed over.
     opens_at: Time,
     pub(super) was_failover: bool,
@@ -32,7 +32,8 @@ impl Room {
         let was_failover = resumption.present_seats.is_none();
         let has_each_side_asked = was_failover && roster.teams_among(playing) <= 2;
         let stranded = if has_each_side_asked { playing } else { SeatSet::EMPTY };
-        self.arrival = Arrival { opens_at: now + CONFIRMATION_WAIT, was_failover, stranded };
+        self.incoming_move =
+            IncomingMove { opens_at: now + CONFIRMATION_WAIT, was_failover, stranded };
         self.reported_forfeits = roster.humans - playing;
         let logged = self.seats_where(|seat| seat.logged_present);
         if let Phase::Loading { deadline, awaited, .. } = &mut self.phase {
@@ -45,13 +46,13 @@ impl Room {
     }
 
     pub(crate) fn admits_players(&self, now: Time) -> bool {
-        self.arrival.opens_at <= now
+        self.incoming_move.opens_at <= now
     }
 
     /// The center has given the match to this room.
-    pub(super) fn open_doors(&mut self, now: Time) {
-        let saved = self.arrival.opens_at - now;
-        self.arrival.opens_at = self.arrival.opens_at.min(now);
+    pub(super) fn confirm_move(&mut self, now: Time) {
+        let saved = self.incoming_move.opens_at - now;
+        self.incoming_move.opens_at = self.incoming_move.opens_at.min(now);
         if let Phase::Loading { deadline, .. } = &mut self.phase {
             deadline.0 -= saved;
         }
@@ -67,8 +68,8 @@ impl Room {
         self.recorder.skip(&self.log, stored.chunks);
         for (_, logged) in stored.entries() {
             match logged.entry {
-                Entry::Command { seat, .. } => {
-                    self.seats[seat.index()].commands.skip(logged.number)
+                Entry::Command { seat, bytes } => {
+                    self.seats[seat.index()].commands.restore(logged.number, bytes)
                 }
                 Entry::Disconnected { seat } => self.seats[seat.index()].logged_present = false,
                 Entry::Reconnected { seat } => self.seats[seat.index()].logged_present = true,
@@ -80,7 +81,11 @@ impl Room {
                 _ => {}
             }
         }
-        self.seats.iter_mut().for_each(|seat| seat.ran = stored.last_frame);
+        self.shared_space.close(stored.last_frame);
+        for seat in &mut self.seats {
+            seat.ran = stored.last_frame;
+            seat.commands.finish_restoring(stored.last_frame);
+        }
     }
 
     fn restore_evidence(&mut self, stored: &Replay) {

@@ -2,16 +2,20 @@
 
 use std::time::Duration;
 
+use tickwarden_link::Time;
 use tickwarden_proto::limits::SAMPLE_SECONDS;
 use tickwarden_proto::{Seat, wire};
 
 use super::Room;
 
 impl Room {
-    /// Notes a packet from this seat, with its connection's round-trip time.
-    pub(crate) fn note_round_trip(&mut self, seat: Seat, round_trip: Duration) {
-        self.seats[seat.index()].round_trip_ms =
-            round_trip.as_micros().div_ceil(1000).max(1) as u32;
+    /// Notes a packet from this seat, with its connection's round-trip time once that is known.
+    pub(crate) fn note_packet(&mut self, now: Time, seat: Seat, round_trip: Option<Duration>) {
+        let state = &mut self.seats[seat.index()];
+        state.away.note_packet(self.pauses.clock(now));
+        if let Some(round_trip) = round_trip {
+            state.round_trip_ms = round_trip.as_micros().div_ceil(1000).max(1) as u32;
+        }
     }
 
     pub(super) fn sample_if_due(&mut self) {

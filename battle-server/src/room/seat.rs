@@ -1,10 +1,13 @@
-use tickwarden_link::{Allowance, Time};
+use tickwarden_link::{RateLimiter, Time};
+use tickwarden_proto::input::Budget;
 use tickwarden_proto::limits::CHAT_RATE;
 use tickwarden_proto::replay::Claim;
 use tickwarden_proto::{ForfeitCause, FrameNo};
 
+use super::absence::TimeAway;
 use super::commands::CommandQueue;
 use super::repair::Repairs;
+use super::requests::Answers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -21,13 +24,13 @@ pub(super) enum Presence {
 /// What a room keeps for a seat. It outlasts the seat's connections.
 pub(super) struct SeatState {
     pub(super) presence: Presence,
-    /// Since when it has not been present.
-    pub(super) absent_since: Time,
+    pub(super) away: TimeAway,
     pub(super) has_ever_loaded: bool,
     /// Whether the log last said that it is present, and the first frame that may say otherwise.
     pub(super) logged_present: bool,
     pub(super) next_presence_event: FrameNo,
     pub(super) commands: CommandQueue,
+    pub(super) answers: Answers,
     pub(super) claim: Option<Claim>,
     pub(super) claims_made: u8,
     /// The latest frame in any of its claims.
@@ -39,21 +42,22 @@ pub(super) struct SeatState {
     pub(super) ran: FrameNo,
     /// Why it has forfeited, or does with the next frame.
     pub(super) forfeit: Option<ForfeitCause>,
-    pub(super) chat: Allowance,
+    pub(super) chat: RateLimiter,
     /// Whether its connection waits for a snapshot to rejoin from, and how often one has.
     pub(super) wants_snapshot: bool,
     pub(super) snapshots_asked: u8,
 }
 
 impl SeatState {
-    pub(super) fn new(now: Time, bot: bool) -> Self {
+    pub(super) fn new(now: Time, bot: bool, budget: Budget) -> Self {
         Self {
             presence: if bot { Presence::Bot } else { Presence::Away },
-            absent_since: now,
+            away: TimeAway::new(now),
             has_ever_loaded: false,
             logged_present: !bot,
             next_presence_event: FrameNo::START,
-            commands: CommandQueue::default(),
+            commands: CommandQueue::new(budget),
+            answers: Answers::default(),
             claim: None,
             claims_made: 0,
             claimed_through: FrameNo::START,
@@ -61,7 +65,7 @@ impl SeatState {
             round_trip_ms: 0,
             ran: FrameNo::START,
             forfeit: None,
-            chat: Allowance::new(CHAT_RATE),
+            chat: RateLimiter::new(CHAT_RATE),
             wants_snapshot: false,
             snapshots_asked: 0,
         }

@@ -1,253 +1,229 @@
 //! Once a second, sends the center one batch with every room's new chunk. Rooms never wait for it.
 //! What the center does not take goes to the spool, or failing that stays in the rooms' logs.
+//!
+//! This module decides when a delivery begins, and `delivery` carries one out.
 
+mod collector;
+mod delivery;
 mod drain;
+mod drop_log;
+mod receipts;
+#[cfg(test)]
+mod tests;
 
-use std::error::Error;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
 
-use tickwarden_api::{CenterClient, ClientError, Problem};
-use tickwarden_proto::limits::{BATCH_INTERVAL, BATCH_TARGET_BYTES};
-use tickwarden_proto::wire::Receipt;
-use tickwarden_proto::{Epoch, Message, RoomId, wire};
+use tickwarden_link::Time;
+use tickwarden_proto::limits::BATCH_INTERVAL;
+use tickwarden_proto::wire;
 
-use crate::drop_log::DropLog;
-use crate::monitor::{Monitor, Reading};
-use crate::net::{ShardHandle, shard_of};
-use crate::shard::News;
-use crate::spool::Spool;
-use drain::Drain;
+use crate::call_error::CallError;
+use crate::metrics::Metrics;
+use crate::shard::{ShardCommand, ShardQuery, ShardReply};
+use crate::spool::{SpoolReply, SpoolRequest, SpoolStatus};
+use delivery::Delivery;
+use drain::{Drain, Handover};
 
 /// How long a stopping server goes on delivering its spool.
 const LAST_DELIVERIES: Duration = Duration::from_secs(10);
-/// A shard closes no frame while it cuts chunks, and those of a thousand rooms take milliseconds.
-const ROOMS_PER_ASK: usize = 50;
 
-pub(crate) struct Uplink {
-    center: CenterClient,
-    shards: Vec<ShardHandle>,
-    /// What it says of itself in every batch.
-    heartbeat: wire::Batch,
-    spool: Option<Spool>,
-    /// The batch after those in the spool. It is kept as it is, so no chunk is lost or doubled.
-    in_hand: Option<wire::Batch>,
-    /// Whether the rooms had more news than fitted in that.
-    has_more: bool,
-    /// How many rooms the center last said that others could take.
-    spare_rooms: u32,
-    has_warned: bool,
-    reading: Reading,
-    monitor: Monitor,
-    drop_log: DropLog,
+/// What an [`Uplink`] is told.
+pub enum Input {
+    /// Answers [`Output::Ask`], with `None` if the shard has died.
+    Shard(Option<ShardReply>),
+    /// Answers [`Output::Spool`].
+    Spool(SpoolReply),
+    /// Answers [`Output::SendBatch`].
+    BatchReply(Result<wire::BatchReply, CallError>),
+    /// Answers [`Output::HandOver`].
+    HandoverReply(Result<wire::HandoverReply, CallError>),
+    /// Take no more rooms, move those that are open to other servers, and then stop.
+    Drain,
+    /// Stop every room where it is, deliver or spool its log, and then stop.
+    Stop,
+    /// A shard has died. The uplink stops, since heartbeats would keep its rooms from moving.
+    ShardDied,
+}
+
+/// What an [`Uplink`] wants done.
+pub enum Output {
+    /// Give this to [`Shard::execute`](crate::logic::Shard::execute) of the shard with this index.
+    Tell(usize, ShardCommand),
+    /// Give this to [`Shard::answer`](crate::logic::Shard::answer) of the shard with this index.
+    Ask(usize, ShardQuery),
+    /// Give this to [`Spool::answer`](crate::logic::Spool::answer).
+    Spool(SpoolRequest),
+    /// Send this to the center. It is shared, because the uplink keeps it in case that fails.
+    SendBatch(Arc<wire::Batch>),
+    /// Ask the center to move these rooms.
+    HandOver(wire::Handover),
+    /// Show these to the operator.
+    Metrics(Box<Metrics>),
+}
+
+enum Phase {
+    /// The next heartbeat is due at this time.
+    Idle(Time),
+    /// Delivering the batch of the heartbeat that began at this time.
+    Heartbeat(Time),
+    /// Stopping the clocks of rooms to hand over. The shard with this index has been asked.
+    Freezing(Handover, usize),
+    /// Delivering the last frames of those rooms.
+    Flushing(Handover),
+    /// Waiting for the center to say where they went.
+    AwaitingRoutes(Handover),
+    /// Stopping. The logs go to the spool first, in case the process is killed soon.
+    SpoolingFirst,
+    /// Stopping, and delivering the spool since this time.
+    LastDeliveries(Time),
+    /// Stopping, and spooling what could not be delivered.
+    SpoolingLast,
+    Stopped,
+}
+
+/// A battle server's heartbeats, log delivery, drain and stop, with no I/O.
+///
+/// A driver repeats these steps until [`has_stopped`](Self::has_stopped) and no output is left:
+///
+/// 1. Call [`advance`](Self::advance) once [`next_deadline`](Self::next_deadline) has come. For a
+///    new uplink that is at once.
+/// 2. Carry out the [`Output`]s in order. Each shard must get its messages in that order too.
+/// 3. Give [`handle`](Self::handle) exactly one [`Input`] in answer to each `Ask`, `Spool`,
+///    `SendBatch` and `HandOver`, and go back to step 2.
+///
+/// At most one answer is outstanding, and it may take any time. Meanwhile there is no deadline, so
+/// the driver must time calls out and answer with an error. [`Input::Drain`], [`Input::Stop`] and
+/// [`Input::ShardDied`] may come at any moment, and take effect before the next heartbeat.
+pub struct Uplink {
+    phase: Phase,
+    delivery: Delivery,
+    drain: Option<Drain>,
+    is_drain_requested: bool,
+    is_stop_requested: bool,
+    has_lost_shard: bool,
 }
 
 impl Uplink {
-    pub(crate) fn new(
-        center: CenterClient,
-        shards: Vec<ShardHandle>,
+    /// An uplink for one or more `shards`. Every batch repeats the id, region, host and version in
+    /// `heartbeat`. `spool` is the status of the server's spool, if it has one.
+    pub fn new(
+        now: Time,
         heartbeat: wire::Batch,
-        spool: Option<Spool>,
-        monitor: Monitor,
+        shards: usize,
+        spool: Option<SpoolStatus>,
     ) -> Self {
-        let (in_hand, has_more, spare_rooms, has_warned, reading, drop_log) = Default::default();
         Self {
-            center,
-            shards,
-            heartbeat,
-            spool,
-            in_hand,
-            has_more,
-            spare_rooms,
-            has_warned,
-            reading,
-            monitor,
-            drop_log,
+            phase: Phase::Idle(now),
+            delivery: Delivery::new(now, heartbeat, shards, spool),
+            drain: None,
+            is_drain_requested: false,
+            is_stop_requested: false,
+            has_lost_shard: false,
         }
     }
 
-    /// A message in `wishes` begins a drain, and this returns when that is done. It returns sooner
-    /// if `wishes` is closed, or a shard has died: heartbeats would keep its rooms from moving.
-    pub(crate) fn run(mut self, wishes: &Receiver<()>) {
-        let mut drain = None;
-        while !self.shards.iter().any(ShardHandle::has_died) {
-            let began = Instant::now();
-            let mut is_busy = self.take_turn();
-            if let Some(drain) = &mut drain {
-                if self.is_drained(drain) {
-                    break;
-                }
-                is_busy |= self.hand_over();
+    /// Whether it has drained or stopped, and will do nothing more.
+    pub fn has_stopped(&self) -> bool {
+        matches!(self.phase, Phase::Stopped)
+    }
+
+    /// When [`Uplink::advance`] will next have something to do. It may be in the past.
+    pub fn next_deadline(&self) -> Option<Time> {
+        match self.phase {
+            Phase::Idle(_) if self.is_drain_requested || self.is_stop_requested => Some(Time::ZERO),
+            Phase::Idle(until) => Some(until),
+            _ => self.delivery.next_deadline(),
+        }
+    }
+
+    /// Does what is due by `now`.
+    pub fn advance(&mut self, now: Time, out: &mut Vec<Output>) {
+        if self.next_deadline().is_none_or(|due| now < due) {
+            return;
+        }
+        match self.phase {
+            Phase::Idle(_) => self.phase = self.leave_idle(now, out),
+            _ => self.delivery.advance(now, out),
+        }
+        self.follow_deliveries(now, out);
+    }
+
+    /// Takes an input. An answer that was not asked for is ignored.
+    pub fn handle(&mut self, now: Time, input: Input, out: &mut Vec<Output>) {
+        self.is_drain_requested |= matches!(input, Input::Drain);
+        self.is_stop_requested |= matches!(input, Input::Stop);
+        self.has_lost_shard |= matches!(input, Input::ShardDied | Input::Shard(None));
+        self.phase = match (mem::replace(&mut self.phase, Phase::Stopped), input) {
+            (Phase::Freezing(handover, shard), Input::Shard(reply)) => {
+                self.take_leavers(now, handover, shard, reply, out)
             }
-            let pause = if is_busy {
-                Duration::ZERO
-            } else {
-                BATCH_INTERVAL.saturating_sub(began.elapsed())
+            (Phase::AwaitingRoutes(handover), Input::HandoverReply(reply)) => {
+                self.finish_handover(now, handover, reply.unwrap_or_default().routes, out)
+            }
+            (phase, input) => {
+                self.delivery.handle(now, input, out);
+                phase
+            }
+        };
+        self.follow_deliveries(now, out);
+    }
+
+    fn leave_idle(&mut self, now: Time, out: &mut Vec<Output>) -> Phase {
+        let begins_drain = mem::take(&mut self.is_drain_requested);
+        if begins_drain {
+            self.delivery.tell_all(|| ShardCommand::StopTakingRooms, out);
+            self.drain = Some(Drain::default());
+        }
+        if self.has_lost_shard || (self.is_stop_requested && !begins_drain) {
+            return self.begin_stop(now, out);
+        }
+        self.delivery.deliver(now, out);
+        Phase::Heartbeat(now)
+    }
+
+    /// Moves on from each phase whose delivery has finished.
+    fn follow_deliveries(&mut self, now: Time, out: &mut Vec<Output>) {
+        while let Some(has_backlog) = self.delivery.take_outcome() {
+            let can_deliver_more = has_backlog && self.delivery.metrics.is_center_up;
+            self.phase = match mem::replace(&mut self.phase, Phase::Stopped) {
+                Phase::Heartbeat(began) => {
+                    let next_heartbeat = if has_backlog { now } else { began + BATCH_INTERVAL };
+                    self.continue_drain(now, next_heartbeat, out)
+                }
+                phase @ Phase::Flushing(_) if can_deliver_more => {
+                    self.delivery.deliver(now, out);
+                    phase
+                }
+                Phase::Flushing(handover) => self.request_routes(now, handover, out),
+                Phase::SpoolingFirst => {
+                    self.delivery.deliver(now, out);
+                    Phase::LastDeliveries(now)
+                }
+                Phase::LastDeliveries(began)
+                    if can_deliver_more && now - began < LAST_DELIVERIES =>
+                {
+                    self.delivery.deliver(now, out);
+                    Phase::LastDeliveries(began)
+                }
+                Phase::LastDeliveries(_) => {
+                    self.delivery.spool_backlog(now, out);
+                    Phase::SpoolingLast
+                }
+                Phase::SpoolingLast => {
+                    self.delivery.log_undelivered();
+                    Phase::Stopped
+                }
+                phase => phase,
             };
-            match wishes.recv_timeout(pause) {
-                Ok(()) => {
-                    self.shards
-                        .iter()
-                        .for_each(|shard| shard.tell(|shard, _, _| shard.close_doors()));
-                    drain = Some(Drain::default());
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
-            }
-        }
-        self.stop();
-    }
-
-    /// Stops the rooms that are left, and sees to the rest of their logs.
-    fn stop(mut self) {
-        self.shards.iter().for_each(|shard| shard.tell(|shard, now, net| shard.halt(now, net)));
-        self.put_by();
-        // They go to disk first, in case this process is not given the time to deliver them.
-        self.has_more = true;
-        self.spool_the_rest();
-        let began = Instant::now();
-        while self.take_turn() && self.reading.is_heard && began.elapsed() < LAST_DELIVERIES {}
-        self.spool_the_rest();
-        if self.in_hand.is_some() {
-            tracing::error!("stopping with logs undelivered");
-        } else if self.spool.as_ref().is_some_and(|spool| !spool.is_empty()) {
-            tracing::warn!("stopping with logs in the spool; the next start delivers them");
         }
     }
 
-    fn is_all_delivered(&self) -> bool {
-        self.reading.is_heard
-            && self.in_hand.is_none()
-            && self.spool.as_ref().is_none_or(Spool::is_empty)
+    fn begin_stop(&mut self, now: Time, out: &mut Vec<Output>) -> Phase {
+        self.delivery.heartbeat.has_stopped = !self.has_lost_shard;
+        self.delivery.tell_all(|| ShardCommand::Halt, out);
+        self.delivery.spool_everything(now, out);
+        Phase::SpoolingFirst
     }
-
-    fn spool_the_rest(&mut self) {
-        while self.in_hand.is_none() && self.has_more {
-            self.collect();
-            self.put_by();
-        }
-    }
-
-    /// Returns whether there is more to do at once.
-    fn take_turn(&mut self) -> bool {
-        if self.in_hand.is_none() {
-            self.collect();
-        }
-        let result = self.send_all();
-        match &result {
-            Err(error) if !self.has_warned => {
-                tracing::warn!(%error, "matches play on, and their logs wait")
-            }
-            Ok(()) if self.has_warned => tracing::info!("the center takes logs again"),
-            _ => {}
-        }
-        (self.has_warned, self.reading.is_heard) = (result.is_err(), result.is_ok());
-        let is_catching_up = result.is_ok() && self.in_hand.is_some();
-        self.put_by();
-        if self.spool.as_mut().is_some_and(|spool| std::mem::take(&mut spool.has_lost)) {
-            self.shards.iter().for_each(|shard| shard.tell(|shard, _, _| shard.repeat_closings()));
-        }
-        self.reading.spool_bytes = self.spool.as_ref().map_or(0, Spool::bytes);
-        self.monitor.show(self.reading);
-        is_catching_up || (self.has_more && self.in_hand.is_none())
-    }
-
-    fn collect(&mut self) {
-        let (mut batch, reading) = (self.heartbeat.clone(), &mut self.reading);
-        (reading.open_rooms, reading.capacity, reading.links, reading.dropped) = Default::default();
-        self.has_more = false;
-        for shard in &self.shards {
-            let budget = BATCH_TARGET_BYTES.saturating_sub(batch.encoded_len());
-            let news = news_of(shard, budget).unwrap_or_default();
-            batch.reports.extend(news.reports);
-            self.has_more |= news.more;
-            reading.capacity += news.capacity;
-            reading.open_rooms += news.open_rooms;
-            reading.links += news.links;
-            reading.counts += news.counts;
-            reading.dropped += news.dropped;
-        }
-        self.drop_log.note(reading.dropped);
-        self.in_hand = Some(batch);
-    }
-
-    /// Sends the spool and then the batch in hand, unless it is time to collect again first.
-    fn send_all(&mut self) -> Result<(), Box<dyn Error>> {
-        let (began, mut count) = (Instant::now(), 0);
-        while let Some(mut batch) = self.spool.as_mut().map_or(Ok(None), Spool::front)? {
-            let sent = self.send(&mut batch);
-            match (sent, self.spool.as_mut()) {
-                (Err(error @ ClientError::Refused(Problem { status: 400, .. })), Some(spool)) => {
-                    spool.set_aside(&error)
-                }
-                (sent, spool) => sent.map(|()| spool.into_iter().for_each(Spool::pop))?,
-            }
-            // Each turn adds one, so it must send two, however slow the center is.
-            count += 1;
-            if count >= 2 && began.elapsed() >= BATCH_INTERVAL {
-                return Ok(());
-            }
-        }
-        if let Some(mut batch) = self.in_hand.take() {
-            self.send(&mut batch).inspect_err(|_| self.in_hand = Some(batch))?;
-        }
-        Ok(())
-    }
-
-    fn send(&mut self, batch: &mut wire::Batch) -> Result<(), ClientError> {
-        // An earlier process's batch says that it has no capacity, and so draws no rooms to that.
-        let is_ours = batch.server_id == self.heartbeat.server_id;
-        let Reading { open_rooms, capacity, spool_bytes, .. } =
-            if is_ours { self.reading } else { Reading::default() };
-        (batch.open_rooms, batch.capacity, batch.spool_bytes) = (open_rooms, capacity, spool_bytes);
-        let reply = self.center.send_batch(batch)?;
-        self.spare_rooms = reply.spare_rooms;
-        if reply.receipts.len() != batch.reports.len() {
-            return Err(ClientError::Strange("it does not have one receipt per report".into()));
-        }
-        for (report, &receipt) in batch.reports.iter().zip(&reply.receipts) {
-            // A later center may have further ways to say that it has not stored a chunk.
-            let receipt = Receipt::try_from(receipt).unwrap_or(Receipt::Disowned);
-            if let Some(room) = RoomId::from_slice(&report.room_id)
-                && (report.is_last || receipt != Receipt::Stored)
-            {
-                if matches!(receipt, Receipt::Moved | Receipt::Disowned) {
-                    tracing::warn!(
-                        match_id = report.match_id,
-                        ?receipt,
-                        "the center refused a room's log"
-                    );
-                }
-                let epoch = Epoch(report.epoch);
-                shard_of(&self.shards, &room.0).tell(move |shard, now, net| {
-                    shard.take_receipt(now, room, epoch, receipt, net)
-                });
-            }
-        }
-        Ok(())
-    }
-
-    /// Moves any batch in hand to the spool, so that the next can be collected.
-    fn put_by(&mut self) {
-        self.in_hand.take_if(|batch| batch.reports.is_empty());
-        let (Some(batch), Some(spool)) = (&self.in_hand, &mut self.spool) else { return };
-        let result = spool.push(batch);
-        match &result {
-            Ok(()) => self.in_hand = None,
-            Err(_) if self.reading.is_spool_failing => {}
-            Err(error) => {
-                tracing::error!(%error, "the spool cannot be written; logs wait in memory")
-            }
-        }
-        self.reading.is_spool_failing = result.is_err();
-    }
-}
-
-/// There is none if the shard has died.
-fn news_of(shard: &ShardHandle, budget: usize) -> Option<News> {
-    let mut news = shard.ask(move |shard, _, _| shard.begin_news(budget))?;
-    while !news.is_whole() {
-        news = shard.ask(move |shard, _, _| shard.add_news(news, ROOMS_PER_ASK))?;
-    }
-    Some(news)
 }

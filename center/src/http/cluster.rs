@@ -1,22 +1,23 @@
 //! The routes for battle and check servers.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use axum::Router;
 use axum::extract::{FromRequest, Request, State};
 use axum::response::Response;
 use axum::routing::post;
 use tickwarden_api::{Invalid, MemberView, cluster, validate_id};
-use tickwarden_proto::limits::{HANDOVER_TIMEOUT, LONG_POLL, MAX_CLUSTER_BODY_BYTES, MAX_PROGRAMS};
-use tickwarden_proto::{Message, random_bytes, wire};
+use tickwarden_proto::limits::{
+    HANDOVER_TIMEOUT, HTTP_TIMEOUT, LONG_POLL, MAX_CLUSTER_BODY_BYTES, MAX_PROGRAMS,
+};
+use tickwarden_proto::{Message, wire};
+use tickwarden_service::extract::read_body;
+use tickwarden_service::{Error, Lane, Result, clock, send_file};
 
-use super::extract::read_body;
-use super::{Shared, files};
-use crate::error::{Error, Result};
-use crate::record::UnixMs;
-use crate::service::{Service, Share};
-use crate::{jobs, moves, offers, rooms, status};
+use super::{Service, Shared};
+use crate::checks::{leases, verdicts};
+use crate::fleet::{self, Life, Member, batches, mail, moves};
+use crate::matches;
 
 pub(super) fn routes() -> Router<Arc<Service>> {
     Router::new()
@@ -47,25 +48,16 @@ impl<S: Sync, T: Message + Default> FromRequest<S> for Wire<T> {
 
 async fn poll(State(service): Shared, Wire(poll): Wire<wire::OfferPoll>) -> Result<Vec<u8>> {
     validate_id("server_id", &poll.server_id)?;
-    let server_id = poll.server_id.clone();
-    let answered = service.run(move |s, _| {
-        s.store.write(|store| {
-            store.take_heard::<wire::Ruling>(&poll.server_id, &poll.rulings_heard)?;
-            store.take_heard::<wire::Orders>(&poll.server_id, &poll.orders_heard)?;
-            offers::take_answers(store, &poll)
-        })
+    let (core, server_id) = (&service.core, poll.server_id.clone());
+    if !(poll.answers.is_empty() && poll.rulings_heard.is_empty() && poll.orders_heard.is_empty()) {
+        core.run(Lane::Servers, move |core, now| mail::take_answers(core, now, &poll)).await?;
+    }
+    let mut news = core.store.subscribe();
+    news.follow(&mail::topic(&server_id));
+    let mail = core.wait((Lane::Servers, LONG_POLL), news, move |core, _| {
+        mail::waiting(&core.store.read(), &server_id)
     });
-    answered.await?;
-    let news = service.wait_for(LONG_POLL, move |s, _| {
-        let store = s.store.read();
-        let news = wire::Offers {
-            offers: offers::waiting(&store, &server_id)?,
-            rulings: store.mail_for(&server_id)?,
-            orders: store.mail_for(&server_id)?,
-        };
-        Ok(Some(news).filter(|news| *news != wire::Offers::default()))
-    });
-    Ok(news.await?.unwrap_or_default().encode_to_vec())
+    Ok(mail.await?.unwrap_or_default().encode_to_vec())
 }
 
 async fn batch(State(service): Shared, Wire(batch): Wire<wire::Batch>) -> Result<Vec<u8>> {
@@ -73,14 +65,12 @@ async fn batch(State(service): Shared, Wire(batch): Wire<wire::Batch>) -> Result
     if !batch.region.is_empty() {
         validate_id("region", &batch.region)?;
     }
-    Ok(service
-        .run(|s, now| rooms::take_batch(&s.store, s.vigil.clock(now), batch))
-        .await?
-        .encode_to_vec())
+    let reply = service.core.run(Lane::Heartbeats, |core, now| batches::take(core, now, batch));
+    Ok(reply.await?.encode_to_vec())
 }
 
 async fn room_log(State(service): Shared, Wire(query): Wire<wire::LogQuery>) -> Result<Vec<u8>> {
-    service.run(move |s, _| moves::log(&s.store.read(), &query)).await
+    service.core.run(Lane::Servers, move |core, _| moves::log(core, &query)).await
 }
 
 /// Answers once every room has moved or is to stay.
@@ -88,15 +78,12 @@ async fn hand_over(
     State(service): Shared,
     Wire(handover): Wire<wire::Handover>,
 ) -> Result<Vec<u8>> {
-    let deadline = UnixMs::now() + HANDOVER_TIMEOUT;
-    let routes = service.wait_for(2 * HANDOVER_TIMEOUT, move |s, now| {
-        let (clock, server_id) = (s.vigil.clock(now), &handover.server_id);
-        let step = |room| {
-            s.store.write(|store| moves::hand_over(store, clock, server_id, room, now >= deadline))
-        };
-        let routes: Vec<_> = handover.rooms.iter().map(step).collect::<Result<_>>()?;
-        Ok(routes.into_iter().collect())
-    });
+    let (deadline, mut news) = (clock::now() + HANDOVER_TIMEOUT, service.core.store.subscribe());
+    handover.rooms.iter().for_each(|room| news.follow(&matches::topic(&room.match_id)));
+    let routes =
+        service.core.wait((Lane::Servers, 2 * HANDOVER_TIMEOUT), news, move |core, now| {
+            moves::hand_over(core, now, &handover, deadline)
+        });
     Ok(wire::HandoverReply { routes: routes.await?.unwrap_or_default() }.encode_to_vec())
 }
 
@@ -115,57 +102,50 @@ async fn check_server(
     let view = MemberView {
         id: heartbeat.server_id,
         version: heartbeat.version,
+        host: Some(heartbeat.host).filter(|host| !host.is_empty()),
         workers: Some(heartbeat.workers),
         programs: heartbeat.programs.iter().map(hex::encode).collect(),
     };
-    service
-        .run(move |s, now| s.store.write(|store| status::announce(store, now, view.clone())))
-        .await
+    let announced = service.core.run(Lane::Heartbeats, move |core, now| {
+        let life = Life::new(now, heartbeat.uptime_ms, heartbeat.has_stopped);
+        fleet::announce(&core.store, &Member { view, heard_at: now, life })
+    });
+    announced.await
 }
 
 async fn take_job(State(service): Shared, Wire(poll): Wire<wire::JobPoll>) -> Result<Vec<u8>> {
     validate_programs(&poll.programs)?;
-    let token = u64::from_le_bytes(random_bytes());
-    let began = Instant::now();
-    let job = service.wait_for(LONG_POLL, move |s, now| {
-        let job = s.store.write(|store| jobs::take(store, now, &poll, token))?;
-        // Not at once, or a server that lacks the program would poll without rest.
-        let is_cut_short = job.is_none()
-            && began.elapsed() > LONG_POLL / 10
-            && jobs::may_be_stale(&s.store.read(), &poll)?;
-        Ok((job.is_some() || is_cut_short).then_some(job))
-    });
-    Ok(wire::Jobs { job: job.await?.flatten() }.encode_to_vec())
+    Ok(service.job_polls.ask(poll, HTTP_TIMEOUT).await?.unwrap_or_default().encode_to_vec())
 }
 
 async fn job_log(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Result<Vec<u8>> {
-    service.run(move |s, _| jobs::log(&s.store, &lease)).await
+    service.core.run(Lane::Servers, move |core, now| leases::log(core, now, &lease)).await
 }
 
 async fn job_upload(
     State(service): Shared,
     Wire(query): Wire<wire::UploadQuery>,
 ) -> Result<Vec<u8>> {
-    Ok(service.run(move |s, _| jobs::upload(&s.store.read(), &query)).await?.encode_to_vec())
+    let upload =
+        service.core.run(Lane::Servers, move |core, _| leases::upload(&core.store.read(), &query));
+    Ok(upload.await?.encode_to_vec())
 }
 
 async fn build(State(service): Shared, Wire(query): Wire<wire::BuildQuery>) -> Result<Response> {
-    let build = service.run_in(Share::Files, move |s, _| {
-        Ok(s.store.builds.download(&hex::encode(query.sha256))?)
+    let build = service.core.run(Lane::Results, move |core, _| {
+        Ok(core.store.builds.download(&hex::encode(query.sha256))?)
     });
     let build = build.await?.ok_or_else(|| Error::NotFound("there is no such build".into()))?;
-    Ok(files::send(build))
+    Ok(send_file(build))
 }
 
 async fn renew_job(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Result<()> {
-    service.run(move |s, now| s.store.write(|store| jobs::renew(store, now, &lease))).await
+    service.core.run(Lane::Heartbeats, move |core, now| leases::renew(core, now, &lease)).await
 }
 
 async fn finish_job(State(service): Shared, Wire(report): Wire<wire::JobReport>) -> Result<()> {
-    let lease = report.lease.ok_or(Invalid::whole("it needs a lease"))?;
-    let done = service.run_in(Share::Files, move |s, now| match &report.verdict {
-        Some(verdict) => jobs::finish(&s.store, now, &lease, verdict),
-        None => s.store.write(|store| jobs::give_back(store, &lease)),
-    });
-    done.await
+    service
+        .core
+        .run(Lane::Results, move |core, now| verdicts::take_report(core, now, &report))
+        .await
 }

@@ -1,38 +1,39 @@
 //! Accepts connections, with the bounds on their number and time that `axum::serve` does not set.
 
-use std::net::SocketAddr;
+mod keep_alive;
+
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::Router;
 use axum::serve::Listener;
+use futures_util::TryFutureExt;
 use hyper::Request;
 use hyper::body::Incoming;
+use hyper::header::{CONNECTION, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use tickwarden_api::Certificate;
 use tickwarden_proto::limits::{HANDSHAKE_TIMEOUT, HTTP_CONNECTION_LIFETIME, HTTP_TIMEOUT};
+use tickwarden_service::extract::Peer;
 use tokio::io;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout};
 use tokio_rustls::TlsAcceptor;
 use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
 
 use super::strangers::{Strangers, Visitor};
+use keep_alive::{KeepAlive, SHORT_IDLE};
 
 /// How long a stopping center waits for the requests in hand.
 const STOP_GRACE: Duration = Duration::from_secs(3);
 /// How long what a client still sends is thrown away, before its connection is closed.
 const LINGER: Duration = Duration::from_secs(2);
-
-/// The other end of a request's connection.
-#[derive(Clone, Copy)]
-pub(super) struct Peer(pub(super) SocketAddr);
 
 /// Of the `most` connections, half are kept for those who show a key.
 pub(super) async fn serve(
@@ -48,12 +49,14 @@ pub(super) async fn serve(
         while let Ok(slot) = Arc::clone(&slots).acquire_owned().await {
             let (stream, from) = Listener::accept(&mut listener).await;
             let visitor = strangers.admit();
+            let free = Arc::clone(&slots);
             let connection = carry(
                 stream,
                 Peer(from),
                 tls.as_mut().map(|tls| tls.current().into()),
                 router.clone(),
                 visitor.clone(),
+                move || free.available_permits() < most as usize / 2,
                 stopping.clone(),
             );
             tokio::spawn(async move {
@@ -75,6 +78,7 @@ async fn carry(
     tls: Option<TlsAcceptor>,
     router: Router,
     visitor: Visitor,
+    is_crowded: impl Fn() -> bool,
     stopping: CancellationToken,
 ) {
     let _ = stream.set_nodelay(true);
@@ -85,22 +89,47 @@ async fn carry(
             _ => return,
         },
     };
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HTTP_TIMEOUT);
+    let keep_alive = Mutex::new(KeepAlive::new(Instant::now()));
+    let keep_alive = || keep_alive.lock().unwrap_or_else(PoisonError::into_inner);
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
+        keep_alive().note_use(Instant::now());
+        visitor.move_to_back();
         request.extensions_mut().insert(visitor.clone());
         request.extensions_mut().insert(peer);
-        router.call(request)
+        router.call(request).map_ok(|mut answer| {
+            let (mut keep_alive, now) = (keep_alive(), Instant::now());
+            keep_alive.note_use(now);
+            if keep_alive.is_old(now) {
+                answer.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            }
+            answer
+        })
     });
+    let idle = async {
+        loop {
+            let (deadline, now) = (keep_alive().deadline(is_crowded()), Instant::now());
+            if deadline <= now {
+                break;
+            }
+            // The center may become crowded meanwhile, which brings the deadline forward.
+            sleep_until(deadline.min(now + SHORT_IDLE)).await;
+        }
+    };
     {
+        // hyper's own timeout for a head would also count the time between two requests.
+        let mut http = http1::Builder::new();
+        let http = http.header_read_timeout(None);
         let mut connection = pin!(http.serve_connection(TokioIo::new(&mut stream), service));
-        let served = stopping
-            .run_until_cancelled(timeout(HTTP_CONNECTION_LIFETIME, connection.as_mut()))
-            .await;
-        if !matches!(served, Some(Ok(_))) {
+        let time_to_finish = tokio::select! {
+            _ = connection.as_mut() => None,
+            () = idle => Some(HTTP_CONNECTION_LIFETIME),
+            () = stopping.cancelled() => Some(HTTP_TIMEOUT),
+        };
+        if let Some(limit) = time_to_finish {
+            // This closes it at once, unless an answer is still being sent.
             connection.as_mut().graceful_shutdown();
-            let _ = timeout(HTTP_TIMEOUT, connection).await;
+            let _ = timeout(limit, connection).await;
             return;
         }
     }

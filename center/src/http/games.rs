@@ -11,13 +11,12 @@ use axum::response::{IntoResponse, Response};
 use hex::FromHex;
 use tickwarden_api::{GameView, Games, Invalid};
 use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_BUILD_BYTES};
+use tickwarden_service::extract::{Ids, read_body};
+use tickwarden_service::{Error, Lane, Result, send_file};
 use utoipa_axum::routes;
 
-use super::extract::{Ids, read_body};
-use super::{Routes, Shared, files};
-use crate::error::{Error, Result};
+use super::{Routes, Shared};
 use crate::games;
-use crate::service::Share;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_games)).routes(routes!(get_build, publish_game))
@@ -35,19 +34,20 @@ pub(super) fn open_routes() -> Routes {
 async fn get_build_by_sha256(State(service): Shared, Ids([name]): Ids<1>) -> Result<Response> {
     let sha256: [u8; 32] =
         FromHex::from_hex(name).map_err(|_| Invalid::at("sha256", "must be 64 hex digits"))?;
-    let build = service.run_in(Share::Spectators, move |s, _| {
+    let build = service.core.run(Lane::Spectators, move |core, _| {
         let name = hex::encode(sha256);
-        let build = s.store.builds.download(&name)?;
+        let build = core.store.builds.download(&name)?;
         build.ok_or_else(|| Error::NotFound(format!("there is no build {name}")))
     });
     let for_good = [(CACHE_CONTROL, "private, max-age=31536000, immutable")];
-    Ok((for_good, files::send(build.await?)).into_response())
+    Ok((for_good, send_file(build.await?)).into_response())
 }
 
 /// Every version of every game
 #[utoipa::path(get, path = "/v1/games", responses((status = 200, body = Games)))]
 async fn list_games(State(service): Shared) -> Result<Json<Games>> {
-    let games = service.run(|s, _| games::list(&s.store.read(), &s.config.games, None));
+    let games =
+        service.core.run(Lane::Api, |core, _| games::list(&core.store.read(), &core.bundled, None));
     Ok(Json(Games { games: games.await? }))
 }
 
@@ -56,13 +56,13 @@ async fn list_games(State(service): Shared) -> Result<Json<Games>> {
     (status = 200, description = "The module, or a program's inventory", content_type = "application/octet-stream"),
 ))]
 async fn get_build(State(service): Shared, Ids([name, version]): Ids<2>) -> Result<Response> {
-    let build = service.run_in(Share::Files, move |s, _| {
-        let game = games::find(&s.store.read(), &s.config.games, &name, &version)?;
+    let build = service.core.run(Lane::Files, move |core, _| {
+        let game = games::find(&core.store.read(), &core.bundled, &name, &version)?;
         let game =
             game.ok_or_else(|| Error::NotFound(format!("there is no game {name}@{version}")))?;
-        Ok(s.store.builds.require(&game.sha256)?)
+        Ok(core.store.builds.require(&game.sha256)?)
     });
-    Ok(files::send(build.await?))
+    Ok(send_file(build.await?))
 }
 
 /// Publish a version, which never changes
@@ -83,9 +83,15 @@ async fn publish_game(
     let turn = tokio::time::timeout(HTTP_TIMEOUT / 2, turn).await;
     let turn = turn.map_err(|_| Error::Unavailable("another build is being published".into()))?;
     let build = read_body(body, MAX_BUILD_BYTES).await?;
-    let published = service.run(move |s, now| {
+    // This handler is dropped when its caller hangs up, while the work below goes on.
+    let abandoned = service.core.stopping.child_token();
+    let _awaiting = abandoned.clone().drop_guard();
+    let inspect_build = service.config.inspect_build;
+    let published = service.core.run(Lane::Files, move |core, now| {
         let _turn = turn;
-        games::publish(&s.store, now, &s.config, &name, &version, &build)
+        games::publish(core, now, inspect_build, (&name, &version), &build, &|| {
+            !abandoned.is_cancelled()
+        })
     });
     let (game, is_new) = published.await?;
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(game)))

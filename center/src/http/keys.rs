@@ -3,21 +3,29 @@
 use axum::Json;
 use axum::extract::State;
 use tickwarden_api::Keys;
-use tickwarden_proto::random_bytes;
+use tickwarden_service::{Lane, Result};
 use utoipa_axum::routes;
 
 use super::{Routes, Shared};
-use crate::error::Result;
-use crate::keys;
+use crate::archive::keys;
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(list_keys)).routes(routes!(rotate_key))
+    Routes::new().routes(routes!(rotate_key))
+}
+
+/// Anybody who has a replay needs these keys to check it, and so does the site's viewer.
+pub(super) fn open_routes() -> Routes {
+    Routes::new().routes(routes!(list_keys))
 }
 
 /// The public keys that sign results, or did
-#[utoipa::path(get, path = "/v1/keys", responses((status = 200, body = Keys)))]
+#[utoipa::path(get, path = "/v1/keys", responses(
+    (status = 200, body = Keys),
+    (status = 500, description = "The store is damaged; the center's log says how"),
+    (status = 503, description = "The store is down or busy"),
+))]
 async fn list_keys(State(service): Shared) -> Result<Json<Keys>> {
-    service.run(|s, _| keys::list(&s.store.read())).await.map(Json)
+    service.core.run(Lane::Spectators, |core, _| keys::list(&core.store.read())).await.map(Json)
 }
 
 /// Sign new results with a new key
@@ -26,6 +34,5 @@ async fn list_keys(State(service): Shared) -> Result<Json<Keys>> {
     (status = 409, description = "There can be no more keys"),
 ))]
 async fn rotate_key(State(service): Shared) -> Result<Json<Keys>> {
-    service.run(|s, now| s.store.write(|store| keys::rotate(store, now, random_bytes()))).await?;
-    list_keys(State(service)).await
+    service.core.run(Lane::Api, keys::rotate).await.map(Json)
 }

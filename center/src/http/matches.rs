@@ -6,15 +6,14 @@ use axum::extract::State;
 use axum::http::{StatusCode, Uri};
 use tickwarden_api::{MatchPage, MatchQuery, MatchRequest, MatchView, SpectatorView};
 use tickwarden_proto::limits::MAX_REQUEST_BYTES;
-use tickwarden_proto::random_bytes;
+use tickwarden_service::extract::{Centers, Ids, read_body};
+use tickwarden_service::{Lane, Result};
 use utoipa_axum::routes;
 
-use super::extract::{Centers, Ids, read_body};
 use super::{Routes, Shared};
-use crate::error::Result;
-use crate::service::Share;
-use crate::view::{self, Tickets};
-use crate::{creation, list, removal, watch};
+use crate::archive::removal;
+use crate::matches::{NewMatch, list, view};
+use crate::spectators;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -29,7 +28,7 @@ pub(super) fn routes() -> Routes {
 #[utoipa::path(put, path = "/v1/matches/{id}", request_body = MatchRequest, responses(
     (status = 200, description = "The match, with its tickets", body = MatchView),
     (status = 409, description = "The id has another body"),
-    (status = 503, description = "No battle server has room, the referee is too far behind or lacks the game's program, or the store is down"),
+    (status = 503, description = "No battle server has room, the referee is too far behind or lacks the game's program, or the center is overloaded or its store down"),
 ))]
 async fn create_match(
     State(service): Shared,
@@ -38,24 +37,24 @@ async fn create_match(
     body: Body,
 ) -> Result<Json<MatchView>> {
     let request = MatchRequest::from_json(&read_body(body, MAX_REQUEST_BYTES).await?)?;
-    creation::create(&service, id, request, centers).await.map(Json)
+    service.create(NewMatch { id, request, centers, is_for_lobby: false }).await.map(Json)
 }
 
 /// List matches, newest first
 #[utoipa::path(get, path = "/v1/matches", params(MatchQuery), responses((status = 200, body = MatchPage)))]
 async fn list_matches(State(service): Shared, uri: Uri) -> Result<Json<MatchPage>> {
     let query = MatchQuery::from_url(uri.query().unwrap_or_default())?;
-    service.run(move |s, _| list::page(&s.store.read(), &query)).await.map(Json)
+    service
+        .core
+        .run(Lane::Api, move |core, _| list::page(&core.store.read(), &query))
+        .await
+        .map(Json)
 }
 
 /// A match, without its tickets
 #[utoipa::path(get, path = "/v1/matches/{id}", responses((status = 200, body = MatchView)))]
 async fn get_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<MatchView>> {
-    let view = service.run(move |s, _| {
-        let store = s.store.read();
-        view::of(&store, &view::find_placed(&store, &id)?, Tickets::Hidden)
-    });
-    view.await.map(Json)
+    service.core.run(Lane::Api, move |core, _| view::find(&core.store.read(), &id)).await.map(Json)
 }
 
 /// Delete a match, with its results, replays and webhooks
@@ -65,11 +64,11 @@ async fn get_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Mat
 ))]
 async fn delete_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<StatusCode> {
     let replays =
-        service.run(move |s, now| s.store.write(|store| removal::delete(store, now, &id))).await?;
-    let removed = service.run_in(Share::Files, move |s, _| {
-        Ok(replays.iter().try_for_each(|name| s.store.replays.remove(name))?)
+        service.core.run(Lane::Api, move |core, now| removal::delete(core, now, &id)).await?;
+    let removed = service.core.run(Lane::Files, move |core, _| {
+        Ok(replays.iter().try_for_each(|name| core.store.replays.remove(name))?)
     });
-    // What cannot be removed now is marked, and a sweep sees to it.
+    // What cannot be removed now is marked, and is removed later.
     let _ = removed.await;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -84,6 +83,6 @@ async fn add_spectator(
     Ids([id]): Ids<1>,
     Centers(centers): Centers,
 ) -> Result<(StatusCode, Json<SpectatorView>)> {
-    let view = service.run(move |s, _| watch::issue(&s.store.read(), &id, centers, random_bytes()));
+    let view = service.core.run(Lane::Api, move |core, _| spectators::issue(core, &id, centers));
     Ok((StatusCode::CREATED, Json(view.await?)))
 }

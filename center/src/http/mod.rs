@@ -2,40 +2,39 @@
 
 mod cluster;
 mod connections;
-mod extract;
-mod files;
 mod fleet;
 mod games;
 mod keys;
-mod lobby;
 mod matches;
 mod openapi;
 mod orders;
 mod passes;
 mod probes;
-mod problem;
 mod results;
+mod service;
 mod site;
 mod strangers;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::HeaderValue;
 use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::middleware::{Next, from_fn_with_state, map_response_with_state};
 use axum::response::Response;
 use axum::routing::get;
+use axum::{Extension, Router};
 use tickwarden_api::{Certificate, Key};
+use tickwarden_lobby::Lobby;
+use tickwarden_service::extract::{self, Origin};
+use tickwarden_service::{Error, Result, Runner};
 use tokio::net::TcpListener;
 use tower_http::cors::CorsLayer;
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::error::{Error, Result};
-use crate::service::Service;
 pub use probes::Probes;
+pub(crate) use service::Service;
 use strangers::Visitor;
 
 /// How long a browser may remember that a route is open to its page.
@@ -45,7 +44,12 @@ type Shared = State<Arc<Service>>;
 type Routes = OpenApiRouter<Arc<Service>>;
 
 /// Serves until the service is told to stop.
-pub(crate) async fn serve(listener: TcpListener, tls: Option<Certificate>, service: Arc<Service>) {
+pub(crate) async fn serve(
+    listener: TcpListener,
+    tls: Option<Certificate>,
+    service: Arc<Service>,
+    lobby: Option<Runner<Lobby>>,
+) {
     let keyed = [
         matches::routes(),
         orders::routes(),
@@ -60,8 +64,13 @@ pub(crate) async fn serve(listener: TcpListener, tls: Option<Certificate>, servi
         .split_for_parts();
     let (by_pass, pass_paths) = passes::routes().split_for_parts();
     let (open, open_paths) = probes::routes().split_for_parts();
-    let (public, public_paths) = games::open_routes().merge(lobby::open_routes()).split_for_parts();
-    let (by_session, session_paths) = lobby::routes().split_for_parts();
+    let (lobby_open, by_session) = tickwarden_lobby::routes(lobby);
+    let public = games::open_routes()
+        .merge(keys::open_routes())
+        .merge(passes::open_routes())
+        .merge(lobby_open);
+    let (public, public_paths) = public.split_for_parts();
+    let (by_session, session_paths) = by_session.split_for_parts();
     let document = openapi::document([
         (Some("key"), keyed_paths),
         (Some("pass"), pass_paths),
@@ -77,9 +86,13 @@ pub(crate) async fn serve(listener: TcpListener, tls: Option<Certificate>, servi
             cluster::routes()
                 .route_layer(from_fn_with_state(Arc::clone(&service), require_cluster_key)),
         );
-    let router =
-        with_fallbacks(router).layer(map_response_with_state(Arc::clone(&service), finish));
-    let (most, stopping) = (service.config.max_connections, service.stopping.clone());
+    let config = &service.config;
+    let origin =
+        Origin { public_urls: config.public_urls.clone().into(), has_tls: config.tls.is_some() };
+    let router = with_fallbacks(router)
+        .layer(Extension(origin))
+        .layer(map_response_with_state(Arc::clone(&service), finish));
+    let (most, stopping) = (service.config.max_connections, service.core.stopping.clone());
     connections::serve(listener, tls, router.with_state(service), most, stopping).await;
 }
 
@@ -97,7 +110,7 @@ fn for_any_origin(router: Router<Arc<Service>>) -> Router<Arc<Service>> {
 /// Answers hold users' text, which no browser may take for a page.
 async fn finish(State(service): Shared, mut response: Response) -> Response {
     response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    service.meters.responses.get_or_create(&[("status", response.status().as_u16())]).inc();
+    service.core.meters.responses.get_or_create(&[("status", response.status().as_u16())]).inc();
     response
 }
 

@@ -1,6 +1,8 @@
 //! The OpenAPI document. Routes and bodies describe themselves; this adds what they share, and the
 //! bounds from `limits`.
 
+mod for_generators;
+
 use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value, json};
@@ -22,45 +24,39 @@ pub(super) fn document(groups: [(Option<&str>, OpenApi); 4]) -> Value {
         json!(parts.fold(<Common as utoipa::OpenApi>::openapi(), OpenApi::merge_from));
     for (path, item) in entries(&mut document["paths"]) {
         for (method, operation) in entries(item) {
+            operation["tags"] = json!([tag(path)]);
             add_parameters(path, operation);
             add_responses(path, method, security(path), operation);
         }
     }
     document["info"] = json!({"title": "Tickwarden", "version": env!("CARGO_PKG_VERSION")});
-    let bearer =
-        |description| json!({"type": "http", "scheme": "bearer", "description": description});
-    document["components"]["securitySchemes"] = json!({
-        "key": bearer("The API key, or for GET the read-only key"),
-        "pass": bearer("The pass of a player's or a spectator's ticket, in hex"),
-        "session": bearer("What signing in to the lobby gave"),
-    });
+    // A generated Java client gives its token to only one scheme, so the kinds of token are roles.
+    document["components"]["securitySchemes"] = json!({"bearer": {
+        "type": "http",
+        "scheme": "bearer",
+        "description": "Each operation names the token that it takes. `key` is the API key, or for \
+            GET the read-only key. `pass` is the pass of a player's or a spectator's ticket, in \
+            hex. `session` is what signing in to the lobby gave.",
+    }});
     document["webhooks"] = json!({"match": {"post": {
+        // Generators name a file after each tag, and this one's would replace any that shared it.
+        "tags": ["receiver"],
+        "operationId": "receive_webhook",
         "summary": "How a match ended, signed as Standard Webhooks",
-        "requestBody": {"content": {"application/json": {"schema": reference("WebhookBody")}}},
+        "requestBody": {"required": true, "content": {"application/json": {"schema": reference("WebhookBody")}}},
         "responses": {"2XX": {"description": "Acknowledged. After anything else it is sent again"}},
     }}});
     add_bounds(&mut document["components"]["schemas"]);
-    unsign(&mut document);
+    for_generators::adapt(&mut document);
     document
 }
 
-/// The formats `int32` and `int64` are signed, and would halve the range of our unsigned numbers.
-fn unsign(value: &mut Value) {
-    let maximum = match value["format"].as_str().filter(|_| value.get("minimum").is_some()) {
-        Some("int32") => Some(u32::MAX.into()),
-        Some("int64") => Some(u64::MAX),
-        _ => None,
-    };
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(unsign),
-        Value::Object(fields) => {
-            if let Some(maximum) = maximum {
-                fields.remove("format");
-                fields.entry("maximum").or_insert(maximum.into());
-            }
-            fields.values_mut().for_each(unsign);
-        }
-        _ => {}
+/// The group of a route. A generated client has a class for each.
+fn tag(path: &str) -> &str {
+    match path.strip_prefix("/v1/").and_then(|rest| rest.split('/').next()) {
+        Some("builds") => "games",
+        Some("regions" | "status" | "webhooks" | "damaged-records") | None => "fleet",
+        Some(group) => group,
     }
 }
 
@@ -129,10 +125,10 @@ fn add_responses(path: &str, method: &str, security: Option<&str>, operation: &m
         (500, is_guarded, "The store is damaged; the center's log says how"),
         (503, is_guarded, "The store is down or busy"),
     ];
-    if let Some(file) = operation.pointer_mut("/requestBody/content/application~1octet-stream") {
-        file["schema"] = json!({"type": "string", "format": "binary"});
+    if has_body {
+        operation["requestBody"]["required"] = true.into();
     }
-    operation["security"] = security.iter().map(|&scheme| json!({scheme: []})).collect();
+    operation["security"] = security.iter().map(|role| json!({"bearer": [role]})).collect();
     let responses = &mut operation["responses"];
     for (status, _, description) in shared.into_iter().filter(|&(_, applies, _)| applies) {
         if responses.get(status.to_string()).is_none() {
@@ -157,7 +153,6 @@ fn add_bounds(schemas: &mut Value) {
     let longest = MAX_MATCH_SECONDS * FRAME_RATES.end();
     for (field, bounds) in [
         ("seats", json!({"minItems": 1, "maxItems": MAX_SEATS})),
-        ("seed", json!({"type": ["integer", "string", "null"], "pattern": "^\\+?[0-9]+$"})),
         ("region", id()),
         ("frame_rate", range(FRAME_RATES)),
         ("max_frames", range(1..=longest)),
@@ -165,10 +160,19 @@ fn add_bounds(schemas: &mut Value) {
         ("load_timeout_s", range(TIMEOUT_SECONDS)),
         ("abandon_after_s", range(TIMEOUT_SECONDS)),
         ("pause_budget_s", range(PAUSE_BUDGET_SECONDS)),
+        ("input_bytes_per_s", range(1..=MAX_INPUT_BYTES_PER_S)),
+        ("max_command_bytes", range(COMMAND_BYTES)),
         ("spectator_delay_s", range(0..=MAX_MATCH_SECONDS)),
     ] {
         extend(&mut schemas["MatchRequest"]["properties"][field], bounds);
     }
+    // Several generators turn `anyOf`, or a list of types, into a class that can hold neither.
+    schemas["MatchRequest"]["properties"]["seed"] = json!({
+        "description": "An integer from 0 to 2^64 - 1, or its digits as a string.",
+        "if": {"type": "string"},
+        "then": {"type": "string", "pattern": "^\\+?[0-9]+$"},
+        "else": {"type": ["integer", "null"], "format": "int64", "minimum": 0},
+    });
     let seats = json!([{"player": "a", "team": 0}, {"player": "b", "team": 1}]);
     schemas["MatchRequest"]["examples"] = json!([{"game": "skirmish", "seats": seats}]);
     let seat = &mut schemas["SeatRequest"]["properties"];

@@ -1,51 +1,37 @@
 //! The routes that act on a match while it has a room.
 
-use std::sync::Arc;
-
 use axum::Json;
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
-use tickwarden_api::{MatchView, SeatView};
-use tickwarden_proto::limits::OFFER_TIMEOUT;
-use tickwarden_proto::{random_bytes, wire};
+use tickwarden_api::{MatchView, SeatView, Surrender, read_json};
+use tickwarden_proto::limits::{MAX_LOBBY_BODY_BYTES, OFFER_TIMEOUT};
+use tickwarden_service::extract::{Ids, SeatOf, read_body};
+use tickwarden_service::{Lane, Result};
 use utoipa_axum::routes;
 
-use super::extract::{Ids, SeatOf};
-use super::{Routes, Shared};
-use crate::error::Result;
-use crate::orders;
-use crate::record::{Match, UnixMs};
-use crate::service::Service;
-use crate::store::Transaction;
-use crate::view::{self, Tickets};
+use super::{Routes, Service, Shared};
+use crate::matches;
+use crate::matches::orders::{self, Given, Order};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(cancel_match))
         .routes(routes!(end_match))
+        .routes(routes!(desert_match))
         .routes(routes!(kick_seat))
+        .routes(routes!(surrender_seat))
         .routes(routes!(reissue_ticket))
 }
 
-/// Stores a decision, and gives the room a moment to hear it. It stands whether or not it does.
-async fn decide(
-    service: &Arc<Service>,
-    tickets: Tickets,
-    decision: impl Fn(&mut Transaction<'_>, UnixMs) -> Result<Match> + Send + 'static,
-) -> Result<MatchView> {
-    let decided = service.run(move |s, now| {
-        s.store.write(|store| {
-            let record = decision(store, now)?;
-            Ok((view::of(store, &record, tickets)?, record))
-        })
-    });
-    let (view, record) = decided.await?;
-    let heard = service.wait_for(OFFER_TIMEOUT, move |s, _| {
-        Ok(s.store
-            .read()
-            .mail::<wire::Orders>(&record.server_id, &record.id)?
-            .is_none()
-            .then_some(()))
+/// Stores an order, and gives the room a moment to hear it. It stands whether or not it does.
+async fn give(Service { core, .. }: &Service, id: String, order: Order) -> Result<MatchView> {
+    let mut news = core.store.subscribe();
+    news.follow(&matches::topic(&id));
+    let given = core.run(Lane::Api, move |core, now| orders::give(core, now, &id, &order));
+    let Given { view, mail } = given.await?;
+    let heard = core.wait((Lane::Api, OFFER_TIMEOUT), news, move |core, _| {
+        orders::heard(&core.store.read(), &mail)
     });
     let _ = heard.await;
     Ok(view)
@@ -57,9 +43,7 @@ async fn decide(
     (status = 409, description = "Its play has ended"),
 ))]
 async fn cancel_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<MatchView>> {
-    decide(&service, Tickets::Hidden, move |store, now| orders::cancel(store, now, &id))
-        .await
-        .map(Json)
+    give(&service, id, Order::Cancel).await.map(Json)
 }
 
 /// End a running match, so that the game places the teams as they stand
@@ -71,8 +55,39 @@ async fn end_match(
     State(service): Shared,
     Ids([id]): Ids<1>,
 ) -> Result<(StatusCode, Json<MatchView>)> {
-    let view = decide(&service, Tickets::Hidden, move |store, _| orders::end(store, &id));
+    let view = give(&service, id, Order::End);
     Ok((StatusCode::ACCEPTED, Json(view.await?)))
+}
+
+/// Say that every player has left, so that bots do not play on
+///
+/// A running match ends by forfeit, and one that is loading is cancelled as `deserted`.
+#[utoipa::path(post, path = "/v1/matches/{id}/desert", responses(
+    (status = 202, body = MatchView),
+    (status = 409, description = "Its play has ended"),
+))]
+async fn desert_match(
+    State(service): Shared,
+    Ids([id]): Ids<1>,
+) -> Result<(StatusCode, Json<MatchView>)> {
+    Ok((StatusCode::ACCEPTED, Json(give(&service, id, Order::Desert).await?)))
+}
+
+/// Give a seat up at its player's own wish, even while its room is loading or out of reach
+#[utoipa::path(post, path = "/v1/matches/{id}/seats/{seat}/surrender", request_body = Surrender, responses(
+    (status = 202, body = MatchView),
+    (status = 409, description = "Play has ended, or the seat is a bot's"),
+))]
+async fn surrender_seat(
+    State(service): Shared,
+    SeatOf(id, seat): SeatOf,
+    body: Body,
+) -> Result<(StatusCode, Json<MatchView>)> {
+    let body = read_body(body, MAX_LOBBY_BODY_BYTES).await?;
+    let body = if body.is_empty() { b"{}" } else { &body[..] };
+    // serde would take an array for the fields in their order.
+    let how = read_json::<serde_json::Map<_, _>>(body).and_then(|_| read_json(body))?;
+    Ok((StatusCode::ACCEPTED, Json(give(&service, id, Order::Surrender(seat, how)).await?)))
 }
 
 /// Remove a seat's player, who forfeits
@@ -84,7 +99,7 @@ async fn kick_seat(
     State(service): Shared,
     SeatOf(id, seat): SeatOf,
 ) -> Result<(StatusCode, Json<MatchView>)> {
-    let view = decide(&service, Tickets::Hidden, move |store, _| orders::kick(store, &id, seat));
+    let view = give(&service, id, Order::Kick(seat));
     Ok((StatusCode::ACCEPTED, Json(view.await?)))
 }
 
@@ -97,8 +112,6 @@ async fn reissue_ticket(
     State(service): Shared,
     SeatOf(id, seat): SeatOf,
 ) -> Result<(StatusCode, Json<SeatView>)> {
-    let view = decide(&service, Tickets::Shown, move |store, _| {
-        orders::reissue(store, &id, seat, random_bytes())
-    });
+    let view = give(&service, id, Order::Reissue(seat));
     Ok((StatusCode::CREATED, Json(view.await?.seats.swap_remove(seat.index()))))
 }

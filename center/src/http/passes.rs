@@ -1,29 +1,30 @@
 //! The routes for players and spectators. They take the pass of a ticket, and no key. Anybody can
 //! call them, so they wait their turn for the store.
 
-use std::sync::Arc;
-
 use axum::Json;
 use axum::extract::State;
 use axum::http::HeaderMap;
-use axum::http::header::{CACHE_CONTROL, CONNECTION, CONTENT_TYPE};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use tickwarden_api::{Invalid, RouteView};
-use tickwarden_proto::{Message, Secret};
+use tickwarden_proto::Secret;
+use tickwarden_service::extract::{Ids, SeatOf, bearer};
+use tickwarden_service::{Lane, Result};
 use utoipa_axum::routes;
 
-use super::extract::{Ids, SeatOf, bearer};
-use super::{Routes, Shared};
-use crate::error::{Error, Result};
-use crate::moves;
-use crate::service::{Service, Share};
-use crate::watch::Horizon;
+use super::{Routes, Service, Shared};
+use crate::fleet::moves;
+use crate::spectators::{Answer, Credential, Request};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(ask_route))
         .routes(routes!(watch_frames))
         .routes(routes!(watch_snapshot))
+}
+
+pub(super) fn open_routes() -> Routes {
+    Routes::new().routes(routes!(watch_segment))
 }
 
 fn pass(headers: &HeaderMap) -> Option<Secret> {
@@ -41,9 +42,9 @@ async fn ask_route(
     headers: HeaderMap,
 ) -> Result<Json<RouteView>> {
     let pass = pass(&headers);
-    let route = service.run_in(Share::Routes, move |s, now| {
-        s.store.write(|store| moves::ask(store, s.vigil.clock(now), &id, seat, pass.as_ref()))
-    });
+    let route = service
+        .core
+        .run(Lane::Routes, move |core, now| moves::ask(core, now, &id, seat, pass.as_ref()));
     route.await.map(Json)
 }
 
@@ -56,9 +57,24 @@ async fn watch_frames(
     State(service): Shared,
     Ids([id, frame]): Ids<2>,
     headers: HeaderMap,
-) -> Response {
-    let after = frame.parse().map_err(|_| Invalid::at("frame", "must be a frame's number, or 0"));
-    show(service, id, &headers, |s, horizon| horizon.feed(&s.store, &s.sealed_logs, after?)).await
+) -> Result<Response> {
+    Ok(show(&service, id, Credential::Pass(pass(&headers)), Some(frame_number(&frame)?)).await)
+}
+
+/// The same for a CDN to cache, by the `segments_key` of an earlier answer
+#[utoipa::path(get, path = "/v1/matches/{id}/segments/{key}/after/{frame}", responses(
+    (status = 200, description = "A `Feed` of watch.proto", content_type = "application/x-protobuf"),
+    (status = 401, description = "The key is not this match's"),
+    (status = 410, description = "The frames are no longer kept"),
+    (status = 500, description = "The store is damaged; the center's log says how"),
+    (status = 503, description = "The store is down or busy"),
+))]
+async fn watch_segment(State(service): Shared, Ids([id, key, frame]): Ids<3>) -> Result<Response> {
+    Ok(show(&service, id, Credential::SegmentsKey(key), Some(frame_number(&frame)?)).await)
+}
+
+fn frame_number(text: &str) -> Result<u32> {
+    Ok(text.parse().map_err(|_| Invalid::at("frame", "must be a frame's number, or 0"))?)
 }
 
 /// The referee's snapshot, if there is one that a spectator may see
@@ -66,22 +82,22 @@ async fn watch_frames(
     (status = 200, description = "A `Snapshot` of cluster.proto", content_type = "application/x-protobuf"),
 ))]
 async fn watch_snapshot(State(service): Shared, Ids([id]): Ids<1>, headers: HeaderMap) -> Response {
-    show(service, id, &headers, |s, horizon| horizon.snapshot(&s.store.read())).await
+    show(&service, id, Credential::Pass(pass(&headers)), None).await
 }
 
-/// Spectators keep no connection open between requests.
-async fn show<M: Message + 'static>(
-    service: Arc<Service>,
-    id: String,
-    headers: &HeaderMap,
-    read: impl FnOnce(&Service, Horizon) -> Result<M> + Send + 'static,
+async fn show(
+    service: &Service,
+    match_id: String,
+    credential: Credential,
+    after: Option<u32>,
 ) -> Response {
-    let pass = pass(headers);
-    let answer = async {
-        let message = service.run_in(Share::Spectators, move |s, now| {
-            read(s, Horizon::of(&s.store.read(), now, &id, pass.as_ref())?)
-        });
-        Ok::<_, Error>(([(CONTENT_TYPE, "application/x-protobuf")], message.await?.encode_to_vec()))
+    let is_shared = matches!(credential, Credential::SegmentsKey(_));
+    let answer = service.watch(Request { match_id, credential, after }).await;
+    let caching = match &answer {
+        Ok(Answer { is_immutable: true, .. }) => "public, max-age=3600, immutable",
+        Ok(_) if is_shared => "public, max-age=1",
+        _ => "no-store",
     };
-    ([(CONNECTION, "close"), (CACHE_CONTROL, "no-store")], answer.await).into_response()
+    let answer = answer.map(|answer| ([(CONTENT_TYPE, "application/x-protobuf")], answer.body));
+    ([(CACHE_CONTROL, caching)], answer).into_response()
 }

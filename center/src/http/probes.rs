@@ -8,6 +8,7 @@ use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use tickwarden_proto::limits::MAX_PROBE_CONNECTIONS;
+use tickwarden_service::{Error, Result};
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
@@ -15,7 +16,6 @@ use utoipa_axum::routes;
 
 use super::{Routes, Shared, connections, with_fallbacks};
 use crate::Metrics;
-use crate::error::{Error, Result};
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(healthz)).routes(routes!(readyz))

@@ -5,14 +5,13 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use tickwarden_api::{MatchView, Report, Revisions};
+use tickwarden_service::extract::Ids;
+use tickwarden_service::{Lane, Result, send_file};
 use utoipa_axum::routes;
 
-use super::extract::Ids;
-use super::{Routes, Shared, files};
-use crate::error::Result;
-use crate::service::Share;
-use crate::view::{self, Tickets};
-use crate::{report, results};
+use super::{Routes, Shared};
+use crate::archive::{report, results};
+use crate::matches::{Loaded, view};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -30,8 +29,8 @@ pub(super) fn routes() -> Routes {
     (status = 410, description = "It is no longer kept"),
 ))]
 async fn get_replay(State(service): Shared, Ids([id]): Ids<1>) -> Result<Response> {
-    Ok(files::send(
-        service.run_in(Share::Files, move |s, _| results::download(&s.store, &id, None)).await?,
+    Ok(send_file(
+        service.core.run(Lane::Files, move |core, _| results::download(core, &id, None)).await?,
     ))
 }
 
@@ -45,9 +44,10 @@ async fn get_revision_replay(
     State(service): Shared,
     Ids([id, revision]): Ids<2>,
 ) -> Result<Response> {
-    Ok(files::send(
+    Ok(send_file(
         service
-            .run_in(Share::Files, move |s, _| results::download(&s.store, &id, Some(&revision)))
+            .core
+            .run(Lane::Files, move |core, _| results::download(core, &id, Some(&revision)))
             .await?,
     ))
 }
@@ -58,7 +58,7 @@ async fn get_revision_replay(
     (status = 410, description = "Its replay is no longer kept"),
 ))]
 async fn get_report(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Report>> {
-    service.run_in(Share::Files, move |s, _| report::of(&s.store, &id)).await.map(Json)
+    service.core.run(Lane::Files, move |core, _| report::of(core, &id)).await.map(Json)
 }
 
 /// Have the referee run a finished match again, for a new revision of its result
@@ -71,16 +71,14 @@ async fn recheck_match(
     State(service): Shared,
     Ids([id]): Ids<1>,
 ) -> Result<(StatusCode, Json<MatchView>)> {
-    let view = service.run(move |s, now| {
-        let record = s.store.write(|store| results::recheck(store, now, &id))?;
-        view::of(&s.store.read(), &record, Tickets::Hidden)
-    });
+    let view = service.core.run(Lane::Api, move |core, now| results::recheck(core, now, &id));
     Ok((StatusCode::ACCEPTED, Json(view.await?)))
 }
 
 /// Every result that a match has had
 #[utoipa::path(get, path = "/v1/matches/{id}/revisions", responses((status = 200, body = Revisions)))]
 async fn list_revisions(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Revisions>> {
-    let record = service.run(move |s, _| view::find_placed(&s.store.read(), &id));
-    view::revisions(&record.await?).map(Json)
+    let found =
+        service.core.run(Lane::Api, move |core, _| Loaded::find_placed(&core.store.read(), &id));
+    view::revisions(&found.await?.record).map(Json)
 }

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tickwarden_proto::sha256;
 
-use crate::service::Service;
+use super::Service;
 
 /// Battle servers come and go, so a page may open a WebSocket to any host.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \

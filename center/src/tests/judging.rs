@@ -5,7 +5,6 @@ use tickwarden_proto::replay::{Claim, HashReport};
 use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash};
 
 use super::*;
-use crate::report;
 
 const TRUE: StateHash = StateHash([1; 16]);
 
@@ -17,12 +16,12 @@ fn running(last_frame: u32) -> wire::Verdict {
 
 impl Desk {
     fn rulings(&self) -> Vec<wire::Ruling> {
-        self.store.read().mail_for("a").unwrap()
+        self.mail("a").rulings
     }
 
     fn hear(&self, number: u32) {
-        let heard = [wire::Heard { match_id: "m".into(), number }];
-        self.store.write(|store| store.take_heard::<wire::Ruling>("a", &heard)).unwrap();
+        let rulings_heard = vec![wire::Heard { match_id: "m".into(), number }];
+        self.poll("a", wire::OfferPoll { rulings_heard, ..Default::default() });
     }
 
     /// Closes the room with these seats' claims that team 0 has won, and has them counted.
@@ -35,32 +34,28 @@ impl Desk {
             outcome: outcome.clone(),
         };
         let claims = seats.iter().map(claim).map(Into::into).collect();
-        let chunk = wire::Chunk { claims, closing: Some(Default::default()), ..Default::default() };
-        self.report_chunk("a", chunk, Default::default());
+        let chunk = wire::Chunk { claims, ..chunk(0, true) };
+        self.report_chunk("a", &chunk, Default::default());
         assert_eq!(self.view().state, MatchState::Checking);
-        crate::counting::count_claims(&self.store, self.now).unwrap();
-    }
-
-    fn recheck(&self) -> Result<Match> {
-        self.store.write(|store| results::recheck(store, self.now, "m"))
+        self.count_claims();
     }
 }
 
-on_both_stores!(
+on_every_store!(
+    a_count_that_a_center_has_taken_and_not_finished_falls_due_again,
     a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard,
     questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapshot,
     claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow,
-    one_count_finishes_a_whole_backlog_but_does_not_chase_what_closes_later,
     a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old,
     a_recheck_that_no_referee_finishes_leaves_the_result_and_revisions_are_bounded,
     uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations,
 );
 
 fn a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard(kind: Kind) {
-    let mut desk = Desk::placed(kind);
+    let desk = Desk::placed(kind);
     let wrong = HashReport { frame: FrameNo(7), hash: StateHash([2; 16]), seats: SeatSet(0b10) };
-    let chunk = wire::Chunk { hashes: vec![wrong.into()], ..Default::default() };
-    desk.report_chunk("a", chunk, wire::RoomReport { questions: 1, ..Default::default() });
+    let chunk = wire::Chunk { hashes: vec![wrong.into()], ..chunk(0, false) };
+    desk.report_chunk("a", &chunk, wire::RoomReport { questions: 1, ..Default::default() });
     assert_eq!(desk.take_job(false), None, "this worker is kept for results");
     desk.work(&running(10));
     desk.report("a", 1, 1, false);
@@ -78,7 +73,7 @@ fn a_question_gets_one_live_job_whose_ruling_waits_until_it_is_heard(kind: Kind)
 }
 
 fn questions_that_come_during_a_job_share_the_next_which_starts_from_its_snapshot(kind: Kind) {
-    let mut desk = Desk::placed(kind);
+    let desk = Desk::placed(kind);
     desk.report("a", 0, 1, false);
     let lease = desk.take().unwrap();
     (1..4).for_each(|index| _ = desk.report("a", index, index + 1, false));
@@ -104,41 +99,18 @@ fn claims_finish_a_match_with_no_job_only_where_the_policy_and_the_claims_allow(
         ("never", &[0], Some(Basis::None)),
         ("always", &[0, 1], None),
     ] {
-        let mut desk = Desk::placed_with(kind, &format!(r#""verify": "{verify}","#));
+        let desk = Desk::placed_with(kind, &format!(r#""verify": "{verify}","#));
         desk.close_with_claims(seats);
         assert_eq!(desk.view().result.map(|result| result.basis), basis, "{verify}");
         assert_eq!(desk.take().is_some(), basis.is_none(), "{verify}");
     }
 }
 
-fn one_count_finishes_a_whole_backlog_but_does_not_chase_what_closes_later(kind: Kind) {
-    let mut desk = Desk::new(kind);
-    let began = desk.now;
-    let closing = Some(Default::default());
-    let chunk = wire::Chunk { last_frame: 1, frames: vec![0], closing, ..Default::default() };
-    for number in 0..40 {
-        desk.now = began + Duration::from_millis(number / 20);
-        let (match_id, chunk) = (format!("m{number:02}"), replay::chunk_record(&chunk));
-        desk.place(&match_id, r#""verify": "never","#);
-        let report =
-            wire::RoomReport { match_id, room_id: vec![1; 16], chunk, ..Default::default() };
-        desk.heartbeat("a", "", 0, vec![report]);
-    }
-    let finished_by = |time| {
-        crate::counting::count_claims(&desk.store, time).unwrap();
-        let stage =
-            |number| desk.store.read().find(&format!("m{number:02}")).unwrap().unwrap().stage;
-        (0..40).take_while(|&number| stage(number) == Stage::Finished).count()
-    };
-    assert!((20..30).contains(&finished_by(began)));
-    assert_eq!(finished_by(desk.now), 40);
-}
-
 fn a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old(kind: Kind) {
-    let mut desk = Desk::placed_with(kind, r#""verify": "disputes","#);
+    let desk = Desk::placed_with(kind, r#""verify": "disputes","#);
     assert!(matches!(desk.recheck(), Err(Error::Conflict(_))), "it is not finished");
     desk.close_with_claims(&[0, 1]);
-    desk.store.write(|store| keys::rotate(store, desk.now, [2; 32])).unwrap();
+    keys::rotate(&desk.core, desk.now).unwrap();
     (0..2).for_each(|_| _ = desk.recheck().unwrap());
     assert!(desk.view().rechecking && desk.view().state == MatchState::Finished);
     desk.work(&ending());
@@ -149,7 +121,7 @@ fn a_recheck_adds_a_revision_under_the_new_key_and_keeps_the_old(kind: Kind) {
         revisions.iter().map(|r| (r.proof.revision, r.result.winning_team)).collect();
     assert_eq!(winners, [(1, Some(0)), (2, Some(1))]);
     assert_eq!(revisions[0].proof.replay_sha256, revisions[1].proof.replay_sha256);
-    let listed = keys::list(&desk.store.read()).unwrap().keys;
+    let listed = keys::list(&desk.store().read()).unwrap().keys;
     assert_eq!(
         listed.iter().map(|key| key.retired_unix_ms).collect::<Vec<_>>(),
         [Some(desk.now.0), None]
@@ -172,11 +144,11 @@ fn a_recheck_that_no_referee_finishes_leaves_the_result_and_revisions_are_bounde
         desk.take().unwrap();
         desk.wait(JOB_LEASE);
     }
-    assert_eq!((desk.record().revisions.len(), desk.view().rechecking), (1, false));
+    assert_eq!((desk.record().revisions().len(), desk.view().rechecking), (1, false));
     while desk.recheck().is_ok() {
         desk.work(&ending());
     }
-    assert_eq!(desk.record().revisions.len(), MAX_REVISIONS);
+    assert_eq!(desk.record().revisions().len(), MAX_REVISIONS);
 }
 
 #[test]
@@ -184,8 +156,11 @@ fn a_replay_that_was_changed_on_disk_is_never_signed_again() {
     let mut desk = Desk::placed(Kind::Embedded);
     desk.close_with_claims(&[]);
     desk.work(&ending());
-    let path =
-        desk.site.folder.path().join(format!("replays/{}.twr", desk.record().revisions[0].replay));
+    let path = desk
+        .site
+        .folder
+        .path()
+        .join(format!("replays/{}.twr", desk.record().revisions()[0].replay));
     std::fs::write(path, replay::opening(&wire::Header::sample(&[0, 1]))).unwrap();
     desk.recheck().unwrap();
     let lease = desk.take().unwrap();
@@ -195,7 +170,12 @@ fn a_replay_that_was_changed_on_disk_is_never_signed_again() {
         desk.take().unwrap();
     });
     desk.wait(JOB_LEASE);
-    assert_eq!((desk.record().revisions.len(), desk.view().rechecking), (1, false));
+    assert_eq!((desk.record().revisions().len(), desk.view().rechecking), (1, false));
+
+    desk.recheck().unwrap();
+    let lease = desk.take().unwrap();
+    assert!(matches!(leases::log(&desk.core, desk.now, &lease), Err(Error::Conflict(_))));
+    assert!(desk.view().recheck.unwrap().error.unwrap().contains("was changed"));
 }
 
 fn uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations(kind: Kind) {
@@ -207,26 +187,39 @@ fn uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations(kind: Ki
     for _ in 0..2 {
         desk.report_chunk(
             "a",
-            wire::Chunk { repairs: repairs.clone(), ..Default::default() },
+            &wire::Chunk { repairs: repairs.clone(), ..chunk(0, false) },
             report.clone(),
         );
     }
-    let divergence =
-        |desk: &Desk| report::of(&desk.store, "m").unwrap().seats[1].divergences[0].clone();
+    let divergence = |desk: &Desk| {
+        crate::archive::report::of(&desk.core, "m").unwrap().seats[1].divergences[0].clone()
+    };
     assert_eq!((divergence(&desk).frame, divergence(&desk).compared_at), (7, None));
 
     desk.report("a", 1, 0, true);
     let job = desk.take_job(false).unwrap();
     let query = wire::UploadQuery { lease: job.lease.clone(), index: 0 };
     assert_eq!(
-        (job.upload_frames, jobs::upload(&desk.store.read(), &query).unwrap()),
+        (job.upload_frames, leases::upload(&desk.store().read(), &query).unwrap()),
         (vec![7], upload)
     );
     let items = vec![wire::Explanation { seat: 1, repair: 1, frame: 7, ..Default::default() }];
     let verdict = wire::Verdict { explanations: Some(wire::Explanations { items }), ..ending() };
     desk.finish(&job.lease.unwrap(), &verdict).unwrap();
     assert_eq!(
-        (divergence(&desk).compared_at, desk.store.read().upload("m", 0).unwrap()),
-        (Some(7), None)
+        (divergence(&desk).compared_at, desk.rows().contains(&"uploads/m/0".into())),
+        (Some(7), false)
     );
+}
+
+fn a_count_that_a_center_has_taken_and_not_finished_falls_due_again(kind: Kind) {
+    let mut desk = Desk::placed_with(kind, r#""verify": "never","#);
+    desk.report("a", 0, 0, true);
+    let claim = crate::checks::counting::claim(desk.now, 1);
+    assert_eq!(desk.store().claim::<crate::checks::Counting>(&claim).unwrap().len(), 1);
+    desk.count_claims();
+    assert_eq!((desk.view().state, desk.status().check_backlog.count), (MatchState::Checking, 1));
+    desk.wait(JOB_LEASE);
+    desk.count_claims();
+    assert_eq!((desk.view().state, desk.status().check_backlog.count), (MatchState::Finished, 0));
 }

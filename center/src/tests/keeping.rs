@@ -3,28 +3,20 @@
 use tickwarden_api::MatchQuery;
 
 use super::*;
-use crate::{list, removal};
+use crate::archive::replay_files::LATEST_WRITE;
+use crate::matches::list;
 
 impl Desk {
-    /// The ids on every page.
-    fn list(&self, query: &str) -> String {
-        let (mut query, mut ids) = (MatchQuery::from_url(query).unwrap(), String::new());
-        loop {
-            let page = list::page(&self.store.read(), &query).unwrap();
-            ids.extend(page.matches.into_iter().map(|view| view.id));
-            let Some(cursor) = page.next_cursor else { return ids };
-            query.cursor = Some(cursor);
-        }
-    }
-
-    fn delete(&self, id: &str) -> Result<Vec<String>> {
-        self.store.write(|store| removal::delete(store, self.now, id))
+    /// Writes a replay for `loaded`, as a center would that died before it could commit.
+    fn draft(&self, loaded: &Loaded) -> Result<()> {
+        let judge = |replay: &Replay| Some(tickwarden_judge::decide(replay, &Default::default()));
+        results::seal(&self.core, self.now, loaded, judge, |_| Ok(())).map(drop)
     }
 }
 
-on_both_stores!(
+on_every_store!(
     matches_are_listed_newest_first_by_player_state_and_time_whatever_the_page_size,
-    a_deleted_match_leaves_no_key_and_no_file,
+    a_deleted_match_leaves_no_row_and_no_file,
     retention_is_off_by_default_takes_replays_and_then_matches_and_spares_an_untold_result,
 );
 
@@ -55,39 +47,34 @@ fn matches_are_listed_newest_first_by_player_state_and_time_whatever_the_page_si
         });
     }
     let bad = MatchQuery { cursor: Some("0.\0".into()), ..Default::default() };
-    assert!(matches!(list::page(&desk.store.read(), &bad), Err(Error::Invalid(_))));
+    assert!(matches!(list::page(&desk.store().read(), &bad), Err(Error::Invalid(_))));
 }
 
-fn a_deleted_match_leaves_no_key_and_no_file(kind: Kind) {
+fn a_deleted_match_leaves_no_row_and_no_file(kind: Kind) {
     let mut desk = Desk::new(kind);
     desk.heartbeat("a", "", 0, vec![]);
-    let before = desk.store.all_keys();
+    let mut before = desk.rows();
+    before.insert(0, "log_writers/a".into());
     for is_cancelled in [false, true] {
         desk.place("m", "");
         let upload = Some(wire::Upload::default());
-        desk.report_chunk(
-            "a",
-            Default::default(),
-            wire::RoomReport { upload, ..Default::default() },
-        );
+        desk.report_chunk("a", &chunk(0, false), wire::RoomReport { upload, ..Default::default() });
         assert!(matches!(desk.delete("m"), Err(Error::Conflict(_))));
         if is_cancelled {
             desk.cancel("m").unwrap();
             // Its server must still be told, and has no use for the secrets.
-            assert!(desk.store.read().mail_for::<wire::Orders>("a").unwrap()[0].secrets.is_empty());
-            let heard = [wire::Heard { match_id: "m".into(), number: 1 }];
-            desk.store.write(|store| store.take_heard::<wire::Orders>("a", &heard)).unwrap();
+            assert!(desk.mail("a").orders[0].secrets.is_empty());
+            let orders_heard = vec![wire::Heard { match_id: "m".into(), number: 1 }];
+            desk.poll("a", wire::OfferPoll { orders_heard, ..Default::default() });
         } else {
             desk.report("a", 1, 0, true);
-            // As from a center that died before it could commit.
-            results::by_verdict(&desk.store, desk.now, &desk.record(), &Default::default())
-                .unwrap();
+            desk.draft(&desk.loaded("m")).unwrap();
             desk.work(&ending());
-            assert_eq!(desk.store.replays.list().unwrap().len(), 2);
+            assert_eq!(desk.store().replays.list().unwrap().len(), 2);
         }
         desk.delete("m").unwrap();
-        desk.wait(removal::LATEST_WRITE);
-        assert_eq!((&desk.store.all_keys(), desk.store.replays.list().unwrap()), (&before, vec![]));
+        desk.wait(LATEST_WRITE);
+        assert_eq!((&desk.rows(), desk.store().replays.list().unwrap()), (&before, vec![]));
     }
 }
 
@@ -100,32 +87,34 @@ fn retention_is_off_by_default_takes_replays_and_then_matches_and_spares_an_unto
     let after = |desk: &mut Desk, days: u32| {
         desk.now = desk.now + days * day;
         desk.wait(sweep::INTERVAL);
-        (desk.list(""), desk.store.replays.list().unwrap().len())
+        (desk.list(""), desk.store().replays.list().unwrap().len())
     };
-    (desk.timings.keep_replays, desk.timings.keep_matches) = (Some(day), Some(day));
+    *desk.timings() =
+        Timings { keep_replays: Some(day), keep_matches: Some(day), ..Timings::default() };
     assert_eq!(after(&mut desk, 2), ("m".into(), 1));
     desk.acknowledge();
-    desk.timings = Timings::default();
+    *desk.timings() = Timings::default();
     assert_eq!(after(&mut desk, 2), ("m".into(), 1));
-    (desk.timings.keep_replays, desk.timings.keep_matches) = (Some(6 * day), Some(8 * day));
+    *desk.timings() =
+        Timings { keep_replays: Some(6 * day), keep_matches: Some(8 * day), ..Timings::default() };
     assert_eq!([after(&mut desk, 1).1, after(&mut desk, 1).1], [1, 0]);
-    assert!(matches!(results::download(&desk.store, "m", None), Err(Error::Gone(_))));
+    assert!(matches!(results::download(&desk.core, "m", None), Err(Error::Gone(_))));
     assert_eq!(desk.view().result.unwrap().winning_team, Some(1));
     assert_eq!(after(&mut desk, 2), (String::new(), 0));
 }
 
 #[test]
 fn matches_that_are_spared_hold_up_the_expiry_of_no_other() {
-    let mut desk = Desk::new(Kind::Embedded);
+    let mut desk = Desk::new(Kind::Memory);
     for number in 0..=300 {
-        (desk.now.0, desk.store.has_webhook) = (desk.now.0 + 1, number < 300);
+        (desk.now.0, desk.core_mut().has_webhook) = (desk.now.0 + 1, number < 300);
         desk.place(&number.to_string(), "");
         desk.cancel(&number.to_string()).unwrap();
     }
-    desk.timings.keep_matches = Some(Duration::from_secs(1));
+    desk.timings().keep_matches = Some(Duration::from_secs(1));
     desk.wait(2 * sweep::INTERVAL);
     assert_eq!(
-        ["299", "300"].map(|id| desk.store.read().find(id).unwrap().is_some()),
+        ["299", "300"].map(|id| desk.store().read().has::<Match>(id).unwrap()),
         [true, false]
     );
 }
@@ -134,14 +123,11 @@ fn matches_that_are_spared_hold_up_the_expiry_of_no_other() {
 fn a_replay_that_lost_a_race_is_removed_so_that_no_rebuild_takes_it_for_the_result() {
     let mut desk = Desk::placed(Kind::Embedded);
     desk.report("a", 0, 0, true);
-    let (stale, loser) = (desk.record(), wire::Verdict::default());
-    results::by_verdict(&desk.store, desk.now, &stale, &loser).unwrap();
+    let stale = desk.loaded("m");
+    desk.draft(&stale).unwrap();
     desk.work(&ending());
-    assert!(matches!(
-        results::by_verdict(&desk.store, desk.now, &stale, &loser),
-        Err(Error::Conflict(_))
-    ));
-    desk.wait(removal::LATEST_WRITE);
-    let [(_, left)] = desk.store.replays.list().unwrap().try_into().unwrap();
-    assert_eq!(left, desk.record().revisions[0].replay);
+    assert!(matches!(desk.draft(&stale), Err(Error::Conflict(_))));
+    desk.wait(LATEST_WRITE);
+    let [(_, left)] = desk.store().replays.list().unwrap().try_into().unwrap();
+    assert_eq!(left, desk.record().revisions()[0].replay);
 }

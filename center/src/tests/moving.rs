@@ -3,7 +3,7 @@
 use tickwarden_api::{MoveCause, RouteView};
 
 use super::*;
-use crate::moves;
+use crate::fleet::moves;
 
 impl Desk {
     /// Ten frames are stored from "a", which has then been silent for long enough. "b" is there.
@@ -19,48 +19,55 @@ impl Desk {
         self.heartbeat("b", "", 0, vec![]);
     }
 
-    fn ask_with(&self, seat: u8, secret: u8) -> Result<RouteView> {
-        let pass = Secret([secret; 32]).route_pass();
-        self.store.write(|store| moves::ask(store, self.clock(), "m", Seat(seat), Some(&pass)))
+    /// With the pass of the seat `owner`.
+    fn ask_with(&self, seat: u8, owner: u8) -> Result<RouteView> {
+        let secrets = self.loaded("m").setup.secrets;
+        let secret = secrets.get(usize::from(owner)).and_then(|it| Secret::from_slice(it));
+        moves::ask(
+            &self.core,
+            self.now,
+            "m",
+            Seat(seat),
+            Some(&secret.unwrap_or(Secret([0; 32])).route_pass()),
+        )
     }
 
     /// These seats ask, and ask again.
     fn insist(&mut self, seats: &[u8]) -> bool {
-        self.ask(seats);
+        self.vote(seats);
         self.pass_time(ASK_PERSISTENCE);
-        self.ask(seats)
+        self.vote(seats)
     }
 
     /// Returns whether the room is then on offer to "b".
-    fn ask(&self, seats: &[u8]) -> bool {
-        seats.iter().for_each(|&seat| _ = self.ask_with(seat, 2 + seat).unwrap());
+    fn vote(&self, seats: &[u8]) -> bool {
+        seats.iter().for_each(|&seat| _ = self.ask_with(seat, seat).unwrap());
         !self.offers("b").is_empty()
     }
 
     fn report_in(&self, server: &str, epoch: u32, index: u32) -> Receipt {
-        self.report_chunk(
-            server,
-            wire::Chunk { epoch, index, ..Default::default() },
-            Default::default(),
-        )
+        self.report_chunk(server, &wire::Chunk { epoch, ..chunk(index, false) }, Default::default())
     }
 
     fn hand_over(&self, last_frame: u32, is_out_of_time: bool) -> Option<String> {
         let leaver = wire::Leaver {
             match_id: "m".into(),
-            room_id: vec![1; 16],
+            room_id: self.loaded("m").setup.room_id,
             epoch: 0,
             last_frame,
             present_seats: 1,
         };
-        let step = self
-            .store
-            .write(|store| moves::hand_over(store, self.clock(), "a", &leaver, is_out_of_time));
-        step.unwrap().map(|route| route.server)
+        let handover = wire::Handover { server_id: "a".into(), rooms: vec![leaver] };
+        let deadline = self.now + if is_out_of_time { Duration::ZERO } else { HANDOVER_TIMEOUT };
+        match moves::hand_over(&self.core, self.now, &handover, deadline).unwrap() {
+            Poll::Ready(mut routes) => routes.pop().map(|route| route.server),
+            Poll::Pending(_) => None,
+        }
     }
 }
 
-on_both_stores!(
+on_every_store!(
+    a_server_that_takes_a_move_after_the_log_has_grown_gets_neither_the_log_nor_the_room,
     a_room_moves_when_its_server_has_lapsed_and_both_sides_ask,
     no_one_side_can_move_a_room_and_an_old_ask_does_not_count,
     a_pass_speaks_only_for_its_own_seat,
@@ -78,18 +85,21 @@ fn a_room_moves_when_its_server_has_lapsed_and_both_sides_ask(kind: Kind) {
     assert!(!desk.insist(&[0, 1]), "it has only missed a few heartbeats");
     desk.pass_time(ASK_LIFETIME);
     assert!(!desk.insist(&[0, 0, 0]));
-    assert!(!desk.ask(&[1, 1]), "a seat whose own link has just come back asks only for a moment");
+    assert!(!desk.vote(&[1, 1]), "a seat whose own link has just come back asks only for a moment");
     assert!(desk.insist(&[1]));
 
     let resumption = desk.answer("b", "host:2").resumption.unwrap();
     assert_eq!(resumption.moves, [wire::Move { epoch: 1, frame: 10 }]);
     let route = RouteView { state: MatchState::Running, server: "host:2".into(), epoch: 1 };
-    assert_eq!(desk.ask_with(0, 2).unwrap(), route);
+    assert_eq!(desk.ask_with(0, 0).unwrap(), route);
     let receipts =
         [("a", 0), ("b", 1), ("a", 0)].map(|(server, epoch)| desk.report_in(server, epoch, 1));
     assert_eq!(receipts, [Receipt::Moved, Receipt::Stored, Receipt::Moved]);
     assert_eq!(
-        (desk.record().head.last_frame, desk.record().moves[0].cause),
+        (
+            desk.loaded("m").log_end(&desk.store().read()).unwrap().last_frame,
+            desk.record().play().unwrap().moves[0].cause
+        ),
         (20, MoveCause::Failover)
     );
 }
@@ -109,7 +119,7 @@ fn no_one_side_can_move_a_room_and_an_old_ask_does_not_count(kind: Kind) {
 
 fn a_pass_speaks_only_for_its_own_seat(kind: Kind) {
     let mut desk = Desk::lapsed(kind, "");
-    for (seat, secret) in [(1, 2), (0, 1), (2, 4), (255, 2)] {
+    for (seat, secret) in [(1, 0), (0, 9), (2, 2), (255, 0)] {
         assert!(matches!(desk.ask_with(seat, secret), Err(Error::Unauthorized(_))));
     }
     assert!(!desk.insist(&[0]));
@@ -123,9 +133,9 @@ fn a_chunk_from_the_old_server_calls_a_move_off(kind: Kind) {
     desk.pass_time(SERVER_LAPSED);
     assert!(desk.insist(&[0, 1]));
 
-    desk.answer_to(&stale, "b", "host:2");
+    desk.answer_to(&[stale], "b", "host:2");
     assert_eq!(
-        (desk.report_in("b", 1, 1), desk.record().address),
+        (desk.report_in("b", 1, 1), desk.record().play().unwrap().address.clone()),
         (Receipt::Moved, "host:1".into())
     );
     assert_eq!(
@@ -138,9 +148,9 @@ fn a_server_that_refused_or_did_not_answer_is_tried_again_when_there_is_no_other
     let mut desk = Desk::lapsed(kind, "");
     desk.insist(&[0, 1]);
     desk.answer("b", "");
-    assert!(!desk.ask(&[0]) && desk.ask(&[0]));
+    assert!(!desk.vote(&[0]) && desk.vote(&[0]));
     desk.pass_time(OFFER_TIMEOUT);
-    assert!(!desk.insist(&[0, 1]) && desk.ask(&[0]));
+    assert!(!desk.insist(&[0, 1]) && desk.vote(&[0]));
 }
 
 fn a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody(kind: Kind) {
@@ -151,7 +161,7 @@ fn a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody(kind: Kind
     assert!(!desk.insist(&[0, 1]));
     desk.report("a", 1, 0, true);
     desk.pass_time(2 * SERVER_LAPSED);
-    assert!(!desk.insist(&[0, 1]) && desk.ask_with(0, 2).unwrap().state == MatchState::Checking);
+    assert!(!desk.insist(&[0, 1]) && desk.ask_with(0, 0).unwrap().state == MatchState::Checking);
 }
 
 fn a_room_is_handed_over_only_whole_and_stays_if_nobody_takes_it(kind: Kind) {
@@ -167,19 +177,34 @@ fn a_room_is_handed_over_only_whole_and_stays_if_nobody_takes_it(kind: Kind) {
     assert_eq!(desk.hand_over(20, false), None);
     assert_eq!(desk.answer("b", "host:2").resumption.unwrap().present_seats, Some(1));
     assert_eq!(
-        (desk.hand_over(20, true).unwrap(), desk.record().moves[0].cause),
+        (desk.hand_over(20, true).unwrap(), desk.record().play().unwrap().moves[0].cause),
         ("host:2".into(), MoveCause::Drain)
     );
 }
 
 fn a_kick_that_the_lost_server_never_heard_reaches_the_next(kind: Kind) {
     let mut desk = Desk::lapsed(kind, "");
-    desk.store.write(|store| orders::kick(store, "m", Seat(1))).unwrap();
+    desk.order("m", Order::Kick(Seat(1))).unwrap();
     assert!(!desk.insist(&[1]) && desk.insist(&[0]));
     assert_eq!(desk.answer("b", "host:2").resumption.unwrap().orders.unwrap().kicked_seats, 0b10);
     for server in ["a", "b"] {
-        let [orders] =
-            desk.store.read().mail_for::<wire::Orders>(server).unwrap().try_into().unwrap();
+        let [orders] = desk.mail(server).orders.try_into().unwrap();
         assert_eq!(orders.route, Some(wire::Route { server: "host:2".into(), epoch: 1 }));
     }
+}
+
+fn a_server_that_takes_a_move_after_the_log_has_grown_gets_neither_the_log_nor_the_room(
+    kind: Kind,
+) {
+    let mut desk = Desk::lapsed(kind, "");
+    assert!(desk.insist(&[0, 1]));
+    let query = wire::LogQuery { server_id: "b".into(), match_id: "m".into(), epoch: 1 };
+    assert_eq!(Replay::read(&moves::log(&desk.core, &query).unwrap()).unwrap().last_frame.0, 10);
+    assert_eq!(desk.report_in("a", 0, 1), Receipt::Stored);
+    assert!(matches!(moves::log(&desk.core, &query), Err(Error::Conflict(_))));
+    desk.answer("b", "host:2");
+    assert_eq!(
+        [desk.report_in("b", 1, 1), desk.report_in("a", 0, 2)],
+        [Receipt::Moved, Receipt::Stored]
+    );
 }

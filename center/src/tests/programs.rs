@@ -3,9 +3,10 @@
 use tickwarden_api::{GameHost, GameView, MemberView};
 
 use super::*;
-use crate::status;
+use crate::fleet::{self, Life, Member};
+use crate::games::Published;
 
-on_both_stores!(
+on_every_store!(
     a_match_is_refused_while_no_check_server_has_its_program,
     a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game,
     a_programs_failure_is_tried_again_and_neither_closes_a_room_nor_replaces_a_result,
@@ -24,41 +25,53 @@ impl Desk {
             bytes: 0,
             published_unix_ms: Some(0),
         };
-        let published = desk.store.write(|store| {
-            store.save_game(&game);
-            Result::Ok(())
-        });
-        published.unwrap();
+        desk.write(|tx| tx.put(&Published(game.clone())));
         desk
     }
 
     fn announce(&self, programs: &[[u8; 32]]) {
         let programs = programs.iter().map(hex::encode).collect();
-        let view = MemberView { id: "c".into(), version: "".into(), workers: Some(1), programs };
-        self.store.write(|store| status::announce(store, self.now, view.clone())).unwrap();
+        let view = MemberView {
+            id: "c".into(),
+            version: "".into(),
+            host: None,
+            workers: Some(1),
+            programs,
+        };
+        fleet::announce(self.store(), &Member { view, heard_at: self.now, life: Life::default() })
+            .unwrap();
     }
 
     fn take_with(&self, program: [u8; 32]) -> Option<wire::Job> {
-        let poll = wire::JobPoll { takes_live: true, programs: vec![program.into()] };
-        self.store.write(|store| jobs::take(store, self.now, &poll, 1)).unwrap()
+        let poll = wire::JobPoll {
+            takes_live: true,
+            programs: vec![program.into()],
+            ..Default::default()
+        };
+        self.jobs(poll).job
     }
 
-    /// Where a match of the program stands when nobody has tried its setup in time.
-    fn unvetted(&mut self, id: &str, extra: &str, programs: &[[u8; 32]]) -> Option<Stage> {
+    /// Why a match of the program is refused when nobody has tried its setup in time, if it is.
+    fn unvetted(&mut self, id: &str, extra: &str, programs: &[[u8; 32]]) -> Option<String> {
         let created = self.create(id, &format!(r#"{extra} "game": "lua","#)).unwrap();
         self.wait(VETTING_TIMEOUT);
         self.heartbeat("a", "", 0, vec![]);
         self.announce(programs);
-        self.advance(&created)
+        self.outcome(created).map(|refused| refused.unwrap_err().to_string())
     }
 }
 
 fn a_match_is_refused_while_no_check_server_has_its_program(kind: Kind) {
     let mut desk = Desk::with_program(kind);
-    assert_eq!(desk.unvetted("m", "", &[[8; 32]]), Some(Stage::Rejected(Rejection::NoReferee)));
+    assert!(
+        desk.unvetted("m", "", &[[8; 32]])
+            .unwrap()
+            .starts_with("no check server has lua@1 installed")
+    );
     assert_eq!(desk.unvetted("n", r#""verify": "never","#, &[]), None);
+    desk.answer("a", "host:1");
     assert_eq!(desk.unvetted("o", "", &[PROGRAM]), None);
-    assert_eq!(desk.offers("a").len(), 2);
+    assert_eq!(desk.offers("a").len(), 1);
 }
 
 fn a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game(kind: Kind) {
@@ -68,7 +81,7 @@ fn a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game(kind:
     desk.report("a", 0, 0, true);
     desk.wait(MAX_BACKLOG_AGE);
     assert_eq!((desk.take_job(true), desk.take_with([8; 32])), (None, None));
-    let status = status::of(&desk.store.read(), desk.now).unwrap();
+    let status = desk.status();
     let problem = "results of lua@1 are waiting, and no check server has it installed";
     assert!(status.check_backlog.count == 1 && status.problems.contains(&problem.into()));
 
@@ -84,7 +97,7 @@ fn a_programs_jobs_wait_for_a_server_that_has_it_and_hold_up_no_other_game(kind:
     desk.announce(&[]);
 
     desk.finish(&lease, &desk::ending()).unwrap();
-    let recheck = |desk: &Desk| desk.store.write(|store| results::recheck(store, desk.now, "m"));
+    let recheck = |desk: &Desk| desk.recheck();
     assert!(matches!(recheck(&desk), Err(Error::Unavailable(_))));
     desk.announce(&[PROGRAM]);
     recheck(&desk).unwrap();
@@ -106,16 +119,16 @@ fn a_programs_failure_is_tried_again_and_neither_closes_a_room_nor_replaces_a_re
     desk.answer("a", "host:1");
     desk.report("a", 0, 1, false);
     fail(&mut desk, MAX_JOB_ATTEMPTS);
-    let rulings: Vec<wire::Ruling> = desk.store.read().mail_for("a").unwrap();
+    let rulings: Vec<wire::Ruling> = desk.mail("a").rulings;
     assert_eq!(rulings.iter().map(|ruling| ruling.over_at).collect::<Vec<_>>(), [None]);
 
     desk.report("a", 1, 1, true);
     fail(&mut desk, MAX_JOB_ATTEMPTS - 1);
     desk.finish(&desk.take_with(PROGRAM).unwrap().lease.unwrap(), &desk::ending()).unwrap();
     desk.announce(&[PROGRAM]);
-    desk.store.write(|store| results::recheck(store, desk.now, "m")).unwrap();
+    desk.recheck().unwrap();
     fail(&mut desk, MAX_JOB_ATTEMPTS);
-    let record = desk.store.read().find("m").unwrap().unwrap();
-    assert!(record.job.is_none() && record.revisions.len() == 1);
-    assert!(record.revisions[0].proof.result_json.contains(r#""outcome":"win""#));
+    let record = desk.record();
+    assert!(desk.job().is_none() && record.revisions().len() == 1);
+    assert!(record.revisions()[0].proof.result_json.contains(r#""outcome":"win""#));
 }

@@ -5,13 +5,13 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use ring::hmac::{self, HMAC_SHA256};
-use tickwarden_api::Invalid;
-use tickwarden_api::trust::{self, Roots};
+use tickwarden_api::{Invalid, proxy};
 use tickwarden_proto::limits::WEBHOOK_TIMEOUT;
 use tickwarden_proto::random_bytes;
+use tickwarden_store::UnixMs;
 use ureq::http::Uri;
 
-use crate::record::{UnixMs, Webhook};
+use super::{Failure, Refusal, Webhook};
 
 const PREFIX: &str = "whsec_";
 /// The standard's bounds.
@@ -40,7 +40,7 @@ impl WebhookTarget {
     /// Each of `secrets`, which have spaces between them, signs every webhook.
     ///
     /// # Errors
-    /// Says which of the two is malformed, without repeating it.
+    /// Says which of the two is malformed, without repeating it, or that the proxy is unusable.
     pub fn new(url: &str, secrets: &str) -> Result<Self, Invalid> {
         let url = url
             .trim()
@@ -60,8 +60,7 @@ impl WebhookTarget {
                 "a webhook's secret is `{PREFIX}` and then 24 to 64 bytes in base64"
             ))
         })?;
-        let roots = (url.scheme_str() == Some("https")).then(Roots::of_system);
-        Ok(Self { url, keys, agent: trust::agent(roots.as_ref()) })
+        Ok(Self { agent: proxy::agent_for(&url)?, url, keys })
     }
 
     fn signatures(&self, id: &str, timestamp: u64, body: &str) -> String {
@@ -74,17 +73,17 @@ impl WebhookTarget {
     pub(crate) fn send(
         &self,
         now: UnixMs,
-        Webhook { view, body, .. }: &Webhook,
-    ) -> Result<(), String> {
+        Webhook { message_id, body, .. }: &Webhook,
+    ) -> Result<(), Box<Failure>> {
         let timestamp = now.0 / 1000;
         let request = (self.agent.post(&self.url))
             .header("content-type", "application/json")
-            .header("webhook-id", &view.id)
+            .header("webhook-id", message_id)
             .header("webhook-timestamp", timestamp)
-            .header("webhook-signature", self.signatures(&view.id, timestamp, body));
+            .header("webhook-signature", self.signatures(message_id, timestamp, body));
         let request = request.config().timeout_global(Some(WEBHOOK_TIMEOUT)).build();
-        let status = request.send(body).map_err(|error| trust::explain(&error))?.status();
-        status.is_success().then_some(()).ok_or_else(|| format!("it answered {status}"))
+        let answer = request.send(body).map_err(|error| proxy::explain(&self.agent, &error))?;
+        if answer.status().is_success() { Ok(()) } else { Err(Refusal::of(&answer, now).into()) }
     }
 }
 

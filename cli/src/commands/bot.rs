@@ -3,8 +3,8 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use serde_json::json;
 use tickwarden_client::Status;
-use tickwarden_harness::bot::{self, Plan};
 use tickwarden_proto::{FrameNo, random_bytes};
+use tickwarden_system::bot::{self, Plan};
 
 use crate::flags;
 use crate::output::{Exit, Output, Progress};

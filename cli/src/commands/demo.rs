@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{ValueEnum, value_parser};
 use tickwarden_api::Verify;
-use tickwarden_harness::Conditions;
-use tickwarden_harness::demo::{self, Script, Stage};
 use tickwarden_judge::Outcome;
 use tickwarden_proto::{FrameNo, Seat};
+use tickwarden_system::Conditions;
+use tickwarden_system::demo::{self, Script, Stage};
 
+use super::keys::{self, known};
 use crate::output::{Exit, Output, Progress, note};
 use crate::{flags, report_text, result_text, signals};
 
@@ -111,6 +112,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         if stop.try_recv().is_ok() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     fs::write(&args.out, &finished.replay).with_context(cannot_save)?;
+    keys::remember(Ok(finished.keys), known::DEMO);
 
     if finished.fell_behind {
         note("note: the bots could not keep up, and gave few orders; try a lower --speed");

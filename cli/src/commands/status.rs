@@ -1,5 +1,5 @@
 use anyhow::Result;
-use tickwarden_api::{Backlog, FleetStatus, MemberView, ServerView};
+use tickwarden_api::{Backlog, FleetStatus, LostServer, MemberView, ServerView};
 
 use crate::flags;
 use crate::output::{Exit, Output};
@@ -26,6 +26,10 @@ fn lines(status: &FleetStatus) -> Vec<String> {
     lines.extend(status.battle_servers.iter().map(battle_server));
     lines.push(format!("Check servers: {}", status.check_servers.len()));
     lines.extend(status.check_servers.iter().map(member));
+    if !status.lost_servers.is_empty() {
+        lines.push(format!("Lost servers: {}", status.lost_servers.len()));
+        lines.extend(status.lost_servers.iter().map(lost_server));
+    }
     lines.push(format!("Results waiting: {}", backlog(status.check_backlog)));
     lines.extend([format!("Webhooks waiting: {}", backlog(status.webhook_backlog)), String::new()]);
     lines.extend(status.problems.iter().map(|problem| format!("Problem: {problem}.")));
@@ -33,11 +37,12 @@ fn lines(status: &FleetStatus) -> Vec<String> {
     lines
 }
 
-fn member(MemberView { id, version, workers, programs }: &MemberView) -> String {
+fn member(MemberView { id, version, host, workers, programs }: &MemberView) -> String {
+    let host = host.as_ref().map_or(String::new(), |host| format!("  {host}"));
     let workers = workers.map_or(String::new(), |count| format!("  workers {count}"));
     match programs.len() {
-        0 => format!("  {id}  {version}{workers}"),
-        count => format!("  {id}  {version}{workers}  programs {count}"),
+        0 => format!("  {id}  {version}{workers}{host}"),
+        count => format!("  {id}  {version}{workers}  programs {count}{host}"),
     }
 }
 
@@ -50,6 +55,11 @@ fn battle_server(server: &ServerView) -> String {
         "  {id}  {version}  {:8}  rooms {rooms}/{capacity}  {host}{region}{spool}",
         word(&server.state)
     )
+}
+
+fn lost_server(LostServer { role, id, host, region, silent_ms }: &LostServer) -> String {
+    let region = region.as_ref().map_or(String::new(), |region| format!(" in {region}"));
+    format!("  {id}  {}  {host}{region}  silent for {} s", role.name(), silent_ms / 1000)
 }
 
 fn backlog(Backlog { count, oldest_ms }: Backlog) -> String {

@@ -1,8 +1,10 @@
-//! Each benchmark at a small size. They check their own work; no test judges a time.
+//! Each benchmark at a small size. They check their own work, and the center's are also held to
+//! limits on what they count. No test judges a time.
 
-use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::ops::RangeBounds;
+use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
@@ -30,6 +32,48 @@ fn assert_measured(figures: &Value, keys: &[&str]) {
     for key in keys {
         assert!(figures[key].as_f64() > Some(0.0), "{key} of {figures}");
     }
+}
+
+#[track_caller]
+fn assert_within(figures: &Value, pointer: &str, range: impl RangeBounds<f64>) {
+    let figure = figures.pointer(pointer).and_then(Value::as_f64);
+    assert!(figure.is_some_and(|figure| range.contains(&figure)), "{pointer} of {figures}");
+}
+
+/// Makes two tests of each function, which takes the flags that name a store.
+macro_rules! on_both_stores {
+    ($($name:ident),* $(,)?) => {$(
+        mod $name {
+            #[test]
+            fn embedded() {
+                super::$name("");
+            }
+
+            #[test]
+            #[ignore = "needs .ci/with-services"]
+            fn on_postgres_and_s3() {
+                super::$name(&super::new_shared_store());
+            }
+        }
+    )*};
+}
+
+on_both_stores!(
+    live_rooms_write_far_fewer_rows_than_chunks,
+    a_new_match_and_an_idle_server_cost_few_queries_in_any_fleet,
+    many_spectators_cost_the_store_what_one_does,
+    a_lookup_reads_few_rows_in_a_store_of_any_size,
+);
+
+/// The flags for a new database, after a space.
+fn new_shared_store() -> String {
+    let [server, bucket, _] = ["TICKWARDEN_TEST_POSTGRES", "TICKWARDEN_TEST_S3", "AWS_ENDPOINT"]
+        .map(|name| env::var(name).expect(name));
+    let name = format!("t{}", hex::encode(tickwarden_proto::random_bytes::<8>()));
+    let create =
+        [&format!("{server}/postgres"), "--quiet", "--command", &format!("CREATE DATABASE {name}")];
+    assert!(Command::new("psql").args(create).status().unwrap().success());
+    format!(" --database-url {server}/{name} --replay-store {bucket}/{name}")
 }
 
 #[test]
@@ -60,16 +104,61 @@ fn verify_proves_its_match_both_ways() {
     assert_measured(&figures, &["wasm_over_native", "times_real_time", "mib_per_match"]);
 }
 
-#[test]
-fn center_takes_chunks() {
-    assert_measured(&bench("center --rooms 20 --seconds 2"), &["kept_up", "batch_median_ms"]);
+fn live_rooms_write_far_fewer_rows_than_chunks(store: &str) {
+    let figures = bench(&format!("center --rooms 200 --servers 2 --seconds 4{store}"));
+    assert_eq!(figures["database_delay_ms"].as_f64(), (!store.is_empty()).then_some(2.0));
+    assert_within(&figures, "/kept_up", 0.85..=1.0);
+    // A row for each chunk would be 200. A tenth of that is the aim, and one ending adds a few.
+    assert_within(&figures, "/rows_written_per_second", 1.0..=30.0);
+    assert_within(&figures, "/queries_per_second", 1.0..=50.0);
+    // Ten are ended by an order, and at least one by its players.
+    assert_within(&figures, "/verified", 11.0..);
+    assert_measured(&figures, &["batch_median_ms", "cores", "mib"]);
+}
+
+fn a_new_match_and_an_idle_server_cost_few_queries_in_any_fleet(store: &str) {
+    let figures = bench(&format!("create --matches 100 --seconds 2{store}"));
+    for (index, servers) in [2, 50].into_iter().enumerate() {
+        assert_eq!(figures["fleets"][index]["servers"], servers);
+        assert_within(&figures, &format!("/fleets/{index}/queries_per_match"), 1.0..=25.0);
+        assert_within(&figures, &format!("/fleets/{index}/tried"), 0.9..=1.0);
+    }
+    assert_within(&figures, "/queries_per_idle_server", 0.01..=3.0);
+    assert_within(&figures, "/burst/created", 100.0..=100.0);
+    assert_within(&figures, "/burst/open_rooms", 100.0..=100.0);
+    assert_within(&figures, "/burst/queries_per_match", 0.01..=25.0);
+}
+
+fn many_spectators_cost_the_store_what_one_does(store: &str) {
+    let figures = bench(&format!("watch --spectators 100 --servers 2 --seconds 2{store}"));
+    let one = figures["audiences"][0]["queries_per_second"].as_f64().unwrap();
+    // They poll 200 times a second. The margin is for the center's periodic work.
+    assert_within(&figures, "/audiences/1/queries_per_second", 1.0..=one + 10.0);
+    assert_within(&figures, "/audiences/1/answered", 0.75..);
+    assert_within(&figures, "/audiences/1/frames_behind", ..=45.0);
+    assert_within(&figures, "/audiences/1/connections", 100.0..=100.0);
+}
+
+fn a_lookup_reads_few_rows_in_a_store_of_any_size(store: &str) {
+    let figures = bench(&format!("lookup --matches 40 --servers 2{store}"));
+    assert_eq!([0, 1].map(|at| figures["stores"][at]["matches"].as_u64()), [Some(4), Some(40)]);
+    let sampled = [0, 1, 2, 3].map(|at| figures["memory"][at]["matches"].as_u64().unwrap());
+    assert_eq!(sampled, [10, 20, 30, 40]);
+    assert_within(&figures, "/stores/1/queries_per_lookup", ..=8.0);
+    assert_within(&figures, "/stores/1/rows_read_per_lookup", ..=10.0);
+    assert_measured(&figures, &["slowdown", "memory_growth"]);
 }
 
 #[test]
-fn lookup_finds_every_match_that_it_stored() {
-    let figures = bench("lookup --matches 20");
-    assert_eq!([0, 1].map(|at| figures["stores"][at]["matches"].as_u64()), [Some(2), Some(20)]);
-    assert_measured(&figures, &["slowdown"]);
+fn a_database_that_cannot_be_given_a_delay_is_refused_with_the_way_around() {
+    let folder = tempdir().unwrap();
+    let store =
+        "--database-url postgres://127.0.0.1:1,127.0.0.1:2/d --replay-store file:///replays";
+    let refused = run(folder.path(), &format!("bench create {store}"));
+    assert_ne!(refused.code, 0);
+    for advice in ["several hosts", "--database-delay 0"] {
+        assert!(refused.stderr.contains(advice), "{}", refused.stderr);
+    }
 }
 
 #[test]
@@ -85,10 +174,10 @@ fn after_churn_the_battle_server_has_closed_every_players_socket() {
 #[test]
 fn an_interrupted_benchmark_clears_up_and_gives_no_figures() {
     let folder = tempdir().unwrap();
-    let mut command = command(folder.path(), "bench center --rooms 4 --seconds 600");
+    let mut command = command(folder.path(), "bench center --rooms 4 --servers 2 --seconds 600");
     let mut bench = command.env("TMPDIR", folder.path()).stderr(Stdio::piped()).spawn().unwrap();
     let mut told = BufReader::new(bench.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert!(told.any(|line| line.starts_with("It takes their chunks")));
+    assert!(told.any(|line| line.starts_with("They play for")));
     assert_ne!(stop(&mut bench, "INT"), Some(0));
     assert!(told.any(|line| line.contains("the benchmark was stopped")));
     assert_empty(&folder);
@@ -104,6 +193,9 @@ fn sizes_that_make_no_sense_are_refused() {
         ("sim --seconds soon", "invalid digit"),
         ("verify --minutes 181", "1..=180"),
         ("center --database-url postgres://", "--replay-store"),
+        ("center --database-delay 2", "--database-url"),
+        ("create --servers 0", "1..=500"),
+        ("watch --spectators 0", "1..=20000"),
     ] {
         run(folder.path(), &format!("bench {args}")).assert_fails(2, cause);
     }

@@ -1,3 +1,8 @@
+#[cfg(target_os = "linux")]
+mod compiling;
+#[cfg(target_os = "linux")]
+mod refereeing;
+
 use std::fs;
 
 use serde_json::json;
@@ -100,6 +105,21 @@ fn check_catches_a_panic_on_odd_bytes_and_names_the_command() {
     assert_eq!([&failure["flaw"], &failure["trial"]], ["crashed", "first"]);
     let detail = failure["detail"].as_str().unwrap();
     assert!(detail.contains("fe (hex) from seat") && detail.contains("panicked"), "{detail}");
+}
+
+#[test]
+fn check_tries_commands_as_long_as_the_match_allows() {
+    let folder = with_match(json!({}));
+    let seats = json!([{"player": "a", "team": 0}, {"player": "b", "team": 1}]);
+    let commands_tried = |max_command_bytes: u32| {
+        let body = json!({"game": "g", "seats": seats, "max_command_bytes": max_command_bytes});
+        fs::write(folder.path().join("match.json"), body.to_string()).unwrap();
+        run(folder.path(), "game check game.wasm --match match.json --matches 1 --frames 50").code
+    };
+    // Commands of the usual size never fill a frame so far.
+    let panic = "(if (i32.gt_u (global.get $end) (i32.const 9000)) (then unreachable))";
+    fs::write(folder.path().join("game.wasm"), build(&[(";; step", panic)])).unwrap();
+    assert_eq!([1000, 8192].map(commands_tried), [0, 1]);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn the_help_is_that_of_the_snapshot() {
     let pages = HELP.iter().map(|(words, page)| format!("$ {words} --help\n{page}\n"));
     let lines: String =
         pages.collect::<String>().lines().map(|line| format!("{}\n", line.trim_end())).collect();
-    expect_file!["../../../compatibility/today/help.txt"].assert_eq(&lines);
+    expect_file!["../../../tests/compatibility/today/help.txt"].assert_eq(&lines);
 }
 
 #[test]
@@ -36,7 +36,8 @@ fn the_openapi_document_is_that_of_the_snapshot() {
     let agent = tickwarden_api::trust::agent(None);
     let mut answer = agent.get(format!("{}/openapi.json", server.url)).call().unwrap();
     let document: Value = serde_json::from_reader(answer.body_mut().as_reader()).unwrap();
-    expect_file!["../../../compatibility/today/openapi.json"].assert_eq(&format!("{document:#}\n"));
+    expect_file!["../../../tests/compatibility/today/openapi.json"]
+        .assert_eq(&format!("{document:#}\n"));
 }
 
 #[test]

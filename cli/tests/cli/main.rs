@@ -12,6 +12,7 @@ mod examples;
 mod fleet;
 mod game;
 mod interfaces;
+mod known_keys;
 #[cfg(target_os = "linux")]
 mod limits;
 mod own_game;
@@ -25,6 +26,9 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+
+/// A test's file of known keys is in its folder, so that none touches the user's.
+const KNOWN_KEYS: &str = "known-keys";
 
 struct Run {
     code: i32,
@@ -43,6 +47,7 @@ fn command(folder: &Path, args: &str) -> Command {
     let ours =
         std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TICKWARDEN_"));
     ours.for_each(|(name, _)| _ = command.env_remove(name));
+    command.env("TICKWARDEN_KNOWN_KEYS", folder.join(KNOWN_KEYS));
     command
 }
 

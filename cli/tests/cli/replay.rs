@@ -1,10 +1,10 @@
 use std::fs;
 
 use serde_json::json;
-use tickwarden_check_server::referee;
-use tickwarden_harness::{bundled_build, bundled_games};
+use tickwarden_host::referee;
 use tickwarden_proto::replay::{self, Replay};
-use tickwarden_proto::{EndCause, Entry, SigningKey, log, wire};
+use tickwarden_proto::{EndCause, Entry, PublicKey, SigningKey, log, wire};
+use tickwarden_system::{bundled_build, bundled_games};
 
 use crate::*;
 
@@ -34,8 +34,19 @@ pub(crate) fn sealed(file: &[u8], result: &Value) -> Vec<u8> {
     file
 }
 
-fn with_file(bytes: &[u8], args: &str) -> Run {
+/// The key that [`sealed`] signs with.
+pub(crate) fn signer() -> PublicKey {
+    SigningKey::from_seed(&[1; 32]).public()
+}
+
+fn folder_that_trusts_the_signer() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(KNOWN_KEYS), signer().to_string()).unwrap();
+    folder
+}
+
+fn with_file(bytes: &[u8], args: &str) -> Run {
+    let folder = folder_that_trusts_the_signer();
     fs::write(folder.path().join("m.twr"), bytes).unwrap();
     fs::write(
         folder.path().join("game.wasm"),
@@ -70,7 +81,9 @@ fn a_damaged_file_is_bad_input_and_a_cut_one_cannot_be_judged() {
     );
 
     let cut = &file[..file.len() - 1];
-    assert_eq!(with_file(cut, "verify m.twr --json").json(3)["reason"], "cut_log");
+    let answer = with_file(cut, "verify m.twr --json").json(3);
+    assert_eq!([&answer["reason"], &answer["signature"]], ["cut_log", "missing"]);
+    assert!(with_file(cut, "verify m.twr").stdout.starts_with("NOT AUTHENTICATED"));
     assert_eq!(with_file(cut, "info m.twr --json").json(0)["complete"], false);
 }
 
@@ -129,7 +142,7 @@ fn an_altered_replay_fails_even_if_its_checksums_and_its_result_are_right() {
 
 #[test]
 fn many_replays_are_verified_at_once_and_the_worst_sets_the_exit_status() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = folder_that_trusts_the_signer();
     let (file, result) = short_match(&bundled_games()[0].build_sha256);
     let mut forged = result.clone();
     forged["frames"] = json!(19);

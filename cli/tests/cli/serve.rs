@@ -3,7 +3,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
 use serde_json::json;
-use tickwarden_harness::demo::wait_for_result;
+use tickwarden_system::demo::wait_for_result;
 
 use crate::server::Server;
 use crate::*;
@@ -61,6 +61,20 @@ fn a_key_that_the_game_does_not_know_is_given_with_its_line() {
         let started = run(folder, "serve --data other --listen 127.0.0.1:0 --lobby-rules r.toml");
         started.assert_fails(2, cause);
         started.assert_fails(2, &format!("at line {}", 2 + text.lines().count()));
+    }
+}
+
+#[test]
+fn lobby_rules_that_miscase_the_bundled_game_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for game in ["SKIRMISH", "Skirmish@1"] {
+        fs::write(folder.path().join("r.toml"), format!("[match]\ngame = '{game}'")).unwrap();
+        // If the rules were taken, the missing certificate would stop it.
+        run(
+            folder.path(),
+            "center --data d --lobby on --lobby-rules r.toml --tls-cert c --tls-key k",
+        )
+        .assert_fails(2, "case-sensitive, so write `skirmish`, at line 2");
     }
 }
 

@@ -1,12 +1,12 @@
 //! A client's logic, with no I/O: packets and the time go in, and packets come out.
 
 mod dial;
-mod line;
 mod moving;
 mod notices;
 mod repair;
 mod requests;
-mod shortcut;
+mod server_link;
+mod snapshot_catch_up;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -20,28 +20,57 @@ use tickwarden_sim_core::{FrameNo, Seat, Simulation};
 
 use crate::commands::Commands;
 use crate::history::History;
-use crate::pacer::Buffer;
+use crate::open_requests::OpenRequests;
+use crate::pacer::JitterBufferSize;
 use crate::playback::Playback;
-use crate::view::{Outlook, Screen};
+use crate::view::{PredictionInput, Screen};
 use crate::{CatchUp, Error, Event, Lag, LinkStats, Options, Pause, Status};
 pub use dial::Route;
-pub use line::Need;
-use line::{Line, Step};
-use moving::Whereabouts;
+use moving::RoomLocation;
 use repair::Repair;
-use shortcut::Shortcut;
+pub use server_link::Need;
+use server_link::{Phase, ServerLink};
+use snapshot_catch_up::SnapshotCatchUp;
 
 /// The jitter buffer before the path is known.
 const FIRST_BUFFER: Duration = Duration::from_millis(60);
 
-/// One seat's side of a match. Its getters are those of [`Client`](crate::Client).
+/// One seat's side of a match, as a state machine with no sockets, clock or randomness of its own.
+/// [`Client`](crate::Client) drives one over real sockets, and has the same getters.
+///
+/// # Driving it
+///
+/// Make one with [`new`](Self::new). Then, once per display frame and with a time that never goes
+/// back, make these calls in this order:
+///
+/// 1. [`receive`](Self::receive) each packet that has arrived.
+/// 2. If the center has answered a request for the route, pass that to
+///    [`take_route`](Self::take_route). If no request is open and
+///    [`should_ask_route`](Self::should_ask_route) says so, start one. Either this step or the last
+///    can change [`server`](Self::server), which is where packets go.
+/// 3. [`advance`](Self::advance), which runs the frames that are due and queues their hashes.
+/// 4. Do what [`need`](Self::need) says. On [`Need::Dial`], which is also how the first connection
+///    begins, close the sockets and call [`dial`](Self::dial). On [`Need::GiveUp`], stop.
+/// 5. [`transmit`](Self::transmit) until it returns `None`, and send each packet by its [`Route`].
+///
+/// Between those rounds, call [`set_progress`](Self::set_progress), with 100 once the game has
+/// loaded: the seat does not play until then. Give the player's input to [`send`](Self::send),
+/// [`chat`](Self::chat), [`set_paused`](Self::set_paused) and [`surrender`](Self::surrender), which
+/// only queue it for step 5, and drain [`next_event`](Self::next_event).
+///
+/// # Ending it
+///
+/// Stop when [`status`](Self::status) is [`Status::Finished`] or a call returns an [`Error`], and
+/// call [`finish`](Self::finish). To leave earlier without losing input, first repeat the steps
+/// until [`has_delivered_all`](Self::has_delivered_all); step 3 may be left out.
 pub struct Session<S> {
     pub(crate) ticket: Ticket,
     game: String,
-    pub(crate) line: Line,
-    whereabouts: Whereabouts,
+    pub(crate) link: ServerLink,
+    location: RoomLocation,
     pub(crate) playback: Playback<S>,
     commands: Commands,
+    requests: OpenRequests,
     events: VecDeque<Event>,
     /// This client's own loading progress; 100 once it is ready.
     progress: u8,
@@ -51,7 +80,7 @@ pub struct Session<S> {
     /// The server has this seat's hashes this far.
     hashed_through: FrameNo,
     /// What it last told the server of how far it has run, and when.
-    told_ran: (FrameNo, Time),
+    last_ran_report: (FrameNo, Time),
     has_started: bool,
     abandon_after: Duration,
     /// Who has paused the match, and until when.
@@ -62,8 +91,10 @@ pub struct Session<S> {
     /// The last one that the server ordered.
     repair: Option<Repair>,
     pub(crate) repairs_done: u32,
-    shortcut: Shortcut,
+    snapshot_catch_up: SnapshotCatchUp,
     has_surrendered: bool,
+    /// It ended before the server was known to have all that the player had sent.
+    has_dropped_input: bool,
     closed: Option<wire::Closed>,
     /// Set once there is nothing left to play: when to stop waiting for the center.
     leave_at: Option<Time>,
@@ -73,20 +104,21 @@ pub struct Session<S> {
 impl<S: Simulation> Session<S> {
     /// A session that has yet to dial.
     pub fn new(ticket: Ticket, game: &str, simulation: S, options: &Options) -> Self {
-        let buffer = Buffer { first: FIRST_BUFFER, longest: options.max_buffer };
+        let buffer = JitterBufferSize { first: FIRST_BUFFER, longest: options.max_buffer };
         Self {
             ticket,
             game: game.into(),
-            line: Line::new(options.transport),
-            whereabouts: Whereabouts::default(),
+            link: ServerLink::new(options.transport),
+            location: RoomLocation::default(),
             playback: Playback::new(simulation, buffer),
             commands: Commands::default(),
+            requests: OpenRequests::default(),
             events: VecDeque::new(),
             progress: 0,
             loading: Vec::new(),
             hash_every: 1,
             hashed_through: FrameNo::START,
-            told_ran: Default::default(),
+            last_ran_report: Default::default(),
             has_started: false,
             abandon_after: Duration::ZERO,
             pause: None,
@@ -95,8 +127,9 @@ impl<S: Simulation> Session<S> {
             history: History::new(options.history_bytes),
             repair: None,
             repairs_done: 0,
-            shortcut: Shortcut::default(),
+            snapshot_catch_up: SnapshotCatchUp::default(),
             has_surrendered: false,
+            has_dropped_input: false,
             closed: None,
             leave_at: None,
             is_finished: false,
@@ -105,17 +138,17 @@ impl<S: Simulation> Session<S> {
 
     /// What the driver must do about its sockets.
     pub fn need(&self, now: Time) -> Need {
-        self.line.need(now)
+        self.link.need(now)
     }
 
     /// Begins a new connection, with fresh `random` bytes.
     pub fn dial(&mut self, now: Time, random: [u8; 16]) {
-        self.line.dial(now, &self.ticket, random);
+        self.link.dial(now, &self.ticket, random);
     }
 
     /// Writes a packet into `packet` and says which way it goes, if one is due.
     pub fn transmit(&mut self, now: Time, packet: &mut Vec<u8>) -> Option<Route> {
-        self.line.transmit(now, packet)
+        self.link.transmit(now, packet)
     }
 
     /// The game, and the last frame that it has run.
@@ -130,16 +163,16 @@ impl<S: Simulation> Session<S> {
 
     /// What it is doing.
     pub fn status(&self) -> Status {
-        match self.line.step() {
+        match self.link.phase() {
             _ if self.is_finished => Status::Finished,
             _ if self.leave_at.is_some() => Status::Ending,
-            Some(Step::Started) if self.is_repairing() => Status::Repairing,
-            Some(Step::Started) if self.catch_up().is_some() => Status::CatchingUp,
-            Some(Step::Started) if self.pause.is_some() => Status::Paused,
-            Some(Step::Started) => Status::Playing,
+            Some(Phase::Started) if self.is_repairing() => Status::Repairing,
+            Some(Phase::Started) if self.catch_up().is_some() => Status::CatchingUp,
+            Some(Phase::Started) if self.pause.is_some() => Status::Paused,
+            Some(Phase::Started) => Status::Playing,
             _ if self.has_started => Status::Reconnecting,
-            Some(Step::Welcomed | Step::Loaded) => Status::Loading,
-            Some(Step::Open) | None => Status::Connecting,
+            Some(Phase::Welcomed | Phase::Loaded) => Status::Loading,
+            Some(Phase::Open) | None => Status::Connecting,
         }
     }
 
@@ -152,7 +185,7 @@ impl<S: Simulation> Session<S> {
     pub fn link_stats(&self, now: Time) -> LinkStats {
         let pacer = &self.playback.pacer;
         let buffer = Duration::from_secs_f64(pacer.margin);
-        LinkStats { buffer, frames_waited_for: pacer.waits, ..self.line.stats(now) }
+        LinkStats { buffer, frames_waited_for: pacer.waits, ..self.link.stats(now) }
     }
 
     /// The oldest event that has not been taken yet.
@@ -180,29 +213,29 @@ impl<S: Simulation> Session<S> {
 
     /// Tells a server that has welcomed this client how far it has loaded.
     fn report_loading(&mut self) {
-        let (Some(Step::Welcomed), Some((_, start_hash))) =
-            (self.line.step(), &self.playback.start)
+        let (Some(Phase::Welcomed), Some((_, start_hash))) =
+            (self.link.phase(), &self.playback.start)
         else {
             return;
         };
         if self.progress < 100 {
-            return self.line.report(Kind::Progress(self.progress.into()));
+            return self.link.report(Kind::Progress(self.progress.into()));
         }
         let (game, start_hash) = (self.game.clone(), start_hash.0.into());
-        self.line.report(Kind::Loaded(wire::Loaded {
+        self.link.report(Kind::Loaded(wire::Loaded {
             game,
             start_hash,
             frames_held: self.playback.log.last().0,
         }));
-        self.line.set_step(Step::Loaded);
+        self.link.set_phase(Phase::Loaded);
         self.claim();
     }
 
     fn claim(&mut self) {
         if let Some(ending) = &self.playback.ending
-            && self.line.step() >= Some(Step::Loaded)
+            && self.link.phase() >= Some(Phase::Loaded)
         {
-            self.line.report(Kind::Claim(ending.claim()));
+            self.link.report(Kind::Claim(ending.claim()));
         }
     }
 
@@ -215,23 +248,23 @@ impl<S: Simulation> Session<S> {
     ) -> Result<(), Error> {
         self.playback.pace(now, self.pause.is_none() && self.closed.is_none());
         self.playback.pacer.is_stopped |= self.pause.is_some();
-        self.go_on_repairing();
+        self.advance_repair();
         while self.playback.frames_due() > 0 && may_run() {
             self.playback.step()?;
-            screen.glimpse(&self.playback);
-            self.go_on_repairing();
+            screen.capture_if_drawn(&self.playback);
+            self.advance_repair();
             self.report_hash(now)?;
             self.claim();
         }
         self.playback.review_catch_up();
         self.report_ran(now);
-        self.consider_shortcut(now);
+        self.consider_snapshot(now);
         self.check_finished(now)?;
 
-        screen.show(&self.playback);
+        screen.capture(&self.playback);
         let status = self.status();
-        let stats = self.line.stats(now);
-        let outlook = Outlook {
+        let stats = self.link.stats(now);
+        let input = PredictionInput {
             seat: self.ticket.seat,
             pending: &self.commands.unconfirmed,
             // The jitter is that of both ways, and frames are timed by the best of theirs.
@@ -239,13 +272,13 @@ impl<S: Simulation> Session<S> {
             is_clock_running: status == Status::Playing,
         };
         let is_in_play = matches!(status, Status::Playing | Status::Paused | Status::Reconnecting);
-        screen.look_ahead(&mut self.playback, is_in_play.then_some(outlook));
+        screen.update_prediction(&mut self.playback, is_in_play.then_some(input));
         Ok(())
     }
 
     /// What cannot be said now is left out: to the server, silence is only unknown.
     fn can_report(&self) -> bool {
-        self.line.step() >= Some(Step::Loaded) && self.line.held() < MAX_QUEUED_BYTES / 2
+        self.link.phase() >= Some(Phase::Loaded) && self.link.held() < MAX_QUEUED_BYTES / 2
     }
 
     fn report_hash(&mut self, now: Time) -> Result<(), Error> {
@@ -256,8 +289,8 @@ impl<S: Simulation> Session<S> {
             && self.can_report()
         {
             let hash = self.playback.simulation.hash()?.0.into();
-            self.line.report(Kind::Hash(wire::FrameHash { frame: frame.0, hash }));
-            self.told_ran = (frame, now);
+            self.link.report(Kind::Hash(wire::FrameHash { frame: frame.0, hash }));
+            self.last_ran_report = (frame, now);
             let period = self.playback.period().unwrap_or_default();
             self.history.remember(&mut self.playback.simulation, frame, period);
         }
@@ -265,10 +298,10 @@ impl<S: Simulation> Session<S> {
     }
 
     fn report_ran(&mut self, now: Time) {
-        let ((told, at), frame) = (self.told_ran, self.playback.frame);
+        let ((told, at), frame) = (self.last_ran_report, self.playback.frame);
         if told != frame && now - at >= RAN_INTERVAL && self.can_report() {
-            self.line.report(Kind::Ran(frame.0));
-            self.told_ran = (frame, now);
+            self.link.report(Kind::Ran(frame.0));
+            self.last_ran_report = (frame, now);
         }
     }
 
@@ -276,7 +309,7 @@ impl<S: Simulation> Session<S> {
         if self.playback.ending.is_none() {
             let is_played_out = |closed: &wire::Closed| {
                 self.playback.frame.0 >= closed.last_frame
-                    || (self.line.step().is_none() && !self.playback.has_work())
+                    || (self.link.phase().is_none() && !self.playback.has_work())
             };
             let Some(closed) = self.closed.filter(is_played_out) else { return Ok(()) };
             if closed.closing.unwrap_or_default().cause() == Cause::Interrupted {

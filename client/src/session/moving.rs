@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwarden_api::{MatchState, RouteView};
+use tickwarden_http::{MatchState, RouteView};
 use tickwarden_link::Time;
 use tickwarden_proto::limits::{ASK_INTERVAL, ROOM_LINGER, SILENCE_TIMEOUT};
 use tickwarden_proto::{Epoch, log, wire};
@@ -12,17 +12,17 @@ use super::Session;
 use crate::{Error, Event};
 
 /// After this much silence the center is asked a third as often.
-const EAGER_FOR: Duration = Duration::from_secs(15);
+const BACK_OFF_AFTER: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
-pub(super) struct Whereabouts {
+pub(super) struct RoomLocation {
     /// That of the frames in hand.
     played: Epoch,
     /// That of the server which the ticket names, as far as is known.
     routed: Epoch,
     ask_at: Time,
     /// Set when the server has said that it does not have the room.
-    is_turned_away: bool,
+    is_rejected: bool,
     /// Since when the center has said that play is over.
     over_since: Option<Time>,
 }
@@ -35,18 +35,18 @@ impl<S: Simulation> Session<S> {
 
     /// Whether to ask the center for a route now. To ask is to say that the server is gone.
     pub fn should_ask_route(&mut self, now: Time) -> bool {
-        let (silence, whereabouts) = (self.line.stats(now).silence, &mut self.whereabouts);
-        let is_lost = silence >= SILENCE_TIMEOUT || whereabouts.is_turned_away;
-        let is_due = is_lost && whereabouts.ask_at <= now && !self.ticket.centers.is_empty();
+        let (silence, location) = (self.link.stats(now).silence, &mut self.location);
+        let is_lost = silence >= SILENCE_TIMEOUT || location.is_rejected;
+        let is_due = is_lost && location.ask_at <= now && !self.ticket.centers.is_empty();
         if is_due {
-            whereabouts.ask_at = now + ASK_INTERVAL * if silence < EAGER_FOR { 1 } else { 3 };
+            location.ask_at = now + ASK_INTERVAL * if silence < BACK_OFF_AFTER { 1 } else { 3 };
         }
         is_due
     }
 
     /// Takes the center's answer; nothing if it does not know the ticket.
     pub fn take_route(&mut self, now: Time, answer: Option<RouteView>) -> Result<(), Error> {
-        let is_back = self.line.step().is_some() && self.line.stats(now).silence < SILENCE_TIMEOUT;
+        let is_back = self.link.phase().is_some() && self.link.stats(now).silence < SILENCE_TIMEOUT;
         let Some(RouteView { state, server, epoch }) = answer else {
             return if is_back { Ok(()) } else { Err(Error::UnknownTicket) };
         };
@@ -55,9 +55,9 @@ impl<S: Simulation> Session<S> {
             return Ok(());
         }
         // A closed room stays for a while, with the last frames and the seats that were missing.
-        let since = *self.whereabouts.over_since.get_or_insert(now);
-        let is_gone = self.whereabouts.is_turned_away || now - since >= ROOM_LINGER;
-        if self.leave_at.is_some() && self.whereabouts.played == Epoch(epoch) {
+        let since = *self.location.over_since.get_or_insert(now);
+        let is_gone = self.location.is_rejected || now - since >= ROOM_LINGER;
+        if self.leave_at.is_some() && self.location.played == Epoch(epoch) {
             self.is_finished = true;
         } else if is_gone && state == MatchState::Cancelled {
             return Err(Error::Cancelled { missing: Vec::new() });
@@ -68,11 +68,10 @@ impl<S: Simulation> Session<S> {
     }
 
     fn follow(&mut self, now: Time, route: wire::Route) {
-        if Epoch(route.epoch) > self.whereabouts.routed {
-            (self.whereabouts.routed, self.whereabouts.is_turned_away) =
-                (Epoch(route.epoch), false);
+        if Epoch(route.epoch) > self.location.routed {
+            (self.location.routed, self.location.is_rejected) = (Epoch(route.epoch), false);
             self.ticket.server = route.server;
-            self.line.start_over(now);
+            self.link.reset(now);
             // Its wait for the center begins again.
             self.leave_at = None;
         }
@@ -81,7 +80,7 @@ impl<S: Simulation> Session<S> {
     /// The server does not have the room. It may have been restarted, or have yet to hear of a new
     /// ticket, so the center has the last word.
     pub(super) fn take_rejection(&mut self) -> Result<(), Error> {
-        self.whereabouts.is_turned_away = true;
+        self.location.is_rejected = true;
         let needs_room = self.closed.is_none() && self.leave_at.is_none();
         if needs_room && self.ticket.centers.is_empty() {
             Err(Error::UnknownTicket)
@@ -91,8 +90,8 @@ impl<S: Simulation> Session<S> {
     }
 
     pub(super) fn take_moved(&mut self, now: Time, route: Option<wire::Route>) {
-        self.whereabouts.is_turned_away = true;
-        self.line.part(now);
+        self.location.is_rejected = true;
+        self.link.disconnect(now);
         route.into_iter().for_each(|route| self.follow(now, route));
     }
 
@@ -101,12 +100,12 @@ impl<S: Simulation> Session<S> {
         &mut self,
         wire::Welcome { moves, next_command, .. }: &wire::Welcome,
     ) -> Result<(), Error> {
-        let (epoch, played) = (Epoch::after(moves), self.whereabouts.played);
+        let (epoch, played) = (Epoch::after(moves), self.location.played);
         if epoch < played {
             return Err(Error::protocol("the server has an earlier epoch than the last one"));
         }
-        let routed = self.whereabouts.routed.max(epoch);
-        self.whereabouts = Whereabouts { played: epoch, routed, ..Whereabouts::default() };
+        let routed = self.location.routed.max(epoch);
+        self.location = RoomLocation { played: epoch, routed, ..RoomLocation::default() };
         let first_unseen = moves.iter().find(|it| Epoch(it.epoch) > played);
         let Some(&wire::Move { frame, .. }) =
             first_unseen.filter(|_| self.playback.start.is_some())
@@ -114,11 +113,11 @@ impl<S: Simulation> Session<S> {
             return Ok(());
         };
         let (held, kept) = (self.playback.log.last(), self.playback.log.last().min(FrameNo(frame)));
-        self.commands.take_back(self.own_commands_after(kept), kept, *next_command);
+        self.commands.roll_back(self.own_commands_after(kept), kept, *next_command);
         let state = self.history.go_back_to(FrameNo(frame));
         self.playback.cut(FrameNo(frame), state)?;
         (self.closed, self.leave_at, self.pause, self.repair) = (None, None, None, None);
-        self.tell(Event::Moved { frames_lost: held.0 - kept.0 });
+        self.push_event(Event::Moved { frames_lost: held.0 - kept.0 });
         Ok(())
     }
 

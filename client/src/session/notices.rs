@@ -7,12 +7,11 @@ use tickwarden_proto::limits::{MAX_SEATS, RECONNECT_TIMEOUT};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{Message, SeatSet, is_chat, log, wire};
+use tickwarden_proto::{Message, SeatSet, input, is_chat, log, wire};
 use tickwarden_sim_core::{Entry, FrameNo, Seat, Setup, Simulation};
 
-use super::line::Step;
+use super::server_link::Phase;
 use super::{Route, Session};
-use crate::playback::Playback;
 use crate::{Audience, Chat, DeclineReason, Error, Event, Lag};
 
 /// Events kept for a game that does not ask for them. The oldest make way.
@@ -25,30 +24,34 @@ fn millis(ms: u32) -> Duration {
 impl<S: Simulation> Session<S> {
     /// Takes a packet, which is overwritten. One that is not authentic changes nothing.
     pub fn receive(&mut self, now: Time, route: Route, packet: &mut [u8]) -> Result<(), Error> {
-        if route == Route::Tcp && packet == REJECTION && self.line.step().is_none() {
+        if route == Route::Tcp && packet == REJECTION && self.link.phase().is_none() {
             return self.take_rejection();
         }
-        self.line.receive(now, route, packet)?;
-        while let Some(bytes) = self.line.next_message(Lane::Control)? {
+        self.link.receive(now, route, packet)?;
+        while let Some(bytes) = self.link.next_message(Lane::Control)? {
             if let Some(notice) = wire::Notice::decode(bytes).map_err(Error::protocol)?.kind {
                 self.take_notice(now, notice)?;
             }
         }
-        while let Some(frame) = self.line.next_message(Lane::Play)? {
+        while let Some(frame) = self.link.next_message(Lane::Play)? {
+            let mut spent = 0;
             for logged in log::entries(frame, self.playback.seats()) {
                 let logged = logged.map_err(Error::protocol)?;
-                if matches!(logged.entry, Entry::Command { seat, .. } if seat == self.ticket.seat) {
+                if let Entry::Command { seat, bytes } = logged.entry
+                    && seat == self.ticket.seat
+                {
                     self.commands.confirm(logged.number);
+                    spent += input::cost(bytes.len());
                 }
             }
             self.playback.log.push(frame)?;
+            self.commands.account_for(self.playback.log.last(), spent);
         }
-        if self.line.step() == Some(Step::Started) {
-            let Playback { log, history, .. } = &self.playback;
-            self.commands.forget_unanswered(log.last().0.saturating_sub(history.0));
+        if self.link.phase() == Some(Phase::Started) {
+            self.commands.forget_unanswered(self.playback.log.last());
         }
         while let Some(refusal) = self.commands.next_orphaned() {
-            self.tell(Event::Refused(refusal));
+            self.push_event(Event::Refused(refusal));
         }
         Ok(())
     }
@@ -57,14 +60,16 @@ impl<S: Simulation> Session<S> {
         match notice {
             Kind::Welcome(welcome) => self.take_welcome(&welcome)?,
             Kind::Loading(loading) => self.loading = loading.percent,
-            Kind::Started(started) if self.line.step() == Some(Step::Loaded) => {
+            Kind::Started(started) if self.link.phase() == Some(Phase::Loaded) => {
                 (self.has_started, self.playback.history) = (true, FrameNo(started.last_frame));
                 self.lagging.clear();
-                self.line.set_step(Step::Started);
+                self.link.set_phase(Phase::Started);
+                self.commands.note_started(started);
                 self.commands
                     .unconfirmed
                     .iter()
-                    .for_each(|command| self.line.send_command(command));
+                    .for_each(|command| self.link.send_command(command));
+                self.send_requests();
                 self.repeat_surrender();
             }
             Kind::Started(_) => {
@@ -74,19 +79,26 @@ impl<S: Simulation> Session<S> {
             Kind::Snapshot(part) if self.awaits_repair_snapshot() => {
                 self.take_repair_snapshot(part)?
             }
-            Kind::Snapshot(part) => self.take_shortcut(part)?,
+            Kind::Snapshot(part) => self.take_catch_up_snapshot(part)?,
             Kind::Refused(refused) => {
                 let refusal = self.commands.refuse(refused);
-                refusal.into_iter().for_each(|refusal| self.tell(Event::Refused(refusal)));
+                refusal.into_iter().for_each(|refusal| self.push_event(Event::Refused(refusal)));
             }
-            Kind::Declined(why) => self.tell(Event::Declined(DeclineReason::from_wire(why))),
+            Kind::Declined(why) => self.push_event(Event::Declined(DeclineReason::from_wire(why))),
+            Kind::Answer(answer) => {
+                if let (true, Some(why)) =
+                    (self.requests.take_answer(answer.number), answer.declined)
+                {
+                    self.push_event(Event::Declined(DeclineReason::from_wire(why)));
+                }
+            }
             Kind::Chat(chat) => self.take_chat(chat)?,
             Kind::Pauses(pauses) => {
                 let by = pauses.seat.map(|seat| self.seat_named(seat)).transpose()?;
                 self.pause = by.map(|by| (by, now + millis(pauses.resumes_in_ms)));
                 self.pause_budgets =
                     pauses.budget_ms.into_iter().take(MAX_SEATS).map(millis).collect();
-                self.update_patience();
+                self.update_reconnect_timeout();
             }
             Kind::Lagging(lagging) => {
                 let lags = lagging.seats.iter().take(MAX_SEATS).map(|lag| self.read_lag(lag));
@@ -117,12 +129,12 @@ impl<S: Simulation> Session<S> {
 
     /// A seat's time away stands still in a pause, so the client tries for as long as it could be
     /// held.
-    fn update_patience(&mut self) {
+    fn update_reconnect_timeout(&mut self) {
         let held_for = self.abandon_after + self.pause_budgets.iter().sum();
-        self.line.patience = Some(RECONNECT_TIMEOUT.max(held_for));
+        self.link.reconnect_timeout = Some(RECONNECT_TIMEOUT.max(held_for));
     }
 
-    pub(super) fn tell(&mut self, event: Event) {
+    pub(super) fn push_event(&mut self, event: Event) {
         if self.events.len() == MAX_EVENTS {
             self.events.pop_front();
         }
@@ -141,7 +153,7 @@ impl<S: Simulation> Session<S> {
     ) -> Result<(), Error> {
         let audience = if is_for_team { Audience::Team } else { Audience::All };
         if is_chat(&text) {
-            self.tell(Event::Chat(Chat { seat: self.seat_named(seat)?, audience, text }));
+            self.push_event(Event::Chat(Chat { seat: self.seat_named(seat)?, audience, text }));
         }
         Ok(())
     }
@@ -152,7 +164,7 @@ impl<S: Simulation> Session<S> {
     }
 
     fn take_welcome(&mut self, welcome: &wire::Welcome) -> Result<(), Error> {
-        let setup = welcome.setup.as_ref().filter(|_| self.line.step() == Some(Step::Open));
+        let setup = welcome.setup.as_ref().filter(|_| self.link.phase() == Some(Phase::Open));
         let setup =
             setup.ok_or_else(|| Error::protocol("the welcome is malformed, or came twice"))?;
         self.enter_epoch(welcome)?;
@@ -163,12 +175,17 @@ impl<S: Simulation> Session<S> {
         self.hash_every = welcome.hash_every;
         self.hashed_through = FrameNo(welcome.hashed_through);
         self.abandon_after = Duration::from_secs(welcome.abandon_after_s.into());
-        self.update_patience();
+        self.update_reconnect_timeout();
         self.commands.resume_from(welcome.next_command);
+        if let Some((setup, _)) = &self.playback.start {
+            self.commands.set_limits(welcome.input, setup.frame_rate);
+        }
+        self.requests.welcome(welcome.next_request);
         self.interrupt_upload();
-        self.shortcut.interrupt();
-        self.line.set_step(Step::Welcomed);
+        self.snapshot_catch_up.interrupt();
+        self.link.set_phase(Phase::Welcomed);
         self.report_loading();
+        self.send_requests();
         Ok(())
     }
 }

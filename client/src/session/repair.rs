@@ -7,7 +7,7 @@ use tickwarden_proto::wire::report::Kind;
 use tickwarden_sim_core::{FrameNo, Simulation};
 
 use super::Session;
-use super::line::Step;
+use super::server_link::Phase;
 use crate::Error;
 
 pub(super) struct Repair {
@@ -37,7 +37,7 @@ impl<S: Simulation> Session<S> {
             // The connection was lost on the way, and the server has not heard the end of it.
             repair.upload = repair.wrong_state.clone().filter(|_| order.wants_state);
             if let Stage::Done = repair.stage {
-                self.line.report(Kind::Repaired(order.number));
+                self.link.report(Kind::Repaired(order.number));
                 self.claim();
             }
             return Ok(());
@@ -82,20 +82,20 @@ impl<S: Simulation> Session<S> {
         }
     }
 
-    pub(super) fn go_on_repairing(&mut self) {
+    pub(super) fn advance_repair(&mut self) {
         let Some(repair) = &mut self.repair else { return };
-        while self.line.step() == Some(Step::Started)
+        while self.link.phase() == Some(Phase::Started)
             && let Some(part) =
-                repair.upload.as_mut().and_then(|state| state.next(self.line.held()))
+                repair.upload.as_mut().and_then(|state| state.next(self.link.held()))
         {
-            self.line.report(Kind::State(part));
+            self.link.report(Kind::State(part));
         }
         if let Stage::CatchingUp { to } = repair.stage
             && (self.playback.frame >= to || self.playback.ending.is_some())
         {
             repair.stage = Stage::Done;
             self.repairs_done += 1;
-            self.line.report(Kind::Repaired(repair.number));
+            self.link.report(Kind::Repaired(repair.number));
         }
     }
 }

@@ -9,8 +9,8 @@ use tickwarden_proto::{is_chat, wire};
 use tickwarden_sim_core::{FrameNo, Simulation};
 
 use super::Session;
-use super::line::Step;
-use crate::{Audience, CommandNo, SendError};
+use super::server_link::Phase;
+use crate::{Audience, CommandNo, DeclineReason, Event, InputBudget, SendError};
 
 impl<S: Simulation> Session<S> {
     fn check_playing(&self) -> Result<(), SendError> {
@@ -18,15 +18,48 @@ impl<S: Simulation> Session<S> {
         (self.has_started && !is_over).then_some(()).ok_or(SendError::NotPlaying)
     }
 
-    fn check_room(&self) -> Result<(), SendError> {
-        (self.line.held() <= MAX_QUEUED_BYTES).then_some(()).ok_or(SendError::Backlog)
+    fn check_backlog(&self) -> Result<(), SendError> {
+        (self.link.held() <= MAX_QUEUED_BYTES).then_some(()).ok_or(SendError::Backlog)
     }
 
-    fn report_now(&mut self, needed: Step, report: Kind) -> Result<(), SendError> {
-        if self.line.step() < Some(needed) {
+    fn request(&mut self, needed: Phase, report: Kind) -> Result<(), SendError> {
+        if self.link.phase() < Some(needed) {
             return Err(SendError::NotConnected);
         }
-        self.check_room().map(|()| self.line.report(report))
+        self.check_backlog().and_then(|()| self.requests.add(report))?;
+        self.send_requests();
+        Ok(())
+    }
+
+    /// Gives the connection the open requests that it has not had, as far as the server takes them.
+    pub(super) fn send_requests(&mut self) {
+        let has_started = self.link.phase() == Some(Phase::Started);
+        while let Some(report) = self.requests.next_due(has_started) {
+            self.link.send_report(&report);
+        }
+    }
+
+    /// How much this seat may send, once a server has said.
+    pub fn input_budget(&self) -> Option<InputBudget> {
+        self.commands.input_budget()
+    }
+
+    /// Whether the server is known to have all that the player has sent.
+    pub fn has_delivered_all(&self) -> bool {
+        let is_surrendering = self.has_surrendered && !self.is_finished;
+        let has_input = is_surrendering || !self.commands.unconfirmed.is_empty();
+        let is_acknowledged = self.link.phase() == Some(Phase::Started) && self.link.held() == 0;
+        !self.has_dropped_input && self.requests.is_empty() && (is_acknowledged || !has_input)
+    }
+
+    /// Ends the session, with an event for each request that the server has not answered.
+    pub fn finish(&mut self) {
+        self.has_dropped_input |= !self.is_finished && !self.has_delivered_all();
+        self.has_dropped_input |= !self.requests.is_empty();
+        self.is_finished = true;
+        for _ in 0..self.requests.give_up() {
+            self.push_event(Event::Declined(DeclineReason::Unanswered));
+        }
     }
 
     /// Sends a command, which is refused unless its frame can be back within its `lifetime`.
@@ -35,7 +68,7 @@ impl<S: Simulation> Session<S> {
         payload: &[u8],
         lifetime: Option<Duration>,
     ) -> Result<CommandNo, SendError> {
-        self.check_playing().and(self.check_room())?;
+        self.check_playing().and(self.check_backlog())?;
         let (held, pacer) = (self.playback.log.last(), &self.playback.pacer);
         // By the clock, so that a command given during an outage has its whole lifetime.
         let by_clock = pacer.newest_by_clock().filter(|_| !pacer.is_stopped).unwrap_or(0.0);
@@ -43,7 +76,7 @@ impl<S: Simulation> Session<S> {
         let last_frame =
             lifetime.map(|life| FrameNo((newest + life.as_secs_f64() / pacer.period) as u32));
         let command = self.commands.add(payload, held, last_frame)?;
-        self.line.send_command(command);
+        self.link.send_command(command);
         Ok(CommandNo(command.number))
     }
 
@@ -52,14 +85,14 @@ impl<S: Simulation> Session<S> {
         is_chat(text).then_some(()).ok_or(SendError::BadChat)?;
         let chat =
             wire::Chat { seat: 0, text: text.into(), is_for_team: audience == Audience::Team };
-        self.report_now(Step::Welcomed, Kind::Chat(chat))
+        self.request(Phase::Welcomed, Kind::Chat(chat))
     }
 
     /// Asks to pause, or to resume.
     pub fn set_paused(&mut self, is_wanted: bool) -> Result<(), SendError> {
         self.check_playing()?;
         let request = if is_wanted { Request::Pause } else { Request::Resume };
-        self.report_now(Step::Started, Kind::Request(request.into()))
+        self.request(Phase::Started, Kind::Request(request.into()))
     }
 
     /// Gives the seat up.
@@ -71,8 +104,8 @@ impl<S: Simulation> Session<S> {
     }
 
     pub(super) fn repeat_surrender(&mut self) {
-        if self.has_surrendered && self.line.step() == Some(Step::Started) {
-            self.line.report(Kind::Request(Request::Surrender.into()));
+        if self.has_surrendered && self.link.phase() == Some(Phase::Started) {
+            self.link.report(Kind::Request(Request::Surrender.into()));
         }
     }
 }

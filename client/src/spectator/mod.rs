@@ -1,6 +1,8 @@
 //! Watching a match from the center, behind its delay.
 
 mod fetcher;
+#[cfg(test)]
+mod tests;
 
 use std::time::{Duration, Instant};
 
@@ -9,17 +11,17 @@ use tickwarden_proto::wire::feed::End;
 use tickwarden_proto::{SpectatorTicket, log, wire};
 use tickwarden_sim_core::{FrameNo, Setup, Simulation};
 
-use crate::pacer::Buffer;
+use crate::pacer::JitterBufferSize;
 use crate::playback::Playback;
 use crate::view::Screen;
 use crate::{CatchUp, Ending, Error, Options, Status, View};
-use fetcher::{Fetcher, News};
+use fetcher::{FetchEvent, Fetcher};
 
 /// Frames come a second's worth at a time.
-const BUFFER: Buffer =
-    Buffer { first: Duration::from_millis(1600), longest: Duration::from_millis(2900) };
+const BUFFER: JitterBufferSize =
+    JitterBufferSize { first: Duration::from_millis(1600), longest: Duration::from_millis(2900) };
 /// Answers taken in one poll.
-const NEWS_PER_POLL: usize = 4;
+const EVENTS_PER_POLL: usize = 4;
 
 /// Watches a match. It has no seat and can send nothing, and the center shows it nothing that is
 /// newer than the match's delay. It runs one thread, for its HTTP requests.
@@ -35,7 +37,7 @@ struct Watch<S> {
     playback: Playback<S>,
     origin: Instant,
     delay: Option<Duration>,
-    is_cut_off: bool,
+    is_disconnected: bool,
     result: Option<String>,
     failure: Option<Error>,
 }
@@ -63,7 +65,7 @@ impl<S: Simulation> Spectator<S> {
             playback: Playback::new(simulation, BUFFER),
             origin: Instant::now(),
             delay: None,
-            is_cut_off: false,
+            is_disconnected: false,
             result: None,
             failure: None,
         };
@@ -90,11 +92,11 @@ impl<S: Simulation, V> Spectator<S, V> {
 
     /// What it was doing at the last poll. One that has failed is finished.
     pub fn status(&self) -> Status {
-        let Watch { playback, result, is_cut_off, failure, .. } = &self.watch;
+        let Watch { playback, result, is_disconnected, failure, .. } = &self.watch;
         match () {
             () if failure.is_some() => Status::Finished,
             () if result.is_some() && playback.frames_behind() == 0 => Status::Finished,
-            () if *is_cut_off => Status::Reconnecting,
+            () if *is_disconnected => Status::Reconnecting,
             () if playback.start.is_none() => Status::Connecting,
             () if playback.ending.is_some() => Status::Ending,
             () if playback.catch_up().is_some() => Status::CatchingUp,
@@ -155,22 +157,22 @@ impl<S: Simulation, V> Spectator<S, V> {
 impl<S: Simulation> Watch<S> {
     fn poll<V>(&mut self, screen: &mut Screen<S, V>) -> Result<(), Error> {
         let mut may_run = self.options.budget();
-        for _ in 0..NEWS_PER_POLL {
-            match self.fetcher.news.try_recv() {
-                Ok(News::Feed(feed)) => self.take_feed(feed)?,
-                Ok(News::Snapshot(snapshot)) => _ = self.playback.skip_to(&snapshot)?,
-                Ok(News::Outage) => self.is_cut_off = true,
-                Ok(News::Failure(error)) => return Err(error),
+        for _ in 0..EVENTS_PER_POLL {
+            match self.fetcher.events.try_recv() {
+                Ok(FetchEvent::Feed(feed)) => self.take_feed(feed)?,
+                Ok(FetchEvent::Snapshot(snapshot)) => _ = self.playback.skip_to(&snapshot)?,
+                Ok(FetchEvent::Outage) => self.is_disconnected = true,
+                Ok(FetchEvent::Failure(error)) => return Err(error),
                 Err(_) => break,
             }
         }
         self.playback.pace(Time(self.origin.elapsed()), false);
         while self.playback.frames_due() > 0 && may_run() {
             self.playback.step()?;
-            screen.glimpse(&self.playback);
+            screen.capture_if_drawn(&self.playback);
         }
         self.playback.review_catch_up();
-        screen.show(&self.playback);
+        screen.capture(&self.playback);
         Ok(())
     }
 
@@ -188,7 +190,8 @@ impl<S: Simulation> Watch<S> {
         if !is_complete {
             self.playback.history = FrameNo(feed.horizon);
         }
-        (self.delay, self.is_cut_off) = (Some(Duration::from_secs(feed.delay_s.into())), false);
+        (self.delay, self.is_disconnected) =
+            (Some(Duration::from_secs(feed.delay_s.into())), false);
         match feed.end {
             Some(End::IsCancelled(_)) => return Err(Error::Cancelled { missing: Vec::new() }),
             Some(End::ResultJson(result)) if is_complete => self.result = Some(result),

@@ -6,8 +6,8 @@ mod smoother;
 use tickwarden_sim_core::{Fault, FrameNo, Simulation};
 
 use crate::playback::Playback;
-pub(crate) use prediction::Outlook;
 use prediction::Prediction;
+pub(crate) use prediction::PredictionInput;
 pub use smoother::Smoother;
 
 /// What to draw now: `previous`, blended toward `current` by `fraction`.
@@ -92,13 +92,13 @@ impl<S: Simulation, V> Screen<S, V> {
     }
 
     /// Called after each frame. Only the last two of a poll are ever drawn.
-    pub(crate) fn glimpse(&mut self, playback: &Playback<S>) {
+    pub(crate) fn capture_if_drawn(&mut self, playback: &Playback<S>) {
         if playback.frames_due() < 2 {
-            self.show(playback);
+            self.capture(playback);
         }
     }
 
-    pub(crate) fn show(&mut self, playback: &Playback<S>) {
+    pub(crate) fn capture(&mut self, playback: &Playback<S>) {
         if std::mem::replace(&mut self.rewinds, playback.rewinds) != playback.rewinds {
             self.confirmed = Pictures::NONE;
         }
@@ -109,9 +109,13 @@ impl<S: Simulation, V> Screen<S, V> {
     }
 
     /// A fault here costs the player the prediction, and never the match.
-    pub(crate) fn look_ahead(&mut self, playback: &mut Playback<S>, outlook: Option<Outlook<'_>>) {
+    pub(crate) fn update_prediction(
+        &mut self,
+        playback: &mut Playback<S>,
+        input: Option<PredictionInput<'_>>,
+    ) {
         if let Some(prediction) = &mut self.prediction
-            && let Err(fault) = prediction.update(playback, outlook, self.picture)
+            && let Err(fault) = prediction.update(playback, input, self.picture)
         {
             (self.prediction, self.fault) = (None, Some(fault));
         }

@@ -15,10 +15,10 @@ use crate::playback::Playback;
 /// Frames ahead of the confirmed state, which is the most that one poll can spend on prediction.
 const MAX_LEAD: u32 = 32;
 /// In seconds. When frames stop coming, the copy runs on for this long and then waits too.
-const COASTS_FOR: f64 = 0.2;
+const MAX_EXTRAPOLATION_S: f64 = 0.2;
 
-/// What the session knows that a guess needs.
-pub(crate) struct Outlook<'a> {
+/// What prediction needs from the session.
+pub(crate) struct PredictionInput<'a> {
     pub(crate) seat: Seat,
     pub(crate) pending: &'a VecDeque<wire::Command>,
     pub(crate) round_trip: Duration,
@@ -65,22 +65,23 @@ impl<S: Simulation, V> Prediction<S, V> {
     pub(super) fn update(
         &mut self,
         playback: &mut Playback<S>,
-        outlook: Option<Outlook<'_>>,
+        input: Option<PredictionInput<'_>>,
         picture: fn(&S) -> V,
     ) -> Result<(), Fault> {
-        let aimed = outlook.and_then(|outlook| Some((self.aim(playback, &outlook)?, outlook)));
-        let Some((target, outlook)) = aimed else {
+        let aimed = input.and_then(|input| Some((self.target_frame(playback, &input)?, input)));
+        let Some((target, input)) = aimed else {
             (self.playhead, self.run, self.pictures) = (Playhead::default(), None, Pictures::NONE);
             self.shown_in.clear();
             return Ok(());
         };
-        let oldest = outlook.pending.front().map_or(u32::MAX, |command| command.number);
+        let oldest = input.pending.front().map_or(u32::MAX, |command| command.number);
         self.shown_in.retain(|&number, _| number >= oldest);
-        for command in outlook.pending {
+        for command in input.pending {
             self.shown_in.entry(command.number).or_insert(target);
         }
 
-        let mut run = match self.run.take().filter(|run| self.holds(run, playback, &outlook)) {
+        let mut run = match self.run.take().filter(|run| self.is_still_valid(run, playback, &input))
+        {
             Some(run) => run,
             None => self.reload(playback)?,
         };
@@ -92,7 +93,7 @@ impl<S: Simulation, V> Prediction<S, V> {
             if run.frame >= target || run.has_ended {
                 break;
             }
-            self.step(&mut run, playback, &outlook)?;
+            self.step(&mut run, playback, &input)?;
         }
         self.pictures.fraction = self.playhead.fraction(run.frame);
         self.run = Some(run);
@@ -100,16 +101,20 @@ impl<S: Simulation, V> Prediction<S, V> {
     }
 
     /// The frame to be at, unless that is out of reach.
-    fn aim(&mut self, playback: &Playback<S>, outlook: &Outlook<'_>) -> Option<FrameNo> {
+    fn target_frame(
+        &mut self,
+        playback: &Playback<S>,
+        input: &PredictionInput<'_>,
+    ) -> Option<FrameNo> {
         let (pacer, first_unknown) = (&playback.pacer, f64::from(playback.log.last().next().0));
         let furthest = f64::from(playback.frame.0.saturating_add(MAX_LEAD));
         let newest = pacer
             .newest_by_clock()
             .filter(|_| (f64::from(playback.frame.0)..=furthest).contains(&first_unknown))?;
-        let lead = outlook.round_trip.as_secs_f64() / pacer.period;
-        let limit =
-            furthest.min(first_unknown + 1.0 + lead + (pacer.margin + COASTS_FOR) / pacer.period);
-        if outlook.is_clock_running && !pacer.is_stopped {
+        let lead = input.round_trip.as_secs_f64() / pacer.period;
+        let limit = furthest
+            .min(first_unknown + 1.0 + lead + (pacer.margin + MAX_EXTRAPOLATION_S) / pacer.period);
+        if input.is_clock_running && !pacer.is_stopped {
             self.playhead.follow(newest + lead + 1.0, limit, pacer.elapsed, pacer.period);
         }
         let place = self.playhead.0.insert(self.playhead.0.unwrap_or(0.0).max(first_unknown));
@@ -117,10 +122,15 @@ impl<S: Simulation, V> Prediction<S, V> {
     }
 
     /// Whether all that the copy has run still stands.
-    fn holds(&self, run: &Run, playback: &Playback<S>, outlook: &Outlook<'_>) -> bool {
+    fn is_still_valid(
+        &self,
+        run: &Run,
+        playback: &Playback<S>,
+        input: &PredictionInput<'_>,
+    ) -> bool {
         let stands = |(frame, guess): &(FrameNo, Vec<u8>)| match playback.log.get(*frame) {
             Some(real) => real == guess,
-            None => self.guess(*frame, playback, outlook) == *guess,
+            None => self.guess(*frame, playback, input) == *guess,
         };
         run.rewinds == playback.rewinds
             && run.frame >= playback.frame
@@ -128,13 +138,18 @@ impl<S: Simulation, V> Prediction<S, V> {
     }
 
     /// A command that has missed its frame is expected in the first that is still to come.
-    fn guess(&self, frame: FrameNo, playback: &Playback<S>, outlook: &Outlook<'_>) -> Vec<u8> {
+    fn guess(
+        &self,
+        frame: FrameNo,
+        playback: &Playback<S>,
+        input: &PredictionInput<'_>,
+    ) -> Vec<u8> {
         let (first_unknown, mut entries) = (playback.log.last().next(), Vec::new());
-        for command in outlook.pending {
+        for command in input.pending {
             let shown_in = self.shown_in.get(&command.number).copied().unwrap_or_default();
             let has_expired = (1..frame.0).contains(&command.last_frame);
             if shown_in.max(first_unknown) == frame && !has_expired {
-                log::put_command(&mut entries, outlook.seat, command.number, &command.payload);
+                log::put_command(&mut entries, input.seat, command.number, &command.payload);
             }
         }
         entries
@@ -159,12 +174,12 @@ impl<S: Simulation, V> Prediction<S, V> {
         &mut self,
         run: &mut Run,
         playback: &Playback<S>,
-        outlook: &Outlook<'_>,
+        input: &PredictionInput<'_>,
     ) -> Result<(), Fault> {
         run.frame = run.frame.next();
         let entries = match playback.log.get(run.frame) {
             Some(real) => real,
-            None => &run.guesses.push_mut((run.frame, self.guess(run.frame, playback, outlook))).1,
+            None => &run.guesses.push_mut((run.frame, self.guess(run.frame, playback, input))).1,
         };
         log::decode_frame(run.frame, entries, playback.seats(), &mut self.scratch)
             .map_err(|error| Fault::Failed(error.to_string()))?;

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use tickwarden_harness::sample_commands;
 use tickwarden_sim_core::check::Script;
 use tickwarden_sim_core::{Entry, FrameBuf, Rng, Seat, Vec2};
 use tickwarden_skirmish::{Command, Control, Selection, Skirmish, bot};
+use tickwarden_system::sample_commands;
 
 use crate::recorder::Recorder;
 

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, Result};
 use serde_json::Value;
 use tickwarden_api::MatchRequest;
-use tickwarden_check_server::{Build, referee};
+use tickwarden_host::{Build, referee};
 use tickwarden_proto::replay::{self, Claim, HashReport, Replay};
 use tickwarden_proto::{Header, SeatSet, SigningKey, log, sha256, wire};
 use tickwarden_replays::{path, trace};

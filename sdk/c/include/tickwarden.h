@@ -30,7 +30,7 @@ enum TwResult
     TW_RESULT_TOO_LARGE = 11,
     // Too many commands are on their way.
     TW_RESULT_BACKLOG = 12,
-    // There is no connection just now, and only commands and a surrender are kept for one.
+    // There is no connection just now. Until there is, only commands and a surrender are taken.
     TW_RESULT_NOT_CONNECTED = 13,
     // The text cannot be sent as chat.
     TW_RESULT_BAD_CHAT = 14,
@@ -114,6 +114,8 @@ enum TwReason
     TW_REASON_NOT_OWN_PAUSE = 6,
     // Too many lines of chat came in too short a time.
     TW_REASON_CHAT_TOO_FAST = 7,
+    // The client finished before the server answered, so it may not have arrived.
+    TW_REASON_UNANSWERED = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -288,6 +290,18 @@ typedef struct TwSeatStatus {
     uint32_t pause_budget_ms;
 } TwSeatStatus;
 
+// How much this seat may send. Each command takes its length and 8 bytes more from the budget.
+typedef struct TwInputBudget {
+    // What is left now. Commands that fit in it are not refused as over budget.
+    uint32_t left_bytes;
+    // The size of a full budget.
+    uint32_t burst_bytes;
+    // How fast it refills, per second of play.
+    uint32_t bytes_per_s;
+    // The length of the longest command.
+    uint32_t max_command_bytes;
+} TwInputBudget;
+
 // A client after a poll. Its texts last until `tw_free`.
 typedef struct TwClientState {
     // What it is doing.
@@ -368,7 +382,8 @@ TwResult tw_spectate(const char *ticket,
                      struct TwClient **client);
 
 // Says goodbye to the server and frees the client. The seat then counts as away, and a new client
-// may take it. Null is allowed.
+// may take it. Null is allowed. If something that was sent is still on its way, this first waits
+// up to a second, as `tw_leave` does.
 TwResult tw_free(struct TwClient *client);
 
 // Takes the oldest event, or gives `TW_RESULT_NOTHING`. The last 256 are kept.
@@ -401,6 +416,9 @@ TwResult tw_send(struct TwClient *client,
                  uint32_t lifetime_ms,
                  uint32_t *number);
 
+// Fills in `budget`, or gives `TW_RESULT_NOTHING` until the server has stated its limits.
+TwResult tw_input_budget(struct TwClient *client, struct TwInputBudget *budget, size_t size);
+
 // Says a line to a `TwAudience`. It works while loading too.
 TwResult tw_chat(struct TwClient *client, uint32_t audience, const char *text);
 
@@ -412,6 +430,11 @@ TwResult tw_resume(struct TwClient *client);
 
 // Gives the seat up for good. Poll on until it has finished.
 TwResult tw_surrender(struct TwClient *client);
+
+// Waits up to `patience_ms` for the server to have all that was sent, and then says goodbye. It
+// gives `TW_RESULT_NOT_CONNECTED` if something may not have arrived. The client has then finished
+// either way, and must still be freed.
+TwResult tw_leave(struct TwClient *client, uint32_t patience_ms);
 
 // Reads what has arrived, has the game run the frames that are due, sends what waits, and fills in
 // `state`, even if the client has failed. It never blocks. Call it once per display frame; after

@@ -120,7 +120,8 @@ pub unsafe extern "C" fn tw_spectate(
 }
 
 /// Says goodbye to the server and frees the client. The seat then counts as away, and a new client
-/// may take it. Null is allowed.
+/// may take it. Null is allowed. If something that was sent is still on its way, this first waits
+/// up to a second, as `tw_leave` does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_free(client: *mut TwClient) -> TwResult {
     guard(|| {

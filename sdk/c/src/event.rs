@@ -45,6 +45,8 @@ pub enum TwReason {
     NotOwnPause = 6,
     /// Too many lines of chat came in too short a time.
     ChatTooFast = 7,
+    /// The client finished before the server answered, so it may not have arrived.
+    Unanswered = 8,
 }
 
 /// Something that the server said. Fields that its kind does not use are zero.
@@ -126,6 +128,7 @@ fn convert(from: Event) -> (TwEvent, String) {
                 DeclineReason::AlreadyPaused => TwReason::AlreadyPaused,
                 DeclineReason::NotOwnPause => TwReason::NotOwnPause,
                 DeclineReason::ChatTooFast => TwReason::ChatTooFast,
+                DeclineReason::Unanswered => TwReason::Unanswered,
                 _ => TwReason::Other,
             };
         }

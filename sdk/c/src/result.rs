@@ -23,7 +23,7 @@ pub enum TwResult {
     TooLarge = 11,
     /// Too many commands are on their way.
     Backlog = 12,
-    /// There is no connection just now, and only commands and a surrender are kept for one.
+    /// There is no connection just now. Until there is, only commands and a surrender are taken.
     NotConnected = 13,
     /// The text cannot be sent as chat.
     BadChat = 14,

@@ -3,10 +3,10 @@
 use std::ffi::c_char;
 use std::time::Duration;
 
-use tickwarden_client::Audience;
+use tickwarden_client::{Audience, InputBudget};
 
 use crate::handle::{TwClient, with};
-use crate::pointers;
+use crate::pointers::{self, Out};
 use crate::result::{Failure, TwResult};
 
 /// Who hears a line of chat.
@@ -51,8 +51,39 @@ pub unsafe extern "C" fn tw_send(
                 ms => client.send_expiring(command, Duration::from_millis(ms.into()))?,
             };
             if !number.is_null() {
-                pointers::Out::new(number, size_of::<u32>(), "number")?.set(sent.0);
+                Out::new(number, size_of::<u32>(), "number")?.set(sent.0);
             }
+            Ok(())
+        })
+    }
+}
+
+/// How much this seat may send. Each command takes its length and 8 bytes more from the budget.
+#[repr(C)]
+pub struct TwInputBudget {
+    /// What is left now. Commands that fit in it are not refused as over budget.
+    pub left_bytes: u32,
+    /// The size of a full budget.
+    pub burst_bytes: u32,
+    /// How fast it refills, per second of play.
+    pub bytes_per_s: u32,
+    /// The length of the longest command.
+    pub max_command_bytes: u32,
+}
+
+/// Fills in `budget`, or gives `TW_RESULT_NOTHING` until the server has stated its limits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_input_budget(
+    client: *mut TwClient,
+    budget: *mut TwInputBudget,
+    size: usize,
+) -> TwResult {
+    unsafe {
+        with(client, |handle| {
+            let out = Out::new(budget, size, "budget")?;
+            let InputBudget { left_bytes, burst_bytes, bytes_per_s, max_command_bytes, .. } =
+                handle.player()?.input_budget().ok_or_else(Failure::nothing)?;
+            out.set(TwInputBudget { left_bytes, burst_bytes, bytes_per_s, max_command_bytes });
             Ok(())
         })
     }
@@ -93,4 +124,18 @@ pub unsafe extern "C" fn tw_resume(client: *mut TwClient) -> TwResult {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_surrender(client: *mut TwClient) -> TwResult {
     unsafe { with(client, |handle| Ok(handle.player()?.surrender()?)) }
+}
+
+/// Waits up to `patience_ms` for the server to have all that was sent, and then says goodbye. It
+/// gives `TW_RESULT_NOT_CONNECTED` if something may not have arrived. The client has then finished
+/// either way, and must still be freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_leave(client: *mut TwClient, patience_ms: u32) -> TwResult {
+    unsafe {
+        with(client, |handle| {
+            let is_delivered = handle.player()?.leave(Duration::from_millis(patience_ms.into()));
+            let why = "the server has not confirmed all that was sent";
+            is_delivered.then_some(()).ok_or_else(|| Failure(TwResult::NotConnected, why.into()))
+        })
+    }
 }

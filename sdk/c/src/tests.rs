@@ -102,6 +102,9 @@ fn bad_arguments_are_named() {
         fails(tw_send(client, &0, usize::MAX, 0, null_mut()), TwResult::Misuse, "negative");
         fails(tw_send(client, null(), 0, 0, null_mut()), TwResult::NotPlaying, "not being played");
         fails(tw_chat(client, 0, c"\xff".as_ptr()), TwResult::Misuse, "`text` is not UTF-8");
+        let mut budget = MaybeUninit::<TwInputBudget>::uninit();
+        let size = size_of::<TwInputBudget>();
+        assert_eq!(tw_input_budget(client, budget.as_mut_ptr(), size), TwResult::Nothing);
         fails(tw_chat(client, 7, c"hi".as_ptr()), TwResult::Misuse, "TwAudience");
         assert_eq!([tw_free(client), tw_free(null_mut())], [TwResult::Ok; 2]);
 

@@ -19,7 +19,7 @@ export interface CenterRequest {
   readonly pass?: string;
   readonly maxBytes: number;
   /** How long the center may send nothing. */
-  readonly patienceMs: number;
+  readonly idleTimeoutMs: number;
   readonly fetch?: typeof fetch;
   readonly signal?: AbortSignal;
   readonly onProgress?: (received: number, total: number | undefined) => void;
@@ -35,12 +35,12 @@ const MAX_REQUEST_MS = 600_000;
 
 /** Throws only if no whole answer came. Any status is an answer. */
 export async function askCenter(request: CenterRequest): Promise<CenterAnswer> {
-  const { center, path, method, pass, patienceMs, signal } = request;
+  const { center, path, method, pass, idleTimeoutMs, signal } = request;
   const controller = new AbortController();
   const cancel = (): void => controller.abort();
   const giveUp = (): void => controller.abort(new Error("it took too long"));
   const deadline = setTimeout(giveUp, MAX_REQUEST_MS);
-  let silence = setTimeout(giveUp, patienceMs);
+  let silence = setTimeout(giveUp, idleTimeoutMs);
   signal?.addEventListener("abort", cancel);
   try {
     signal?.throwIfAborted();
@@ -52,7 +52,7 @@ export async function askCenter(request: CenterRequest): Promise<CenterAnswer> {
     const total = lengthOf(response);
     const body = await readBody(response, request.maxBytes, (received) => {
       clearTimeout(silence);
-      silence = setTimeout(giveUp, patienceMs);
+      silence = setTimeout(giveUp, idleTimeoutMs);
       if (response.ok) request.onProgress?.(received, total);
     });
     return { status: response.status, body };

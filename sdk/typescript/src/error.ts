@@ -20,7 +20,7 @@ export type ErrorCode =
   | "forfeited"
   /** The match never started, because seats were missing at the loading deadline. */
   | "notLoaded"
-  /** An operator cancelled the match. */
+  /** The match was cancelled through the center, as by an operator. */
   | "cancelled"
   /** The match is over, or its room could not go on. */
   | "over"

@@ -77,7 +77,7 @@ export class Fleet {
   run(...args: string[]): ChildProcess {
     assert.ok(existsSync(BINARY), `${BINARY} is missing: build it, or set TICKWARDEN_BINARY`);
     const child = spawn(BINARY, args, {
-      env: KEYS,
+      env: { ...KEYS, TICKWARDEN_KNOWN_KEYS: join(this.#folder, "known-keys") },
       stdio: ["ignore", "pipe", "ignore"],
       timeout: PROCESS_LIFETIME_MS,
     });

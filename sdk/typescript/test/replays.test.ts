@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Build, fetchBuild, readReplay, Timeline } from "../src/index.ts";
+import { Build, checkSignature, fetchBuild, readReplay, Timeline } from "../src/index.ts";
 import { readFromCheckout, skirmish, skirmishBytes } from "./fixtures.ts";
 
 const KEYFRAME_BYTES = 300_000;
@@ -41,6 +41,30 @@ test("a replay that is cut at any offset is read to its last whole chunk", () =>
     }
   }
   assert.equal(frames, readReplay(ties).frames.length);
+});
+
+test("a signature is trusted only if it holds and its key is given", () => {
+  const folder = "tests/compatibility/releases/0.1.0/replays";
+  const { keys } = JSON.parse(readFromCheckout(`${folder}/keys.json`).toString()) as {
+    keys: { public_key: string }[];
+  };
+  const trusted = keys.map((key) => key.public_key);
+  const file = readFromCheckout(`${folder}/proven.twr`);
+  const replay = readReplay(file);
+  assert.equal(checkSignature(replay, trusted), "trusted");
+  assert.equal(checkSignature(readReplay(ties), trusted), "unknown_signer");
+  assert.equal(checkSignature(readReplay(file.subarray(0, -1)), trusted), "missing");
+
+  const seal = replay.seal ?? assert.fail("it has no seal");
+  const changed = (part: keyof typeof seal, bytes: Uint8Array) =>
+    checkSignature({ ...replay, seal: { ...seal, [part]: bytes } }, trusted);
+  for (const part of ["log", "record", "result"] as const) {
+    assert.equal(changed(part, seal[part].with(0, 99)), "altered", part);
+  }
+  // Neither is a key that anybody holds.
+  for (const byte of [0, 255]) {
+    assert.equal(changed("record", new Uint8Array(100).fill(byte)), "altered");
+  }
 });
 
 test("a wrong, newer or damaged file says which it is", () => {

@@ -83,6 +83,62 @@ test("silence is a reconnect, and two minutes of it a failure", () => {
   assert.equal(table.session.error?.code, "unreachable");
 });
 
+test("chat and a pause in the first seconds of a cut arrive once after the reconnect", () => {
+  for (const loss of [1, 0]) {
+    const table = playing();
+    table.loss = loss;
+    table.isDeaf = true;
+    table.run(1000);
+    table.session.chat("all", "brb");
+    table.session.request("pause");
+    table.run(4000);
+    table.loss = 0;
+    table.isDeaf = false;
+    table.run(6000);
+    const requests = table.reports.filter((it) => it.case === "chat" || it.case === "request");
+    assert.deepEqual(
+      requests.map((it) => it.case),
+      ["chat", "request"],
+    );
+    table.session.close();
+    assert.deepEqual(table.session.events.take(), [{ kind: "started" }]);
+  }
+});
+
+test("closing tells of each request that the server has not answered", () => {
+  const table = playing();
+  table.session.events.take();
+  table.loss = 1;
+  table.session.chat("all", "gg");
+  table.session.surrender();
+  table.run(100);
+  table.session.close();
+  const unanswered = { kind: "declined", reason: "unanswered" };
+  assert.deepEqual(table.session.events.take(), [unanswered, unanswered]);
+});
+
+test("the input budget is the match's, and shows what is left as it refills", () => {
+  const table = playing();
+  const left = () => table.session.inputBudget?.leftBytes;
+  assert.equal(left(), 6000);
+  for (let count = 0; count < 10; count++) table.session.send(new Uint8Array(92));
+  assert.equal(left(), 5000);
+  table.run(2050);
+  assert.equal(left(), 5200);
+  table.session.events.take();
+  table.session.send(new Uint8Array(2000));
+  const command = table.session.send(new Uint8Array(2001));
+  assert.deepEqual(table.session.events.take(), [{ kind: "refused", command, reason: "tooLarge" }]);
+});
+
+test("half a minute of input at 60 Hz is kept through an outage", () => {
+  const table = playing();
+  table.session.events.take();
+  table.loss = 1;
+  for (let count = 0; count < 1800; count++) table.session.send(new Uint8Array(16));
+  assert.deepEqual(table.session.events.take(), []);
+});
+
 test("a snapshot with no end is cut off", () => {
   const table = playing();
   const bytes = new Uint8Array(16_384);

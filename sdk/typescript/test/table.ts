@@ -10,7 +10,7 @@ import type { Command, Move, Report } from "../src/generated/play_pb.ts";
 import type { Simulation } from "../src/index.ts";
 import { Connection } from "../src/link/connection.ts";
 import { answerChallenge } from "../src/link/handshake.ts";
-import type { Output } from "../src/link/line.ts";
+import type { Output } from "../src/link/server-link.ts";
 
 export const PERIOD_MS = 50;
 const STEP_MS = 10;
@@ -47,6 +47,9 @@ export class Table {
     { clock: () => this.now, random: (length) => new Uint8Array(length) },
   );
   nextCommand = 0;
+  nextRequest = 1;
+  /** Whether all that the server sends is dropped. */
+  isDeaf = false;
   #server: Connection | undefined;
   #sentFrames: number | undefined;
   #waiting: Command[] = [];
@@ -85,7 +88,7 @@ export class Table {
   }
 
   #deliver(packet: Uint8Array): void {
-    if (!this.#isLost()) this.session.handle({ kind: "packet", packet });
+    if (!this.#isLost() && !this.isDeaf) this.session.handle({ kind: "packet", packet });
   }
 
   #closeFrame(): void {
@@ -109,7 +112,13 @@ export class Table {
       this.#waiting.push(command);
       this.nextCommand = command.number + 1;
     }
-    for (const { kind } of delivery?.control.map((m) => fromBinary(ReportSchema, m)) ?? []) {
+    for (const message of delivery?.control ?? []) {
+      const { kind, number } = fromBinary(ReportSchema, message);
+      if (number > 0) {
+        this.notify({ case: "answer", value: { number } });
+        if (number < this.nextRequest) continue;
+        this.nextRequest = number + 1;
+      }
       this.reports.push(kind);
       if (kind.case !== "loaded") continue;
       this.#sentFrames = kind.value.framesHeld;
@@ -124,9 +133,10 @@ export class Table {
     this.#server =
       keys && new Connection({ ...keys, sealing: keys.opening, opening: keys.sealing });
     this.#deliver(challenge);
-    const { moves, nextCommand } = this;
+    const { moves, nextCommand, nextRequest } = this;
+    const input = { bytesPerS: 100, burstBytes: 6000, maxCommandBytes: 2000, frameBytes: 2008 };
     const setup = { frameRate: 1000 / PERIOD_MS, seats: [{ team: 0 }] };
     const value = { setup, moves, nextCommand, hashEvery: 1, framePeriodUs: PERIOD_MS * 1000 };
-    this.notify({ case: "welcome", value });
+    this.notify({ case: "welcome", value: { ...value, nextRequest, input } });
   }
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use tickwarden_harness::Conditions;
-use tickwarden_harness::sim::Conduct::{self, *};
-use tickwarden_harness::sim::{FAULTY_LOAD, Finished, Scenario};
 use tickwarden_judge::report::Remedy;
 use tickwarden_judge::{Basis, SyncState};
 use tickwarden_proto::limits::{MAX_CLAIMS_PER_SEAT, MAX_REPAIRS};
 use tickwarden_proto::wire::Policy;
 use tickwarden_sim_core::{Rng, Team};
+use tickwarden_simulator::Behaviour::{self, *};
+use tickwarden_simulator::{FAULTY_LOAD, Finished, Scenario};
+use tickwarden_system::Conditions;
 
 use crate::{play, skirmish_commands};
 
@@ -28,18 +28,18 @@ struct Stage {
 const USUAL: Stage =
     Stage { policy: Policy::Always, goal: 300, state_bytes: 0, max_frames: 450, can_save: true };
 
-fn plan(seed: u64, teams: &[u32], seats: &[(Conduct, u32)], stage: &Stage) -> Scenario {
+fn plan(seed: u64, teams: &[u32], seats: &[(Behaviour, u32)], stage: &Stage) -> Scenario {
     let mut scenario = Scenario::new(seed, teams, Conditions::new(70, 25, 3.0), 0);
-    (scenario.goal, scenario.ballast, scenario.can_save) =
+    (scenario.goal, scenario.padding, scenario.can_save) =
         (stage.goal, stage.state_bytes, stage.can_save);
     (scenario.rules.max_frames, scenario.rules.abandon_after_s) = (stage.max_frames, 10);
     scenario.rules.set_verify(stage.policy);
-    scenario.seats.iter_mut().zip(seats).for_each(|(plan, &conduct)| plan.conduct = conduct);
+    scenario.seats.iter_mut().zip(seats).for_each(|(plan, &behaviour)| plan.behaviour = behaviour);
     scenario
 }
 
 /// One seat is honest. The others are anything, and as often as not all do the same.
-fn conducts(rng: &mut Rng, teams: &[u32]) -> Vec<(Conduct, u32)> {
+fn behaviours(rng: &mut Rng, teams: &[u32]) -> Vec<(Behaviour, u32)> {
     let any = |rng: &mut Rng| {
         let team = Team(teams[rng.below(teams.len() as u32) as usize] as u8);
         let all = [
@@ -49,10 +49,10 @@ fn conducts(rng: &mut Rng, teams: &[u32]) -> Vec<(Conduct, u32)> {
             Quits,
             Tampers(team),
             Tampers(team),
-            Babbles,
+            ReportsFalseHashes,
             ClaimsWin(team),
             DeniesTheEnd,
-            UploadsRubbish,
+            UploadsGarbage,
         ];
         (all[rng.below(all.len() as u32) as usize], 1 + rng.below(250))
     };
@@ -66,18 +66,18 @@ fn play_seeds(seeds: Range<u64>) {
     let mut seen: BTreeMap<String, u32> = BTreeMap::new();
     for seed in seeds {
         let (mut rng, teams) = (Rng::new(seed), ROSTERS[seed as usize % 3]);
-        let seats = conducts(&mut rng, teams);
+        let seats = behaviours(&mut rng, teams);
         let stage = Stage { can_save: rng.chance(3, 4), max_frames: 200 + rng.below(400), ..USUAL };
         let Finished { result, report, check_jobs, traces, .. } =
             play(&plan(seed, teams, &seats, &stage));
         let name = format!("seed {seed}: {seats:?} gave {result:?}");
         assert_eq!(result.basis, Basis::Resimulation, "{name}");
-        for (seat, &(conduct, _)) in seats.iter().enumerate() {
-            if matches!(conduct, Honest | Restarts | FallsSilent | Quits) {
+        for (seat, &(behaviour, _)) in seats.iter().enumerate() {
+            if matches!(behaviour, Honest | Restarts | FallsSilent | Quits) {
                 let is_accused = result.seats[seat].sync == SyncState::Diverged;
                 assert!(!is_accused && report[seat].divergences.is_empty(), "{name}");
             }
-            if conduct == Honest {
+            if behaviour == Honest {
                 let seen_by_it =
                     teams.iter().map(|&team| Some(traces[seat].places.as_ref()?[team as usize]));
                 assert!(result.seats.iter().map(|seat| seat.place).eq(seen_by_it), "{name}");
@@ -168,7 +168,7 @@ fn a_game_whose_snapshots_are_faulty_gives_a_cheat_no_way_to_void_the_match() {
 
 #[test]
 fn an_upload_that_is_no_state_is_said_to_be_so() {
-    let played = play(&plan(1, &[0, 1], &[(UploadsRubbish, 30), (Honest, 0)], &USUAL));
+    let played = play(&plan(1, &[0, 1], &[(UploadsGarbage, 30), (Honest, 0)], &USUAL));
     assert!(played.report[0].divergences[0].no_fields.as_ref().unwrap().contains("does not load"));
     assert_eq!(played.result.seats[1].sync, SyncState::Ok);
 }
@@ -176,7 +176,7 @@ fn an_upload_that_is_no_state_is_said_to_be_so() {
 #[test]
 fn a_client_that_lies_on_every_frame_costs_a_few_jobs_however_long_it_goes_on() {
     let stage = Stage { goal: u32::MAX, max_frames: 3000, ..USUAL };
-    let played = play(&plan(1, &[0, 1], &[(Babbles, 1), (Honest, 0)], &stage));
+    let played = play(&plan(1, &[0, 1], &[(ReportsFalseHashes, 1), (Honest, 0)], &stage));
     assert_eq!(played.report[0].divergences.len() as u32, MAX_REPAIRS + 1);
     assert_eq!(played.check_jobs, MAX_REPAIRS + 2);
 }
@@ -184,14 +184,16 @@ fn a_client_that_lies_on_every_frame_costs_a_few_jobs_however_long_it_goes_on() 
 #[test]
 fn under_disputes_one_false_client_in_four_costs_no_job() {
     let stage = Stage { policy: Policy::Disputes, ..USUAL };
-    for (seed, conduct) in (0..).zip([Tampers(Team(1)), Babbles, FallsSilent, DeniesTheEnd]) {
+    for (seed, behaviour) in
+        (0..).zip([Tampers(Team(1)), ReportsFalseHashes, FallsSilent, DeniesTheEnd])
+    {
         let played = play(&plan(
             seed,
             ROSTERS[1],
-            &[(Honest, 0), (Honest, 0), (Honest, 0), (conduct, 40)],
+            &[(Honest, 0), (Honest, 0), (Honest, 0), (behaviour, 40)],
             &stage,
         ));
-        assert_eq!((played.result.basis, played.check_jobs), (Basis::Majority, 0), "{conduct:?}");
+        assert_eq!((played.result.basis, played.check_jobs), (Basis::Majority, 0), "{behaviour:?}");
         assert_eq!(
             played.result.seats[0].place,
             Some(played.traces[0].places.as_ref().unwrap()[0])

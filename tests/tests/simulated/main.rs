@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod input;
 mod judging;
 mod mixed;
 mod moving;
@@ -14,10 +15,10 @@ mod stall;
 use std::time::Duration;
 
 use tickwarden_client::{Event, Status};
-use tickwarden_harness::Conditions;
-use tickwarden_harness::sim::{Act, Finished, Moment, Scenario, Trace};
 use tickwarden_judge::SyncState;
 use tickwarden_sim_core::{SeatSetup, Setup, Team};
+use tickwarden_simulator::{Act, Finished, Moment, Scenario, Trace};
+use tickwarden_system::Conditions;
 
 const DUEL: &[u32] = &[0, 1];
 const TWO_ON_TWO: &[u32] = &[0, 0, 1, 1];
@@ -33,7 +34,7 @@ fn watch(scenario: &Scenario, observe: impl FnMut(Moment<'_>)) -> Finished {
 
 fn skirmish_commands() -> Vec<Vec<u8>> {
     let setup = Setup::new(1, 15, [0, 0, 1, 1].map(|team| SeatSetup::human(Team(team))).into());
-    tickwarden_harness::sample_commands(&setup).unwrap()
+    tickwarden_system::sample_commands(&setup).unwrap()
 }
 
 fn good() -> Conditions {

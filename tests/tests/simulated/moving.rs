@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 use tickwarden_client::DeclineReason;
-use tickwarden_harness::sim::{Conduct, Mishap};
 use tickwarden_judge::Outcome;
 use tickwarden_sim_core::Entry;
+use tickwarden_simulator::{Behaviour, ServerFault};
 
 use crate::*;
 
@@ -45,38 +45,36 @@ fn cost(scenario: &Scenario) -> (Finished, u32, Duration) {
     (finished, lost, stall)
 }
 
-fn worst_of_each_moment(mishap: Mishap) -> (u32, Duration) {
+fn worst_of_each_moment(fault: ServerFault) -> (u32, Duration) {
     let costs = (0..40).map(|seed| {
         let (finished, lost, stall) =
-            cost(&game(seed, TWO_ON_TWO).with_mishap(10.0 + seed as f64 / 40.0, mishap));
+            cost(&game(seed, TWO_ON_TWO).with_server_fault(10.0 + seed as f64 / 40.0, fault));
         assert!(is_spotless(&finished) && finished.moves.len() == 1, "seed {seed}");
         (lost, stall)
     });
     let worst =
         costs.fold((0, Duration::ZERO), |worst, cost| (worst.0.max(cost.0), worst.1.max(cost.1)));
-    println!(
-        "{mishap:?}: at most {} frames taken back, and {:?} without a frame",
-        worst.0, worst.1
-    );
+    println!("{fault:?}: at most {} frames taken back, and {:?} without a frame", worst.0, worst.1);
     worst
 }
 
 #[test]
 fn a_crash_costs_under_two_seconds_of_play_and_ten_of_waiting() {
-    let (lost, stall) = worst_of_each_moment(Mishap::Crash);
+    let (lost, stall) = worst_of_each_moment(ServerFault::Crash);
     assert!((1..=30).contains(&lost) && stall < secs(10));
 }
 
 #[test]
 fn a_drain_costs_no_frame_and_under_a_second() {
-    let (lost, stall) = worst_of_each_moment(Mishap::Drain);
+    let (lost, stall) = worst_of_each_moment(ServerFault::Drain);
     assert!(lost == 0 && stall < secs(1));
 }
 
 #[test]
 fn a_crash_at_any_moment_of_loading_or_ending_gives_one_proven_result() {
     for (tenths, can_save) in (1..25).chain(290..318).zip([true, false].into_iter().cycle()) {
-        let mut scenario = game(tenths, DUEL).with_mishap(tenths as f64 / 10.0, Mishap::Crash);
+        let mut scenario =
+            game(tenths, DUEL).with_server_fault(tenths as f64 / 10.0, ServerFault::Crash);
         scenario.can_save = can_save;
         let finished = play(&scenario);
         assert!(is_spotless(&finished) && finished.result.frames == 450, "{tenths}");
@@ -86,9 +84,9 @@ fn a_crash_at_any_moment_of_loading_or_ending_gives_one_proven_result() {
 #[test]
 fn a_losing_side_cannot_fork_a_match_whose_server_is_only_cut_off_from_the_center() {
     for teams in [DUEL, TWO_ON_TWO, &[0, 0, 0, 1]] {
-        let mut scenario = game(1, teams).with_mishap(3.0, Mishap::CutOff(secs(20)));
+        let mut scenario = game(1, teams).with_server_fault(3.0, ServerFault::CutOff(secs(20)));
         let losers = scenario.seats.iter_mut().filter(|seat| seat.team == 0);
-        losers.for_each(|seat| seat.conduct = (Conduct::CriesWolf, 0));
+        losers.for_each(|seat| seat.behaviour = (Behaviour::ReportsServerLost, 0));
         let finished = play(&scenario);
         assert!(is_spotless(&finished) && finished.moves.is_empty());
     }
@@ -96,8 +94,10 @@ fn a_losing_side_cannot_fork_a_match_whose_server_is_only_cut_off_from_the_cente
 
 #[test]
 fn a_seat_that_is_left_behind_on_a_cut_off_server_is_sent_after_the_others() {
-    let mut scenario = game(1, TWO_ON_TWO).with_mishap(3.0, Mishap::CutOff(secs(60)));
-    scenario.seats[1..].iter_mut().for_each(|seat| seat.conduct = (Conduct::CriesWolf, 0));
+    let mut scenario = game(1, TWO_ON_TWO).with_server_fault(3.0, ServerFault::CutOff(secs(60)));
+    scenario.seats[1..]
+        .iter_mut()
+        .for_each(|seat| seat.behaviour = (Behaviour::ReportsServerLost, 0));
     let scenario = (1..4).fold(scenario, |scenario, seat| scenario.with(seat, 10.0, Act::Restart));
     let finished = play(&scenario);
     assert!(finished.moves.len() == 1 && syncs(&finished) == [SyncState::Ok; 4]);
@@ -106,16 +106,19 @@ fn a_seat_that_is_left_behind_on_a_cut_off_server_is_sent_after_the_others() {
 #[test]
 fn a_seat_that_is_away_through_two_moves_finds_the_room_again() {
     let scenario = game(1, TWO_ON_TWO).with(3, 5.9, Act::Freeze(secs(20)));
-    let finished =
-        scenario.with_mishap(5.95, Mishap::Crash).with_mishap(20.0, Mishap::Drain).run().unwrap();
+    let finished = scenario
+        .with_server_fault(5.95, ServerFault::Crash)
+        .with_server_fault(20.0, ServerFault::Drain)
+        .run()
+        .unwrap();
     assert!(finished.moves.len() == 2 && syncs(&finished) == [SyncState::Ok; 4]);
 }
 
 #[test]
 fn a_forfeit_and_a_used_up_pause_budget_outlast_a_move() {
-    for mishap in [Mishap::Crash, Mishap::Drain] {
+    for fault in [ServerFault::Crash, ServerFault::Drain] {
         let mut scenario =
-            game(1, TWO_ON_TWO).with(1, 2.0, Act::Surrender).with_mishap(12.0, mishap);
+            game(1, TWO_ON_TWO).with(1, 2.0, Act::Surrender).with_server_fault(12.0, fault);
         scenario.rules.pause_budget_s = 3;
         let finished = scenario.with(0, 4.0, Act::Pause).with(0, 22.0, Act::Pause).run().unwrap();
         let forfeits =
@@ -133,15 +136,17 @@ fn a_forfeit_and_a_used_up_pause_budget_outlast_a_move() {
 #[test]
 fn a_drain_waits_for_a_pause_to_end() {
     let scenario = game(1, DUEL).with(0, 4.0, Act::Pause).with(0, 10.0, Act::Resume);
-    let finished = scenario.with_mishap(5.0, Mishap::Drain).run().unwrap();
+    let finished = scenario.with_server_fault(5.0, ServerFault::Drain).run().unwrap();
     assert!(finished.replay.pauses[0].length_ms > 8000 && finished.moves.len() == 1);
 }
 
 #[test]
 fn a_cheat_is_named_and_repaired_wherever_the_move_falls_in_that() {
-    for (tenths, mishap) in (50..80).zip([Mishap::Crash, Mishap::Drain].into_iter().cycle()) {
-        let mut scenario = game(tenths, DUEL).with_mishap(tenths as f64 / 10.0, mishap);
-        scenario.seats[0].conduct = (Conduct::Tampers(Team(0)), 60);
+    for (tenths, fault) in
+        (50..80).zip([ServerFault::Crash, ServerFault::Drain].into_iter().cycle())
+    {
+        let mut scenario = game(tenths, DUEL).with_server_fault(tenths as f64 / 10.0, fault);
+        scenario.seats[0].behaviour = (Behaviour::Tampers(Team(0)), 60);
         let finished = play(&scenario);
         // A crash can take back the frame of the cheat, and the cheat with it.
         let is_undone = finished.moves[0].frame < 60;
@@ -157,17 +162,21 @@ fn mixed(seeds: std::ops::Range<u64>) {
         .filter_map(|seed| {
             let mut scenario = Scenario::random(seed);
             let at = |salt: u64| (seed * salt % 1500) as f64 / 100.0;
-            let first = if seed % 2 == 0 { Mishap::Crash } else { Mishap::Drain };
+            let first = if seed % 2 == 0 { ServerFault::Crash } else { ServerFault::Drain };
             // A client that is killed takes with it the commands that only a crashed server had.
             // And one that has never connected gives up on a dead server and a dead center.
-            if first == Mishap::Crash {
+            if first == ServerFault::Crash {
                 scenario.center_down.start = scenario.center_down.start.max(secs(10));
                 scenario
                     .seats
                     .iter_mut()
                     .for_each(|seat| seat.acts.retain(|(_, act)| !matches!(act, Act::Restart)));
             }
-            match scenario.with_mishap(at(37), first).with_mishap(at(101), Mishap::Drain).run() {
+            match scenario
+                .with_server_fault(at(37), first)
+                .with_server_fault(at(101), ServerFault::Drain)
+                .run()
+            {
                 Ok(finished) => (finished.result.outcome == Outcome::Inconclusive)
                     .then(|| format!("{seed} is inconclusive")),
                 Err(error) => Some(format!("{error:#}")),
@@ -191,17 +200,17 @@ fn two_thousand_moves_amid_mixed_faults_lose_nothing() {
 #[test]
 fn a_moments_trouble_on_the_winners_link_does_not_help_a_loser_to_a_fork() {
     for (tenths, act) in (31..60).zip([Act::Blackout, Act::Freeze].into_iter().cycle()) {
-        let mut scenario = game(tenths, DUEL).with_mishap(2.0, Mishap::CutOff(secs(25)));
-        scenario.seats[0].conduct = (Conduct::CriesWolf, 0);
+        let mut scenario = game(tenths, DUEL).with_server_fault(2.0, ServerFault::CutOff(secs(25)));
+        scenario.seats[0].behaviour = (Behaviour::ReportsServerLost, 0);
         assert_eq!(play(&scenario.with(1, 10.0, act(millis(tenths * 100)))).moves, [], "{tenths}");
     }
 }
 
 #[test]
 fn a_loser_who_asks_only_as_the_winner_leaves_does_not_win_by_its_absence() {
-    let mut scenario = game(1, DUEL).with_mishap(5.0, Mishap::Crash);
+    let mut scenario = game(1, DUEL).with_server_fault(5.0, ServerFault::Crash);
     scenario.rules.abandon_after_s = 5;
-    (scenario.quiet_from, scenario.seats[0].conduct) = (None, (Conduct::CriesWolf, 0));
+    (scenario.quiet_from, scenario.seats[0].behaviour) = (None, (Behaviour::ReportsServerLost, 0));
     let finished = play(&scenario.with(0, 4.0, Act::Freeze(secs(12))).with(1, 15.9, Act::Quit));
     assert_eq!((finished.moves.len(), finished.result.outcome), (1, Outcome::Inconclusive));
 }

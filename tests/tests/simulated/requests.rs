@@ -110,3 +110,22 @@ fn chat_reaches_all_or_the_team_unchanged_and_a_chatterbox_is_slowed() {
     assert_eq!(heard(3), [&["0 All <b>gl hf</b> 🙂"][..], &["2 Team !"; 5]].concat());
     assert_eq!(heard(2)[6..], ["Declined(ChatTooFast)"; 3]);
 }
+
+#[test]
+fn chat_and_a_pause_in_the_first_seconds_of_a_cut_take_effect_once_after_the_reconnect() {
+    // In the second case the server has them at once, and only its answers are lost.
+    for cut in [Act::Blackout(secs(6)), Act::DownlinkBlackout(secs(6))] {
+        let scenario = Scenario::new(1, DUEL, good(), 20)
+            .with(0, 4.0, cut)
+            .with(0, 4.5, Act::Resume)
+            .with(0, 5.0, Act::Chat(Audience::All, "brb".into()))
+            .with(0, 6.0, Act::Pause)
+            .with(0, 15.0, Act::Resume);
+        let played = play(&Scenario { quiet_from: Some(secs(20)), ..scenario });
+        let heard = events(&played.traces[1]);
+        assert!(matches!(heard[..], [Event::Chat(chat)] if chat.text == "brb"), "{heard:?}");
+        let declined = Event::Declined(DeclineReason::NotOwnPause);
+        assert_eq!(events(&played.traces[0]), [&declined, heard[0]]);
+        assert_eq!(played.replay.pauses.len(), 1);
+    }
+}

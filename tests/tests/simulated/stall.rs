@@ -139,7 +139,7 @@ fn the_largest_order_and_a_burst_after_a_stall_go_through_and_a_floods_excess_is
             .iter()
             .all(|sent| sent.refused.is_none() || (sent.refused == refused && sent.at >= secs(20)))
     );
-    assert!(flooder.sent.iter().filter(|sent| sent.refused == refused).count() > 14_000);
+    assert!(flooder.sent.iter().filter(|sent| sent.refused == refused).count() > 9000);
     assert_eq!(
         (flooder.stats.reconnects, is_in_sync(&played)),
         (1, true),

@@ -70,7 +70,7 @@ fn each_key_opens_only_its_own_routes() {
             path.split('/').map(|it| if it.starts_with('{') { "1" } else { it }).collect();
         for (method, operation) in item.as_object().unwrap() {
             let status = |key| call(&site, &method.to_uppercase(), &url.join("/"), key, "").0;
-            if ["/healthz", "/readyz"].contains(&&path[..]) {
+            if ["/healthz", "/readyz", "/v1/keys"].contains(&&path[..]) {
                 assert_eq!(status(""), 200);
                 continue;
             }
@@ -80,14 +80,14 @@ fn each_key_opens_only_its_own_routes() {
             }
             guarded += 1;
             assert_eq!(["", "wrong", &api[1..], cluster].map(status), [401; 4], "{method} {path}");
-            let expected = match operation["security"][0].get("pass") {
-                Some(_) => [401, 401],
-                None => [if method == "get" { status(api) } else { 403 }, status(api)],
+            let expected = match operation["security"][0]["bearer"][0].as_str() {
+                Some("pass") => [401, 401],
+                _ => [if method == "get" { status(api) } else { 403 }, status(api)],
             };
             assert_eq!(["reader", api].map(status), expected, "{method} {path}");
         }
     }
-    assert_eq!(guarded, 26);
+    assert_eq!(guarded, 29);
     for route in [
         "offers",
         "batch",
@@ -138,6 +138,9 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
         ("..%2Fm", duel(json!({})).to_string(), 400, "id"),
         ("%FF", duel(json!({})).to_string(), 400, "id"),
     ];
+    for body in ["[true]", "null", r#"{"cancel": true}"#] {
+        assert_eq!(api("POST", "/v1/matches/m/seats/0/surrender", body).0, 400, "{body}");
+    }
     for (id, body, wanted, cause) in cases {
         let (status, problem) = api("PUT", &format!("/v1/matches/{id}"), &body);
         assert_eq!((status, &problem["status"]), (wanted, &json!(wanted)), "{problem}");

@@ -19,12 +19,12 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tickwarden_api::{Key, MatchRequest};
 use tickwarden_client::{Client, Error, Options, Status, Transport};
-use tickwarden_harness::bot::{self, Plan, Progress};
-use tickwarden_harness::{Conditions, Relay, System, SystemConfig, demo};
 use tickwarden_judge::{MatchResult, SyncState};
 use tickwarden_proto::replay::Replay;
 use tickwarden_sim_core::Native;
 use tickwarden_skirmish::{GAME, Skirmish};
+use tickwarden_system::bot::{self, Plan, Progress};
+use tickwarden_system::{Conditions, Relay, System, SystemConfig, demo};
 
 type Player = Client<Native<Skirmish>>;
 

@@ -1,7 +1,8 @@
 //! The client SDK as an engine uses it.
 
-use tickwarden_client::{Audience, Event, SendError};
+use tickwarden_client::{Audience, DeclineReason, Event, SendError};
 use tickwarden_judge::EndedBy;
+use tickwarden_judge::report::Forfeit;
 use tickwarden_sim_core::{FrameNo, Rng, Seat};
 
 use crate::*;
@@ -116,4 +117,43 @@ fn a_restarted_client_rejoins_by_the_log_with_the_center_down() {
     poll_both(&mut players, |player| player.ending().is_some());
     poll_until(&mut players[1], |player| player.ending().is_some()).unwrap();
     assert_eq!(players[0].ending(), players[1].ending());
+}
+
+#[test]
+fn what_is_sent_just_before_leaving_is_delivered() {
+    let site = Site::start(1.0);
+    let tickets = site.create("m", json!({}));
+    let path = Conditions::new(60, 10, 0.0);
+    let relay = Relay::start(&tickets[1], path, path, 1).unwrap();
+    let mut players = [&tickets[0], relay.ticket()].map(|ticket| player(ticket, Transport::Udp));
+    poll_both(&mut players, |player| player.frame() >= FrameNo(15));
+    let [mut stays, mut leaves] = players;
+    leaves.send(b"last order").unwrap();
+    leaves.chat(Audience::All, "gg").and(leaves.surrender()).unwrap();
+    drop(leaves);
+
+    finish(&mut stays).unwrap();
+    assert!(matches!(stays.next_event(), Some(Event::Chat(chat)) if chat.text == "gg"));
+    let seat = &site.system.api().get_report("m").unwrap().seats[1];
+    assert_eq!((seat.commands.logged, seat.forfeit), (1, Some(Forfeit::Surrendered)));
+}
+
+#[test]
+fn a_client_that_leaves_in_a_cut_is_told_what_may_not_have_arrived() {
+    let site = Site::start(1.0);
+    let tickets = site.create("m", json!({}));
+    let path = Conditions::new(0, 0, 0.0);
+    let relay = Relay::start(&tickets[1], path, path, 1).unwrap();
+    let mut players = [&tickets[0], relay.ticket()].map(|ticket| player(ticket, Transport::Udp));
+    poll_both(&mut players, |player| player.frame() >= FrameNo(15));
+    drop(relay);
+    let delivered = players.each_mut().map(|player| {
+        player.chat(Audience::Team, "bye").unwrap();
+        let is_delivered = player.leave(Duration::from_secs(2));
+        (is_delivered, player.status(), player.next_event())
+    });
+    assert!(matches!(delivered[0], (true, Status::Finished, Some(Event::Chat(_)))));
+    let unanswered = Some(Event::Declined(DeclineReason::Unanswered));
+    assert_eq!(delivered[1], (false, Status::Finished, unanswered));
+    assert!(!players[1].leave(Duration::ZERO), "having given up on it does not deliver it");
 }

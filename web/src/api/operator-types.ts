@@ -7,13 +7,19 @@ export interface FleetStatus {
   centers: FleetMember[];
   battle_servers: BattleServer[];
   check_servers: FleetMember[];
+  lost_servers: LostServer[];
   check_backlog: Backlog;
+  long_checks: { match_id: string; game: string; running_ms: number }[];
+  failed_rechecks: { match_id: string; error: string }[];
   webhook_backlog: Backlog;
+  /** Each also has a line in `problems`. */
+  damaged_records?: { table: string; id: string; error: string }[];
 }
 
 export interface FleetMember {
   id: string;
   version: string;
+  host?: string;
   workers?: number;
   programs?: string[];
 }
@@ -30,6 +36,14 @@ export interface BattleServer {
   silent_ms: number;
 }
 
+export interface LostServer {
+  role: "center" | "battle_server" | "check_server";
+  id: string;
+  host: string;
+  region: string | null;
+  silent_ms: number;
+}
+
 export interface Backlog {
   count: number;
   oldest_ms: number;
@@ -40,13 +54,23 @@ export interface Match {
   state: MatchState;
   game: string;
   created_unix_ms: number;
-  seats: Seat[];
+  ended_unix_ms?: number;
+  frame_rate?: number;
+  spectator_delay_s?: number;
+  seats: (Seat & { forfeited?: boolean })[];
   metadata?: unknown;
   result?: MatchResult;
   proof?: Proof;
   rechecking?: boolean;
+  recheck?: Recheck;
   reason?: CancelReason;
   missing_seats?: number[];
+}
+
+export interface Recheck {
+  state: "waiting" | "running" | "failed";
+  since_unix_ms: number;
+  error?: string;
 }
 
 export interface Seat {

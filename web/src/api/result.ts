@@ -8,7 +8,7 @@ export interface MatchResult {
   game: string;
   frames: number;
   final_hash: string | null;
-  outcome: "win" | "draw" | "no_contest" | "inconclusive";
+  outcome: "win" | "draw" | "loss" | "no_contest" | "inconclusive";
   reason?: string;
   winning_team: number | null;
   ended_by: "game" | "forfeit" | "time_up" | "operator" | null;
@@ -32,13 +32,20 @@ export function isOver(state: MatchState): boolean {
   return state === "finished" || state === "cancelled";
 }
 
-/** How a match went for a seat. As for the ratings, one that forfeited has lost in any case. */
+/**
+ * How a match went for a seat. As for the ratings, one that forfeited has lost in any case, unless
+ * it was among the last players and they all dropped out together.
+ */
 export function fateOf(
-  { outcome, winning_team }: MatchResult,
+  { outcome, winning_team, seats }: MatchResult,
   seat: SeatResult | undefined,
 ): "Victory" | "Defeat" | "Draw" | "No result" {
-  if (!seat || (outcome !== "win" && outcome !== "draw")) return "No result";
-  if (seat.forfeited_at !== undefined) return "Defeat";
+  if (!seat || outcome === "no_contest" || outcome === "inconclusive") return "No result";
+  const { forfeited_at } = seat;
+  if (forfeited_at !== undefined) {
+    const wasOutlasted = seats.some((other) => (other.forfeited_at ?? Infinity) > forfeited_at);
+    return wasOutlasted ? "Defeat" : "No result";
+  }
   if (outcome === "draw") return "Draw";
   return seat.team === winning_team ? "Victory" : "Defeat";
 }

@@ -3,7 +3,7 @@ import { useCallback } from "preact/hooks";
 
 import { ApiError, hasStatus, isPassing } from "../api/http.ts";
 import type { OperatorApi } from "../api/operator-api.ts";
-import type { Match, Report, Revision } from "../api/operator-types.ts";
+import type { Match, Recheck, Report, Revision } from "../api/operator-types.ts";
 import { isOver } from "../api/result.ts";
 import { Badge } from "../ui/marks.tsx";
 import { Card, Heading, Page } from "../ui/page.tsx";
@@ -12,7 +12,7 @@ import { saveReplay } from "../ui/save-replay.ts";
 import { Awaited, Empty, Failure } from "../ui/states.tsx";
 import { useAction } from "../ui/use-action.ts";
 import { useAnswer } from "../ui/use-answer.ts";
-import { capitalised, dateAndTime, errorText } from "../ui/wording.ts";
+import { capitalised, dateAndTime, errorText, sentence } from "../ui/wording.ts";
 import { Divergences } from "./divergences.tsx";
 import type { Evidence } from "./evidence.tsx";
 import { LatencyPlot } from "./latency-plot.tsx";
@@ -121,7 +121,22 @@ function MatchHeading({ api, dossier, onChanged }: MatchHeadingProps): JSX.Eleme
         )}
       </Heading>
       <Failure error={hasStatus(error, 403) ? NEEDS_API_KEY : error} />
+      {match.recheck && <RecheckNote recheck={match.recheck} />}
     </>
+  );
+}
+
+function RecheckNote({ recheck }: { recheck: Recheck }): JSX.Element {
+  const time = dateAndTime(recheck.since_unix_ms);
+  const text = {
+    waiting: `The recheck that was asked for on ${time} is waiting for a check server.`,
+    running: `A check server is running the recheck that was asked for on ${time}.`,
+    failed: `The recheck failed on ${time}, so the result below stands. ${sentence(recheck.error ?? "")}`,
+  };
+  return (
+    <p role="status" class={recheck.state === "failed" ? "note bad" : "note warn"}>
+      {text[recheck.state]}
+    </p>
   );
 }
 

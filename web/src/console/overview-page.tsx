@@ -10,6 +10,7 @@ import { Awaited, Empty } from "../ui/states.tsx";
 import { Table } from "../ui/table.tsx";
 import { useAnswer } from "../ui/use-answer.ts";
 import { byteSize, capitalised, counted, duration, sentence } from "../ui/wording.ts";
+import { LostServers, TroubledChecks } from "./trouble-cards.tsx";
 
 const REFRESH_MS = 3000;
 /** The center stops counting a backlog here. */
@@ -37,6 +38,8 @@ export function OverviewPage({ api }: { api: OperatorApi }): JSX.Element {
           <>
             {!answer.error && <Problems problems={status.problems} />}
             <Figures status={status} />
+            <LostServers servers={status.lost_servers} />
+            <TroubledChecks status={status} />
             <BattleServers servers={status.battle_servers} />
             <Members status={status} />
           </>
@@ -72,7 +75,7 @@ function Figures({ status }: { status: FleetStatus }): JSX.Element {
         </small>
       </Card>
       <BacklogCard title="Check backlog" backlog={status.check_backlog}>
-        No result waits for the referee
+        No result waits for the referee, and no recheck
       </BacklogCard>
       <BacklogCard title="Webhook backlog" backlog={status.webhook_backlog}>
         No webhook waits to be acknowledged
@@ -147,6 +150,17 @@ function BattleServerRow({ server }: { server: BattleServer }): JSX.Element {
   );
 }
 
+function MemberCell({ id, host }: { id: string; host: string | undefined }): JSX.Element {
+  if (host === undefined) return <td class="mono">{id}</td>;
+  return (
+    <td>
+      <Name text={host} />
+      <br />
+      <small class="muted mono">{id}</small>
+    </td>
+  );
+}
+
 function Members({ status }: { status: FleetStatus }): JSX.Element {
   const numbers = ["Workers", "Programs"];
   return (
@@ -162,9 +176,9 @@ function Members({ status }: { status: FleetStatus }): JSX.Element {
             columns={["Server", "Version", ...numbers]}
             numbers={numbers}
           >
-            {status.check_servers.map(({ id, version, workers, programs = [] }) => (
+            {status.check_servers.map(({ id, host, version, workers, programs = [] }) => (
               <tr key={id}>
-                <td class="mono">{id}</td>
+                <MemberCell id={id} host={host} />
                 <td>{version}</td>
                 <td class="number">{workers}</td>
                 <td class="number">{programs.length}</td>
@@ -175,9 +189,9 @@ function Members({ status }: { status: FleetStatus }): JSX.Element {
       </Card>
       <Card title="Centers">
         <Table label="Centers" columns={["Center", "Version"]}>
-          {status.centers.map(({ id, version }) => (
+          {status.centers.map(({ id, host, version }) => (
             <tr key={id}>
-              <td class="mono">{id}</td>
+              <MemberCell id={id} host={host} />
               <td>{version}</td>
             </tr>
           ))}

@@ -48,6 +48,8 @@ export function headline({ outcome, winning_team, game }: MatchResult): string {
     }
     case "draw":
       return "Draw";
+    case "loss":
+      return "Every team lost";
     case "no_contest":
       return "No contest";
     case "inconclusive":
@@ -81,7 +83,10 @@ export function describeMatch(match: Match): Summary {
 
 function whyCancelled({ reason, missing_seats = [] }: Match): string {
   if (reason === "operator") return "An operator cancelled it.";
-  if (reason === "deserted") return "All its players gave it up before the start.";
+  if (reason === "deserted") {
+    const who = missing_seats.length > 0 ? `Seat ${missing_seats.join(", ")}` : "All its players";
+    return `${who} gave it up before the start.`;
+  }
   if (reason === "server_lost") return "Its battle server was lost before the start.";
   const seats = new Intl.ListFormat("en").format(missing_seats.map(String));
   return `${missing_seats.length === 1 ? "Seat" : "Seats"} ${seats} did not load in time.`;

@@ -19,6 +19,8 @@ const DECLINED: Record<DeclineReason, string> = {
   notOwnPause: "Only the team that paused can resume",
   chatTooFast: "You are chatting too fast: that line was not sent",
   chatMalformed: "That line is too long, or has characters that chat does not take",
+  backlog: "Too many of your requests are still on their way",
+  unanswered: "The connection ended before the server had that",
   unknown: "The server declined that",
 };
 

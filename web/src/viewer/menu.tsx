@@ -5,6 +5,7 @@ import { Button } from "../skirmish/hud/button.tsx";
 import { Dialog } from "../skirmish/hud/dialog.tsx";
 import { CAMERA_KEYS, KeyList, type KeyRow } from "../skirmish/hud/key-list.tsx";
 import { useKeys } from "../skirmish/hud/use-keys.ts";
+import type { Authenticity } from "./authenticity.ts";
 import type { Playback } from "./playback.ts";
 import { RecordedResult } from "./recorded-result.tsx";
 import type { Recording } from "./recording.ts";
@@ -30,13 +31,14 @@ interface MenuProps {
   recording: Recording;
   playback: Playback;
   rerun: Rerun | undefined;
+  authenticity: Authenticity;
   names: readonly string[];
   onDownload: (() => void) | undefined;
   onLeave: () => void;
 }
 
 export function Menu(props: MenuProps): JSX.Element {
-  const { recording, playback, rerun, names, onDownload, onLeave } = props;
+  const { recording, playback, rerun, authenticity, names, onDownload, onLeave } = props;
   const { result } = recording;
   const [isHelping, setHelping] = useState(false);
   // The result would spoil the match, so it shows only when asked for, or at the end.
@@ -62,7 +64,7 @@ export function Menu(props: MenuProps): JSX.Element {
         </Button>
       </div>
       {result && rerun && showsResult && (
-        <RecordedResult {...{ recording, result, names }} finding={rerun.finding} />
+        <RecordedResult {...{ recording, result, authenticity, names }} finding={rerun.finding} />
       )}
       {isHelping && (
         <Dialog title="Shortcuts" onClose={() => setHelping(false)}>

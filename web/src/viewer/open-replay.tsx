@@ -6,8 +6,8 @@ import { Portrait } from "../skirmish/hud/portrait.tsx";
 import { byteSize, errorText } from "../ui/wording.ts";
 import { type Source, Viewer } from "./viewer.tsx";
 
-/** Three hours of ten busy seats take under a tenth of this. */
-const MAX_FILE_BYTES = 64 * 1024 * 1024;
+/** Above the largest log, with its hashes and chat. */
+const MAX_FILE_BYTES = 256 * 1024 * 1024;
 
 async function readFile(file: File): Promise<Source> {
   if (file.size > MAX_FILE_BYTES) {
@@ -17,7 +17,7 @@ async function readFile(file: File): Promise<Source> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   // The viewer reads it again. Here a wrong file is turned away while another is easy to choose.
   readReplay(bytes);
-  return { kind: "file", bytes };
+  return { kind: "replay", bytes };
 }
 
 /** Takes a replay file, by dropping or choosing, and shows it. The file is sent nowhere. */

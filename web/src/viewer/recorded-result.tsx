@@ -3,24 +3,24 @@ import type { JSX } from "preact";
 
 import { ResultTable, basisText, outcomeText } from "../skirmish/hud/result-table.tsx";
 import { errorText } from "../ui/wording.ts";
+import type { Authenticity } from "./authenticity.ts";
 import type { Recording } from "./recording.ts";
 import { type Finding, contradicts } from "./rerun.ts";
-
-const FILE_WARNING =
-  "This is only what the file says. Anybody can write one, and its signature is not checked here.";
 
 interface ResultProps {
   recording: Recording;
   result: MatchResult;
   finding: Finding;
+  authenticity: Authenticity;
   names: readonly string[];
 }
 
-export function RecordedResult({ recording, result, finding, names }: ResultProps): JSX.Element {
+export function RecordedResult(props: ResultProps): JSX.Element {
+  const { recording, result, names } = props;
   return (
     <section class="field-card viewer-result" aria-label="Recorded result">
       <h2>{outcomeText(result)}</h2>
-      <p class="muted">{recording.isFile ? FILE_WARNING : "This is the center's result."}</p>
+      <Origin {...props} />
       <dl class="field-facts">
         <dt>Match</dt>
         <dd>
@@ -33,7 +33,7 @@ export function RecordedResult({ recording, result, finding, names }: ResultProp
           <code>{result.final_hash ?? "none"}</code>
         </dd>
         <dt>Run here</dt>
-        <Comparison finding={finding} result={result} />
+        <Comparison {...props} />
       </dl>
       <ResultTable
         seats={result.seats}
@@ -45,7 +45,15 @@ export function RecordedResult({ recording, result, finding, names }: ResultProp
   );
 }
 
-function Comparison({ finding, result }: Pick<ResultProps, "finding" | "result">): JSX.Element {
+function Origin({ recording, authenticity }: ResultProps): JSX.Element {
+  if (!recording.replay) return <p class="muted">This is the center's result.</p>;
+  if (authenticity === "checking") return <p class="muted">Checking the signature…</p>;
+  if (authenticity === "trusted")
+    return <p class="field-good">✓ This center signed this result.</p>;
+  return <p class="field-bad">This is only what the file says, and anybody can write one.</p>;
+}
+
+function Comparison({ finding, result, authenticity }: ResultProps): JSX.Element {
   if (finding.kind === "running") {
     return <dd class="muted">Running every frame… {Math.floor(100 * finding.fraction)}%</dd>;
   }
@@ -54,6 +62,8 @@ function Comparison({ finding, result }: Pick<ResultProps, "finding" | "result">
     if (contradicts(result, finding.places)) {
       return <dd class="field-bad">The frames end on that hash, but give another outcome.</dd>;
     }
+    // A forger can make frames that agree with a result.
+    if (authenticity !== "trusted") return <dd class="muted">The frames end on that hash.</dd>;
     return <dd class="field-good">✓ The frames end on that hash.</dd>;
   }
   return (

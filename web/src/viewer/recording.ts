@@ -14,9 +14,7 @@ import {
 import { centerUrl } from "../api/http.ts";
 import { ShapeError, fields, list, optional } from "../skirmish/shape.ts";
 
-/** A replay is the center's, and a file is anybody's. */
-export type Source =
-  { kind: "replay" | "file"; bytes: Uint8Array } | { kind: "live"; ticket: string };
+export type Source = { kind: "replay"; bytes: Uint8Array } | { kind: "live"; ticket: string };
 
 export interface Recording {
   readonly matchId: string;
@@ -30,23 +28,22 @@ export interface Recording {
   readonly result: MatchResult | undefined;
   /** By seat, as far as it knows them. */
   readonly names: readonly (string | undefined)[];
-  readonly isFile?: boolean;
+  /** Unless it is watched live. */
+  readonly replay?: Replay;
   /** Only while watching live. */
   readonly spectator?: Spectator;
 }
 
 /** @throws If the source is no replay or no spectator's ticket, with a message to show. */
 export function openRecording(source: Source): Recording {
-  return source.kind === "live"
-    ? live(source.ticket)
-    : { ...fromReplay(readReplay(source.bytes)), isFile: source.kind === "file" };
+  return source.kind === "live" ? live(source.ticket) : fromReplay(readReplay(source.bytes));
 }
 
 function fromReplay(replay: Replay): Recording {
   const { matchId, game, buildSha256, setup, players, metadata } = replay.header;
   const { frames, events, divergences, result } = replay;
   const names = lobbyNames(metadata) ?? players.map((player) => player || undefined);
-  return { matchId, game, buildSha256, setup, frames, events, divergences, result, names };
+  return { matchId, game, buildSha256, setup, frames, events, divergences, result, names, replay };
 }
 
 function live(ticket: string): Recording {

@@ -52,5 +52,6 @@ export class Rerun {
 export function contradicts(result: MatchResult, places: readonly number[] = []): boolean {
   const firsts = [...places.keys()].filter((team) => places[team] === 1);
   if (result.outcome === "win") return firsts.length !== 1 || firsts[0] !== result.winning_team;
+  if (result.outcome === "loss") return firsts.length > 0;
   return result.outcome === "draw" && firsts.length < 2;
 }

@@ -7,6 +7,7 @@ import { isSkirmish } from "../skirmish/kinds.ts";
 import { readState } from "../skirmish/read-state.ts";
 import { Stage } from "../skirmish/stage.ts";
 import { type State, type Viewpoint, unitOf } from "../skirmish/state.ts";
+import { type Authenticity, authenticate } from "./authenticity.ts";
 import { Playback } from "./playback.ts";
 import { type Recording, type Source, openRecording } from "./recording.ts";
 import { Rerun } from "./rerun.ts";
@@ -19,6 +20,7 @@ export class Screening implements Running {
   playback: Playback | undefined;
   /** Once there is a result to hold the frames against. */
   rerun: Rerun | undefined;
+  authenticity: Authenticity = "checking";
   /** What is on the field, if the game is Skirmish. */
   state: State | undefined;
   viewpoint: Viewpoint;
@@ -36,7 +38,8 @@ export class Screening implements Running {
     this.#startFrame = startFrame;
     try {
       this.recording = openRecording(source);
-      this.#load(this.recording).catch((error: unknown) => this.#fail(error));
+      const started = [this.#load(this.recording), this.#authenticate(this.recording)];
+      Promise.all(started).catch((error: unknown) => this.#fail(error));
     } catch (error) {
       this.#fail(error);
     }
@@ -97,6 +100,12 @@ export class Screening implements Running {
     const options = { centers: [centerUrl()], signal: this.#closing.signal };
     const build = await fetchBuild(buildSha256, options);
     this.#games = { shown: await build.instantiate(), spare: await build.instantiate() };
+  }
+
+  async #authenticate({ replay }: Recording): Promise<void> {
+    // A spectator's frames and result come straight from the center.
+    if (!replay) this.authenticity = "trusted";
+    else await authenticate(replay, this.#closing.signal, (found) => (this.authenticity = found));
   }
 
   #begin({ game }: Recording, setup: Setup, simulation: Simulation): Timeline<State | undefined> {

@@ -14,6 +14,7 @@ import { Notice } from "./notice.tsx";
 import type { Recording, Source } from "./recording.ts";
 import { Scoreboard } from "./scoreboard.tsx";
 import { Screening } from "./screening.ts";
+import { SignatureBanner } from "./signature-banner.tsx";
 import { StateText } from "./state-text.tsx";
 import { Transport } from "./transport.tsx";
 
@@ -53,7 +54,7 @@ export function Viewer(props: ViewerProps): JSX.Element {
       </MessageScreen>
     );
   }
-  const { stage, listen, rerun } = screening;
+  const { stage, listen, rerun, authenticity } = screening;
   return (
     <div class="field-screen viewer-screen">
       {isSkirmish(recording.game) ? (
@@ -68,8 +69,9 @@ export function Viewer(props: ViewerProps): JSX.Element {
           <MinimapPanel stage={stage} />
         </>
       )}
-      <Menu {...{ recording, playback, rerun, names, onDownload, onLeave }} />
+      <Menu {...{ recording, playback, rerun, authenticity, names, onDownload, onLeave }} />
       <Notice recording={recording} playback={playback} />
+      <SignatureBanner authenticity={authenticity} />
       <Transport recording={recording} playback={playback} names={names} />
     </div>
   );

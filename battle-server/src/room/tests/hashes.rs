@@ -3,9 +3,9 @@ use tickwarden_proto::limits::{HASH_WINDOW_FRAMES, MAX_REPEATED_SPLITS};
 use super::*;
 
 /// The evidence once the room has closed, as frame, whether the hash is true, and seats.
-fn evidence(mut table: Table) -> Vec<(u32, bool, u32)> {
-    table.room.close(table.now, Cause::Interrupted, &mut table.out);
-    let hashes = table.stored().hashes;
+fn evidence(mut fixture: Fixture) -> Vec<(u32, bool, u32)> {
+    fixture.room.close(fixture.now, Cause::Interrupted, &mut fixture.out);
+    let hashes = fixture.stored().hashes;
     hashes.iter().map(|report| (report.frame.0, report.hash == TRUE, report.seats.0)).collect()
 }
 
@@ -15,11 +15,11 @@ fn wrong_from(first_wrong: u32, frame: u32) -> StateHash {
 
 #[test]
 fn agreement_is_kept_once_a_second_and_a_split_where_it_begins() {
-    let mut table = Table::started(&[0, 1]);
+    let mut fixture = Fixture::started(&[0, 1]);
     for frame in 1..=30 {
-        table.run_to(frame);
-        table.hash(0, frame, wrong_from(22, frame));
-        table.hash(1, frame, TRUE);
+        fixture.run_to(frame);
+        fixture.hash(0, frame, wrong_from(22, frame));
+        fixture.hash(1, frame, TRUE);
     }
     let expected = [
         (15, true, 0b11),
@@ -28,19 +28,19 @@ fn agreement_is_kept_once_a_second_and_a_split_where_it_begins() {
         (30, false, 0b01),
         (30, true, 0b10),
     ];
-    assert_eq!(evidence(table), expected);
+    assert_eq!(evidence(fixture), expected);
 }
 
 #[test]
 fn a_split_is_exact_however_far_one_seat_lags_and_for_a_second_seat_too() {
-    let mut table = Table::started(&[0, 0, 1]);
-    table.run_to(1000);
-    (1..=1000).for_each(|frame| table.hash(0, frame, wrong_from(307, frame)));
-    (1..=1000).for_each(|frame| table.hash(1, frame, TRUE));
+    let mut fixture = Fixture::started(&[0, 0, 1]);
+    fixture.run_to(1000);
+    (1..=1000).for_each(|frame| fixture.hash(0, frame, wrong_from(307, frame)));
+    (1..=1000).for_each(|frame| fixture.hash(1, frame, TRUE));
     (1..=1000).for_each(|frame| {
-        table.hash(2, frame, if frame < 611 { TRUE } else { StateHash([3; 16]) })
+        fixture.hash(2, frame, if frame < 611 { TRUE } else { StateHash([3; 16]) })
     });
-    let evidence = evidence(table);
+    let evidence = evidence(fixture);
     let first_wrong =
         |seats| evidence.iter().filter(|e| !e.1 && e.2 & seats != 0).map(|e| e.0).min();
     assert_eq!([0b001, 0b010, 0b100].map(first_wrong), [Some(307), None, Some(611)]);
@@ -48,41 +48,41 @@ fn a_split_is_exact_however_far_one_seat_lags_and_for_a_second_seat_too() {
 
 #[test]
 fn thinned_hashes_are_still_kept_about_once_a_second() {
-    let mut table = Table::new(&[0, 1], |rules, _| rules.hash_every = 4).with_all_joined();
-    table.run_to(40);
-    (1..=40).for_each(|frame| (0..2).for_each(|seat| table.hash(seat, frame, TRUE)));
-    assert_eq!(evidence(table), [(16, true, 0b11), (32, true, 0b11)]);
+    let mut fixture = Fixture::new(&[0, 1], |rules, _| rules.hash_every = 4).with_all_joined();
+    fixture.run_to(40);
+    (1..=40).for_each(|frame| (0..2).for_each(|seat| fixture.hash(seat, frame, TRUE)));
+    assert_eq!(evidence(fixture), [(16, true, 0b11), (32, true, 0b11)]);
 }
 
 #[test]
 fn a_seat_that_returns_after_the_window_has_moved_on_is_still_recorded() {
-    let (mut table, end) = (Table::started(&[0, 1]), HASH_WINDOW_FRAMES as u32 + 20);
-    table.run_to(end);
-    (1..=end).for_each(|frame| table.hash(0, frame, TRUE));
-    assert_eq!(table.stored().hashes.len(), 1, "frame 15 has left the window");
-    (1..=20).for_each(|frame| table.hash(1, frame, FALSE));
-    table.hash(1, 15, TRUE);
+    let (mut fixture, end) = (Fixture::started(&[0, 1]), HASH_WINDOW_FRAMES as u32 + 20);
+    fixture.run_to(end);
+    (1..=end).for_each(|frame| fixture.hash(0, frame, TRUE));
+    assert_eq!(fixture.stored().hashes.len(), 1, "frame 15 has left the window");
+    (1..=20).for_each(|frame| fixture.hash(1, frame, FALSE));
+    fixture.hash(1, 15, TRUE);
     assert_eq!(
-        evidence(table).into_iter().filter(|e| e.2 == 0b10).collect::<Vec<_>>(),
+        evidence(fixture).into_iter().filter(|e| e.2 == 0b10).collect::<Vec<_>>(),
         [(15, false, 0b10)]
     );
 }
 
 #[test]
 fn a_seat_that_lies_on_and_off_adds_bounded_evidence() {
-    let mut table = Table::started(&[0, 1]);
+    let mut fixture = Fixture::started(&[0, 1]);
     for frame in 1..=30_000 {
-        table.run_to(frame);
-        table.hash(0, frame, if frame % 3 == 0 { TRUE } else { FALSE });
-        table.hash(1, frame, TRUE);
+        fixture.run_to(frame);
+        fixture.hash(0, frame, if frame % 3 == 0 { TRUE } else { FALSE });
+        fixture.hash(1, frame, TRUE);
     }
-    assert_eq!(evidence(table).len() as u32, 30_000 / 15 + 2 * (1 + MAX_REPEATED_SPLITS));
+    assert_eq!(evidence(fixture).len() as u32, 30_000 / 15 + 2 * (1 + MAX_REPEATED_SPLITS));
 }
 
 #[test]
 fn a_hash_for_a_frame_to_come_is_a_breach() {
-    let mut table = Table::started(&[0, 1]);
-    table.hash(0, u32::MAX, TRUE);
-    assert_eq!(table.dismissals(), [(0, Reason::Malformed)]);
-    assert_eq!(evidence(table), []);
+    let mut fixture = Fixture::started(&[0, 1]);
+    fixture.hash(0, u32::MAX, TRUE);
+    assert_eq!(fixture.dismissals(), [(0, Reason::Malformed)]);
+    assert_eq!(evidence(fixture), []);
 }

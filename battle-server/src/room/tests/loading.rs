@@ -2,70 +2,70 @@ use super::*;
 
 #[test]
 fn progress_is_broadcast_and_the_match_starts_when_all_have_loaded() {
-    let mut table = Table::new(&[0, 1, 1], |_, setup| setup.seats[2].bot = true);
-    table.join(0);
-    table.input(Input::Connected(Seat(1)));
-    (1..=40).for_each(|percent| table.report(1, report::Kind::Progress(percent)));
-    table.wait_ms(5000);
+    let mut fixture = Fixture::new(&[0, 1, 1], |_, setup| setup.seats[2].bot = true);
+    fixture.join(0);
+    fixture.input(Input::Connected(Seat(1)));
+    (1..=40).for_each(|percent| fixture.report(1, report::Kind::Progress(percent)));
+    fixture.wait_ms(5000);
     let progress = notice::Kind::Loading(wire::Loading { percent: vec![100, 40, 100] });
-    assert_eq!(table.notices(0).skip(1).collect::<Vec<_>>(), [&progress]);
-    assert_eq!(table.stored().last_frame.0, 0);
+    assert_eq!(fixture.notices(0).skip(1).collect::<Vec<_>>(), [&progress]);
+    assert_eq!(fixture.stored().last_frame.0, 0);
 
-    table.join(1);
+    fixture.join(1);
     assert_eq!(
-        table.notices(0).nth_back(1),
-        Some(&notice::Kind::Started(wire::Started { last_frame: 0 }))
+        fixture.notices(0).nth_back(1),
+        Some(&notice::Kind::Started(wire::Started { last_frame: 0, commands_logged_by: 0 }))
     );
-    table.wait_ms(1001);
-    assert_eq!(table.stored().last_frame.0, 15);
+    fixture.wait_ms(1001);
+    assert_eq!(fixture.stored().last_frame.0, 15);
 }
 
 #[test]
 fn a_seat_that_never_finishes_loading_is_named_at_a_fixed_deadline() {
-    let mut table = Table::new(&[0, 1], |_, _| {});
-    table.join(0);
-    table.input(Input::Connected(Seat(1)));
+    let mut fixture = Fixture::new(&[0, 1], |_, _| {});
+    fixture.join(0);
+    fixture.input(Input::Connected(Seat(1)));
     for second in 0..60 {
-        assert_eq!(table.closed_by(), None);
-        table.report(1, report::Kind::Progress(100 + second));
-        table.wait_ms(1000);
+        assert_eq!(fixture.closed_by(), None);
+        fixture.report(1, report::Kind::Progress(100 + second));
+        fixture.wait_ms(1000);
     }
     let closing = Some(wire::Closing { cause: Cause::NotLoaded.into(), missing_seats: 0b10 });
-    assert_eq!(table.stored().closing, closing);
+    assert_eq!(fixture.stored().closing, closing);
 
-    table.out.clear();
-    table.input(Input::Connected(Seat(0)));
+    fixture.out.clear();
+    fixture.input(Input::Connected(Seat(0)));
     let fate = notice::Kind::Closed(wire::Closed { closing, last_frame: 0, stored: true });
-    assert_eq!(table.notices(0).last(), Some(&fate), "a client that missed it is told again");
+    assert_eq!(fixture.notices(0).last(), Some(&fate), "a client that missed it is told again");
 }
 
 #[test]
 fn a_match_can_start_without_a_seat_that_then_joins_late() {
-    let mut table = Table::new(&[0, 1], |rules, _| rules.start_without_missing = true);
-    table.join(0);
-    table.wait_ms(62_001);
-    table.join(1);
-    table.wait_ms(100);
+    let mut fixture = Fixture::new(&[0, 1], |rules, _| rules.start_without_missing = true);
+    fixture.join(0);
+    fixture.wait_ms(62_001);
+    fixture.join(1);
+    fixture.wait_ms(100);
     let seat = Seat(1);
-    table.assert_events(&[(1, Entry::Disconnected { seat }), (31, Entry::Reconnected { seat })]);
+    fixture.assert_events(&[(1, Entry::Disconnected { seat }), (31, Entry::Reconnected { seat })]);
 }
 
 #[test]
 fn an_outdated_client_is_turned_away_before_the_start() {
-    let mut table = Table::new(&[0, 1], |_, _| {});
-    table.load(0, "test@0", TRUE, 0);
-    table.load(1, "test@1", FALSE, 0);
-    table.wait_ms(1000);
-    assert_eq!(table.dismissals(), [(0, Reason::Outdated), (1, Reason::Outdated)]);
-    assert_eq!(table.stored().last_frame.0, 0);
+    let mut fixture = Fixture::new(&[0, 1], |_, _| {});
+    fixture.load(0, "test@0", TRUE, 0);
+    fixture.load(1, "test@1", FALSE, 0);
+    fixture.wait_ms(1000);
+    assert_eq!(fixture.dismissals(), [(0, Reason::Outdated), (1, Reason::Outdated)]);
+    assert_eq!(fixture.stored().last_frame.0, 0);
 }
 
 #[test]
 fn a_returning_client_gets_the_log_from_the_frame_it_asks_for() {
-    let mut table = Table::started(&[0, 1]);
-    table.run_to(100);
-    table.load(0, "test@1", TRUE, 70);
-    assert!(table.out.contains(&Output::StreamLog(Seat(0), 70)), "an empty frame is one byte");
-    table.load(1, "test@1", TRUE, 101);
-    assert_eq!(table.dismissals(), [(1, Reason::Malformed)]);
+    let mut fixture = Fixture::started(&[0, 1]);
+    fixture.run_to(100);
+    fixture.load(0, "test@1", TRUE, 70);
+    assert!(fixture.out.contains(&Output::StreamLog(Seat(0), tickwarden_proto::FrameNo(70))));
+    fixture.load(1, "test@1", TRUE, 101);
+    assert_eq!(fixture.dismissals(), [(1, Reason::Malformed)]);
 }

@@ -1,10 +1,13 @@
 //! A room on a fake clock, seen as its seats and the center see it.
 
+mod absence;
+mod budgets;
 mod disputes;
 mod ending;
 mod frames;
 mod hashes;
 mod loading;
+mod requests;
 mod samples;
 
 use std::time::Duration;
@@ -13,15 +16,15 @@ use tickwarden_link::Time;
 use tickwarden_proto::replay::{self, Replay};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::dismissed::Reason;
-use tickwarden_proto::wire::{notice, report};
+use tickwarden_proto::wire::{notice, refused, report};
 use tickwarden_proto::{Entry, Seat, StateHash, wire};
 
-use super::{Input, Output, Plan, Room};
+use super::{Input, Output, Room, RoomConfig};
 
 const TRUE: StateHash = StateHash([1; 16]);
 const FALSE: StateHash = StateHash([2; 16]);
 
-struct Table {
+struct Fixture {
     room: Room,
     now: Time,
     started: Time,
@@ -32,13 +35,14 @@ struct Table {
     uploads: Vec<wire::Upload>,
 }
 
-impl Table {
+impl Fixture {
     fn new(teams: &[u32], change: impl FnOnce(&mut wire::Rules, &mut wire::Setup)) -> Self {
         let mut header = wire::Header { build_sha256: vec![5; 32], ..wire::Header::sample(teams) };
         change(header.rules.as_mut().unwrap(), header.setup.as_mut().unwrap());
         let file = replay::opening(&header);
-        let plan = Plan { header: header.try_into().unwrap(), start_hash: Some(TRUE), speed: 1.0 };
-        let room = Room::new(Time::ZERO, plan, Default::default());
+        let config =
+            RoomConfig { header: header.try_into().unwrap(), start_hash: Some(TRUE), speed: 1.0 };
+        let room = Room::new(Time::ZERO, config, Default::default());
         Self {
             room,
             now: Time::ZERO,
@@ -156,4 +160,12 @@ impl Table {
         });
         dismissals.collect()
     }
+}
+
+fn refusals(fixture: &Fixture, seat: u8) -> Vec<(refused::Reason, u32, u32)> {
+    let refusals = fixture.notices(seat).filter_map(|notice| match notice {
+        notice::Kind::Refused(refused) => Some((refused.reason(), refused.first, refused.last)),
+        _ => None,
+    });
+    refusals.collect()
 }

@@ -20,13 +20,13 @@ impl Network for Outbox {
 }
 
 /// Four players, who answer each frame with a hash and a command.
-struct Table {
+struct Fixture {
     bench: Bench,
     players: Vec<(Player, Queue)>,
     outbox: Outbox,
 }
 
-impl Table {
+impl Fixture {
     fn new() -> Self {
         let mut bench = Bench::new(1);
         bench.open_for(1, &[0, 0, 1, 1]).unwrap();
@@ -61,7 +61,7 @@ impl Table {
     /// The center takes what is new. Gives its size.
     fn upload(&mut self) -> usize {
         let Bench { shard, now, sent } = &mut self.bench;
-        let chunk = take(&mut shard.take_news(usize::MAX).reports[0].chunk);
+        let chunk = take(&mut shard.take_report(usize::MAX).reports[0].chunk);
         shard.take_receipt(*now, room_id(1), Epoch(0), wire::Receipt::Stored, sent);
         for (to, packet) in sent.drain(..) {
             self.outbox.send(to, &packet);
@@ -76,7 +76,9 @@ fn answer(player: &mut Player, commands: &mut Queue, now: Time, mut packet: Vec<
     commands.release(player.connection.play_acked());
     for frame in held + 1..=player.frames {
         let hash = wire::FrameHash { frame, hash: u128::from(frame).to_le_bytes().into() };
-        player.connection.send_routine(&wire::Report { kind: Some(report::Kind::Hash(hash)) });
+        player
+            .connection
+            .send_routine(&wire::Report { kind: Some(report::Kind::Hash(hash)), number: 0 });
         let payload = b"attack that unit".into();
         commands.push(&wire::Command { number: frame, payload, frames_held: frame, last_frame: 0 });
     }
@@ -84,11 +86,11 @@ fn answer(player: &mut Player, commands: &mut Queue, now: Time, mut packet: Vec<
 
 #[test]
 fn two_minutes_of_frames_commands_and_hashes_allocate_only_the_log() {
-    let mut table = Table::new();
-    let seconds: Vec<_> = (0..130).map(|_| (table.play_a_second(), table.upload())).collect();
-    let (counts, uploads): (Vec<_>, Vec<_>) = seconds.into_iter().skip(10).unzip();
+    let mut fixture = Fixture::new();
+    let seconds: Vec<_> = (0..130).map(|_| (fixture.play_a_second(), fixture.upload())).collect();
+    let (counters, uploads): (Vec<_>, Vec<_>) = seconds.into_iter().skip(10).unzip();
     assert!(uploads.iter().all(|&bytes| bytes > 15 * 4 * 16), "every command is logged");
     // A block for each 4 KiB of the log, and the doublings of the lists that find its frames.
     let for_the_log = uploads.iter().sum::<usize>() as u64 / 4096 + 10;
-    assert!(counts.iter().sum::<u64>() <= for_the_log, "{counts:?}");
+    assert!(counters.iter().sum::<u64>() <= for_the_log, "{counters:?}");
 }

@@ -9,12 +9,25 @@ use tickwarden_proto::{Message, Ticket};
 use super::*;
 
 mod allocations;
+mod long_logs;
 
 type Sent = Vec<(Peer, Vec<u8>)>;
 
 impl Network for Sent {
     fn send(&mut self, to: Peer, packet: &[u8]) {
         self.push((to, packet.into()));
+    }
+}
+
+impl Shard {
+    /// Has a room's first seat connect and load, with no link.
+    pub(crate) fn load_first_seat(&mut self, now: Time, id: RoomId) {
+        let loaded =
+            wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
+        self.with_endpoint(now, id, &mut Sent::new(), |endpoint| {
+            endpoint.handle(now, Input::Connected(Seat(0)));
+            endpoint.handle(now, Input::Report(Seat(0), report::Kind::Loaded(loaded)));
+        });
     }
 }
 
@@ -75,7 +88,7 @@ impl Bench {
         self.shard.open(self.now, offer, &mut self.sent)
     }
 
-    fn deliver(&mut self, from: Peer, packet: &[u8]) -> Heard {
+    fn deliver(&mut self, from: Peer, packet: &[u8]) -> PacketSource {
         self.shard.receive(self.now, from, &mut packet.to_vec(), &mut self.sent)
     }
 
@@ -93,7 +106,8 @@ impl Bench {
         let mut connection = round().or_else(round).unwrap();
         let loaded =
             wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
-        connection.send_control(&wire::Report { kind: Some(report::Kind::Loaded(loaded)) });
+        connection
+            .send_control(&wire::Report { kind: Some(report::Kind::Loaded(loaded)), number: 0 });
         Player { peer, connection, frames: 0, dismissed: None, closed: None }
     }
 
@@ -140,11 +154,11 @@ fn what_is_not_authentic_gets_silence() {
     let peer = Peer::Stream(1);
     for (room, secret) in [(1, 2), (2, 1)] {
         let hello = dialer(room, secret, 1).transmit(Time::ZERO).unwrap();
-        assert_eq!(bench.deliver(peer, &hello), Heard::UnknownTicket);
+        assert_eq!(bench.deliver(peer, &hello), PacketSource::UnknownTicket);
     }
     for len in [0, 1, 9, 75, 1200, 1201] {
         (0..=5).for_each(|kind| {
-            assert!(!matches!(bench.deliver(peer, &vec![kind; len]), Heard::Holder(..)))
+            assert!(!matches!(bench.deliver(peer, &vec![kind; len]), PacketSource::Seat(..)))
         });
     }
     assert_eq!((bench.sent.len(), bench.shard.connections.len()), (0, 0));
@@ -224,9 +238,9 @@ impl Bench {
         self.shard.advance(self.now, &mut self.sent);
         let mut more = true;
         while more {
-            let news = self.shard.take_news(1000);
-            more = news.more;
-            for report in news.reports {
+            let collected = self.shard.take_report(1000);
+            more = collected.more;
+            for report in collected.reports {
                 let room = RoomId::from_slice(&report.room_id).unwrap();
                 self.shard.take_receipt(
                     self.now,
@@ -239,24 +253,42 @@ impl Bench {
         }
         self.now = self.now + ROOM_LINGER;
         self.shard.advance(self.now, &mut self.sent);
-        assert_eq!((self.shard.hosts.len(), self.shard.next_deadline()), (0, None));
+        assert_eq!((self.shard.endpoints.len(), self.shard.next_deadline()), (0, None));
     }
 }
 
 #[test]
-fn news_that_is_gathered_in_steps_has_each_room_that_stays_once() {
+fn a_loading_room_that_is_cancelled_frees_its_place_at_once_and_tells_its_players() {
+    let mut bench = Bench::new(1);
+    bench.open_for(1, &[0, 1]).unwrap();
+    let mut player = bench.join(1, 1);
+    bench.run(100, &mut [&mut player]);
+    assert!(bench.open(2).is_err());
+
+    let orders =
+        wire::Orders { room_id: room_id(1).0.into(), is_cancelled: true, ..Default::default() };
+    bench.shard.take_orders(bench.now, orders, &mut bench.sent);
+    let collected = bench.shard.take_report(usize::MAX);
+    assert_eq!((collected.open_rooms, collected.reports.len()), (0, 0));
+    bench.open(2).unwrap();
+    bench.run(100, &mut [&mut player]);
+    assert_eq!(player.closed.unwrap().closing.unwrap().cause(), wire::closing::Cause::Cancelled);
+}
+
+#[test]
+fn a_report_that_is_gathered_in_steps_has_each_room_that_stays_once() {
     let mut bench = Bench::new(5);
     (0..5).for_each(|room| bench.open(room).unwrap());
     bench.shard.advance(Time(Duration::from_secs(60)), &mut bench.sent);
-    let mut news = bench.shard.begin_news(usize::MAX);
+    let mut collected = bench.shard.begin_report(usize::MAX);
     bench.shard.forget(room_id(3));
     for _ in 0..3 {
-        assert!(!news.is_whole());
-        news = bench.shard.add_news(news, 2);
+        assert!(!collected.is_complete());
+        collected = bench.shard.extend_report(collected, 2);
     }
-    let mut rooms: Vec<_> = news.reports.iter().map(|report| report.room_id[0]).collect();
+    let mut rooms: Vec<_> = collected.reports.iter().map(|report| report.room_id[0]).collect();
     rooms.sort_unstable();
-    assert_eq!((news.is_whole(), rooms), (true, vec![0, 1, 2, 4]));
+    assert_eq!((collected.is_complete(), rooms), (true, vec![0, 1, 2, 4]));
 }
 
 #[test]
@@ -270,13 +302,13 @@ fn replayed_forged_cut_and_stray_packets_are_counted_and_cost_the_player_nothing
     let mut forged = good.clone();
     forged[9] += 1;
     for packet in [&good[..], &forged, &forged[..20], &good[..5], &[0xff; 1200]].repeat(10_000) {
-        assert_eq!(bench.deliver(Peer::Stream(9), packet), Heard::Nothing);
+        assert_eq!(bench.deliver(Peer::Stream(9), packet), PacketSource::Other);
     }
-    let counts =
+    let counters =
         [Flaw::Replayed, Flaw::Forged, Flaw::Stray].map(|flaw| bench.shard.dropped.of(flaw));
-    assert_eq!((counts, bench.sent.len()), ([10_000, 20_000, 20_000], 0));
+    assert_eq!((counters, bench.sent.len()), ([10_000, 20_000, 20_000], 0));
     bench.run(5000, &mut [&mut player]);
-    assert_eq!((player.frames, bench.shard.take_news(0).dropped.total()), (75, 50_000));
+    assert_eq!((player.frames, bench.shard.take_report(0).dropped.total()), (75, 50_000));
 }
 
 #[test]
@@ -309,10 +341,10 @@ fn a_seat_opens_only_so_many_connections_at_once() {
     let proof = dialer.transmit(bench.now).unwrap();
     assert_eq!(
         (bench.deliver(peer, &proof), bench.shard.dropped.of(Flaw::Flood)),
-        (Heard::Nothing, 1)
+        (PacketSource::Other, 1)
     );
     bench.now = bench.now + CONNECTION_RATE.interval;
-    assert!(matches!(bench.deliver(peer, &proof), Heard::Holder(..)));
+    assert!(matches!(bench.deliver(peer, &proof), PacketSource::Seat(..)));
 }
 
 #[test]
@@ -321,11 +353,12 @@ fn a_client_that_talks_and_never_reads_is_let_go_before_its_notices_pile_up() {
     bench.open(1).unwrap();
     let mut player = bench.join(1, 1);
     // Each is declined, in three bytes.
-    let resume = wire::Report { kind: Some(report::Kind::Request(wire::Request::Resume.into())) };
+    let resume =
+        wire::Report { kind: Some(report::Kind::Request(wire::Request::Resume.into())), number: 0 };
     let mut packet = vec![];
     bench.run(500, &mut [&mut player]);
     let loaded = wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
-    let mut offset = wire::Report { kind: Some(report::Kind::Loaded(loaded)) }
+    let mut offset = wire::Report { kind: Some(report::Kind::Loaded(loaded)), number: 0 }
         .encode_length_delimited_to_vec()
         .len() as u32;
     let requests = resume.encode_length_delimited_to_vec().repeat(300);
@@ -351,7 +384,7 @@ fn a_client_that_stops_reading_costs_little_memory_beyond_the_log() {
                 bench.now = bench.now + Duration::from_millis(100);
                 player.connection.seal_raw(&[], &mut packet);
                 bench.deliver(player.peer, &packet);
-                bench.shard.take_news(usize::MAX);
+                bench.shard.take_report(usize::MAX);
                 bench.sent.clear();
             }
         });
@@ -370,14 +403,16 @@ fn when_a_room_panics_its_players_are_told_its_log_is_kept_and_other_rooms_go_on
     let [mut victim, mut bystander] = [1, 2].map(|room| bench.join(room, room as u8));
     bench.run(1001, &mut [&mut victim, &mut bystander]);
     let chat = wire::Chat { text: "panic".into(), ..Default::default() };
-    victim.connection.send_control(&wire::Report { kind: Some(report::Kind::Chat(chat)) });
+    victim
+        .connection
+        .send_control(&wire::Report { kind: Some(report::Kind::Chat(chat)), number: 0 });
     bench.run(1000, &mut [&mut victim, &mut bystander]);
 
     let closing =
         Some(wire::Closing { cause: wire::closing::Cause::Interrupted.into(), missing_seats: 0 });
     assert_eq!(victim.closed, Some(wire::Closed { closing, last_frame: 15, stored: false }));
     assert_eq!((bystander.frames, bystander.closed), (30, None));
-    let reports = bench.shard.take_news(usize::MAX).reports;
+    let reports = bench.shard.take_report(usize::MAX).reports;
     let last = reports.iter().find(|report| report.is_last).unwrap();
     let chunk = tickwarden_proto::replay::read_chunk_record(&last.chunk).unwrap();
     assert_eq!(

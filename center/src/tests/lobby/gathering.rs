@@ -3,9 +3,9 @@
 use tickwarden_proto::Ticket;
 
 use super::*;
-use crate::lobby::Identity;
+use tickwarden_lobby::Identity;
 
-on_both_stores!(
+on_every_store!(
     a_session_opens_its_own_account_and_a_tokens_runs_out,
     two_in_a_queue_get_one_match_and_each_only_its_own_ticket,
     centers_that_pair_at_once_give_no_player_two_matches,
@@ -20,9 +20,10 @@ on_both_stores!(
 
 #[test]
 fn a_name_is_kept_as_text_or_refused_with_a_reason() {
+    let desk = Desk::new(Kind::Memory);
     for name in ["<b>\"'&/\\", "👩‍👩‍👧", "❤️", "محمد", &"é".repeat(MAX_NAME_CHARS)]
     {
-        assert_eq!(accounts::valid_name(&format!(" {name}\r\n")).as_deref(), Ok(name));
+        assert_eq!(desk.admit(&format!(" {name}\r\n")).player.name, name);
     }
     for name in [
         "",
@@ -33,7 +34,14 @@ fn a_name_is_kept_as_text_or_refused_with_a_reason() {
         "\u{202e}adA",
         &"a".repeat(MAX_NAME_CHARS + 1),
     ] {
-        assert_eq!(accounts::valid_name(name).unwrap_err().field.as_deref(), Some("name"));
+        assert!(
+            desk.lobby()
+                .admit_guest(desk.now, name)
+                .err()
+                .unwrap()
+                .to_string()
+                .starts_with("name: ")
+        );
     }
 }
 
@@ -41,15 +49,13 @@ fn a_session_opens_its_own_account_and_a_tokens_runs_out(kind: Kind) {
     let desk = Desk::new(kind);
     let admit = |issuer: &str, name: &str| {
         let identity = Identity { issuer: issuer.into(), subject: "a/b".into(), name: name.into() };
-        desk.act(|store, now| accounts::admit(store, now, &identity, random_bytes())).unwrap()
+        desk.lobby().admit(desk.now, &identity).unwrap()
     };
     let (guest, user, again) = (desk.admit("G"), admit("x", "Ada\n"), admit("x", "Another"));
     assert_eq!((&again.player, &user.player.name[..]), (&user.player, "Ada"));
     assert_ne!(admit("y", "").player.id, user.player.id);
 
-    let holder = |after, session: &str| {
-        accounts::holder(&desk.store.read(), desk.now + after, session).map(|it| it.id).ok()
-    };
+    let holder = |after, session: &str| desk.lobby().holder(desk.now + after, session).ok();
     assert_eq!(holder(TOKEN_SESSION_LIFETIME / 2, &user.session), Some(user.player.id.clone()));
     assert_eq!(holder(TOKEN_SESSION_LIFETIME, &user.session), None);
     assert_eq!(holder(GUEST_LIFETIME, &guest.session), Some(guest.player.id.clone()));
@@ -79,19 +85,21 @@ fn two_in_a_queue_get_one_match_and_each_only_its_own_ticket(kind: Kind) {
     assert_eq!(desk.me(&c).open_match, None);
     assert!(matches!(desk.enter(&a, Mode::OneVsOne), Err(Error::Conflict(_))));
     assert!(matches!(desk.start(&a, Mode::OneVsOne), Err(Error::Conflict(_))));
-    desk.act(|store, _| bookings::give_up(store, &a)).unwrap();
+    desk.report_to(&id, &first_frame(), Default::default());
+    desk.act(&a, Action::GiveUp).unwrap();
     assert_eq!([&a, &b].map(|id| desk.start(id, Mode::OneVsOne).is_ok()), [true, false]);
 }
 
 fn centers_that_pair_at_once_give_no_player_two_matches(kind: Kind) {
     let (desk, ids) = Desk::with_guests(kind, ["A"; 24]);
     ids.iter().for_each(|id| desk.enter(id, Mode::OneVsOne).unwrap());
+    let (lobby, now, start) = (desk.lobby(), desk.now, Action::StartMatch(Mode::OneVsOne));
     std::thread::scope(|scope| {
-        (0..3).for_each(|_| _ = scope.spawn(|| desk.serve_queues()));
-        scope.spawn(|| ids.iter().step_by(5).for_each(|id| _ = desk.start(id, Mode::OneVsOne)));
+        (0..3).for_each(|_| _ = scope.spawn(|| lobby.serve_queues(now).unwrap()));
+        scope.spawn(|| ids.iter().step_by(5).for_each(|id| _ = lobby.act(now, id, &start)));
     });
     let mut booked = Vec::new();
-    while let Some((_, request)) = desk.act(bookings::claim).unwrap() {
+    while let Some((_, request)) = desk.claim_booking() {
         booked.extend(request.seats.into_iter().filter(|seat| !seat.bot).map(|seat| seat.player));
     }
     for id in &ids {
@@ -119,16 +127,13 @@ fn a_party_queues_as_one_team_under_its_leader(kind: Kind) {
     let (desk, [a, b, c, d]) = Desk::with_guests(kind, ["A", "B", "C", "D"]);
     let code = desk.gather(&[&a, &b]);
     assert!(matches!(desk.enter(&b, Mode::TwoVsTwo), Err(Error::Forbidden(_))));
-    assert!(matches!(
-        desk.act(|s, _| parties::expel(s, desk.now, &b, &a, [0; 8])),
-        Err(Error::Forbidden(_))
-    ));
+    assert!(matches!(desk.act(&b, Action::RemoveMember(a.clone())), Err(Error::Forbidden(_))));
     assert!(matches!(desk.enter(&a, Mode::OneVsOne), Err(Error::Conflict(_))));
     assert!(matches!(desk.join(&c, "AAAAAAAA"), Err(Error::NotFound(_))));
     desk.enter(&a, Mode::TwoVsTwo).unwrap();
     assert!(matches!(desk.join(&c, &code), Err(Error::Conflict(_))));
 
-    desk.act(|store, _| parties::leave(store, &a)).unwrap();
+    desk.act(&a, Action::RemoveMember(a.clone())).unwrap();
     assert_eq!((desk.me(&b).queue, &desk.me(&b).party.unwrap().leader), (None, &b));
     desk.join(&a, &format!(" {}-{}\n", code[..4].to_lowercase(), &code[4..])).unwrap();
     let id = desk.queue_up(&[&c, &b, &d], Mode::TwoVsTwo);
@@ -145,17 +150,17 @@ fn a_private_match_has_the_partys_teams_and_loadouts_and_bots_in_the_rest(kind: 
     desk.wait(PRESENCE_TIMEOUT);
     _ = [&b, &c].map(|id| desk.me(id));
     assert_eq!(desk.start(&a, Mode::TwoVsTwo).unwrap_err().to_string(), "D is not here");
-    desk.act(|store, now| parties::expel(store, now, &a, &d, [0; 8])).unwrap();
+    desk.act(&a, Action::RemoveMember(d.clone())).unwrap();
     assert!(matches!(desk.join(&d, &code), Err(Error::NotFound(_))), "the code has changed");
     assert!(desk.start(&a, Mode::OneVsOne).unwrap_err().to_string().contains("too large"));
 
     let choose = |loadout: &str| {
         let choices = Choices { loadout: Some(loadout.into()), team: Some(1), name: None };
-        desk.act(|store, _| accounts::choose(store, &rules(), &c, &choices))
+        desk.act(&c, Action::Choose(choices))
     };
     assert!(matches!(choose(r#"{"hero": "god"}"#), Err(Error::Invalid(_))));
     choose("mage").and(desk.start(&a, Mode::TwoVsTwo)).unwrap();
-    let (_, request) = desk.act(bookings::claim).unwrap().unwrap();
+    let (_, request) = desk.claim_booking().unwrap();
     let seats: Vec<_> = request.seats.iter().map(|it| (&it.player[..], it.team, it.bot)).collect();
     assert_eq!(seats, [(&a[..], 0, false), ("", 0, true), (&b, 1, false), (&c, 1, false)]);
     assert_eq!(request.seats[3].data, Some(json!({"hero": "mage"})));
@@ -165,16 +170,16 @@ fn a_private_match_has_the_partys_teams_and_loadouts_and_bots_in_the_rest(kind: 
 fn a_booking_outlasts_its_center_and_one_that_fails_frees_its_players(kind: Kind) {
     let (mut desk, [a]) = Desk::with_guests(kind, ["A"]);
     desk.start(&a, Mode::OneVsOne).unwrap();
-    let first = desk.act(bookings::claim).unwrap().unwrap();
-    assert_eq!(desk.act(bookings::claim).unwrap(), None);
+    let first = desk.claim_booking().unwrap();
+    assert_eq!(desk.claim_booking(), None);
     desk.wait(HTTP_TIMEOUT);
     assert_eq!(desk.me(&a).open_match.map(|it| it.ticket), Some(None));
-    assert_eq!(desk.act(bookings::claim).unwrap().as_ref(), Some(&first));
+    assert_eq!(desk.claim_booking().as_ref(), Some(&first));
 
-    desk.act(|store, _| bookings::conclude(store, &first.0, Some("no room"))).unwrap();
+    desk.lobby().conclude(&first.0, Some("no room")).unwrap();
     let me = desk.me(&a);
     assert_eq!(me.notice.as_deref(), Some("The match could not start: no room."));
-    assert!(me.open_match.is_none() && !desk.lobby_keys().concat().contains(&first.0));
+    assert!(me.open_match.is_none() && !desk.lobby_rows().concat().contains(&first.0));
 }
 
 fn a_match_that_all_its_players_have_left_gives_back_its_room(kind: Kind) {
@@ -184,13 +189,13 @@ fn a_match_that_all_its_players_have_left_gives_back_its_room(kind: Kind) {
         let id = desk.place_booking();
         leave(&id);
         desk.take_news();
-        let record = desk.store.read().find(&id).unwrap().unwrap();
-        (record.state(), record.orders.is_deserted)
+        let record = desk.loaded(&id).record;
+        (record.state(), record.play().unwrap().orders.is_deserted)
     };
-    let give_up = |_: &str| desk.act(|store, _| bookings::give_up(store, &a)).unwrap();
+    let give_up = |_: &str| desk.act(&a, Action::GiveUp).unwrap();
     let surrender = |id: &str| {
-        let chunk = wire::Chunk { last_frame: 1, frames: vec![0], ..Default::default() };
-        desk.report_to(id, &chunk, wire::RoomReport { forfeited_seats: 1, ..Default::default() });
+        let report = wire::RoomReport { forfeited_seats: 1, ..Default::default() };
+        desk.report_to(id, &first_frame(), report);
     };
     assert_eq!(desert(Mode::OneVsOne, &give_up), (MatchState::Cancelled, false));
     assert_eq!(desert(Mode::TwoVsTwo, &surrender), (MatchState::Running, true));
@@ -216,19 +221,18 @@ fn guests_and_parties_that_nobody_comes_back_to_leave_nothing_behind(kind: Kind)
     let id = desk.place_booking();
     desk.close(&id, &[]);
     desk.judge(&ending());
-    desk.act(|store, now| crate::removal::delete(store, now, &id)).unwrap();
+    desk.delete(&id).unwrap();
     desk.take_news();
     let pass = |desk: &mut Desk, time| {
         desk.now = desk.now + time;
-        expiry::sweep(&desk.store, desk.now).unwrap();
-        let store = desk.store.read();
-        let exists = [&idle, &plays, &returns].map(|id| store.account(id).unwrap().is_some());
-        (exists, store.party(&code).unwrap().is_some())
+        desk.lobby().expire(desk.now).unwrap();
+        let exists = [&idle, &plays, &returns].map(|id| desk.lobby().player(id).is_ok());
+        (exists, desk.rows().contains(&format!("lobby_parties/{code}")))
     };
     assert_eq!(pass(&mut desk, PARTY_LIFETIME / 2), ([true; 3], true));
     desk.me(&returns);
     assert_eq!(pass(&mut desk, PARTY_LIFETIME / 2), ([true; 3], true));
     assert_eq!(pass(&mut desk, NEW_GUEST_LIFETIME - PARTY_LIFETIME), ([false, true, true], false));
     assert_eq!(pass(&mut desk, GUEST_LIFETIME), ([false; 3], false));
-    assert_eq!(desk.lobby_keys(), [""; 0]);
+    assert_eq!(desk.lobby_rows(), [""; 0]);
 }

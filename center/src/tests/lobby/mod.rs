@@ -5,14 +5,20 @@ mod rating;
 mod releases;
 
 use tickwarden_api::lobby::{Choices, LobbyMatch, Me, Mode, Rules};
+use tickwarden_lobby::{Action, Lobby};
 use tickwarden_proto::{Entry, log};
 
 use super::*;
-use crate::lobby::{self, accounts, bookings, expiry, parties, queue, settlement};
-use crate::store::{Bookings, Transaction};
 
-fn rules() -> Rules {
-    Rules::from_file(b"match.game = 'test'\nloadouts.mage = {hero = 'mage'}").unwrap()
+/// The lobby of a center, to any number of threads.
+fn lobby_of(core: &std::sync::Arc<Core>) -> Lobby {
+    let rules = Rules::from_file(b"match.game = 'test'\nloadouts.mage = {hero = 'mage'}").unwrap();
+    let config = crate::Lobby { rules, takes_guests: true, issuer: None, address_header: None };
+    Lobby::new(config, core.store.clone(), core.clone(), core.random.clone())
+}
+
+fn first_frame() -> wire::Chunk {
+    wire::Chunk { last_frame: 1, frames: vec![0], ..Default::default() }
 }
 
 impl Desk {
@@ -22,52 +28,65 @@ impl Desk {
         (desk, ids)
     }
 
-    fn admit(&self, name: &str) -> tickwarden_api::lobby::Session {
-        self.act(|store, now| accounts::admit_guest(store, now, name, random_bytes())).unwrap()
+    fn lobby(&self) -> Lobby {
+        lobby_of(&self.core)
     }
 
-    fn act<T>(&self, act: impl Fn(&mut Transaction<'_>, UnixMs) -> Result<T>) -> Result<T> {
-        self.store.write(|store| act(store, self.now))
+    fn admit(&self, name: &str) -> tickwarden_api::lobby::Session {
+        self.lobby().admit_guest(self.now, name).unwrap()
+    }
+
+    fn act(&self, id: &str, action: Action) -> Result<()> {
+        self.lobby().act(self.now, id, &action)
     }
 
     /// As a player's page asks, which shows that it is there.
     fn me(&self, id: &str) -> Me {
-        self.act(|store, now| accounts::touch(store, now, id)).unwrap();
-        lobby::view::me(&self.store.read(), self.now, id, &[]).unwrap()
+        self.lobby().me(self.now, id, &[]).unwrap()
     }
 
     fn enter(&self, id: &str, mode: Mode) -> Result<()> {
-        self.act(|store, now| queue::enter(store, now, id, mode, random_bytes()))
+        self.act(id, Action::EnterQueue(mode))
     }
 
     fn serve_queues(&self) {
-        queue::serve(&self.store, self.now, &rules(), random_bytes).unwrap();
+        self.lobby().serve_queues(self.now).unwrap();
     }
 
     fn start(&self, id: &str, mode: Mode) -> Result<()> {
-        let new = (&bookings::new_id(random_bytes())[..], random_bytes());
-        self.act(|store, now| bookings::book_private(store, now, &rules(), id, mode, new))
+        self.act(id, Action::StartMatch(mode))
     }
 
     /// Returns the party's code.
     fn gather(&self, members: &[&str]) -> String {
-        self.act(|store, now| parties::open(store, now, members[0], random_bytes())).unwrap();
+        self.act(members[0], Action::OpenParty).unwrap();
         let code = self.me(members[0]).party.unwrap().code;
         members.iter().for_each(|id| self.join(id, &code).unwrap());
         code
     }
 
     fn join(&self, id: &str, code: &str) -> Result<()> {
-        self.act(|store, now| parties::join(store, now, id, code))
+        self.act(id, Action::JoinParty(code.into()))
+    }
+
+    fn claim_booking(&self) -> Option<(String, MatchRequest)> {
+        match self.lobby().claim_bookings(self.now, 1).unwrap() {
+            Poll::Ready(mut due) => due.pop(),
+            Poll::Pending(_) => None,
+        }
     }
 
     /// Creates the one match that is booked, and returns its id.
     fn place_booking(&self) -> String {
-        let (id, request) = self.act(bookings::claim).unwrap().unwrap();
-        let fields = json!(request).to_string();
-        self.place(&id, &fields[1..fields.len() - 1]);
-        self.act(|store, _| bookings::conclude(store, &id, None)).unwrap();
-        assert!(self.act(bookings::claim).unwrap().is_none());
+        let (id, request) = self.claim_booking().unwrap();
+        self.place_new(NewMatch {
+            id: id.clone(),
+            request,
+            centers: Vec::new(),
+            is_for_lobby: true,
+        });
+        self.lobby().conclude(&id, None).unwrap();
+        assert!(self.claim_booking().is_none());
         id
     }
 
@@ -78,40 +97,44 @@ impl Desk {
     }
 
     fn report_to(&self, id: &str, chunk: &wire::Chunk, report: wire::RoomReport) {
-        let (match_id, room_id, chunk) = (id.into(), vec![1; 16], replay::chunk_record(chunk));
-        self.heartbeat("a", "", 0, vec![wire::RoomReport { match_id, room_id, chunk, ..report }]);
+        self.heartbeat("a", "", 0, vec![self.room_report(id, chunk, report)]);
     }
 
-    /// Closes a room after ten frames, in the first of which these things happened.
-    fn close(&self, id: &str, events: &[Entry<'_>]) {
-        let (mut first, mut frames) = (Vec::new(), Vec::new());
-        events.iter().for_each(|&entry| log::put_event(&mut first, entry));
-        log::put_delimited(&mut frames, &first);
-        frames.extend([0; 9]);
+    /// Closes a room after ten frames, in which these things happened.
+    fn close(&self, id: &str, events: &[(u32, Entry<'_>)]) {
+        let mut frames = Vec::new();
+        for frame in 1..=10 {
+            let mut entries = Vec::new();
+            let due = events.iter().filter(|(at, _)| *at == frame);
+            due.for_each(|&(_, entry)| log::put_event(&mut entries, entry));
+            log::put_delimited(&mut frames, &entries);
+        }
         let closing = Some(Default::default());
         let chunk = wire::Chunk { last_frame: 10, frames, closing, ..Default::default() };
         self.report_to(id, &chunk, Default::default());
     }
 
     fn take_news(&self) {
-        settlement::take_news(&self.store, self.now).unwrap();
+        while crate::webhooks::deliver_to_lobby(&self.core, &self.lobby(), self.now).unwrap()
+            == Some(self.now)
+        {}
     }
 
-    fn judge(&mut self, verdict: &wire::Verdict) {
+    fn judge(&self, verdict: &wire::Verdict) {
         self.work(verdict);
         self.take_news();
     }
 
     fn seen_by(&self, viewer: &str, id: &str) -> LobbyMatch {
-        lobby::view::lobby_match(&self.store.read(), self.now, viewer, id).unwrap()
+        self.lobby().show_match(self.now, viewer, id).unwrap()
     }
 
-    fn listed(&self, listing: Bookings<'_>) -> Vec<String> {
-        let page = lobby::view::page(&self.store.read(), self.now, "", listing, None).unwrap();
+    fn listed(&self, player: Option<&str>) -> Vec<String> {
+        let page = self.lobby().list_matches(self.now, "", player, None).unwrap();
         page.matches.into_iter().map(|found| found.id).collect()
     }
 
-    fn lobby_keys(&self) -> Vec<String> {
-        self.store.all_keys().into_iter().filter(|key| key.starts_with("lobby/")).collect()
+    fn lobby_rows(&self) -> Vec<String> {
+        self.rows().into_iter().filter(|row| row.starts_with("lobby_")).collect()
     }
 }

@@ -6,13 +6,14 @@ use std::env;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::value_parser;
 use serde::Serialize;
-use tickwarden_harness::bench::center::{intake, lookup};
-use tickwarden_harness::bench::relay::{self, ROOM_SIZE, floor};
-use tickwarden_harness::bench::{Rig, SharedStore, churn, sim, verify};
+use tickwarden_bench::center::{Setting, create, intake, lookup, watch};
+use tickwarden_bench::relay::{self, ROOM_SIZE, floor};
+use tickwarden_bench::{Harness, SharedStore, churn, sim, verify};
 
 use crate::output::{Exit, Output, note, say};
 use crate::signals;
@@ -53,21 +54,47 @@ pub(crate) enum Command {
         /// How many rooms are live
         #[arg(long, value_name = "N", default_value_t = 2500, value_parser = value_parser!(u32).range(1..=50_000))]
         rooms: u32,
-        /// How long it is measured
-        #[arg(long, value_name = "S", default_value_t = 15, value_parser = value_parser!(u32).range(1..=7200))]
+        /// How long it is measured, after a warm-up of the same length but at most 45 s
+        #[arg(long, value_name = "S", default_value_t = 60, value_parser = value_parser!(u32).range(1..=7200))]
         seconds: u32,
         #[command(flatten)]
-        store: StoreFlags,
+        setting: SettingFlags,
         #[command(flatten)]
         output: Output,
     },
-    /// Finding a match in a store, before and after it grows tenfold
+    /// A center's queries for one new match and for an idle server, and a burst of new matches
+    Create {
+        /// How many matches are asked for at once, each on a connection of its own
+        #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=10_000))]
+        matches: u32,
+        /// How long the idle center is measured with each number of servers
+        #[arg(long, value_name = "S", default_value_t = 6, value_parser = value_parser!(u32).range(1..=600))]
+        seconds: u32,
+        #[command(flatten)]
+        setting: SettingFlags,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// A center that shows a live match to one spectator, and then to many
+    Watch {
+        /// How many they are, each on a connection of its own
+        #[arg(long, value_name = "N", default_value_t = 5000, value_parser = value_parser!(u32).range(1..=20_000))]
+        spectators: u32,
+        /// How long it is measured with no spectator, with one and with all
+        #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..=600))]
+        seconds: u32,
+        #[command(flatten)]
+        setting: SettingFlags,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// A center's lookups and memory, while its store grows tenfold
     Lookup {
         /// How many matches it grows to
         #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(10..=1_000_000))]
         matches: u32,
         #[command(flatten)]
-        store: StoreFlags,
+        setting: SettingFlags,
         #[command(flatten)]
         output: Output,
     },
@@ -100,11 +127,33 @@ pub(crate) struct StoreFlags {
     /// Where its replays go: s3://BUCKET/PREFIX or file:///FOLDER
     #[arg(long, value_name = "URL", requires = "database_url")]
     replay_store: Option<String>,
+    /// The milliseconds that are added to each round trip to that database; 0 for none
+    #[arg(long, value_name = "MS", default_value_t = 2, requires = "database_url", value_parser = value_parser!(u64).range(0..=1000))]
+    database_delay: u64,
 }
 
 impl StoreFlags {
     fn get(self) -> Option<SharedStore> {
-        Some(SharedStore { database_url: self.database_url?, replay_store: self.replay_store? })
+        Some(SharedStore {
+            database_url: self.database_url?,
+            replay_store: self.replay_store?,
+            database_delay: Duration::from_millis(self.database_delay),
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct SettingFlags {
+    /// How many stand-ins for battle servers the center has
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u32).range(1..=500))]
+    servers: u32,
+    #[command(flatten)]
+    store: StoreFlags,
+}
+
+impl SettingFlags {
+    fn get(self) -> Setting {
+        Setting { servers: self.servers, store: self.store.get() }
     }
 }
 
@@ -119,25 +168,37 @@ impl Command {
     pub(crate) fn run(self) -> (Output, Result<Exit>) {
         match self {
             Self::Relay { players, seconds, output } => {
-                measure(output, text::relay, |rig| relay::run(rig, players, seconds))
+                measure(output, text::relay, |harness| relay::run(harness, players, seconds))
             }
             Self::Sim { seconds, output } => {
-                measure(output, text::sim, |rig| sim::run(rig, seconds))
+                measure(output, text::sim, |harness| sim::run(harness, seconds))
             }
             Self::Verify { minutes, output } => {
-                measure(output, text::verify, |rig| verify::run(rig, minutes))
+                measure(output, text::verify, |harness| verify::run(harness, minutes))
             }
-            Self::Center { rooms, seconds, store, output } => {
-                measure(output, text::intake, |rig| {
-                    intake::run(rig, rooms, seconds, store.get().as_ref())
+            Self::Center { rooms, seconds, setting, output } => {
+                measure(output, text::intake, |harness| {
+                    intake::run(harness, rooms, seconds, &setting.get())
                 })
             }
-            Self::Lookup { matches, store, output } => {
-                measure(output, text::lookup, |rig| lookup::run(rig, matches, store.get().as_ref()))
+            Self::Create { matches, seconds, setting, output } => {
+                measure(output, text::create, |harness| {
+                    create::run(harness, matches, seconds, &setting.get())
+                })
             }
-            Self::Churn { matches, rounds, store, output } => measure(output, text::churn, |rig| {
-                churn::run(rig, matches, rounds, store.get().as_ref())
+            Self::Watch { spectators, seconds, setting, output } => {
+                measure(output, text::watch, |harness| {
+                    watch::run(harness, spectators, seconds, &setting.get())
+                })
+            }
+            Self::Lookup { matches, setting, output } => measure(output, text::lookup, |harness| {
+                lookup::run(harness, matches, &setting.get())
             }),
+            Self::Churn { matches, rounds, store, output } => {
+                measure(output, text::churn, |harness| {
+                    churn::run(harness, matches, rounds, store.get().as_ref())
+                })
+            }
             Self::Floor { players } => {
                 let ready = |address| say(&format!("{}{address}", floor::READY));
                 (Output::default(), floor::serve(players, ready).map(|never| match never {}))
@@ -149,7 +210,7 @@ impl Command {
 fn measure<T: Serialize>(
     output: Output,
     lines: fn(&T) -> Vec<String>,
-    benchmark: impl FnOnce(&Rig<'_>) -> Result<T>,
+    benchmark: impl FnOnce(&Harness<'_>) -> Result<T>,
 ) -> (Output, Result<Exit>) {
     let run = || {
         if cfg!(debug_assertions) {
@@ -159,7 +220,7 @@ fn measure<T: Serialize>(
         let (signals, is_stopped) = (signals::on_stop()?, Arc::new(AtomicBool::new(false)));
         let stop = Arc::clone(&is_stopped);
         thread::spawn(move || stop.store(signals.recv().is_ok(), Ordering::Relaxed));
-        let figures = benchmark(&Rig { program, tell: &note, is_stopped: &is_stopped })?;
+        let figures = benchmark(&Harness { program, tell: &note, is_stopped: &is_stopped })?;
         output.answer(&figures, || lines(&figures)).map(|()| Exit::Done)
     };
     (output, run())

@@ -1,7 +1,7 @@
 //! The benchmarks' figures, for a person.
 
-use tickwarden_harness::bench::center::{intake, lookup};
-use tickwarden_harness::bench::{FRAME_RATE, churn, relay, sim, verify};
+use tickwarden_bench::center::{Conditions, create, intake, lookup, watch};
+use tickwarden_bench::{FRAME_RATE, churn, relay, sim, verify};
 
 pub(super) fn relay(figures: &relay::Figures) -> Vec<String> {
     let relay::Figures { players, cost, times_floor, .. } = figures;
@@ -56,42 +56,134 @@ pub(super) fn verify(figures: &verify::Figures) -> Vec<String> {
     ]
 }
 
+fn conditions(&Conditions { servers, database_delay_ms }: &Conditions) -> String {
+    let store = match database_delay_ms {
+        Some(delay) => format!("PostgreSQL, with {delay} ms added to each round trip"),
+        None => "a folder".into(),
+    };
+    format!("Battle servers: {servers}. Store: {store}.")
+}
+
 pub(super) fn intake(figures: &intake::Figures) -> Vec<String> {
-    let intake::Figures { rooms, seconds, batch_median_ms, batch_slowest_ms, .. } = figures;
+    let intake::Figures { rooms, seconds, warm_up_seconds, verified, retries, .. } = figures;
     vec![
-        format!("Live rooms: {rooms}, for {seconds} s"),
-        format!("Stored   {:.1}% of a chunk a second for each room", figures.kept_up * 100.0),
-        format!("Batches  {batch_median_ms:.0} ms as a rule, and {batch_slowest_ms:.0} ms at most"),
-        format!("Center   {:.0}% of one core, and {:.0} MiB", figures.cores * 100.0, figures.mib),
+        conditions(&figures.conditions),
+        format!("Live rooms: {rooms}, for {seconds} s after a warm-up of {warm_up_seconds} s"),
+        format!("Stored    {:.1}% of a chunk a second for each room", figures.kept_up * 100.0),
+        format!(
+            "Batches   {:.0} ms at the median, and {:.0} ms at most",
+            figures.batch_median_ms, figures.batch_slowest_ms
+        ),
+        format!(
+            "Store     {:.0} queries, {:.0} rows written and {:.0} rows read a second",
+            figures.queries_per_second,
+            figures.rows_written_per_second,
+            figures.rows_read_per_second
+        ),
+        format!("Center    {:.0}% of one core, and {:.0} MiB", figures.cores * 100.0, figures.mib),
+        format!("Verified  {verified} matches that ended, each with its whole log"),
+        format!("Retries   {retries} calls to the center failed and were repeated"),
     ]
 }
 
-pub(super) fn lookup(figures: &lookup::Figures) -> Vec<String> {
-    let row = |&lookup::StoreFigures {
-                   matches,
-                   matches_per_second,
-                   by_id_us,
-                   by_player_us,
-                   mib,
-               }| {
+pub(super) fn create(figures: &create::Figures) -> Vec<String> {
+    let row = |fleet: &create::FleetFigures| {
         format!(
-            "{matches:>7} {matches_per_second:>16} {by_id_us:>9.0} {by_player_us:>13.0} {mib:>5.0}"
+            "{:>7} {:>15.1} {:>14.1} {:>13.1} {:>10.1} {:>10.1} {:>12.0}%",
+            fleet.servers,
+            fleet.idle_queries_per_second,
+            fleet.queries_per_match,
+            fleet.rows_written_per_match,
+            fleet.rows_read_per_match,
+            fleet.median_ms,
+            fleet.tried * 100.0
         )
     };
-    let head = "matches  stored a second  by id µs  by player µs   MiB".into();
-    let foot = format!("A lookup takes at most {:.2} times as long.", figures.slowdown);
-    [head].into_iter().chain(figures.stores.iter().map(row)).chain([foot]).collect()
+    let create::BurstFigures { matches, created, seconds, open_rooms, .. } = figures.burst;
+    let create::BurstFigures { queries_per_match, on_stand_ins, tried_on_stand_ins, .. } =
+        figures.burst;
+    let mut lines = vec![
+        conditions(&figures.conditions),
+        "servers  idle queries/s  queries/match  rows written  rows read  median ms  setups tried"
+            .into(),
+    ];
+    lines.extend(figures.fleets.iter().map(row));
+    lines.extend([
+        format!(
+            "An idle server costs {:.2} queries and {:.2} written rows a second.",
+            figures.queries_per_idle_server, figures.rows_written_per_idle_server
+        ),
+        format!("Burst    {created} of {matches} matches were created in {seconds:.1} s"),
+        format!("Queries  {queries_per_match:.1} for each match"),
+        format!(
+            "Referee  tried {tried_on_stand_ins} of the {on_stand_ins} setups on stand-ins in time"
+        ),
+        format!("Rooms    {open_rooms} are open"),
+    ]);
+    lines.extend(figures.burst.first_refusal.iter().map(|why| format!("Refused  {why}")));
+    lines
+}
+
+pub(super) fn watch(figures: &watch::Figures) -> Vec<String> {
+    let row = |audience: &watch::AudienceFigures| {
+        format!(
+            "{:>10} {:>10.1} {:>6.1} {:>8.1}% {:>10.1} {:>7.1} {:>14} {:>12} {:>6.2}",
+            audience.spectators,
+            audience.queries_per_second,
+            audience.added_queries_per_second,
+            audience.answered * 100.0,
+            audience.poll_median_ms,
+            audience.poll_p99_ms,
+            audience.frames_behind,
+            audience.connections,
+            audience.cores
+        )
+    };
+    let mut lines = vec![
+        conditions(&figures.conditions),
+        "spectators  queries/s  added  answered  median ms  p99 ms  frames behind  connections  cores".into(),
+        format!("{:>10} {:>10.1}", 0, figures.unwatched_queries_per_second),
+    ];
+    lines.extend(figures.audiences.iter().map(row));
+    lines
+}
+
+pub(super) fn lookup(figures: &lookup::Figures) -> Vec<String> {
+    let row = |store: &lookup::StoreFigures| {
+        format!(
+            "{:>7} {:>9.0} {:>14.1} {:>9.0} {:>13.0} {:>15.1} {:>5.0}",
+            store.matches,
+            store.matches_per_second,
+            store.queries_per_match,
+            store.by_id_us,
+            store.by_player_us,
+            store.queries_per_lookup,
+            store.mib
+        )
+    };
+    let sample = |it: &lookup::MemorySample| format!("{:.0} MiB at {}", it.mib, it.matches);
+    let memory: Vec<_> = figures.memory.iter().map(sample).collect();
+    let mut lines = vec![
+        conditions(&figures.conditions),
+        "matches  stored/s  queries/match  by id µs  by player µs  queries/lookup   MiB".into(),
+    ];
+    lines.extend(figures.stores.iter().map(row));
+    lines.extend([
+        format!("A lookup takes at most {:.2} times as long.", figures.slowdown),
+        format!("Memory grew {:.2} times: {} matches.", figures.memory_growth, memory.join(", ")),
+    ]);
+    lines
 }
 
 pub(super) fn churn(figures: &churn::Figures) -> Vec<String> {
-    let cell = |churn::Held { mib, files }| format!("{mib:>8.1} MiB {files:>3} files");
-    let row = |rest: &churn::Rest| {
-        let cells = [rest.center, rest.battle_server, rest.check_server].map(cell);
-        format!("{:>7}{}", rest.matches, cells.concat())
+    let cell = |churn::Usage { mib, files }| format!("{mib:>8.1} MiB {files:>3} files");
+    let row = |sample: &churn::Sample| {
+        let cells = [sample.center, sample.battle_server, sample.check_server].map(cell);
+        format!("{:>7}{}", sample.matches, cells.concat())
     };
     let roles = ["center", "battle server", "check server"].map(|role| format!("{role:>22}"));
     [format!("matches{}", roles.concat())]
         .into_iter()
-        .chain(figures.rests.iter().map(row))
+        .chain(figures.samples.iter().map(row))
         .collect()
 }

@@ -10,7 +10,7 @@ use cargo_metadata::{Message, MetadataCommand, Package};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
-use tickwarden_check_server::{MANIFEST, WASM_IN_FOLDER};
+use tickwarden_host::{MANIFEST, WASM_IN_FOLDER};
 
 use crate::output::{Exit, Output, note};
 use crate::result_text::word;

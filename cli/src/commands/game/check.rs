@@ -3,10 +3,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use serde::Serialize;
-use tickwarden_check_server::Build;
-use tickwarden_harness::{bundled_build, bundled_games, sample_commands};
+use tickwarden_host::{Build, Source};
 use tickwarden_sim_core::check::{self, Finding, Flaw, Script};
 use tickwarden_sim_core::{Fault, Setup, Simulation};
+use tickwarden_system::{bundled_build, bundled_games, sample_commands};
 
 use super::scripts;
 use crate::flags::ProgramLimits;
@@ -64,11 +64,12 @@ struct Failure {
 pub(super) fn check(args: &Args) -> Result<Exit> {
     let (build, is_skirmish) = find_build(&args.game, &args.limits)?;
     let recorded = args.replay.as_deref().map(scripts::recorded).transpose()?;
-    let setups = match (&recorded, &args.match_file) {
-        (Some(script), _) => vec![script.setup().clone()],
-        (None, Some(path)) => vec![scripts::setup_from(path, &build)?],
-        (None, None) => scripts::common_setups(),
+    let (header, recorded) = match (recorded, &args.match_file) {
+        (Some((header, script)), _) => (Some(header), Some(script)),
+        (None, Some(path)) => (Some(scripts::header_from(path, &build)?), None),
+        (None, None) => (None, None),
     };
+    let setups = header.as_ref().map_or_else(scripts::common_setups, |it| vec![it.setup.clone()]);
     let setups = playable(&build, setups)?;
     let samples = recorded.as_ref().map(scripts::commands_in);
     let first_seed = args.seed.unwrap_or(setups[0].seed);
@@ -79,7 +80,9 @@ pub(super) fn check(args: &Args) -> Result<Exit> {
         setup.seed = seed;
         let own = is_skirmish.then(|| sample_commands(&setup)).transpose()?;
         let samples = samples.as_deref().or(own.as_deref()).unwrap_or_default();
-        anyhow::Ok(Script::random(setup, args.frames, samples))
+        let longest = header.as_ref().map(|it| scripts::longest_commands(it, samples));
+        let samples = [samples, &longest.unwrap_or_default()].concat();
+        anyhow::Ok(Script::random(setup, args.frames, &samples))
     });
 
     let mut report = Report { game: args.game.display().to_string(), ..Report::default() };
@@ -137,7 +140,8 @@ fn find_build(game: &Path, limits: &ProgramLimits) -> Result<(Build, bool)> {
     }
     let name = game.display();
     ensure!(game.exists(), "{name} is neither `skirmish` nor the path of a build");
-    Ok((limits.load(game)?, false))
+    let build = Source::read(game).and_then(|source| Build::load_new(&source, limits.get()));
+    Ok((build.with_context(|| name.to_string())?, false))
 }
 
 /// The setups that the game does not refuse. If it crashes on one, the check will say so.

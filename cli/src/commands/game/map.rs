@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
-use tickwarden_harness::picture;
 use tickwarden_skirmish::map::{Map, Style};
+use tickwarden_system::picture;
 
 use crate::output::{Exit, Output};
 

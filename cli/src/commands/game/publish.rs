@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use tickwarden_api::GameView;
-use tickwarden_check_server::Source;
+use tickwarden_host::Source;
 
 use crate::flags;
 use crate::output::{Exit, Output};

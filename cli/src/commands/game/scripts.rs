@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use tickwarden_api::{Invalid, MatchRequest};
-use tickwarden_check_server::Build;
+use tickwarden_api::{InFile, Invalid, MatchRequest};
+use tickwarden_host::Build;
 use tickwarden_proto::Header;
-use tickwarden_proto::limits::{MAX_REPLAY_BYTES, MAX_REQUEST_BYTES};
+use tickwarden_proto::limits::{DEFAULT_COMMAND_BYTES, MAX_REPLAY_BYTES, MAX_REQUEST_BYTES};
 use tickwarden_proto::replay::Replay;
 use tickwarden_sim_core::check::{Passed, Script};
 use tickwarden_sim_core::{
-    EndCause, Entry, Fault, FrameBuf, FrameNo, Outcome, SeatSetup, Setup, Simulation, Team,
+    EndCause, Entry, Fault, FrameBuf, FrameNo, Outcome, Rng, SeatSetup, Setup, Simulation, Team,
 };
 
 use crate::files;
@@ -39,19 +39,19 @@ pub(super) fn common_setups() -> Vec<Setup> {
     ROSTERS.map(setup).into()
 }
 
-/// The setup of a match file, unless the game refuses it.
-pub(super) fn setup_from(path: &Path, build: &Build) -> Result<Setup> {
+/// The header of a match file, unless the game refuses its setup.
+pub(super) fn header_from(path: &Path, build: &Build) -> Result<Header> {
     let (file, name) = (files::read(path, MAX_REQUEST_BYTES)?, || path.display().to_string());
     let header = MatchRequest::from_file(&file).with_context(name)?.to_header(SEED);
-    let setup = Header::try_from(header).with_context(name)?.setup;
-    if let Err(Fault::Refused(reason)) = build.instantiate()?.start(&setup) {
+    let header = Header::try_from(header).with_context(name)?;
+    if let Err(Fault::Refused(reason)) = build.instantiate()?.start(&header.setup) {
         let invalid = Invalid::of_refusal(&reason).in_file(&file);
         bail!("{}: the game refuses this match: {invalid}", name());
     }
-    Ok(setup)
+    Ok(header)
 }
 
-pub(super) fn recorded(path: &Path) -> Result<Script> {
+pub(super) fn recorded(path: &Path) -> Result<(Header, Script)> {
     let replay = Replay::read(&files::read(path, MAX_REPLAY_BYTES)?);
     let replay = replay.with_context(|| path.display().to_string())?;
     if replay.result.is_none() {
@@ -59,7 +59,7 @@ pub(super) fn recorded(path: &Path) -> Result<Script> {
     }
     let (mut next, mut frame) = (replay.player(), FrameBuf::new(FrameNo::START));
     let frames = std::iter::from_fn(|| next(&mut frame).then(|| frame.clone())).collect();
-    Ok(Script::new(replay.header.setup.clone(), frames))
+    Ok((replay.header.clone(), Script::new(replay.header.setup.clone(), frames)))
 }
 
 pub(super) fn commands_in(script: &Script) -> Vec<Vec<u8>> {
@@ -69,6 +69,23 @@ pub(super) fn commands_in(script: &Script) -> Vec<Vec<u8>> {
         _ => None,
     });
     commands.collect()
+}
+
+/// Commands of the match's largest size, if that is more than a random script makes up: one for
+/// every twenty `samples`, and a few at least. Each begins as a sample does, to get past a parser.
+pub(super) fn longest_commands(header: &Header, samples: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    let len = header.input_limits().max_command_bytes;
+    if len <= DEFAULT_COMMAND_BYTES {
+        return Vec::new();
+    }
+    let mut rng = Rng::new(SEED);
+    let command = |number: usize| {
+        let mut bytes = samples.get(number * 20).cloned().unwrap_or_default();
+        let filler = [Some(0), Some(0xff), None][number % 3];
+        bytes.resize_with(len as usize, || filler.unwrap_or_else(|| rng.below(256) as u8));
+        bytes
+    };
+    (0..(samples.len() / 20).max(3)).map(command).collect()
 }
 
 /// Whether forfeits ended the match, and a team that had left came before one that had stayed.

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use tickwarden_api::{ClientError, MatchRequest, MatchState, Problem, line_of};
-use tickwarden_harness::demo::wait_for_result;
 use tickwarden_proto::limits::{MAX_BACKLOG_AGE, MAX_REQUEST_BYTES};
 use tickwarden_proto::random_bytes;
+use tickwarden_system::demo::wait_for_result;
 
+use super::keys;
 use crate::output::{Exit, Output};
 use crate::result_text::{self, word};
 use crate::{files, flags, report_text};
@@ -39,7 +40,7 @@ pub(crate) enum Command {
     Result(MatchArgs),
     /// Show what happened to each seat: its link, commands, claims and divergences
     Report(MatchArgs),
-    /// Download a finished match's replay
+    /// Download a finished match's replay, and remember the center's keys for `replay verify`
     Replay(ReplayArgs),
     /// Have the referee run a finished match again, which makes a new revision of its result
     Recheck(MatchArgs),
@@ -168,8 +169,11 @@ fn report(args: &MatchArgs) -> Result<Exit> {
 }
 
 fn replay(ReplayArgs { of, out }: &ReplayArgs) -> Result<Exit> {
-    let (replay, file) = (of.center.client()?.get_replay(&of.id)?, out.display().to_string());
+    let center = of.center.client()?;
+    let (replay, file) = (center.get_replay(&of.id)?, out.display().to_string());
     std::fs::write(out, &replay).with_context(|| format!("cannot save the replay as {file}"))?;
+    // Asked for after the replay, so that a key rotated in between is among them.
+    keys::remember(center.get_keys(), &of.center.url);
     let line = format!("Saved the replay as {file} ({} bytes).", replay.len());
     of.output.answer(&serde_json::json!({"file": file, "bytes": replay.len()}), || vec![line])?;
     Ok(Exit::Done)
@@ -182,7 +186,10 @@ fn recheck(args: &MatchArgs) -> Result<Exit> {
     let after = center.get_match(&args.id)?;
     let [old, new] = [&before, &after].map(|view| view.proof.as_ref().map_or(0, |p| p.revision));
     if new == old {
-        args.output.fail(&format!("the referee could not run the match, so revision {old} stands"));
+        let cause = after.recheck.and_then(|it| it.error).map(|error| format!(": {error}"));
+        let cause = cause.unwrap_or_default();
+        args.output
+            .fail(&format!("the referee could not run the match, so revision {old} stands{cause}"));
         return Ok(Exit::CannotJudge);
     }
     let remark = match before.result.filter(|old| *old != result) {

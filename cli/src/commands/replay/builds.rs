@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use tickwarden_api::{CenterClient, ClientError, Problem};
-use tickwarden_check_server::Build;
+use tickwarden_host::Build;
 use tickwarden_proto::{Header, Inventory};
 
 use crate::flags;
@@ -51,7 +51,7 @@ impl Builds {
         if let Some((_, build)) = self.given.iter().find(|(_, build)| build.sha256() == wanted) {
             return Ok(Some(build.clone()));
         }
-        match tickwarden_harness::bundled_build(&wanted)? {
+        match tickwarden_system::bundled_build(&wanted)? {
             Some(build) => Ok(Some(build)),
             None => Ok(self.fetch(&header.wire.game)?.filter(|build| build.sha256() == wanted)),
         }

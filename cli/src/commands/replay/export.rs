@@ -8,8 +8,8 @@ use tickwarden_proto::log::Logged;
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{EndCause, Entry, FrameNo, SeatSet, wire};
 
-use super::short_name;
-use crate::output::{self, Exit, Output, note};
+use super::{short_name, signers};
+use crate::output::{self, Exit, Output};
 
 #[derive(clap::Args)]
 #[command(mut_arg("json", |arg| arg.help("Print the lines as one JSON array")))]
@@ -22,20 +22,19 @@ pub(crate) struct Args {
 
 pub(super) fn export(args: &Args) -> Result<Exit> {
     let (replay, result) = super::open(&args.file)?;
+    let (signature, _) = signers::check_and_warn(&args.file, &replay)?;
     let ending = json!({
         "type": "result",
         "logged_frames": replay.last_frame,
         "closed_by": replay.closing.and_then(ClosedBy::of),
         "revision": replay.proof.as_ref().map(|proof| proof.revision),
+        "signature": signature,
         "result": result,
     });
     let entries = replay.entries().map(|(frame, logged)| entry(frame, logged));
     let lines =
         [header(&replay)].into_iter().chain(entries).chain(evidence(&replay)).chain([ending]);
     output::forgive_broken_pipe(write(lines, args.output.json))?;
-    if result.is_none() {
-        note(&format!("note: the replay is incomplete: it has {} frames", replay.last_frame));
-    }
     Ok(Exit::Done)
 }
 

@@ -5,7 +5,9 @@ use serde::Serialize;
 use tickwarden_judge::MatchResult;
 use tickwarden_judge::report::{self, SeatReport};
 use tickwarden_proto::replay::{self, Replay};
+use tickwarden_verify::Signature;
 
+use super::signers;
 use crate::output::{Exit, Output};
 use crate::result_text;
 
@@ -28,6 +30,7 @@ struct Info {
     /// These two are there once it is signed.
     revision: Option<u32>,
     public_key: Option<String>,
+    signature: Signature,
     created_unix_ms: u64,
     /// As text, because JavaScript cannot hold every seed as a number.
     seed: String,
@@ -50,6 +53,7 @@ struct SeatInfo {
 
 pub(super) fn info(args: &Args) -> Result<Exit> {
     let (replay, result) = super::open(&args.file)?;
+    let (signature, finding) = signers::check_and_warn(&args.file, &replay)?;
     let (header, setup) = (&replay.header.wire, &replay.header.setup);
     let info = Info {
         format: replay::VERSION,
@@ -60,6 +64,7 @@ pub(super) fn info(args: &Args) -> Result<Exit> {
         verify: super::policy(&replay),
         revision: replay.proof.as_ref().map(|proof| proof.revision),
         public_key: replay.proof.as_ref().map(|proof| proof.public_key.to_string()),
+        signature,
         created_unix_ms: header.created_unix_ms,
         seed: setup.seed.to_string(),
         frame_rate: setup.frame_rate,
@@ -67,7 +72,7 @@ pub(super) fn info(args: &Args) -> Result<Exit> {
         seats: seats(&replay),
         result,
     };
-    args.output.answer(&info, || lines(&info))?;
+    args.output.answer(&info, || lines(&info, &finding))?;
     Ok(Exit::Done)
 }
 
@@ -83,15 +88,18 @@ fn seats(replay: &Replay) -> Vec<SeatInfo> {
     report::seats(replay, None, &[]).into_iter().map(seat).collect()
 }
 
-fn lines(info: &Info) -> Vec<String> {
+fn lines(info: &Info, finding: &str) -> Vec<String> {
     let (frames, rate) = (info.logged_frames, info.frame_rate);
     let (minutes, seconds) = (frames / rate / 60, frames / rate % 60);
+    let is_trusted = info.signature == Signature::Trusted;
     let result = info.result.as_ref().map_or("none: the replay is incomplete".into(), |result| {
-        format!("{}, at frame {} (as recorded)", result_text::headline(result), result.frames)
+        let standing = if is_trusted { "as recorded" } else { "NOT AUTHENTICATED" };
+        format!("{}, at frame {} ({standing})", result_text::headline(result), result.frames)
     });
-    let signed = info.revision.zip(info.public_key.as_ref());
-    let signed =
-        signed.map_or("no".into(), |(n, key)| format!("revision {n}, by {key} (not checked)"));
+    let signed = match info.revision.filter(|_| is_trusted) {
+        Some(revision) => format!("revision {revision}; {finding}"),
+        None => format!("NOT TRUSTED: {finding}"),
+    };
     let mut lines = vec![
         format!("Match    {} ({})", info.match_id, info.game),
         format!("Build    {}", info.build_sha256.as_deref().unwrap_or("none")),

@@ -1,9 +1,10 @@
 mod builds;
+mod conclusion;
 mod diff;
 mod export;
 mod info;
+mod signers;
 mod state;
-mod verification;
 mod verify;
 
 use std::path::Path;
@@ -18,7 +19,7 @@ use crate::output::{Exit, Output};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Run the frames again, and check the recorded result and its signature
+    /// Check that a trusted key signed the result, and that the frames give it
     Verify(verify::Args),
     /// Show what a replay holds, without running it
     Info(info::Args),

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde::de::IgnoredAny;
-use tickwarden_check_server::{Build, Playhead};
+use tickwarden_host::{Build, Playback};
 use tickwarden_proto::FrameNo;
 use tickwarden_proto::replay::Replay;
 use tickwarden_sim_core::{Fault, Simulation};
 
 use super::builds::{self, Builds};
+use super::signers;
 use crate::output::{Exit, Output, write_out};
 
 #[derive(clap::Args)]
@@ -25,6 +26,7 @@ pub(crate) struct Args {
 
 pub(super) fn state(args: &Args) -> Result<Exit> {
     let (replay, _) = super::open(&args.file)?;
+    signers::check_and_warn(&args.file, &replay)?;
     let found = match Builds::new(&args.builds)?.chosen(&replay.header)? {
         Some(build) => describe(&build, &replay, args.frame.map(FrameNo))?,
         None => Err(builds::missing(&replay.header)),
@@ -43,7 +45,7 @@ fn describe(
     wanted: Option<FrameNo>,
 ) -> Result<Result<String, String>> {
     let (game, mut reached) = (build.instantiate()?, FrameNo::START);
-    let text = Playhead::new(game, replay, None).and_then(|mut head| {
+    let text = Playback::new(game, replay, None).and_then(|mut head| {
         while Some(head.frame) != wanted && head.step()? {
             reached = head.frame;
         }

@@ -5,15 +5,18 @@ use std::{fs, thread};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
-use tickwarden_api::Keys;
 use tickwarden_judge::MatchResult;
-use tickwarden_proto::PublicKey;
-use tickwarden_proto::limits::MAX_REQUEST_BYTES;
+use tickwarden_verify::{Signature, Signers};
 
 use super::builds::{self, Builds};
-use super::verification::{self, Verification};
+use super::conclusion::Conclusion;
+use super::signers;
 use crate::output::{Exit, Output, Progress, note};
-use crate::{files, result_text};
+use crate::result_text;
+
+/// Stands above a result that no trusted signature vouches for.
+const UNSIGNED: &str =
+    "NOT AUTHENTICATED: anybody could have made this file, with any players in it.";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -22,13 +25,12 @@ pub(crate) struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     builds: builds::Args,
-    /// Accept only results that this public key signed. May be repeated. With --center, its keys are
-    /// the default
-    #[arg(long, value_name = "HEX")]
-    key: Vec<PublicKey>,
-    /// The same for all the keys in this file, as `key list --json` prints it
-    #[arg(long, value_name = "FILE")]
-    key_file: Option<PathBuf>,
+    #[command(flatten)]
+    signers: signers::Args,
+    /// Ignore the signature, and check only that the frames give the recorded result. A forged replay
+    /// can pass this
+    #[arg(long, conflicts_with_all = ["key", "key_file"])]
+    frames_only: bool,
     /// How many replays to run at once; by default one per core
     #[arg(long, value_name = "N")]
     workers: Option<NonZero<u16>>,
@@ -37,43 +39,45 @@ pub(crate) struct Args {
 }
 
 pub(super) fn verify(args: &Args) -> Result<Exit> {
-    let mut trusted = args.key.clone();
-    if let Some(path) = &args.key_file {
-        trusted.extend(read_keys(path)?);
-    }
     let builds = Builds::new(&args.builds)?;
-    if let Some(center) = builds.center.as_ref().filter(|_| trusted.is_empty()) {
-        trusted = public_keys(center.get_keys()?)?;
-    }
+    let signers =
+        (!args.frames_only).then(|| signers::chosen(&args.signers, builds.center.as_ref()));
+    let signers = signers.transpose()?;
     match &args.files[..] {
-        [file] if !file.is_dir() => one(args.output, file, &builds, &trusted),
-        _ => many(args, &builds, &trusted),
+        [file] if !file.is_dir() => one(args.output, file, &builds, signers.as_ref()),
+        _ => many(args, &builds, signers.as_ref()),
     }
 }
 
-fn read_keys(path: &Path) -> Result<Vec<PublicKey>> {
-    let keys = tickwarden_api::read_json(&files::read(path, MAX_REQUEST_BYTES)?);
-    let keys = keys.map_err(Into::into).and_then(public_keys);
-    keys.with_context(|| format!("{} is not what `key list --json` prints", path.display()))
-}
-
-fn public_keys(Keys { keys }: Keys) -> Result<Vec<PublicKey>> {
-    ensure!(!keys.is_empty(), "it lists no key");
-    keys.iter().map(|key| Ok(key.public_key.parse()?)).collect()
-}
-
-fn one(output: Output, file: &Path, builds: &Builds, trusted: &[PublicKey]) -> Result<Exit> {
+fn one(output: Output, file: &Path, builds: &Builds, signers: Option<&Signers>) -> Result<Exit> {
     let (replay, recorded) = super::open(file)?;
-    let build = builds.chosen(&replay.header)?;
-    let found = verification::verify(&replay, recorded.as_ref(), build.as_ref(), trusted);
-    match &found.result {
-        Some(result) => {
-            output.answer(result, || result_text::lines(result))?;
-            note(&found.remark);
-        }
-        None => output.fail(&found.remark),
+    let build = || builds.chosen(&replay.header);
+    let found = tickwarden_verify::verify(&replay, recorded.as_ref(), build, signers)?;
+    let found = Conclusion::new(&replay, found);
+    let (exit, remark) = (found.exit, found.remark.clone());
+    let Some(result) = found.result.clone() else {
+        output.fail(&remark);
+        return Ok(exit);
+    };
+    let unsigned_lines = || [vec![UNSIGNED.into()], result_text::lines(&result)].concat();
+    if signers.is_none() {
+        output.answer(&Row::new(file, found, signers), unsigned_lines)?;
+    } else if recorded.is_none() {
+        let answer = Incomplete { signature: Signature::Missing, result: &result };
+        output.answer(&answer, unsigned_lines)?;
+    } else {
+        output.answer(&result, || result_text::lines(&result))?;
     }
-    Ok(found.exit)
+    note(&remark);
+    Ok(exit)
+}
+
+/// What the frames of an incomplete replay give.
+#[derive(Serialize)]
+struct Incomplete<'a> {
+    signature: Signature,
+    #[serde(flatten)]
+    result: &'a MatchResult,
 }
 
 #[derive(Serialize)]
@@ -82,17 +86,38 @@ struct Row {
     status: &'static str,
     detail: String,
     result: Option<MatchResult>,
+    /// Takes the place of `result` under --frames-only, so that no program takes one for the other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unauthenticated_result: Option<MatchResult>,
+}
+
+impl Row {
+    fn new(file: &Path, found: Conclusion, signers: Option<&Signers>) -> Self {
+        let Conclusion { exit, remark, result } = found;
+        let status = statuses(signers).into_iter().find(|&(of, _)| of == exit);
+        let (result, unauthenticated_result) =
+            if signers.is_some() { (result, None) } else { (None, result) };
+        Self {
+            file: file.display().to_string(),
+            status: status.map_or("", |(_, word)| word),
+            detail: remark,
+            result,
+            unauthenticated_result,
+        }
+    }
 }
 
 /// Each exit status with its word, the one that matters most first.
-const STATUSES: [(Exit, &str); 4] = [
-    (Exit::CheckFailed, "failed"),
-    (Exit::BadInput, "unreadable"),
-    (Exit::CannotJudge, "cannot_judge"),
-    (Exit::Done, "verified"),
-];
+fn statuses(signers: Option<&Signers>) -> [(Exit, &'static str); 4] {
+    [
+        (Exit::CheckFailed, "failed"),
+        (Exit::BadInput, "unreadable"),
+        (Exit::CannotJudge, "cannot_judge"),
+        (Exit::Done, if signers.is_some() { "verified" } else { "frames_only" }),
+    ]
+}
 
-fn many(args: &Args, builds: &Builds, trusted: &[PublicKey]) -> Result<Exit> {
+fn many(args: &Args, builds: &Builds, signers: Option<&Signers>) -> Result<Exit> {
     let files =
         args.files.iter().map(|path| replays_in(path)).collect::<Result<Vec<_>>>()?.concat();
     let jobs = args
@@ -100,11 +125,11 @@ fn many(args: &Args, builds: &Builds, trusted: &[PublicKey]) -> Result<Exit> {
         .map_or_else(|| thread::available_parallelism().map_or(1, usize::from), |n| n.get().into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(files.len())).build()?;
     let bar = Progress::bar(files.len());
-    let rows = files.par_iter().map(|file| row(file, builds, trusted)).inspect(|_| bar.inc(1));
+    let rows = files.par_iter().map(|file| row(file, builds, signers)).inspect(|_| bar.inc(1));
     let rows: Vec<Row> = pool.install(|| rows.collect());
     bar.finish_and_clear();
 
-    let counts = STATUSES
+    let counts = statuses(signers)
         .map(|(exit, word)| (exit, word, rows.iter().filter(|row| row.status == word).count()));
     args.output.answer(&rows, || {
         let totals = counts
@@ -131,22 +156,22 @@ fn replays_in(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn row(file: &Path, builds: &Builds, trusted: &[PublicKey]) -> Row {
-    let verify = || {
+fn row(file: &Path, builds: &Builds, signers: Option<&Signers>) -> Row {
+    let verify = || -> Result<Conclusion> {
         let (replay, recorded) = super::open(file)?;
-        let build = builds.own(&replay.header)?;
-        anyhow::Ok(verification::verify(&replay, recorded.as_ref(), build.as_ref(), trusted))
+        let build = || builds.own(&replay.header);
+        let found = tickwarden_verify::verify(&replay, recorded.as_ref(), build, signers)?;
+        Ok(Conclusion::new(&replay, found))
     };
-    let Verification { exit, remark, result } = verify().unwrap_or_else(|error| Verification {
+    let found = verify().unwrap_or_else(|error| Conclusion {
         exit: Exit::BadInput,
         remark: format!("{error:#}"),
         result: None,
     });
-    let status = STATUSES.into_iter().find(|&(of, _)| of == exit).map_or("", |(_, word)| word);
-    Row { file: file.display().to_string(), status, detail: remark, result }
+    Row::new(file, found, signers)
 }
 
-fn line(Row { file, status, detail, result }: &Row) -> String {
+fn line(Row { file, status, detail, result, .. }: &Row) -> String {
     match result {
         Some(result) if *status == "verified" => {
             format!(

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use tickwarden_api::validate_id;
 use tickwarden_center::DevGame;
-use tickwarden_check_server::{Build, Folder, Installed, Limits, MANIFEST, Source, WASM_IN_FOLDER};
+use tickwarden_host::{Build, Folder, Installed, Limits, MANIFEST, Source, WASM_IN_FOLDER};
 use tickwarden_proto::{dev_version, sha256};
 
 /// Copies of a program that are kept, for the matches that began on them.
@@ -56,7 +56,7 @@ impl DevFlags {
                 "--data is inside the game's folder, which it would change; give one outside"
             );
         }
-        Build::load(&source, limits).with_context(|| path.display().to_string())?;
+        Build::load_new(&source, limits).with_context(|| path.display().to_string())?;
         Ok(Some(Watch { name, path, copies: data.join("dev-games"), limits, known: None }))
     }
 }

@@ -1,26 +1,34 @@
 //! The secrets of a center, and the folder that it keeps them in.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
+use tickwarden_api::folders;
 use tickwarden_api::{Key, decode_text};
 use tickwarden_proto::limits::MAX_SETTINGS_BYTES;
 
 use super::sources::{Setting, Sources, variable};
 use crate::files;
 
-/// The store holds every seat's secret, so a folder made here is for its owner alone.
+/// The files in which a center keeps the secrets that it makes.
+const KEY_FILES: [&str; 4] = ["api-key", "read-key", "cluster-key", "webhook-secret"];
+
+/// Makes a data folder for its owner alone. One that exists keeps its mode, and its key files are
+/// closed to other users, as the store and the spool close their own folders.
 pub(super) fn make_private_folder(path: &Path) -> Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder
-        .recursive(true)
-        .create(path)
-        .with_context(|| format!("cannot make the folder {}", path.display()))
+    folders::create(path).with_context(|| format!("cannot make the folder {}", path.display()))?;
+    for file in KEY_FILES.map(|name| path.join(name)) {
+        // A link or a read-only mount is the operator's own secret, with the mode that they chose.
+        if fs::symlink_metadata(&file).is_ok_and(|found| found.is_file())
+            && let Err(error) = folders::make_private(&file)
+        {
+            tracing::warn!(%error, "a key file is not private");
+        }
+    }
+    Ok(())
 }
 
 pub(super) struct Keyring<'a> {
@@ -62,7 +70,8 @@ fn kept_in(folder: &Path, name: &str, make: fn() -> String) -> Result<Setting> {
         let mut file = NamedTempFile::new_in(folder)?;
         writeln!(file, "{}", make())?;
         file.as_file().sync_all()?;
-        Ok(file.persist_noclobber(&path).map(drop)?)
+        file.persist_noclobber(&path)?;
+        Ok(folders::sync(folder)?)
     };
     if !fs::exists(&path)? {
         write().with_context(|| format!("cannot write {source}"))?;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 use tickwarden_api::lobby::{MatchRules, Rules};
-use tickwarden_api::{Invalid, SeatRequest};
+use tickwarden_api::{InFile, Invalid, SeatRequest};
 use tickwarden_center::{HeaderName, Issuer, Lobby};
 use tickwarden_proto::Header;
 use tickwarden_proto::limits::MAX_REQUEST_BYTES;
@@ -88,6 +88,13 @@ impl LobbyFlags {
 
 fn read_rules(file: &[u8]) -> Result<Rules> {
     let rules = Rules::from_file(file)?;
+    // Any other name may be published later, so only this slip can be refused now.
+    let name = rules.every_match.game.split('@').next().unwrap_or_default();
+    if name != SKIRMISH && name.eq_ignore_ascii_case(SKIRMISH) {
+        let why =
+            format!("there is no game `{name}`; names are case-sensitive, so write `{SKIRMISH}`");
+        return Err(Invalid::at("match.game", why).in_file(file).into());
+    }
     if [SKIRMISH, tickwarden_skirmish::GAME].contains(&rules.every_match.game.as_str()) {
         try_on_skirmish(&rules).map_err(|invalid| invalid.in_file(file))?;
     }

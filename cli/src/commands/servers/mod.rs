@@ -19,8 +19,9 @@ use clap::value_parser;
 use tickwarden_battle_server::BattleServer;
 use tickwarden_center::{Center, Metrics};
 use tickwarden_check_server::CheckServer;
-use tickwarden_harness::{System, SystemConfig, bundled_builds, reachable};
+use tickwarden_system::{System, SystemConfig, bundled_builds, reachable};
 
+use super::keys::known;
 use crate::output::{Exit, say};
 use crate::signals::Signal;
 use dev::DevFlags;
@@ -153,6 +154,7 @@ fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
     let watch = dev.watch(&data, check.limits.get())?;
     let installed = check.installed(watch.as_ref().map(|watch| watch.copies.clone()))?;
     let battle = battle.config(&data, flags.listen.ip(), &flags.tls)?;
+    let owner = format!("serve in {}", std::path::absolute(&data)?.display());
     flags.data = Some(data);
     let (mut center, api_key_source) = flags.config(sources, Switch::On)?;
     let watched =
@@ -160,6 +162,10 @@ fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
     center.dev_game = watch.map(|watch| watch.into_game(installed.clone())).transpose()?;
     let metrics = center.metrics.clone();
     let system = System::start(SystemConfig { center: center.clone(), battle, installed })?;
+    match known::remember(system.api().get_keys(), &owner) {
+        Ok(added) => added.iter().for_each(|line| tracing::info!("{line}")),
+        Err(error) => tracing::warn!("{error:#}"),
+    }
     say_address(&center, system.address())?;
     say_ports(system.battle())?;
     say(&format!("The API key is in {api_key_source}."))?;

@@ -9,9 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use tickwarden_api::{CenterClient, Key, TlsFiles, center_urls, validate_id};
 use tickwarden_center::{Location, Timings, WebhookTarget};
-use tickwarden_check_server::Installed;
-use tickwarden_harness::SystemConfig;
+use tickwarden_host::Installed;
+use tickwarden_proto::limits::MAX_HTTP_CONNECTIONS;
 use tickwarden_proto::limits::{ROOMS_PER_SHARD, SERVER_LAPSED};
+use tickwarden_system::SystemConfig;
 
 use super::keys::{Keyring, make_private_folder, new_key};
 use super::lobby::{LobbyFlags, Switch};
@@ -53,7 +54,7 @@ pub(crate) struct CenterFlags {
     /// Judge a silent battle server's matches as far as they got after this long; by default 10m
     #[arg(long, value_name = "TIME", value_parser = lost_after)]
     lost_after: Option<Duration>,
-    /// Refuse new matches while a result has waited this long for the referee; by default 5m
+    /// Refuse a game's new matches while a result of it has waited this long for the referee; by default 5m
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_backlog_age: Option<Duration>,
     #[command(flatten)]
@@ -81,6 +82,9 @@ pub(crate) struct BattleFlags {
     /// The first of the battle server's ports, one per shard, UDP and TCP; by default free ones
     #[arg(long, value_name = "PORT")]
     battle_port: Option<u16>,
+    /// The port at which players reach that first one, if a NAT or a load balancer changes it
+    #[arg(long, value_name = "PORT", requires = "battle_port", value_parser = value_parser!(u16).range(1..))]
+    public_port: Option<u16>,
     /// The battle server's region, which a match may ask for
     #[arg(long, value_name = "NAME", value_parser = region)]
     region: Option<String>,
@@ -219,11 +223,18 @@ impl CenterFlags {
             cluster_key,
             webhook: webhook.transpose()?,
             timings: self.timings(),
+            max_connections: max_connections(),
             lobby,
             ..SystemConfig::new(Path::new("")).center
         };
         Ok((config, api.source))
     }
+}
+
+/// A quarter of the files that the process may open are left for its store and its other roles.
+fn max_connections() -> u32 {
+    let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
+    (files - files / 4).clamp(2, MAX_HTTP_CONNECTIONS.into()) as u32
 }
 
 impl BattleFlags {
@@ -248,6 +259,7 @@ impl BattleFlags {
             ip,
             first_port: self.battle_port.unwrap_or(0),
             public_host,
+            first_public_port: self.public_port,
             tls: tls.files(),
             region: self.region.unwrap_or_default(),
             shards: self

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::parser::ValueSource;
 use clap::{Arg, Command};
-use tickwarden_api::{decode_text, nearest};
+use tickwarden_api::{decode_text, nearest, not_toml};
 use tickwarden_proto::limits::MAX_SETTINGS_BYTES;
 use toml::{Spanned, Value};
 
@@ -50,7 +50,22 @@ pub(super) fn variable(name: &str) -> String {
 
 fn from_env(name: &str) -> Option<Setting> {
     let text = env::var_os(variable(name)).filter(|text| !text.is_empty())?;
-    Some(Setting { text: text.to_string_lossy().into(), source: variable(name) })
+    let setting = Setting { text: text.to_string_lossy().into(), source: variable(name) };
+    (!is_service_address(&setting.source, &setting.text)).then_some(setting)
+}
+
+/// Kubernetes tells a pod of each Service in its namespace. For one that is named
+/// `tickwarden-battle`, it sets `TICKWARDEN_BATTLE_PORT=tcp://IP:PORT`, which looks like a setting.
+fn is_service_address(name: &str, value: &str) -> bool {
+    let protocol = value.split_once("://").map(|(protocol, _)| protocol);
+    name.ends_with("_PORT") && matches!(protocol, Some("tcp" | "udp" | "sctp"))
+}
+
+/// The other variables that it sets for a Service, such as `X_SERVICE_HOST` and `X_PORT_80_TCP_ADDR`.
+fn describes_a_service(name: &str) -> bool {
+    let words: Vec<_> = name.split('_').collect();
+    words.windows(2).any(|words| matches!(words, ["SERVICE", "HOST" | "PORT"]))
+        || words.windows(3).any(|words| matches!(words, ["PORT", _, "TCP" | "UDP" | "SCTP"]))
 }
 
 /// A server's flags, each with its name in a file.
@@ -110,13 +125,21 @@ impl Sources {
         from_env(name).or_else(|| self.file.get(name).cloned())
     }
 
-    /// Only a warning, since Kubernetes sets such variables for a service of our name.
+    /// Only a warning, since a later release or another program may have a use for the variable.
     pub(super) fn warn_of_unknown_variables(&self) {
-        let known: Vec<_> =
-            self.known.iter().map(String::as_str).chain(["config"]).map(variable).collect();
-        for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
-            if name.to_uppercase().starts_with(&variable("")) && !known.contains(&name) {
-                let nearest = nearest(&name, known.iter().map(String::as_str));
+        let settings = || self.known.iter().map(String::as_str).chain(["config", "known_keys"]);
+        let prefix = variable("");
+        for (name, value) in env::vars_os() {
+            let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+            let (name, upper) = (name.as_ref(), name.to_uppercase());
+            let Some(setting) = upper.strip_prefix(&prefix) else { continue };
+            let is_known = settings().any(|it| variable(it) == name);
+            if is_service_address(name, &value) {
+                if is_known {
+                    tracing::info!(name, "a variable holds a Service's address, and is ignored");
+                }
+            } else if !is_known && !describes_a_service(name) {
+                let nearest = nearest(setting, settings()).map(variable);
                 tracing::warn!(name, nearest, "a variable is no setting, and is ignored");
             }
         }
@@ -135,7 +158,8 @@ impl Sources {
             )
         };
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
-            anyhow!("{}: {}", line(error.span().map_or(0, |span| span.start)), error.message())
+            let at = error.span().map_or(0, |span| span.start);
+            anyhow!("{}: {}", line(at), not_toml(&text, at).unwrap_or(error.message()))
         })?;
         let Self { known, file, folder } = self;
         for (key, value) in table {
@@ -144,8 +168,12 @@ impl Sources {
                 if FLAGS_ONLY.contains(&name.as_str()) {
                     bail!("{line}: `{name}` can only be given as a flag");
                 }
-                let nearest = nearest(&name, known.iter().map(String::as_str)).unwrap_or_default();
-                bail!("{line}: there is no setting `{name}`; the nearest is `{nearest}`");
+                match nearest(&name, known.iter().map(String::as_str)) {
+                    Some(it) => {
+                        bail!("{line}: there is no setting `{name}`; the nearest is `{it}`")
+                    }
+                    None => bail!("{line}: there is no setting `{name}`; --help lists them"),
+                }
             }
             if value.is_table() {
                 bail!("{line}: settings stand at the top of the file, under no [heading]");

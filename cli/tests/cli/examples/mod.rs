@@ -15,7 +15,7 @@ use std::{env, fs};
 
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
-use tickwarden_check_server::{Build, Limits, Source};
+use tickwarden_host::{Build, Limits, Source};
 use tickwarden_sim_core::{SeatSetup, Setup, Simulation, Team};
 
 use crate::server::Server;

@@ -18,11 +18,21 @@ macro_rules! on_both_stores {
     )*};
 }
 
+mod busy_game;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod clock;
+mod database_tls;
 mod failover;
+mod input;
 mod managing;
 mod outages;
+mod outside;
 mod outside_tools;
 mod players;
+mod postgres;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod power_cut;
+mod privacy;
 mod releases;
 mod settings;
 mod spool;
@@ -34,10 +44,11 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::json;
 use tickwarden_api::{CenterClient, ClientError, MatchRequest, MatchState};
-use tickwarden_harness::demo::wait_for_result;
+use tickwarden_system::demo::wait_for_result;
 
 use crate::*;
 use players::Players;
+use postgres::Postgres;
 use stand_ins::{Path as CuttablePath, Receiver};
 
 const WEBHOOK_SECRET: &str = "whsec_c2VjcmV0LXNlY3JldC1zZWNyZXQtc2VjcmV0";
@@ -134,6 +145,17 @@ impl Fleet {
         command
     }
 
+    /// Compiles the `preload.rs` of this test module, and returns the library's path.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    fn preload(&self, module: &str) -> std::path::PathBuf {
+        let library = self.folder.path().join("preload.so");
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2024", "--crate-type=cdylib", "-o"]).arg(&library);
+        let source = root().join(format!("cli/tests/cli/fleet/{module}/preload.rs"));
+        assert!(rustc.arg(source).status().unwrap().success());
+        library
+    }
+
     fn run(&self, args: &str) -> Run {
         self.command(args).output().unwrap().into()
     }
@@ -227,4 +249,13 @@ impl Fleet {
 fn get(url: &str) -> (u16, String) {
     let mut response = tickwarden_api::trust::agent(None).get(url).call().unwrap();
     (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
+}
+
+/// Copies a folder's files, at any depth.
+fn copy_files(from: &Path, to: &Path) {
+    let entries = walkdir::WalkDir::new(from).into_iter().map(Result::unwrap);
+    for file in entries.filter(|entry| entry.file_type().is_file()) {
+        let to = to.join(file.path().strip_prefix(from).unwrap());
+        fs::create_dir_all(to.parent().unwrap()).and_then(|()| fs::copy(file.path(), to)).unwrap();
+    }
 }

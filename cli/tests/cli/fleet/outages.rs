@@ -1,7 +1,5 @@
 //! Centers, check servers and databases that die.
 
-use std::os::unix::fs::{MetadataExt, chown};
-use std::os::unix::process::CommandExt;
 use std::sync::atomic::Ordering;
 
 use super::*;
@@ -62,10 +60,9 @@ fn a_job_outlasts_its_killed_check_server(fleet: Fleet) {
     receiver.assert_told(&fleet, 1, !fleet.store.is_empty());
 }
 
+/// A center for [`limit_files`], with its log on its stdout.
 #[cfg(target_os = "linux")]
-#[test]
-fn play_goes_on_while_the_centers_disk_takes_no_writes_and_the_center_recovers() {
-    let fleet = Fleet::embedded();
+pub(super) fn center_with_a_small_disk(fleet: &Fleet) -> Process {
     // With this signal ignored, a write past the limit fails as it would on a full disk.
     let center = fleet
         .command(&format!("center --data center --listen {}", fleet.urls.replace("http://", "")));
@@ -77,57 +74,30 @@ fn play_goes_on_while_the_centers_disk_takes_no_writes_and_the_center_recovers()
     shell.envs(center.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let mut center = Process::spawn(shell.current_dir(&fleet.folder));
     center.said("Listening").unwrap();
-    let _servers = [fleet.check(), fleet.battle("a", "")];
-    let (players, id) = (fleet.play(1, 150), center.0.id() as i32);
-    let limit_files = |bytes| {
-        rlimit::prlimit(id, rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None).unwrap()
-    };
+    center
+}
 
-    limit_files(0);
+#[cfg(target_os = "linux")]
+pub(super) fn limit_files(center: &Process, bytes: u64) {
+    let limits = Some((bytes, rlimit::INFINITY));
+    rlimit::prlimit(center.0.id() as i32, rlimit::Resource::FSIZE, limits, None).unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn play_goes_on_while_the_centers_disk_takes_no_writes_and_the_center_recovers() {
+    let fleet = Fleet::embedded();
+    let mut center = center_with_a_small_disk(&fleet);
+    let _servers = [fleet.check(), fleet.battle("a", "")];
+    let players = fleet.play(1, 150);
+
+    limit_files(&center, 0);
     assert!(center.1.any(|line| line.unwrap().contains("the store is down")));
     assert_eq!(get(&format!("{}/readyz", fleet.urls)).0, 503);
     wait_until("logs are spooled", || fleet.log("a").contains("their logs wait"));
     sleep(Duration::from_secs(3));
-    limit_files(rlimit::INFINITY);
+    limit_files(&center, rlimit::INFINITY);
     players.assert_proven(&fleet);
-}
-
-/// One of the test's own, so that it can be killed.
-struct Postgres {
-    folder: tempfile::TempDir,
-    address: String,
-}
-
-impl Postgres {
-    fn new() -> Self {
-        let this = Self { folder: tempfile::tempdir().unwrap(), address: new_address() };
-        // It will not run as root.
-        if this.folder.path().metadata().unwrap().uid() == 0 {
-            chown(&this.folder, Some(65_534), None).unwrap();
-        }
-        let made = this
-            .command("initdb")
-            .args(["--username=tester", "--auth=trust", "--no-sync"])
-            .output();
-        assert!(made.unwrap().status.success());
-        this
-    }
-
-    fn command(&self, program: &str) -> Command {
-        let (mut command, folder) = (Command::new(program), self.folder.path());
-        command.uid(folder.metadata().unwrap().uid()).current_dir(folder).env("PGDATA", folder);
-        command
-    }
-
-    fn start(&self) -> Process {
-        let (ip, port) = self.address.split_once(':').unwrap();
-        let mut server = self.command("postgres");
-        let server =
-            Process::spawn(server.args(["-h", ip, "-p", port, "-k", ""]).stderr(Stdio::null()));
-        let is_ready = || Command::new("pg_isready").args(["-q", "-h", ip, "-p", port]).status();
-        wait_until("PostgreSQL is ready", || is_ready().unwrap().success());
-        server
-    }
 }
 
 #[test]

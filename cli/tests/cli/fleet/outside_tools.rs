@@ -1,5 +1,7 @@
 //! The API, as other people's tools find it.
 
+mod generated_clients;
+
 use super::*;
 
 #[test]

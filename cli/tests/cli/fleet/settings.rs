@@ -28,6 +28,9 @@ fn a_bad_setting_is_named_with_its_line_and_no_secret_is_repeated() {
     let fleet = Fleet::embedded();
     for (text, cause) in [
         ("\nListen = 'x'", "t.toml, line 2: there is no setting `Listen`; the nearest is `listen`"),
+        ("colour = 'x'", "there is no setting `colour`; --help lists them"),
+        ("// Ours\ndata = 'd'", "t.toml, line 1: only # begins a comment"),
+        ("{\"api_key\": \"hush\"}", "must be TOML, and not JSON"),
         ("keep_matches = 30", "t.toml, line 1: keep_matches: write a time"),
         ("log_format = 'xml'", "must be one of text, json"),
         ("[listen]", "under no [heading]"),
@@ -111,6 +114,38 @@ fn a_variable_that_is_misspelt_or_against_a_flag_is_named() {
     // With no store it stops at once.
     with("TICKWARDEN_KEEP_REPLAY", "center").assert_fails(2, "TICKWARDEN_KEEP_REPLAYS");
     with("TICKWARDEN_DATABASE_URL", "center --data d").assert_fails(2, "a center has one store");
+}
+
+#[test]
+fn the_variables_that_kubernetes_sets_for_a_service_are_no_settings() {
+    let fleet = Fleet::embedded();
+    let (_center, port) = (fleet.center(""), new_address());
+    let (ip, port) = port.split_once(':').unwrap();
+    fs::write(fleet.folder.path().join("t.toml"), format!("battle_port = {port}")).unwrap();
+    let flags = format!("battle-server --data a --shards 1 --battle-ip {ip} --config t.toml");
+    let mut server = fleet.command(&flags);
+    for service in ["TICKWARDEN", "TICKWARDEN_BATTLE", "TICKWARDEN_PUBLIC", "TICKWARDEN_CENTER"] {
+        let variables = [
+            ("PORT", "udp://127.0.0.1:7710"),
+            ("SERVICE_HOST", "127.0.0.1"),
+            ("SERVICE_PORT", "7710"),
+            ("SERVICE_PORT_HTTP", "7700"),
+            ("PORT_7700_TCP", "tcp://127.0.0.1:7700"),
+            ("PORT_7700_TCP_PORT", "7700"),
+            ("PORT_7710_UDP_ADDR", "127.0.0.1"),
+        ];
+        server.envs(variables.map(|(name, value)| (format!("{service}_{name}"), value)));
+    }
+    server.env("TICKWARDEN_BATTLE_PORT", "tcp://127.0.0.1:7710").env("TICKWARDEN_COLOUR", "red");
+    server.stderr(File::create(fleet.folder.path().join("a.log")).unwrap());
+    let said = Process::spawn(&mut server).said("The battle server has UDP and TCP ports ");
+    let log = fleet.log("a");
+    assert_eq!(said, Some(format!("{port}.")), "{log}");
+    let warnings: Vec<_> = log.lines().filter(|line| line.contains("is no setting")).collect();
+    assert!(
+        matches!(warnings[..], [it] if it.contains("COLOUR") && !it.contains("nearest")),
+        "{log}"
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A studio's webhook receiver, and a network path that can be cut.
+//! A studio's webhook receiver, a proxy, and a network path that can be cut.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -14,6 +14,7 @@ pub(super) struct Receiver {
     /// Each acknowledged request, as its headers with its `body` among them.
     pub(super) received: Arc<Mutex<Vec<BTreeMap<String, String>>>>,
     pub(super) is_failing: Arc<AtomicBool>,
+    refusal: Arc<Mutex<Option<&'static str>>>,
 }
 
 fn read_request(stream: &TcpStream) -> Option<BTreeMap<String, String>> {
@@ -34,13 +35,19 @@ impl Receiver {
     pub(super) fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/hook?token=url-secret", listener.local_addr().unwrap());
-        let this = Self { url, received: Arc::default(), is_failing: Arc::default() };
+        let (received, is_failing, refusal) = Default::default();
+        let this = Self { url, received, is_failing, refusal };
         let (received, is_failing) = (this.received.clone(), this.is_failing.clone());
+        let refusal = this.refusal.clone();
         thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let request = read_request(&stream).filter(|_| !is_failing.load(Ordering::Relaxed));
-                let status =
-                    if request.is_some() { "204 No Content" } else { "500 Internal Server Error" };
+                let (request, refusal) = (read_request(&stream), *refusal.lock().unwrap());
+                let request =
+                    request.filter(|_| refusal.is_none() && !is_failing.load(Ordering::Relaxed));
+                let status = match request {
+                    Some(_) => "204 No Content",
+                    None => refusal.unwrap_or("500 Internal Server Error"),
+                };
                 received.lock().unwrap().extend(request);
                 let _ = write!(
                     stream,
@@ -49,6 +56,11 @@ impl Receiver {
             }
         });
         this
+    }
+
+    /// Has it answer with this status, and any headers after that.
+    pub(super) fn refuse_with(&self, status: Option<&'static str>) {
+        *self.refusal.lock().unwrap() = status;
     }
 
     /// Each of the first `matches` has one webhook, with its result, which passes the check of the
@@ -76,6 +88,61 @@ for it in json.loads(sys.argv[2]): standardwebhooks.Webhook(sys.argv[1]).verify(
                 .status()
         };
         assert!(!is_verified || verify().unwrap().success());
+    }
+}
+
+/// An HTTP proxy that takes every host for one server on loopback. It refuses a tunnel to port 443,
+/// and S3's bulk delete, as Google's buckets do.
+pub(super) struct Proxy {
+    pub(super) url: String,
+    requests: Arc<Mutex<Vec<String>>>,
+}
+
+impl Proxy {
+    pub(super) fn to(server: &str) -> Self {
+        let (listener, server) = (TcpListener::bind("127.0.0.1:0").unwrap(), server.to_owned());
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let this = Self { url, requests: Arc::default() };
+        let requests = this.requests.clone();
+        thread::spawn(move || {
+            for near in listener.incoming().flatten() {
+                let (far, requests) = (TcpStream::connect(&server).unwrap(), requests.clone());
+                thread::spawn(move || Self::forward(near, far, &requests));
+            }
+        });
+        this
+    }
+
+    /// Each one's method and target, and the credentials that it gave the proxy.
+    pub(super) fn requests(&self) -> Vec<String> {
+        self.requests.lock().unwrap().clone()
+    }
+
+    /// The server is told to close the connection, so that it carries one request.
+    fn forward(
+        mut near: TcpStream,
+        mut far: TcpStream,
+        requests: &Mutex<Vec<String>>,
+    ) -> io::Result<()> {
+        let mut reader = BufReader::new(near.try_clone()?);
+        let lines = reader.by_ref().lines().map_while(Result::ok);
+        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        let Some((request, _)) = head.first().and_then(|it| it.rsplit_once(' ')) else {
+            return Ok(());
+        };
+        let user = head.iter().find_map(|line| line.strip_prefix("Proxy-Authorization: Basic"));
+        let user = user.map_or(String::new(), |user| format!(" as{user}"));
+        requests.lock().unwrap().push(format!("{request}{user}"));
+        if request.ends_with(":443") || request.contains("?delete") {
+            return near.write_all(b"HTTP/1.1 501 Not Implemented\r\ncontent-length: 0\r\n\r\n");
+        } else if request.starts_with("CONNECT") {
+            near.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
+        } else {
+            write!(far, "{}\r\nconnection: close\r\n\r\n", head.join("\r\n"))?;
+        }
+        let mut to_far = far.try_clone()?;
+        thread::spawn(move || io::copy(&mut reader, &mut to_far));
+        io::copy(&mut far, &mut near).and_then(|_| near.shutdown(Shutdown::Write))
     }
 }
 

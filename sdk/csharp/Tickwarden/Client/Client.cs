@@ -146,6 +146,16 @@ namespace Tickwarden
             }
         }
 
+        /// <summary>How much this seat may send. False until the server has stated its limits.</summary>
+        public bool TryGetInputBudget(out InputBudget budget)
+        {
+            budget = default;
+            fixed (InputBudget* native = &budget)
+            {
+                return Require(Native.tw_input_budget(handle, native, (nuint)sizeof(InputBudget)));
+            }
+        }
+
         /// <summary>Says a line to the seats that are connected. It works while loading too.</summary>
         public Result Chat(Audience audience, string text)
         {
@@ -202,7 +212,16 @@ namespace Tickwarden
             return ending;
         }
 
-        /// <summary>Says goodbye to the server. The seat then counts as away, and a new client may take it.</summary>
+        /// <summary>
+        /// Waits up to this long for the server to have all that was sent, and then says goodbye. It returns
+        /// false if something may not have arrived. The client must still be disposed.
+        /// </summary>
+        public bool Leave(uint patienceMs) => Harmless(Native.tw_leave(handle, patienceMs)) == Result.Ok;
+
+        /// <summary>
+        /// Says goodbye to the server. The seat then counts as away, and a new client may take it. If something
+        /// that was sent is still on its way, this first waits up to a second, as <see cref="Leave"/> does.
+        /// </summary>
         public void Dispose() => handle.Dispose();
 
         /// <summary>A zero would end the text early. As another control character, it gets the text refused.</summary>

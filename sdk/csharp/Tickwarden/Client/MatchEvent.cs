@@ -37,6 +37,8 @@ namespace Tickwarden
         NotOwnPause = 6,
         /// <summary>Too many lines of chat came in too short a time.</summary>
         ChatTooFast = 7,
+        /// <summary>The client finished before the server answered, so it may not have arrived.</summary>
+        Unanswered = 8,
     }
 
     /// <summary>Who hears a line of chat.</summary>

@@ -112,5 +112,11 @@ namespace Tickwarden
 
         [DllImport(Library, CallingConvention = C)]
         internal static extern Result tw_surrender(ClientHandle client);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Result tw_input_budget(ClientHandle client, InputBudget* budget, nuint size);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Result tw_leave(ClientHandle client, uint patienceMs);
     }
 }

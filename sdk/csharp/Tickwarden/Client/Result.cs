@@ -18,7 +18,7 @@ namespace Tickwarden
         TooLarge = 11,
         /// <summary>Too many commands are on their way.</summary>
         Backlog = 12,
-        /// <summary>There is no connection just now, and only commands and a surrender are kept for one.</summary>
+        /// <summary>There is no connection just now. Until there is, only commands and a surrender are taken.</summary>
         NotConnected = 13,
         /// <summary>The text cannot be sent as chat.</summary>
         BadChat = 14,

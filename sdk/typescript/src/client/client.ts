@@ -2,6 +2,7 @@ import type { TickwardenError } from "../error.ts";
 import type { Setup } from "../game/simulation.ts";
 import { openTicket, type Ticket } from "../ticket.ts";
 import type { View } from "../view.ts";
+import type { InputBudget } from "./budget.ts";
 import { Driver } from "./driver.ts";
 import type { ClientEvent } from "./events.ts";
 import type { ClientOptions, Game } from "./options.ts";
@@ -104,7 +105,7 @@ export class Client<Picture> {
 
   /** A percentage for each seat, where 100 means loaded. */
   get loadingProgress(): readonly number[] {
-    return this.#session.bulletin.loading;
+    return this.#session.roomStatus.loading;
   }
 
   /** While the client is over a second behind. */
@@ -118,11 +119,11 @@ export class Client<Picture> {
 
   /** How long each team may still pause, not counting a present pause. */
   get pauseBudgetsMs(): readonly number[] {
-    return this.#session.bulletin.pauseBudgetsMs;
+    return this.#session.roomStatus.pauseBudgetsMs;
   }
 
   get lagging(): readonly Lag[] {
-    return this.#session.bulletin.lagging;
+    return this.#session.roomStatus.lagging;
   }
 
   get linkStats(): LinkStats {
@@ -144,6 +145,11 @@ export class Client<Picture> {
     return id;
   }
 
+  /** How much this seat may send, once the server has said. A server of release 0.1 never does. */
+  get inputBudget(): InputBudget | undefined {
+    return this.#session.inputBudget;
+  }
+
   /** Stops the frame clock for everybody, while the team's budget lasts. */
   pause(): void {
     this.#session.request("pause");
@@ -162,13 +168,16 @@ export class Client<Picture> {
     this.#driver.flush();
   }
 
-  /** Says one line, of up to 256 bytes. */
+  /** Says one line, of up to 256 bytes. Like a pause, it is sent again if the connection is lost. */
   chat(audience: Audience, text: string): void {
     this.#session.chat(audience, text);
     this.#driver.flush();
   }
 
-  /** Says goodbye, and frees the socket and the timer. The ticket can take the seat again. */
+  /**
+   * Says goodbye, and frees the socket and the timer. The ticket can take the seat again. Each line
+   * of chat, pause or surrender that the server has not answered leaves a `declined` event.
+   */
   close(): void {
     this.#session.close();
     this.#driver.flush();

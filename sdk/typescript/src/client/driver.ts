@@ -1,7 +1,7 @@
 import { askCenter } from "../center.ts";
 import { asError, TickwardenError } from "../error.ts";
 import { routePass } from "../link/handshake.ts";
-import type { Input, Output } from "../link/line.ts";
+import type { Input, Output } from "../link/server-link.ts";
 import type { SeatKey, Ticket } from "../ticket.ts";
 import type { ClientOptions, Socket, SocketConstructor } from "./options.ts";
 import type { Session } from "./session.ts";
@@ -12,7 +12,7 @@ const TICK_MS = 25;
 const MAX_BUFFERED_BYTES = 256 * 1024;
 const MAX_ROUTE_BYTES = 16 * 1024;
 /** A center that takes longer gives way to the next. */
-const ROUTE_PATIENCE_MS = 2000;
+const ROUTE_TIMEOUT_MS = 2000;
 
 /** All of a client's I/O: it joins a session to a WebSocket, the centers and a timer. */
 export class Driver {
@@ -111,7 +111,7 @@ export class Driver {
       path: `/v1/matches/${encodeURIComponent(matchId)}/seats/${seat}/route`,
       pass: this.#pass,
       maxBytes: MAX_ROUTE_BYTES,
-      patienceMs: ROUTE_PATIENCE_MS,
+      idleTimeoutMs: ROUTE_TIMEOUT_MS,
       fetch: this.#options.fetch,
       signal: this.#abort.signal,
     }).catch(() => undefined);

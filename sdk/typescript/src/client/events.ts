@@ -1,4 +1,5 @@
 import type { LogEvent } from "../game/frame.ts";
+import { Declined } from "../generated/play_pb.ts";
 import type { Audience } from "./status.ts";
 
 /** Something that happened, from {@link Client.takeEvents}. */
@@ -34,7 +35,24 @@ export type DeclineReason =
   | "notOwnPause"
   | "chatTooFast"
   | "chatMalformed"
+  /** Too many earlier requests are still on their way. */
+  | "backlog"
+  /** The client finished before the server answered, so it may not have arrived. */
+  | "unanswered"
   | "unknown";
+
+const REASONS: Record<number, DeclineReason | undefined> = {
+  [Declined.NOT_PLAYING]: "notPlaying",
+  [Declined.NO_PAUSE_LEFT]: "noPauseLeft",
+  [Declined.ALREADY_PAUSED]: "alreadyPaused",
+  [Declined.NOT_OWN_PAUSE]: "notOwnPause",
+  [Declined.CHAT_TOO_FAST]: "chatTooFast",
+  [Declined.CHAT_MALFORMED]: "chatMalformed",
+};
+
+export function declineReason(declined: Declined): DeclineReason {
+  return REASONS[declined] ?? "unknown";
+}
 
 /** An application that takes no events, as in a hidden tab, loses the oldest beyond these. */
 const MAX_EVENTS = 1024;

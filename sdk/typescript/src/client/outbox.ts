@@ -1,5 +1,6 @@
 import type { Command, Entry, Frame } from "../game/frame.ts";
-import { Refused_Reason, type Refused } from "../generated/play_pb.ts";
+import { Refused_Reason, type Refused, type Welcome } from "../generated/play_pb.ts";
+import { Budget, costOf, type InputBudget } from "./budget.ts";
 import type { EventQueue, RefusalReason } from "./events.ts";
 
 /** A command that is not yet in the log. */
@@ -20,9 +21,12 @@ interface Numbered extends Pending {
 
 type Timing = Pick<Pending, "framesHeld" | "lastFrame" | "expectedIn">;
 
-const MAX_COMMAND_BYTES = 1000;
-/** The server lets 8 KiB wait, at 8 bytes or more each, so it would refuse any more. */
-const MAX_PENDING = 1024;
+/** The limit until a server states the match's own. */
+const DEFAULT_COMMAND_BYTES = 1000;
+/** No budget is larger, so the server would refuse any more. */
+const MAX_PENDING_BYTES = 256 * 1024;
+/** No command may have this number. */
+const BAD_NUMBER = 0xffff_ffff;
 /** A failover takes back seconds. Older commands are sent again too, but lose id and lifetime. */
 const MAX_REMEMBERED = 1024;
 
@@ -47,6 +51,9 @@ export class Outbox {
   #knownBelow = 0;
   /** The server has those below this, or they are on their way on this connection. */
   #sentBelow = 0;
+  /** The cost of the unsent and the sent. */
+  #pendingBytes = 0;
+  #budget: Budget | undefined;
 
   constructor(seat: number, events: EventQueue) {
     this.#seat = seat;
@@ -58,18 +65,30 @@ export class Outbox {
     return [...this.#sent.filter(({ number }) => number >= this.#knownBelow), ...this.#unsent];
   }
 
+  get inputBudget(): InputBudget | undefined {
+    return this.#budget?.read(this.#pendingBytes);
+  }
+
   /** Gives the command's id. Without a timing the seat is not playing, and it is refused. */
   add(payload: Uint8Array, timing: Timing | undefined): number {
     const id = this.#nextId++;
+    const longest = this.#budget?.limits.maxCommandBytes ?? DEFAULT_COMMAND_BYTES;
+    const isFull =
+      this.#pendingBytes > MAX_PENDING_BYTES ||
+      this.#nextNumber + this.#unsent.length >= BAD_NUMBER;
     if (!timing) this.#refuse(id, "notPlaying");
-    else if (payload.length > MAX_COMMAND_BYTES) this.#refuse(id, "tooLarge");
-    else if (this.#sent.length + this.#unsent.length >= MAX_PENDING) this.#refuse(id, "overBudget");
-    else this.#unsent.push({ id, payload: new Uint8Array(payload), ...timing });
+    else if (payload.length > longest) this.#refuse(id, "tooLarge");
+    else if (isFull) this.#refuse(id, "overBudget");
+    else {
+      this.#unsent.push({ id, payload: new Uint8Array(payload), ...timing });
+      this.#pendingBytes += costOf([{ payload }]);
+    }
     return id;
   }
 
   /** Those below `nextCommand` are kept all the same: a failover could still lose them. */
-  welcomed(nextCommand: number): void {
+  welcomed({ nextCommand, input }: Welcome, frameRate: number): void {
+    if (input) this.#budget ??= new Budget(input, frameRate);
     this.#knownBelow = this.#sentBelow = nextCommand;
     this.#nextNumber = Math.max(this.#nextNumber, nextCommand);
   }
@@ -84,8 +103,10 @@ export class Outbox {
   }
 
   /** Settles the commands that a new frame holds, and those that it has gone past. */
-  logged(entries: readonly Entry[]): void {
-    for (const { number } of this.#own(entries)) {
+  logged(frame: number, entries: readonly Entry[]): void {
+    const own = this.#own(entries);
+    this.#budget?.accountFor(frame, costOf(own));
+    for (const { number } of own) {
       for (const command of this.#remove(0, number)) {
         if (command.number < number) this.#refuse(command.id, "unknown");
         else if (this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
@@ -107,6 +128,7 @@ export class Outbox {
       }),
     );
     this.#sent = [...voided, ...this.#sent];
+    this.#pendingBytes += costOf(voided);
   }
 
   #own(entries: readonly Entry[]): Command[] {
@@ -114,9 +136,14 @@ export class Outbox {
   }
 
   #remove(first: number, last: number): Numbered[] {
-    const isNamed = ({ number }: Numbered): boolean => number >= first && number <= last;
-    const named = this.#sent.filter(isNamed);
-    this.#sent = this.#sent.filter((command) => !isNamed(command));
+    // They are in order, and those that the log names are at the front.
+    const placeOf = (number: number): number => {
+      const place = this.#sent.findIndex((command) => command.number >= number);
+      return place < 0 ? this.#sent.length : place;
+    };
+    const start = placeOf(first);
+    const named = this.#sent.splice(start, placeOf(last + 1) - start);
+    this.#pendingBytes -= costOf(named);
     return named;
   }
 

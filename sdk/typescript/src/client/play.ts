@@ -109,10 +109,10 @@ export class Play<Picture> {
     const { run, held, newest } = this.progress;
     if (held === 0 || run > held || newest - run >= MAX_LEAD || this.hasEnded) return this.view();
     const { seat, outbox } = this.#context;
-    const outlook = { confirmed: this.#game, log: this.#log, seat, pending: outbox.pending };
+    const input = { confirmed: this.#game, log: this.#log, seat, pending: outbox.pending };
     const goal = this.landingFrame;
     const fraction = this.pacer.predicted.fractionOf(goal);
-    return this.#prediction?.view(outlook, goal, fraction) ?? this.view();
+    return this.#prediction?.view(input, goal, fraction) ?? this.view();
   }
 
   /** Tells a new connection that this client is loaded. */
@@ -131,7 +131,8 @@ export class Play<Picture> {
 
   /** A frame that comes in a pause was closed before it, and says nothing of the schedule. */
   addFrame(bytes: Uint8Array, now: number, isPaused: boolean): void {
-    this.#context.outbox.logged(this.#log.push(bytes));
+    const entries = this.#log.push(bytes);
+    this.#context.outbox.logged(this.#log.length, entries);
     if (!isPaused) this.pacer.buffer.arrived(this.#log.length, now);
   }
 

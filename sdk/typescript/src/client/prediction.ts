@@ -12,7 +12,7 @@ import type { Pending } from "./outbox.ts";
 export const MAX_LEAD = 32;
 
 /** What the future is guessed from. */
-export interface Outlook {
+export interface PredictionInput {
   readonly confirmed: ConfirmedGame;
   readonly log: Log;
   readonly seat: number;
@@ -41,13 +41,13 @@ export class Prediction<Picture> {
   }
 
   /** Runs the copy to `goal`. Undefined once it has failed. */
-  view(outlook: Outlook, goal: number, fraction: number): View<Picture> | undefined {
+  view(input: PredictionInput, goal: number, fraction: number): View<Picture> | undefined {
     if (this.#fault !== undefined) return undefined;
     try {
-      if (!this.#holds(outlook, goal)) this.#reload(outlook.confirmed);
+      if (!this.#holds(input, goal)) this.#reload(input.confirmed);
       while (this.#frame < goal && !this.#hasEnded) {
         if (this.#frame === goal - 1) this.#camera.shoot(this.#frame);
-        this.#step(guess(outlook, this.#frame + 1));
+        this.#step(guess(input, this.#frame + 1));
       }
       return this.#camera.view(this.#frame, this.#frame === goal ? fraction : 1);
     } catch (thrown) {
@@ -57,11 +57,11 @@ export class Prediction<Picture> {
   }
 
   /** Whether all that the copy has run is still the best guess. */
-  #holds(outlook: Outlook, goal: number): boolean {
-    const { frame, jumps } = outlook.confirmed;
+  #holds(input: PredictionInput, goal: number): boolean {
+    const { frame, jumps } = input.confirmed;
     if (jumps !== this.#jumps || this.#frame < frame || this.#frame > goal) return false;
     for (const [number, guessed] of this.#guesses) {
-      if (!equalBytes(guessed, encodeFrame(guess(outlook, number)))) return false;
+      if (!equalBytes(guessed, encodeFrame(guess(input, number)))) return false;
       if (number <= frame) this.#guesses.delete(number);
     }
     return true;
@@ -86,7 +86,7 @@ export class Prediction<Picture> {
 }
 
 /** The frame itself if it has arrived, or else one with only this seat's commands. */
-function guess({ log, seat, pending }: Outlook, number: number): Frame {
+function guess({ log, seat, pending }: PredictionInput, number: number): Frame {
   const logged = log.frame(number);
   if (logged) return logged;
   const entries: Command[] = [];

@@ -12,8 +12,8 @@ const MAX_BACKLOG_BYTES = 64 * 1024;
 /** The protocol's pace for `ran`. */
 const RAN_EVERY_MS = 500;
 
-export function report(connection: Connection, kind: Report): void {
-  connection.send("control", toBinary(ReportSchema, create(ReportSchema, { kind })));
+export function report(connection: Connection, kind: Report, number = 0): void {
+  connection.send("control", toBinary(ReportSchema, create(ReportSchema, { kind, number })));
 }
 
 /** Tells the server how the confirmed game is doing: its hashes, its progress and its ending. */

@@ -6,15 +6,17 @@ import type { Setup } from "../game/simulation.ts";
 import { CommandSchema, Dismissed_Reason, NoticeSchema, Request } from "../generated/play_pb.ts";
 import type { Closed, Notice, Welcome } from "../generated/play_pb.ts";
 import type { Connection, Delivery } from "../link/connection.ts";
-import { Line, type Input, type Output } from "../link/line.ts";
+import { ServerLink, type Input, type Output } from "../link/server-link.ts";
 import type { SeatKey } from "../ticket.ts";
-import { Bulletin } from "./bulletin.ts";
+import type { InputBudget } from "./budget.ts";
+import { RoomStatus } from "./room-status.ts";
 import { EventQueue } from "./events.ts";
-import { closingError, dismissalError } from "./farewells.ts";
+import { closingError, dismissalError } from "./closing-errors.ts";
 import type { Game, PlayOptions } from "./options.ts";
 import { Outbox } from "./outbox.ts";
 import { Play, type PlayContext } from "./play.ts";
 import { report, type Report } from "./reporter.ts";
+import { OpenRequests } from "./requests.ts";
 import { StateAssembler } from "./state-parts.ts";
 import type { Audience, LinkStats, Pause, Status } from "./status.ts";
 
@@ -26,7 +28,7 @@ export interface Environment {
 }
 
 /** What belongs to one connection, from its welcome on. */
-interface Visit {
+interface ConnectionState {
   readonly connection: Connection;
   readonly welcome: Welcome;
   readonly snapshots: StateAssembler;
@@ -42,9 +44,9 @@ const UNATTENDED_AFTER_MS = 250;
 /** A hidden tab wakes only with each packet, and has no display frame to keep. */
 const UNATTENDED_BUDGET_MS = 25;
 /** The protocol's limit on waiting for the center to store a room's closing. */
-const CLOSING_PATIENCE_MS = 15_000;
+const CLOSING_TIMEOUT_MS = 15_000;
 /** Covers a failover while the centers restart, even if a seat may be away only briefly. */
-const MIN_PATIENCE_MS = 120_000;
+const MIN_RECONNECT_TIMEOUT_MS = 120_000;
 const MAX_CHAT_BYTES = 256;
 const MAX_PROGRESS = 99;
 const MAX_U32 = 0xffff_ffff;
@@ -52,10 +54,11 @@ const MAX_U32 = 0xffff_ffff;
 /** A seat's course through a match. It does no I/O: inputs go in, and outputs are taken. */
 export class Session<Picture> {
   readonly events = new EventQueue();
-  readonly bulletin = new Bulletin(this.events);
+  readonly roomStatus = new RoomStatus(this.events);
+  readonly #requests = new OpenRequests(this.events);
   readonly #context: PlayContext<Picture>;
-  readonly #line: Line;
-  #lastVisit: Visit | undefined;
+  readonly #link: ServerLink;
+  #lastConnectionState: ConnectionState | undefined;
   #setup: Setup | undefined;
   #game: Game | undefined;
   #play: Play<Picture> | undefined;
@@ -70,7 +73,7 @@ export class Session<Picture> {
     const { events } = this;
     const outbox = new Outbox(key.seat, events);
     this.#context = { seat: key.seat, options, outbox, events, clock: world.clock };
-    this.#line = new Line(key, server, world.random, world.clock());
+    this.#link = new ServerLink(key, server, world.random, world.clock());
   }
 
   get setup(): Setup | undefined {
@@ -90,14 +93,18 @@ export class Session<Picture> {
   }
 
   get paused(): Pause | undefined {
-    return this.bulletin.pause(this.#now);
+    return this.roomStatus.pause(this.#now);
+  }
+
+  get inputBudget(): InputBudget | undefined {
+    return this.#context.outbox.inputBudget;
   }
 
   get status(): Status {
     if (this.#end) return this.#end.error ? "failed" : "finished";
-    if (!this.#lastVisit) return "connecting";
-    if (!this.#closed && this.#visit?.stage !== "started") {
-      return this.#visit && !this.#hasStarted ? "loading" : "reconnecting";
+    if (!this.#lastConnectionState) return "connecting";
+    if (!this.#closed && this.#connectionState?.stage !== "started") {
+      return this.#connectionState && !this.#hasStarted ? "loading" : "reconnecting";
     }
     if (this.#play?.isRepairing) return "repairing";
     if (this.#play?.hasEnded) return "ending";
@@ -109,12 +116,12 @@ export class Session<Picture> {
   get linkStats(): LinkStats {
     const { run = 0, held = 0 } = this.#play?.progress ?? {};
     return {
-      roundTripMs: this.#lastVisit?.connection.roundTripMs,
+      roundTripMs: this.#lastConnectionState?.connection.roundTripMs,
       jitterMs: this.#play?.pacer.buffer.jitterMs ?? 0,
       bufferMs: this.#play?.pacer.buffer.bufferMs ?? 0,
       bufferedFrames: Math.max(held - run, 0),
-      bytesSent: this.#line.bytesSent,
-      bytesReceived: this.#line.bytesReceived,
+      bytesSent: this.#link.bytesSent,
+      bytesReceived: this.#link.bytesReceived,
     };
   }
 
@@ -149,6 +156,7 @@ export class Session<Picture> {
   }
 
   surrender(): void {
+    if (this.#end) this.events.push({ kind: "declined", reason: "notPlaying" });
     this.#wantsSurrender = true;
   }
 
@@ -161,6 +169,9 @@ export class Session<Picture> {
   }
 
   close(): void {
+    if (this.#wantsSurrender && !this.#end) {
+      this.events.push({ kind: "declined", reason: "unanswered" });
+    }
     this.#finish(undefined);
   }
 
@@ -182,7 +193,7 @@ export class Session<Picture> {
   handle(input: Input): void {
     if (this.#end) return;
     try {
-      const delivery = this.#line.handle(input, this.#now);
+      const delivery = this.#link.handle(input, this.#now);
       if (delivery) this.#deliver(delivery);
     } catch (cause) {
       this.fail(asError(cause, "protocol", "The server broke the protocol"));
@@ -192,12 +203,12 @@ export class Session<Picture> {
   /** Does what the time calls for, and gives all that the network is to do. */
   takeOutputs(): Output[] {
     this.#guard(() => {
-      if (this.#visit) this.#report(this.#visit);
-      const lost = this.#line.tick(this.#now);
+      if (this.#connectionState) this.#report(this.#connectionState);
+      const lost = this.#link.tick(this.#now);
       if (this.#closed) this.#windDown(this.#closed, lost !== undefined);
       else if (lost) this.#finish(lost.code === "over" && this.#hasPlayedOut ? undefined : lost);
     });
-    return this.#line.takeOutputs();
+    return this.#link.takeOutputs();
   }
 
   get #now(): number {
@@ -205,8 +216,10 @@ export class Session<Picture> {
   }
 
   /** The present connection's, if there is one and it has been welcomed. */
-  get #visit(): Visit | undefined {
-    return this.#lastVisit?.connection === this.#line.connection ? this.#lastVisit : undefined;
+  get #connectionState(): ConnectionState | undefined {
+    return this.#lastConnectionState?.connection === this.#link.connection
+      ? this.#lastConnectionState
+      : undefined;
   }
 
   get #hasPlayedOut(): boolean {
@@ -225,7 +238,8 @@ export class Session<Picture> {
 
   #finish(error: TickwardenError | undefined): void {
     this.#end ??= { error };
-    this.#line.end(this.#now);
+    this.#requests.giveUp();
+    this.#link.end(this.#now);
   }
 
   #run(budgetMs: number, isUnattended: boolean): void {
@@ -233,21 +247,23 @@ export class Session<Picture> {
   }
 
   #ask(request: Report): void {
-    if (this.#visit) report(this.#visit.connection, request);
+    if (this.#connectionState) this.#requests.add(request);
     else this.events.push({ kind: "declined", reason: "notPlaying" });
   }
 
   #deliver({ control, play, isGoodbye }: Delivery): void {
-    const { connection } = this.#line;
+    const { connection } = this.#link;
     // Notices go first, so that a refusal is heard with its reason before the log goes past it.
     for (const message of control) {
-      if (!connection || connection !== this.#line.connection) return;
+      if (!connection || connection !== this.#link.connection) return;
       this.#heed(fromBinary(NoticeSchema, message).kind, connection);
     }
-    if (connection !== this.#line.connection) return;
+    if (connection !== this.#link.connection) return;
     const isPaused = this.paused !== undefined;
     for (const frame of play) this.#loaded("a frame").addFrame(frame, this.#now, isPaused);
-    if (isGoodbye) this.#line.hangUp(this.#now);
+    // A client that rejoined just before the end may have a long log to download.
+    if (this.#closed && play.length > 0) this.#closed.since = this.#now;
+    if (isGoodbye) this.#link.hangUp(this.#now);
   }
 
   #heed(notice: Notice["kind"], connection: Connection): void {
@@ -257,12 +273,15 @@ export class Session<Picture> {
         break;
       case "started":
         this.#loaded("the start").announce(notice.value.lastFrame);
-        if (this.#visit) this.#visit.stage = "started";
+        if (this.#connectionState) this.#connectionState.stage = "started";
         if (!this.#hasStarted) this.events.push({ kind: "started" });
         this.#hasStarted = true;
         break;
       case "refused":
         this.#context.outbox.refused(notice.value);
+        break;
+      case "answer":
+        this.#requests.answered(notice.value);
         break;
       case "repair": {
         const play = this.#loaded("a repair order");
@@ -271,7 +290,7 @@ export class Session<Picture> {
       }
       case "snapshot": {
         const play = this.#loaded("a snapshot");
-        const snapshot = this.#visit?.snapshots.add(notice.value);
+        const snapshot = this.#connectionState?.snapshots.add(notice.value);
         if (snapshot) this.#guard(() => play.takeSnapshot(snapshot));
         break;
       }
@@ -284,35 +303,36 @@ export class Session<Picture> {
       case "dismissed":
         if (notice.value.reason !== Dismissed_Reason.MOVED)
           this.#finish(dismissalError(notice.value));
-        else this.#line.moveOn(notice.value.route, this.#now);
+        else this.#link.moveOn(notice.value.route, this.#now);
         break;
       case "pauses":
-        this.bulletin.post(notice, this.#now);
+        this.roomStatus.apply(notice, this.#now);
         this.#play?.pacer.buffer.restart();
-        this.#renewPatience();
+        this.#updateReconnectTimeout();
         break;
       case undefined:
         break;
       default:
-        this.bulletin.post(notice, this.#now);
+        this.roomStatus.apply(notice, this.#now);
     }
   }
 
   /** Play, for something that may come only once this connection has heard that it is loaded. */
   #loaded(what: string): Play<Picture> {
-    if (this.#play && this.#visit && this.#visit.stage !== "welcomed") return this.#play;
+    if (this.#play && this.#connectionState && this.#connectionState.stage !== "welcomed")
+      return this.#play;
     throw new RangeError(`it sent ${what} before the client had loaded`);
   }
 
   #welcome(welcome: Welcome, connection: Connection): void {
-    if (this.#visit) throw new RangeError("it sent a second welcome");
+    if (this.#connectionState) throw new RangeError("it sent a second welcome");
     if (welcome.hashEvery === 0 || welcome.framePeriodUs === 0) {
       throw new RangeError("its welcome has no frame period or no hash interval");
     }
-    const last = this.#lastVisit?.welcome;
+    const last = this.#lastConnectionState?.welcome;
     const move = last && welcome.moves.find(({ epoch }) => epoch > epochOf(last));
     this.#setup ??= setupFrom(welcome.setup);
-    this.#lastVisit = {
+    this.#lastConnectionState = {
       connection,
       welcome,
       snapshots: new StateAssembler(),
@@ -320,10 +340,11 @@ export class Session<Picture> {
       reportedProgress: 0,
       hasSurrendered: false,
     };
-    this.#line.arrived(epochOf(welcome));
-    this.#context.outbox.welcomed(welcome.nextCommand);
-    this.bulletin.welcomed(this.#setup.seats.length);
-    this.#renewPatience();
+    this.#link.arrived(epochOf(welcome));
+    this.#context.outbox.welcomed(welcome, this.#setup.frameRate);
+    this.#requests.welcomed(welcome.nextRequest);
+    this.roomStatus.welcomed(this.#setup.seats.length);
+    this.#updateReconnectTimeout();
     this.#guard(() => {
       if (move) {
         this.#closed = undefined;
@@ -337,44 +358,45 @@ export class Session<Picture> {
   #load(): void {
     if (!this.#game || !this.#setup) return;
     this.#play ??= new Play(this.#game, this.#setup, this.#context);
-    const visit = this.#visit;
-    if (!visit) return;
-    this.#play.join(visit.connection, visit.welcome);
-    visit.stage = "loaded";
+    const state = this.#connectionState;
+    if (!state) return;
+    this.#play.join(state.connection, state.welcome);
+    state.stage = "loaded";
   }
 
-  /** The line keeps trying for as long as the seat could be held. */
-  #renewPatience(): void {
-    const awayMs = (this.#lastVisit?.welcome.abandonAfterS ?? 0) * 1000;
-    const heldMs = this.bulletin.pauseBudgetsMs.reduce((sum, budget) => sum + budget, awayMs);
-    this.#line.patienceMs = Math.max(heldMs, MIN_PATIENCE_MS);
+  /** The link keeps trying for as long as the seat could be held. */
+  #updateReconnectTimeout(): void {
+    const awayMs = (this.#lastConnectionState?.welcome.abandonAfterS ?? 0) * 1000;
+    const heldMs = this.roomStatus.pauseBudgetsMs.reduce((sum, budget) => sum + budget, awayMs);
+    this.#link.timeoutMs = Math.max(heldMs, MIN_RECONNECT_TIMEOUT_MS);
   }
 
-  #report(visit: Visit): void {
-    const { connection, stage } = visit;
-    if (stage === "welcomed" && visit.reportedProgress !== this.#progress) {
+  #report(state: ConnectionState): void {
+    const { connection, stage } = state;
+    if (stage === "welcomed" && state.reportedProgress !== this.#progress) {
       report(connection, { case: "progress", value: this.#progress });
-      visit.reportedProgress = this.#progress;
+      state.reportedProgress = this.#progress;
     }
+    this.#requests.send(connection, this.#hasStarted && stage !== "started");
     if (stage !== "started") return;
     for (const { number, payload, framesHeld, lastFrame } of this.#context.outbox.takeDue()) {
       const command = create(CommandSchema, { number, payload, framesHeld, lastFrame });
       connection.send("play", toBinary(CommandSchema, command));
     }
     this.#play?.send(connection, this.#now);
-    if (this.#wantsSurrender && !visit.hasSurrendered) {
+    if (this.#wantsSurrender && !state.hasSurrendered) {
       report(connection, { case: "request", value: Request.SURRENDER });
-      visit.hasSurrendered = true;
+      state.hasSurrendered = true;
     }
   }
 
-  /** After a closing, the line ends when it has no more to bring, and then play runs out. */
+  /** After a closing, the link ends when it has no more to bring, and then play runs out. */
   #windDown({ notice, since }: { notice: Closed; since: number }, isLost: boolean): void {
     const { run = 0, held = 0 } = this.#play?.progress ?? {};
     const isDone = this.#play?.hasEnded !== false;
     const hasAll = notice.stored && (isDone || held >= notice.lastFrame);
-    if (!hasAll && !isLost && this.#now - since < CLOSING_PATIENCE_MS) return;
-    this.#line.end(this.#now);
+    if (!hasAll && !isLost && this.#now - since < CLOSING_TIMEOUT_MS) return;
+    this.#link.end(this.#now);
     if (isDone || run >= held) this.#finish(undefined);
   }
 }

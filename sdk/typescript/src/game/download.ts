@@ -14,7 +14,7 @@ export interface FetchBuildOptions extends CenterOptions {
 }
 
 /** A download that stands still this long has failed, even on a phone. */
-const PATIENCE_MS = 20_000;
+const IDLE_TIMEOUT_MS = 20_000;
 
 /** Downloads the build that has this SHA-256, in hex, checks that it has, and compiles it. */
 export async function fetchBuild(digest: string, options: FetchBuildOptions): Promise<Build> {
@@ -43,7 +43,7 @@ async function download(
     center,
     path: `/v1/builds/${digest}`,
     maxBytes: MAX_BUILD_BYTES,
-    patienceMs: PATIENCE_MS,
+    idleTimeoutMs: IDLE_TIMEOUT_MS,
   });
   if (answer.status === 404) {
     throw new TickwardenError("build", `The center at ${center} does not have build ${digest}.`);

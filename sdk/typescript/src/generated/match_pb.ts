@@ -12,7 +12,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file match.proto.
  */
 export const file_match: GenFile = /*@__PURE__*/
-  fileDesc("CgttYXRjaC5wcm90bxINdGlja3dhcmRlbi52MSLdAQoGSGVhZGVyEhAKCG1hdGNoX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSFAoMYnVpbGRfc2hhMjU2GAMgASgMEiMKBXNldHVwGAQgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdwbGF5ZXJzGAUgAygJEiMKBXJ1bGVzGAYgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxIXCg9qdWRnaW5nX3ZlcnNpb24YByABKA0SFwoPY3JlYXRlZF91bml4X21zGAggASgEEhAKCG1ldGFkYXRhGAkgASgJImIKBVNldHVwEgwKBHNlZWQYASABKAYSEgoKZnJhbWVfcmF0ZRgCIAEoDRIOCgZjb25maWcYAyABKAwSJwoFc2VhdHMYBCADKAsyGC50aWNrd2FyZGVuLnYxLlNlYXRTZXR1cCI0CglTZWF0U2V0dXASDAoEdGVhbRgBIAEoDRILCgNib3QYAiABKAgSDAoEZGF0YRgDIAEoDCLZAQoFUnVsZXMSJQoGdmVyaWZ5GAEgASgOMhUudGlja3dhcmRlbi52MS5Qb2xpY3kSEgoKbWF4X2ZyYW1lcxgCIAEoDRISCgpoYXNoX2V2ZXJ5GAMgASgNEhYKDmxvYWRfdGltZW91dF9zGAQgASgNEhcKD2FiYW5kb25fYWZ0ZXJfcxgFIAEoDRIdChVzdGFydF93aXRob3V0X21pc3NpbmcYBiABKAgSGQoRc3BlY3RhdG9yX2RlbGF5X3MYByABKA0SFgoOcGF1c2VfYnVkZ2V0X3MYCCABKA0i2QIKBUNodW5rEg0KBWVwb2NoGAEgASgNEg0KBWluZGV4GAIgASgNEhIKCmxhc3RfZnJhbWUYAyABKA0SDgoGZnJhbWVzGAQgASgMEikKBmhhc2hlcxgFIAMoCzIZLnRpY2t3YXJkZW4udjEuSGFzaFJlcG9ydBIoCgZjbGFpbXMYBiADKAsyGC50aWNrd2FyZGVuLnYxLlNlYXRDbGFpbRInCgdjbG9zaW5nGAcgASgLMhYudGlja3dhcmRlbi52MS5DbG9zaW5nEiYKB3JlcGFpcnMYCCADKAsyFS50aWNrd2FyZGVuLnYxLlJlcGFpchIqCgdzYW1wbGVzGAkgAygLMhkudGlja3dhcmRlbi52MS5MaW5rU2FtcGxlEiQKBnBhdXNlcxgKIAMoCzIULnRpY2t3YXJkZW4udjEuUGF1c2USFgoOc25hcHNob3Rfc2VhdHMYCyABKA0iNwoFUGF1c2USDAoEc2VhdBgBIAEoDRINCgVmcmFtZRgCIAEoDRIRCglsZW5ndGhfbXMYAyABKA0izAIKBlJlcGFpchIMCgRzZWF0GAEgASgNEg4KBm51bWJlchgCIAEoDRITCgtkaXZlcmdlZF9hdBgDIAEoDRIuCghmb3VuZF9ieRgEIAEoDjIcLnRpY2t3YXJkZW4udjEuUmVwYWlyLkZpbmRlchIsCgZyZW1lZHkYBSABKA4yHC50aWNrd2FyZGVuLnYxLlJlcGFpci5SZW1lZHkSEAoIbmFtZWRfYXQYBiABKA0SEwoLcmVwYWlyZWRfYXQYByABKA0SFQoNc3RhbGVfdGhyb3VnaBgIIAEoDSIxCgZGaW5kZXISEgoORklOREVSX1JFRkVSRUUQABITCg9GSU5ERVJfTUFKT1JJVFkQASJACgZSZW1lZHkSDwoLUkVNRURZX05PTkUQABITCg9SRU1FRFlfU05BUFNIT1QQARIQCgxSRU1FRFlfUkVSVU4QAiLdAQoKTGlua1NhbXBsZRIMCgRzZWF0GAEgASgNEg0KBWZyYW1lGAIgASgNEhUKDXJvdW5kX3RyaXBfbXMYAyABKA0SFQoNbGF0ZV9jb21tYW5kcxgEIAEoDRIWCg53b3JzdF9kZWxheV9tcxgFIAEoDRIbChNyZWZ1c2VkX292ZXJfYnVkZ2V0GAYgASgNEhkKEXJlZnVzZWRfdG9vX2xhcmdlGAcgASgNEhsKE3JlZnVzZWRfbm90X3BsYXlpbmcYCCABKA0SFwoPcmVmdXNlZF9leHBpcmVkGAkgASgNIjgKCkhhc2hSZXBvcnQSDQoFZnJhbWUYASABKA0SDAoEaGFzaBgCIAEoDBINCgVzZWF0cxgDIAEoDSIqCgdPdXRjb21lEg4KBnBsYWNlcxgBIAEoDBIPCgdzdW1tYXJ5GAIgASgJIk0KBUNsYWltEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwSJwoHb3V0Y29tZRgDIAEoCzIWLnRpY2t3YXJkZW4udjEuT3V0Y29tZSI+CglTZWF0Q2xhaW0SDAoEc2VhdBgBIAEoDRIjCgVjbGFpbRgCIAEoCzIULnRpY2t3YXJkZW4udjEuQ2xhaW0i+QEKB0Nsb3NpbmcSKwoFY2F1c2UYASABKA4yHC50aWNrd2FyZGVuLnYxLkNsb3NpbmcuQ2F1c2USFQoNbWlzc2luZ19zZWF0cxgCIAEoDSKpAQoFQ2F1c2USFQoRQ0FVU0VfVU5TUEVDSUZJRUQQABIQCgxDQVVTRV9BR1JFRUQQARIRCg1DQVVTRV9SRUZFUkVFEAISDwoLQ0FVU0VfRU5ERUQQAxIUChBDQVVTRV9OT1RfTE9BREVEEAQSFQoRQ0FVU0VfSU5URVJSVVBURUQQBRIRCg1DQVVTRV9DTEFJTUVEEAYSEwoPQ0FVU0VfQ0FOQ0VMTEVEEAcqQgoGUG9saWN5EhEKDVBPTElDWV9BTFdBWVMQABITCg9QT0xJQ1lfRElTUFVURVMQARIQCgxQT0xJQ1lfTkVWRVIQAmIGcHJvdG8z");
+  fileDesc("CgttYXRjaC5wcm90bxINdGlja3dhcmRlbi52MSLdAQoGSGVhZGVyEhAKCG1hdGNoX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSFAoMYnVpbGRfc2hhMjU2GAMgASgMEiMKBXNldHVwGAQgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdwbGF5ZXJzGAUgAygJEiMKBXJ1bGVzGAYgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxIXCg9qdWRnaW5nX3ZlcnNpb24YByABKA0SFwoPY3JlYXRlZF91bml4X21zGAggASgEEhAKCG1ldGFkYXRhGAkgASgJImIKBVNldHVwEgwKBHNlZWQYASABKAYSEgoKZnJhbWVfcmF0ZRgCIAEoDRIOCgZjb25maWcYAyABKAwSJwoFc2VhdHMYBCADKAsyGC50aWNrd2FyZGVuLnYxLlNlYXRTZXR1cCI0CglTZWF0U2V0dXASDAoEdGVhbRgBIAEoDRILCgNib3QYAiABKAgSDAoEZGF0YRgDIAEoDCKEAgoFUnVsZXMSJQoGdmVyaWZ5GAEgASgOMhUudGlja3dhcmRlbi52MS5Qb2xpY3kSEgoKbWF4X2ZyYW1lcxgCIAEoDRISCgpoYXNoX2V2ZXJ5GAMgASgNEhYKDmxvYWRfdGltZW91dF9zGAQgASgNEhcKD2FiYW5kb25fYWZ0ZXJfcxgFIAEoDRIdChVzdGFydF93aXRob3V0X21pc3NpbmcYBiABKAgSGQoRc3BlY3RhdG9yX2RlbGF5X3MYByABKA0SFgoOcGF1c2VfYnVkZ2V0X3MYCCABKA0SKQoFaW5wdXQYCSABKAsyGi50aWNrd2FyZGVuLnYxLklucHV0TGltaXRzImcKC0lucHV0TGltaXRzEhMKC2J5dGVzX3Blcl9zGAEgASgNEhMKC2J1cnN0X2J5dGVzGAIgASgNEhkKEW1heF9jb21tYW5kX2J5dGVzGAMgASgNEhMKC2ZyYW1lX2J5dGVzGAQgASgNItkCCgVDaHVuaxINCgVlcG9jaBgBIAEoDRINCgVpbmRleBgCIAEoDRISCgpsYXN0X2ZyYW1lGAMgASgNEg4KBmZyYW1lcxgEIAEoDBIpCgZoYXNoZXMYBSADKAsyGS50aWNrd2FyZGVuLnYxLkhhc2hSZXBvcnQSKAoGY2xhaW1zGAYgAygLMhgudGlja3dhcmRlbi52MS5TZWF0Q2xhaW0SJwoHY2xvc2luZxgHIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxImCgdyZXBhaXJzGAggAygLMhUudGlja3dhcmRlbi52MS5SZXBhaXISKgoHc2FtcGxlcxgJIAMoCzIZLnRpY2t3YXJkZW4udjEuTGlua1NhbXBsZRIkCgZwYXVzZXMYCiADKAsyFC50aWNrd2FyZGVuLnYxLlBhdXNlEhYKDnNuYXBzaG90X3NlYXRzGAsgASgNIjcKBVBhdXNlEgwKBHNlYXQYASABKA0SDQoFZnJhbWUYAiABKA0SEQoJbGVuZ3RoX21zGAMgASgNIswCCgZSZXBhaXISDAoEc2VhdBgBIAEoDRIOCgZudW1iZXIYAiABKA0SEwoLZGl2ZXJnZWRfYXQYAyABKA0SLgoIZm91bmRfYnkYBCABKA4yHC50aWNrd2FyZGVuLnYxLlJlcGFpci5GaW5kZXISLAoGcmVtZWR5GAUgASgOMhwudGlja3dhcmRlbi52MS5SZXBhaXIuUmVtZWR5EhAKCG5hbWVkX2F0GAYgASgNEhMKC3JlcGFpcmVkX2F0GAcgASgNEhUKDXN0YWxlX3Rocm91Z2gYCCABKA0iMQoGRmluZGVyEhIKDkZJTkRFUl9SRUZFUkVFEAASEwoPRklOREVSX01BSk9SSVRZEAEiQAoGUmVtZWR5Eg8KC1JFTUVEWV9OT05FEAASEwoPUkVNRURZX1NOQVBTSE9UEAESEAoMUkVNRURZX1JFUlVOEAIi3QEKCkxpbmtTYW1wbGUSDAoEc2VhdBgBIAEoDRINCgVmcmFtZRgCIAEoDRIVCg1yb3VuZF90cmlwX21zGAMgASgNEhUKDWxhdGVfY29tbWFuZHMYBCABKA0SFgoOd29yc3RfZGVsYXlfbXMYBSABKA0SGwoTcmVmdXNlZF9vdmVyX2J1ZGdldBgGIAEoDRIZChFyZWZ1c2VkX3Rvb19sYXJnZRgHIAEoDRIbChNyZWZ1c2VkX25vdF9wbGF5aW5nGAggASgNEhcKD3JlZnVzZWRfZXhwaXJlZBgJIAEoDSI4CgpIYXNoUmVwb3J0Eg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwSDQoFc2VhdHMYAyABKA0iKgoHT3V0Y29tZRIOCgZwbGFjZXMYASABKAwSDwoHc3VtbWFyeRgCIAEoCSJNCgVDbGFpbRINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMEicKB291dGNvbWUYAyABKAsyFi50aWNrd2FyZGVuLnYxLk91dGNvbWUiPgoJU2VhdENsYWltEgwKBHNlYXQYASABKA0SIwoFY2xhaW0YAiABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltIvkBCgdDbG9zaW5nEisKBWNhdXNlGAEgASgOMhwudGlja3dhcmRlbi52MS5DbG9zaW5nLkNhdXNlEhUKDW1pc3Npbmdfc2VhdHMYAiABKA0iqQEKBUNhdXNlEhUKEUNBVVNFX1VOU1BFQ0lGSUVEEAASEAoMQ0FVU0VfQUdSRUVEEAESEQoNQ0FVU0VfUkVGRVJFRRACEg8KC0NBVVNFX0VOREVEEAMSFAoQQ0FVU0VfTk9UX0xPQURFRBAEEhUKEUNBVVNFX0lOVEVSUlVQVEVEEAUSEQoNQ0FVU0VfQ0xBSU1FRBAGEhMKD0NBVVNFX0NBTkNFTExFRBAHKkIKBlBvbGljeRIRCg1QT0xJQ1lfQUxXQVlTEAASEwoPUE9MSUNZX0RJU1BVVEVTEAESEAoMUE9MSUNZX05FVkVSEAJiBnByb3RvMw");
 
 /**
  * Everything that is fixed when a match is created.
@@ -189,6 +189,13 @@ export type Rules = Message<"tickwarden.v1.Rules"> & {
    * @generated from field: uint32 pause_budget_s = 8;
    */
   pauseBudgetS: number;
+
+  /**
+   * Unset in a match that release 0.1 created.
+   *
+   * @generated from field: tickwarden.v1.InputLimits input = 9;
+   */
+  input?: InputLimits | undefined;
 };
 
 /**
@@ -197,6 +204,46 @@ export type Rules = Message<"tickwarden.v1.Rules"> & {
  */
 export const RulesSchema: GenMessage<Rules> = /*@__PURE__*/
   messageDesc(file_match, 3);
+
+/**
+ * How much each seat may send. Except in max_command_bytes, a command counts as its length and 8.
+ *
+ * @generated from message tickwarden.v1.InputLimits
+ */
+export type InputLimits = Message<"tickwarden.v1.InputLimits"> & {
+  /**
+   * The rate at which a seat's budget refills, per second of play.
+   *
+   * @generated from field: uint32 bytes_per_s = 1;
+   */
+  bytesPerS: number;
+
+  /**
+   * The size of a full budget, which a seat may spend at once.
+   *
+   * @generated from field: uint32 burst_bytes = 2;
+   */
+  burstBytes: number;
+
+  /**
+   * @generated from field: uint32 max_command_bytes = 3;
+   */
+  maxCommandBytes: number;
+
+  /**
+   * The most that one frame holds of one seat. Further commands wait for later frames.
+   *
+   * @generated from field: uint32 frame_bytes = 4;
+   */
+  frameBytes: number;
+};
+
+/**
+ * Describes the message tickwarden.v1.InputLimits.
+ * Use `create(InputLimitsSchema)` to create a new message.
+ */
+export const InputLimitsSchema: GenMessage<InputLimits> = /*@__PURE__*/
+  messageDesc(file_match, 4);
 
 /**
  * About a second of a room's log, with the evidence that came in meanwhile.
@@ -279,7 +326,7 @@ export type Chunk = Message<"tickwarden.v1.Chunk"> & {
  * Use `create(ChunkSchema)` to create a new message.
  */
 export const ChunkSchema: GenMessage<Chunk> = /*@__PURE__*/
-  messageDesc(file_match, 4);
+  messageDesc(file_match, 5);
 
 /**
  * This seat stopped the frame clock after this frame.
@@ -308,7 +355,7 @@ export type Pause = Message<"tickwarden.v1.Pause"> & {
  * Use `create(PauseSchema)` to create a new message.
  */
 export const PauseSchema: GenMessage<Pause> = /*@__PURE__*/
-  messageDesc(file_match, 5);
+  messageDesc(file_match, 6);
 
 /**
  * A seat was found to have diverged while play went on. This is recorded when the seat is told, and
@@ -369,7 +416,7 @@ export type Repair = Message<"tickwarden.v1.Repair"> & {
  * Use `create(RepairSchema)` to create a new message.
  */
 export const RepairSchema: GenMessage<Repair> = /*@__PURE__*/
-  messageDesc(file_match, 6);
+  messageDesc(file_match, 7);
 
 /**
  * @generated from enum tickwarden.v1.Repair.Finder
@@ -395,7 +442,7 @@ export type Repair_Finder = (typeof Repair_Finder)[keyof typeof Repair_Finder] |
  * Describes the enum tickwarden.v1.Repair.Finder.
  */
 export const Repair_FinderSchema: GenEnum<Repair_Finder> = /*@__PURE__*/
-  enumDesc(file_match, 6, 0);
+  enumDesc(file_match, 7, 0);
 
 /**
  * @generated from enum tickwarden.v1.Repair.Remedy
@@ -430,7 +477,7 @@ export type Repair_Remedy = (typeof Repair_Remedy)[keyof typeof Repair_Remedy] |
  * Describes the enum tickwarden.v1.Repair.Remedy.
  */
 export const Repair_RemedySchema: GenEnum<Repair_Remedy> = /*@__PURE__*/
-  enumDesc(file_match, 6, 1);
+  enumDesc(file_match, 7, 1);
 
 /**
  * How a seat's link fared since its last sample.
@@ -493,7 +540,7 @@ export type LinkSample = Message<"tickwarden.v1.LinkSample"> & {
  * Use `create(LinkSampleSchema)` to create a new message.
  */
 export const LinkSampleSchema: GenMessage<LinkSample> = /*@__PURE__*/
-  messageDesc(file_match, 7);
+  messageDesc(file_match, 8);
 
 /**
  * These seats reported this hash for this frame.
@@ -524,7 +571,7 @@ export type HashReport = Message<"tickwarden.v1.HashReport"> & {
  * Use `create(HashReportSchema)` to create a new message.
  */
 export const HashReportSchema: GenMessage<HashReport> = /*@__PURE__*/
-  messageDesc(file_match, 8);
+  messageDesc(file_match, 9);
 
 /**
  * @generated from message tickwarden.v1.Outcome
@@ -548,7 +595,7 @@ export type Outcome = Message<"tickwarden.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_match, 9);
+  messageDesc(file_match, 10);
 
 /**
  * A client's word that its game ended.
@@ -577,7 +624,7 @@ export type Claim = Message<"tickwarden.v1.Claim"> & {
  * Use `create(ClaimSchema)` to create a new message.
  */
 export const ClaimSchema: GenMessage<Claim> = /*@__PURE__*/
-  messageDesc(file_match, 10);
+  messageDesc(file_match, 11);
 
 /**
  * @generated from message tickwarden.v1.SeatClaim
@@ -599,7 +646,7 @@ export type SeatClaim = Message<"tickwarden.v1.SeatClaim"> & {
  * Use `create(SeatClaimSchema)` to create a new message.
  */
 export const SeatClaimSchema: GenMessage<SeatClaim> = /*@__PURE__*/
-  messageDesc(file_match, 11);
+  messageDesc(file_match, 12);
 
 /**
  * Why a room closed.
@@ -625,7 +672,7 @@ export type Closing = Message<"tickwarden.v1.Closing"> & {
  * Use `create(ClosingSchema)` to create a new message.
  */
 export const ClosingSchema: GenMessage<Closing> = /*@__PURE__*/
-  messageDesc(file_match, 12);
+  messageDesc(file_match, 13);
 
 /**
  * @generated from enum tickwarden.v1.Closing.Cause
@@ -695,7 +742,7 @@ export type Closing_Cause = (typeof Closing_Cause)[keyof typeof Closing_Cause] |
  * Describes the enum tickwarden.v1.Closing.Cause.
  */
 export const Closing_CauseSchema: GenEnum<Closing_Cause> = /*@__PURE__*/
-  enumDesc(file_match, 12, 0);
+  enumDesc(file_match, 13, 0);
 
 /**
  * How a result is reached.

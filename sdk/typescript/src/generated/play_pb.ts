@@ -6,7 +6,7 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Claim, Closing, Setup } from "./match_pb.ts";
+import type { Claim, Closing, InputLimits, Setup } from "./match_pb.ts";
 import { file_match } from "./match_pb.ts";
 import type { Message, UnknownEnum } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file play.proto.
  */
 export const file_play: GenFile = /*@__PURE__*/
-  fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIo4BCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDCJTCgdDb21tYW5kEg4KBm51bWJlchgBIAEoDRIPCgdwYXlsb2FkGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhIKCmxhc3RfZnJhbWUYBCABKA0ivAIKBlJlcG9ydBISCghwcm9ncmVzcxgBIAEoDUgAEicKBmxvYWRlZBgCIAEoCzIVLnRpY2t3YXJkZW4udjEuTG9hZGVkSAASKAoEaGFzaBgDIAEoCzIYLnRpY2t3YXJkZW4udjEuRnJhbWVIYXNoSAASJQoFY2xhaW0YBCABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltSAASKQoFc3RhdGUYBSABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEhIKCHJlcGFpcmVkGAYgASgNSAASDQoDcmFuGAcgASgNSAASKQoHcmVxdWVzdBgIIAEoDjIWLnRpY2t3YXJkZW4udjEuUmVxdWVzdEgAEiMKBGNoYXQYCSABKAsyEy50aWNrd2FyZGVuLnYxLkNoYXRIAEIGCgRraW5kIjcKBENoYXQSDAoEc2VhdBgBIAEoDRIMCgR0ZXh0GAIgASgJEhMKC2lzX2Zvcl90ZWFtGAMgASgIIj8KBkxvYWRlZBIMCgRnYW1lGAEgASgJEhIKCnN0YXJ0X2hhc2gYAiABKAwSEwoLZnJhbWVzX2hlbGQYAyABKA0iKAoJRnJhbWVIYXNoEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwilgQKBk5vdGljZRIpCgd3ZWxjb21lGAEgASgLMhYudGlja3dhcmRlbi52MS5XZWxjb21lSAASKQoHbG9hZGluZxgCIAEoCzIWLnRpY2t3YXJkZW4udjEuTG9hZGluZ0gAEikKB3N0YXJ0ZWQYAyABKAsyFi50aWNrd2FyZGVuLnYxLlN0YXJ0ZWRIABIpCgdyZWZ1c2VkGAQgASgLMhYudGlja3dhcmRlbi52MS5SZWZ1c2VkSAASJwoGY2xvc2VkGAUgASgLMhUudGlja3dhcmRlbi52MS5DbG9zZWRIABItCglkaXNtaXNzZWQYBiABKAsyGC50aWNrd2FyZGVuLnYxLkRpc21pc3NlZEgAEiwKBnJlcGFpchgHIAEoCzIaLnRpY2t3YXJkZW4udjEuUmVwYWlyT3JkZXJIABIsCghzbmFwc2hvdBgIIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASJwoGcGF1c2VzGAkgASgLMhUudGlja3dhcmRlbi52MS5QYXVzZXNIABIjCgRjaGF0GAogASgLMhMudGlja3dhcmRlbi52MS5DaGF0SAASKQoHbGFnZ2luZxgLIAEoCzIWLnRpY2t3YXJkZW4udjEuTGFnZ2luZ0gAEisKCGRlY2xpbmVkGAwgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAQgYKBGtpbmQiTgoGUGF1c2VzEhEKBHNlYXQYASABKA1IAIgBARIVCg1yZXN1bWVzX2luX21zGAIgASgNEhEKCWJ1ZGdldF9tcxgDIAMoDUIHCgVfc2VhdCIsCgdMYWdnaW5nEiEKBXNlYXRzGAEgAygLMhIudGlja3dhcmRlbi52MS5MYWciVAoDTGFnEgwKBHNlYXQYASABKA0SEQoJYmVoaW5kX21zGAIgASgNEhoKDWZvcmZlaXRzX2luX3MYAyABKA1IAIgBAUIQCg5fZm9yZmVpdHNfaW5fcyJdCgtSZXBhaXJPcmRlchIOCgZudW1iZXIYASABKA0SEwoLZGl2ZXJnZWRfYXQYAiABKA0SFAoMaGFzX3NuYXBzaG90GAMgASgIEhMKC3dhbnRzX3N0YXRlGAQgASgIIkoKCVN0YXRlUGFydBINCgVmcmFtZRgBIAEoDRIOCgZvZmZzZXQYAiABKA0SDQoFYnl0ZXMYAyABKAwSDwoHaXNfbGFzdBgEIAEoCCLGAQoHV2VsY29tZRIjCgVzZXR1cBgBIAEoCzIULnRpY2t3YXJkZW4udjEuU2V0dXASIgoFbW92ZXMYAiADKAsyEy50aWNrd2FyZGVuLnYxLk1vdmUSEgoKaGFzaF9ldmVyeRgDIAEoDRIXCg9mcmFtZV9wZXJpb2RfdXMYBCABKA0SFAoMbmV4dF9jb21tYW5kGAUgASgNEhYKDmhhc2hlZF90aHJvdWdoGAYgASgNEhcKD2FiYW5kb25fYWZ0ZXJfcxgHIAEoDSIkCgRNb3ZlEg0KBWVwb2NoGAEgASgNEg0KBWZyYW1lGAIgASgNIhoKB0xvYWRpbmcSDwoHcGVyY2VudBgBIAEoDCIdCgdTdGFydGVkEhIKCmxhc3RfZnJhbWUYASABKA0i0QEKB1JlZnVzZWQSLQoGcmVhc29uGAEgASgOMh0udGlja3dhcmRlbi52MS5SZWZ1c2VkLlJlYXNvbhINCgVmaXJzdBgCIAEoDRIMCgRsYXN0GAMgASgNInoKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIUChBSRUFTT05fVE9PX0xBUkdFEAESFgoSUkVBU09OX09WRVJfQlVER0VUEAISFgoSUkVBU09OX05PVF9QTEFZSU5HEAMSEgoOUkVBU09OX0VYUElSRUQQBCJVCgZDbG9zZWQSJwoHY2xvc2luZxgBIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxISCgpsYXN0X2ZyYW1lGAIgASgNEg4KBnN0b3JlZBgDIAEoCCKUAgoJRGlzbWlzc2VkEi8KBnJlYXNvbhgBIAEoDjIfLnRpY2t3YXJkZW4udjEuRGlzbWlzc2VkLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkSIwoFcm91dGUYAyABKAsyFC50aWNrd2FyZGVuLnYxLlJvdXRlIqABCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1JFUExBQ0VEEAESEwoPUkVBU09OX09VVERBVEVEEAISFAoQUkVBU09OX0ZPUkZFSVRFRBADEhQKEFJFQVNPTl9NQUxGT1JNRUQQBBIWChJSRUFTT05fU1VSUkVOREVSRUQQBRIQCgxSRUFTT05fTU9WRUQQBiImCgVSb3V0ZRIOCgZzZXJ2ZXIYASABKAkSDQoFZXBvY2gYAiABKA0qdgoHUmVxdWVzdBIXChNSRVFVRVNUX1VOU1BFQ0lGSUVEEAASFQoRUkVRVUVTVF9TVVJSRU5ERVIQARIRCg1SRVFVRVNUX1BBVVNFEAISEgoOUkVRVUVTVF9SRVNVTUUQAxIUChBSRVFVRVNUX1NOQVBTSE9UEAQqzAEKCERlY2xpbmVkEhgKFERFQ0xJTkVEX1VOU1BFQ0lGSUVEEAASGAoUREVDTElORURfTk9UX1BMQVlJTkcQARIaChZERUNMSU5FRF9OT19QQVVTRV9MRUZUEAISGwoXREVDTElORURfQUxSRUFEWV9QQVVTRUQQAxIaChZERUNMSU5FRF9OT1RfT1dOX1BBVVNFEAQSGgoWREVDTElORURfQ0hBVF9UT09fRkFTVBAFEhsKF0RFQ0xJTkVEX0NIQVRfTUFMRk9STUVEEAZiBnByb3RvMw", [file_match]);
+  fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIo4BCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDCJTCgdDb21tYW5kEg4KBm51bWJlchgBIAEoDRIPCgdwYXlsb2FkGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhIKCmxhc3RfZnJhbWUYBCABKA0izAIKBlJlcG9ydBISCghwcm9ncmVzcxgBIAEoDUgAEicKBmxvYWRlZBgCIAEoCzIVLnRpY2t3YXJkZW4udjEuTG9hZGVkSAASKAoEaGFzaBgDIAEoCzIYLnRpY2t3YXJkZW4udjEuRnJhbWVIYXNoSAASJQoFY2xhaW0YBCABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltSAASKQoFc3RhdGUYBSABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEhIKCHJlcGFpcmVkGAYgASgNSAASDQoDcmFuGAcgASgNSAASKQoHcmVxdWVzdBgIIAEoDjIWLnRpY2t3YXJkZW4udjEuUmVxdWVzdEgAEiMKBGNoYXQYCSABKAsyEy50aWNrd2FyZGVuLnYxLkNoYXRIABIOCgZudW1iZXIYCiABKA1CBgoEa2luZCI3CgRDaGF0EgwKBHNlYXQYASABKA0SDAoEdGV4dBgCIAEoCRITCgtpc19mb3JfdGVhbRgDIAEoCCI/CgZMb2FkZWQSDAoEZ2FtZRgBIAEoCRISCgpzdGFydF9oYXNoGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNIigKCUZyYW1lSGFzaBINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMIr8ECgZOb3RpY2USKQoHd2VsY29tZRgBIAEoCzIWLnRpY2t3YXJkZW4udjEuV2VsY29tZUgAEikKB2xvYWRpbmcYAiABKAsyFi50aWNrd2FyZGVuLnYxLkxvYWRpbmdIABIpCgdzdGFydGVkGAMgASgLMhYudGlja3dhcmRlbi52MS5TdGFydGVkSAASKQoHcmVmdXNlZBgEIAEoCzIWLnRpY2t3YXJkZW4udjEuUmVmdXNlZEgAEicKBmNsb3NlZBgFIAEoCzIVLnRpY2t3YXJkZW4udjEuQ2xvc2VkSAASLQoJZGlzbWlzc2VkGAYgASgLMhgudGlja3dhcmRlbi52MS5EaXNtaXNzZWRIABIsCgZyZXBhaXIYByABKAsyGi50aWNrd2FyZGVuLnYxLlJlcGFpck9yZGVySAASLAoIc25hcHNob3QYCCABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEicKBnBhdXNlcxgJIAEoCzIVLnRpY2t3YXJkZW4udjEuUGF1c2VzSAASIwoEY2hhdBgKIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEikKB2xhZ2dpbmcYCyABKAsyFi50aWNrd2FyZGVuLnYxLkxhZ2dpbmdIABIrCghkZWNsaW5lZBgMIAEoDjIXLnRpY2t3YXJkZW4udjEuRGVjbGluZWRIABInCgZhbnN3ZXIYDSABKAsyFS50aWNrd2FyZGVuLnYxLkFuc3dlckgAQgYKBGtpbmQiVQoGQW5zd2VyEg4KBm51bWJlchgBIAEoDRIuCghkZWNsaW5lZBgCIAEoDjIXLnRpY2t3YXJkZW4udjEuRGVjbGluZWRIAIgBAUILCglfZGVjbGluZWQiTgoGUGF1c2VzEhEKBHNlYXQYASABKA1IAIgBARIVCg1yZXN1bWVzX2luX21zGAIgASgNEhEKCWJ1ZGdldF9tcxgDIAMoDUIHCgVfc2VhdCIsCgdMYWdnaW5nEiEKBXNlYXRzGAEgAygLMhIudGlja3dhcmRlbi52MS5MYWciVAoDTGFnEgwKBHNlYXQYASABKA0SEQoJYmVoaW5kX21zGAIgASgNEhoKDWZvcmZlaXRzX2luX3MYAyABKA1IAIgBAUIQCg5fZm9yZmVpdHNfaW5fcyJdCgtSZXBhaXJPcmRlchIOCgZudW1iZXIYASABKA0SEwoLZGl2ZXJnZWRfYXQYAiABKA0SFAoMaGFzX3NuYXBzaG90GAMgASgIEhMKC3dhbnRzX3N0YXRlGAQgASgIIkoKCVN0YXRlUGFydBINCgVmcmFtZRgBIAEoDRIOCgZvZmZzZXQYAiABKA0SDQoFYnl0ZXMYAyABKAwSDwoHaXNfbGFzdBgEIAEoCCKHAgoHV2VsY29tZRIjCgVzZXR1cBgBIAEoCzIULnRpY2t3YXJkZW4udjEuU2V0dXASIgoFbW92ZXMYAiADKAsyEy50aWNrd2FyZGVuLnYxLk1vdmUSEgoKaGFzaF9ldmVyeRgDIAEoDRIXCg9mcmFtZV9wZXJpb2RfdXMYBCABKA0SFAoMbmV4dF9jb21tYW5kGAUgASgNEhYKDmhhc2hlZF90aHJvdWdoGAYgASgNEhcKD2FiYW5kb25fYWZ0ZXJfcxgHIAEoDRIpCgVpbnB1dBgIIAEoCzIaLnRpY2t3YXJkZW4udjEuSW5wdXRMaW1pdHMSFAoMbmV4dF9yZXF1ZXN0GAkgASgNIiQKBE1vdmUSDQoFZXBvY2gYASABKA0SDQoFZnJhbWUYAiABKA0iGgoHTG9hZGluZxIPCgdwZXJjZW50GAEgASgMIjkKB1N0YXJ0ZWQSEgoKbGFzdF9mcmFtZRgBIAEoDRIaChJjb21tYW5kc19sb2dnZWRfYnkYAiABKA0i6QEKB1JlZnVzZWQSLQoGcmVhc29uGAEgASgOMh0udGlja3dhcmRlbi52MS5SZWZ1c2VkLlJlYXNvbhINCgVmaXJzdBgCIAEoDRIMCgRsYXN0GAMgASgNIpEBCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASFAoQUkVBU09OX1RPT19MQVJHRRABEhYKElJFQVNPTl9PVkVSX0JVREdFVBACEhYKElJFQVNPTl9OT1RfUExBWUlORxADEhIKDlJFQVNPTl9FWFBJUkVEEAQSFQoRUkVBU09OX0JBRF9OVU1CRVIQBSJVCgZDbG9zZWQSJwoHY2xvc2luZxgBIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxISCgpsYXN0X2ZyYW1lGAIgASgNEg4KBnN0b3JlZBgDIAEoCCKUAgoJRGlzbWlzc2VkEi8KBnJlYXNvbhgBIAEoDjIfLnRpY2t3YXJkZW4udjEuRGlzbWlzc2VkLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkSIwoFcm91dGUYAyABKAsyFC50aWNrd2FyZGVuLnYxLlJvdXRlIqABCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1JFUExBQ0VEEAESEwoPUkVBU09OX09VVERBVEVEEAISFAoQUkVBU09OX0ZPUkZFSVRFRBADEhQKEFJFQVNPTl9NQUxGT1JNRUQQBBIWChJSRUFTT05fU1VSUkVOREVSRUQQBRIQCgxSRUFTT05fTU9WRUQQBiImCgVSb3V0ZRIOCgZzZXJ2ZXIYASABKAkSDQoFZXBvY2gYAiABKA0qdgoHUmVxdWVzdBIXChNSRVFVRVNUX1VOU1BFQ0lGSUVEEAASFQoRUkVRVUVTVF9TVVJSRU5ERVIQARIRCg1SRVFVRVNUX1BBVVNFEAISEgoOUkVRVUVTVF9SRVNVTUUQAxIUChBSRVFVRVNUX1NOQVBTSE9UEAQqzAEKCERlY2xpbmVkEhgKFERFQ0xJTkVEX1VOU1BFQ0lGSUVEEAASGAoUREVDTElORURfTk9UX1BMQVlJTkcQARIaChZERUNMSU5FRF9OT19QQVVTRV9MRUZUEAISGwoXREVDTElORURfQUxSRUFEWV9QQVVTRUQQAxIaChZERUNMSU5FRF9OT1RfT1dOX1BBVVNFEAQSGgoWREVDTElORURfQ0hBVF9UT09fRkFTVBAFEhsKF0RFQ0xJTkVEX0NIQVRfTUFMRk9STUVEEAZiBnByb3RvMw", [file_match]);
 
 /**
  * The content of a ticket string.
@@ -188,6 +188,14 @@ export type Report = Message<"tickwarden.v1.Report"> & {
     value: Chat;
     case: "chat";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * Optional, for a request or a line of chat. It belongs to the seat and rises from
+   * Welcome.next_request. The server acts on each number once, and replies with an Answer.
+   *
+   * @generated from field: uint32 number = 10;
+   */
+  number: number;
 };
 
 /**
@@ -364,6 +372,12 @@ export type Notice = Message<"tickwarden.v1.Notice"> & {
      */
     value: Declined;
     case: "declined";
+  } | {
+    /**
+     * @generated from field: tickwarden.v1.Answer answer = 13;
+     */
+    value: Answer;
+    case: "answer";
   } | { case: undefined; value?: undefined };
 };
 
@@ -373,6 +387,32 @@ export type Notice = Message<"tickwarden.v1.Notice"> & {
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
   messageDesc(file_play, 6);
+
+/**
+ * The reply to a report that has a number. It comes again each time that the report is repeated.
+ *
+ * @generated from message tickwarden.v1.Answer
+ */
+export type Answer = Message<"tickwarden.v1.Answer"> & {
+  /**
+   * @generated from field: uint32 number = 1;
+   */
+  number: number;
+
+  /**
+   * Unset if the server did as it was asked.
+   *
+   * @generated from field: optional tickwarden.v1.Declined declined = 2;
+   */
+  declined?: Declined | undefined;
+};
+
+/**
+ * Describes the message tickwarden.v1.Answer.
+ * Use `create(AnswerSchema)` to create a new message.
+ */
+export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
+  messageDesc(file_play, 7);
 
 /**
  * Comes after Started, and whenever a pause begins, is cut short or ends.
@@ -407,7 +447,7 @@ export type Pauses = Message<"tickwarden.v1.Pauses"> & {
  * Use `create(PausesSchema)` to create a new message.
  */
 export const PausesSchema: GenMessage<Pauses> = /*@__PURE__*/
-  messageDesc(file_play, 7);
+  messageDesc(file_play, 8);
 
 /**
  * Comes once a second while any seat lags, and once more when none does.
@@ -426,7 +466,7 @@ export type Lagging = Message<"tickwarden.v1.Lagging"> & {
  * Use `create(LaggingSchema)` to create a new message.
  */
 export const LaggingSchema: GenMessage<Lagging> = /*@__PURE__*/
-  messageDesc(file_play, 8);
+  messageDesc(file_play, 9);
 
 /**
  * @generated from message tickwarden.v1.Lag
@@ -457,7 +497,7 @@ export type Lag = Message<"tickwarden.v1.Lag"> & {
  * Use `create(LagSchema)` to create a new message.
  */
 export const LagSchema: GenMessage<Lag> = /*@__PURE__*/
-  messageDesc(file_play, 9);
+  messageDesc(file_play, 10);
 
 /**
  * This client's state is wrong. The order comes again on each new connection until it is done.
@@ -495,7 +535,7 @@ export type RepairOrder = Message<"tickwarden.v1.RepairOrder"> & {
  * Use `create(RepairOrderSchema)` to create a new message.
  */
 export const RepairOrderSchema: GenMessage<RepairOrder> = /*@__PURE__*/
-  messageDesc(file_play, 10);
+  messageDesc(file_play, 11);
 
 /**
  * A piece of a saved state. Pieces come in order, and a new connection starts again from the first.
@@ -531,7 +571,7 @@ export type StatePart = Message<"tickwarden.v1.StatePart"> & {
  * Use `create(StatePartSchema)` to create a new message.
  */
 export const StatePartSchema: GenMessage<StatePart> = /*@__PURE__*/
-  messageDesc(file_play, 11);
+  messageDesc(file_play, 12);
 
 /**
  * The first notice on every connection.
@@ -583,6 +623,21 @@ export type Welcome = Message<"tickwarden.v1.Welcome"> & {
    * @generated from field: uint32 abandon_after_s = 7;
    */
   abandonAfterS: number;
+
+  /**
+   * Unset from a server of release 0.1.
+   *
+   * @generated from field: tickwarden.v1.InputLimits input = 8;
+   */
+  input?: InputLimits | undefined;
+
+  /**
+   * The lowest Report.number that this seat has not used here. It is 0 from a server of release
+   * 0.1, which sends no Answer.
+   *
+   * @generated from field: uint32 next_request = 9;
+   */
+  nextRequest: number;
 };
 
 /**
@@ -590,7 +645,7 @@ export type Welcome = Message<"tickwarden.v1.Welcome"> & {
  * Use `create(WelcomeSchema)` to create a new message.
  */
 export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
-  messageDesc(file_play, 12);
+  messageDesc(file_play, 13);
 
 /**
  * The room went to another server, which went on after this frame. Any later frames that a client
@@ -617,7 +672,7 @@ export type Move = Message<"tickwarden.v1.Move"> & {
  * Use `create(MoveSchema)` to create a new message.
  */
 export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
-  messageDesc(file_play, 13);
+  messageDesc(file_play, 14);
 
 /**
  * @generated from message tickwarden.v1.Loading
@@ -636,7 +691,7 @@ export type Loading = Message<"tickwarden.v1.Loading"> & {
  * Use `create(LoadingSchema)` to create a new message.
  */
 export const LoadingSchema: GenMessage<Loading> = /*@__PURE__*/
-  messageDesc(file_play, 14);
+  messageDesc(file_play, 15);
 
 /**
  * The match is running, and this client is in it.
@@ -648,6 +703,13 @@ export type Started = Message<"tickwarden.v1.Started"> & {
    * @generated from field: uint32 last_frame = 1;
    */
   lastFrame: number;
+
+  /**
+   * Each command of this seat that the server has accepted so far is in the log by this frame.
+   *
+   * @generated from field: uint32 commands_logged_by = 2;
+   */
+  commandsLoggedBy: number;
 };
 
 /**
@@ -655,7 +717,7 @@ export type Started = Message<"tickwarden.v1.Started"> & {
  * Use `create(StartedSchema)` to create a new message.
  */
 export const StartedSchema: GenMessage<Started> = /*@__PURE__*/
-  messageDesc(file_play, 15);
+  messageDesc(file_play, 16);
 
 /**
  * The commands from first to last are not in the log and never will be. The latest of these
@@ -685,7 +747,7 @@ export type Refused = Message<"tickwarden.v1.Refused"> & {
  * Use `create(RefusedSchema)` to create a new message.
  */
 export const RefusedSchema: GenMessage<Refused> = /*@__PURE__*/
-  messageDesc(file_play, 16);
+  messageDesc(file_play, 17);
 
 /**
  * @generated from enum tickwarden.v1.Refused.Reason
@@ -715,6 +777,13 @@ export const Refused_Reason = {
    * @generated from enum value: REASON_EXPIRED = 4;
    */
   EXPIRED: 4,
+
+  /**
+   * Its number is 4294967295, which no command may have.
+   *
+   * @generated from enum value: REASON_BAD_NUMBER = 5;
+   */
+  BAD_NUMBER: 5,
 } as const;
 
 /**
@@ -726,7 +795,7 @@ export type Refused_Reason = (typeof Refused_Reason)[keyof typeof Refused_Reason
  * Describes the enum tickwarden.v1.Refused.Reason.
  */
 export const Refused_ReasonSchema: GenEnum<Refused_Reason> = /*@__PURE__*/
-  enumDesc(file_play, 16, 0);
+  enumDesc(file_play, 17, 0);
 
 /**
  * Sent when the room closes, and again when the center has stored that.
@@ -755,7 +824,7 @@ export type Closed = Message<"tickwarden.v1.Closed"> & {
  * Use `create(ClosedSchema)` to create a new message.
  */
 export const ClosedSchema: GenMessage<Closed> = /*@__PURE__*/
-  messageDesc(file_play, 17);
+  messageDesc(file_play, 18);
 
 /**
  * The server ends this connection, and connecting to it again would not help.
@@ -788,7 +857,7 @@ export type Dismissed = Message<"tickwarden.v1.Dismissed"> & {
  * Use `create(DismissedSchema)` to create a new message.
  */
 export const DismissedSchema: GenMessage<Dismissed> = /*@__PURE__*/
-  messageDesc(file_play, 18);
+  messageDesc(file_play, 19);
 
 /**
  * @generated from enum tickwarden.v1.Dismissed.Reason
@@ -845,7 +914,7 @@ export type Dismissed_Reason = (typeof Dismissed_Reason)[keyof typeof Dismissed_
  * Describes the enum tickwarden.v1.Dismissed.Reason.
  */
 export const Dismissed_ReasonSchema: GenEnum<Dismissed_Reason> = /*@__PURE__*/
-  enumDesc(file_play, 18, 0);
+  enumDesc(file_play, 19, 0);
 
 /**
  * Where a room is, as of this epoch.
@@ -869,7 +938,7 @@ export type Route = Message<"tickwarden.v1.Route"> & {
  * Use `create(RouteSchema)` to create a new message.
  */
 export const RouteSchema: GenMessage<Route> = /*@__PURE__*/
-  messageDesc(file_play, 19);
+  messageDesc(file_play, 20);
 
 /**
  * @generated from enum tickwarden.v1.Request
@@ -915,7 +984,7 @@ export const RequestSchema: GenEnum<Request> = /*@__PURE__*/
   enumDesc(file_play, 0);
 
 /**
- * Why a request or a line of chat had no effect.
+ * Why a request or a line of chat had no effect. For a report with no number, this is the notice.
  *
  * @generated from enum tickwarden.v1.Declined
  */
@@ -957,7 +1026,7 @@ export const Declined = {
 } as const;
 
 /**
- * Why a request or a line of chat had no effect.
+ * Why a request or a line of chat had no effect. For a report with no number, this is the notice.
  *
  * @generated from enum tickwarden.v1.Declined
  */

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file watch.proto.
  */
 export const file_watch: GenFile = /*@__PURE__*/
-  fileDesc("Cgt3YXRjaC5wcm90bxINdGlja3dhcmRlbi52MSJmCg9TcGVjdGF0b3JUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIPCgdjZW50ZXJzGAMgAygJEgwKBHBhc3MYBCABKAwSFAoMYnVpbGRfc2hhMjU2GAUgASgMIpMBCgRGZWVkEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdkZWxheV9zGAIgASgNEg4KBmZyYW1lcxgDIAEoDBIPCgdob3Jpem9uGAQgASgNEhUKC3Jlc3VsdF9qc29uGAUgASgJSAASFgoMaXNfY2FuY2VsbGVkGAYgASgISABCBQoDZW5kYgZwcm90bzM", [file_match]);
+  fileDesc("Cgt3YXRjaC5wcm90bxINdGlja3dhcmRlbi52MSJmCg9TcGVjdGF0b3JUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIPCgdjZW50ZXJzGAMgAygJEgwKBHBhc3MYBCABKAwSFAoMYnVpbGRfc2hhMjU2GAUgASgMIqkBCgRGZWVkEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdkZWxheV9zGAIgASgNEg4KBmZyYW1lcxgDIAEoDBIPCgdob3Jpem9uGAQgASgNEhUKC3Jlc3VsdF9qc29uGAUgASgJSAASFgoMaXNfY2FuY2VsbGVkGAYgASgISAASFAoMc2VnbWVudHNfa2V5GAcgASgJQgUKA2VuZGIGcHJvdG8z", [file_match]);
 
 /**
  * The content of a spectator's ticket string.
@@ -87,7 +87,8 @@ export type Feed = Message<"tickwarden.v1.Feed"> & {
   frames: Uint8Array;
 
   /**
-   * The newest frame that may be shown by now. `frames` may stop short of it.
+   * The newest frame that may be shown by now. `frames` may stop short of it. In an answer from a
+   * cache it may be an earlier one, which is then still beyond `frames`.
    *
    * @generated from field: uint32 horizon = 4;
    */
@@ -111,6 +112,14 @@ export type Feed = Message<"tickwarden.v1.Feed"> & {
     value: boolean;
     case: "isCancelled";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * Opens `GET /v1/matches/{id}/segments/{key}/after/{frame}`, which gives the same feed with no
+   * pass, and which a CDN may cache. Only the route that takes a pass sends it.
+   *
+   * @generated from field: string segments_key = 7;
+   */
+  segmentsKey: string;
 };
 
 /**

@@ -14,7 +14,7 @@ const KEEP_ALIVE_MS = 200;
 const PACKET_SPACING_MS = 2;
 const MAX_BURST = 64;
 /** The peer may hold an ack for 75 ms, and a WebSocket that is merely slow needs no repeat. */
-const ACK_PATIENCE_MS = 200;
+const ACK_TIMEOUT_MS = 200;
 const ASSUMED_ROUND_TRIP_MS = 200;
 /** TCP's weight for a new sample. */
 const ROUND_TRIP_GAIN = 1 / 8;
@@ -61,10 +61,10 @@ export class Connection {
 
   /** The packets to send now. Acks are never put off, since a hidden tab has no timely timer. */
   transmit(now: number): Uint8Array<ArrayBuffer>[] {
-    const patienceMs = 2 * (this.#roundTripMs ?? ASSUMED_ROUND_TRIP_MS) + ACK_PATIENCE_MS;
-    for (const lane of LANES) this.#outgoing[lane].repeatIfOverdue(now, patienceMs);
+    const timeoutMs = 2 * (this.#roundTripMs ?? ASSUMED_ROUND_TRIP_MS) + ACK_TIMEOUT_MS;
+    for (const lane of LANES) this.#outgoing[lane].repeatIfOverdue(now, timeoutMs);
     const packets = [];
-    while (this.#hasNews(now) && this.#pacedUntil < now + MAX_BURST * PACKET_SPACING_MS) {
+    while (this.#hasDataToSend(now) && this.#pacedUntil < now + MAX_BURST * PACKET_SPACING_MS) {
       packets.push(this.#packet(now, []));
     }
     return packets;
@@ -110,7 +110,7 @@ export class Connection {
     this.#roundTripMs = smoothed + (sample - smoothed) * ROUND_TRIP_GAIN;
   }
 
-  #hasNews(now: number): boolean {
+  #hasDataToSend(now: number): boolean {
     return (
       now - this.#sentAt >= KEEP_ALIVE_MS ||
       this.#probe !== undefined ||

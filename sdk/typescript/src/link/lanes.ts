@@ -58,8 +58,8 @@ export class OutgoingLane {
   }
 
   /** Goes back to the acknowledged offset. Loss is too rare on a WebSocket to be more selective. */
-  repeatIfOverdue(now: number, patienceMs: number): void {
-    if (now - this.#waitingSince >= patienceMs) this.#next = this.#acked;
+  repeatIfOverdue(now: number, timeoutMs: number): void {
+    if (now - this.#waitingSince >= timeoutMs) this.#next = this.#acked;
   }
 }
 

@@ -8,6 +8,7 @@ import { setupFrom } from "../game/setup.ts";
 import type { Setup } from "../game/simulation.ts";
 import { ChunkSchema, HeaderSchema, type Repair } from "../generated/match_pb.ts";
 import { parseResult, type MatchResult } from "./result.ts";
+import { SIGNATURE_RECORD_BYTES, type Seal } from "./signature.ts";
 
 /** What a `.twr` file holds. */
 export interface Replay {
@@ -18,8 +19,10 @@ export interface Replay {
   readonly events: readonly LogEvent[];
   /** Those that were found while play went on, in order of their frames. */
   readonly divergences: readonly Divergence[];
-  /** As it was recorded. Its signature is not checked. */
+  /** As it was recorded. Anybody can write one, so call `checkSignature` before you rely on it. */
   readonly result: MatchResult | undefined;
+  /** What `checkSignature` checks. Undefined unless the file has both a signature and a result. */
+  readonly seal?: Seal;
   /** False if the file is cut short, or the match had no result. */
   readonly isComplete: boolean;
 }
@@ -74,13 +77,13 @@ export function readReplay(bytes: Uint8Array): Replay {
       if (contents.result) throw new RangeError("something follows the result");
       const record = readRecord(reader);
       if (!record) break;
-      contents.add(record.kind, record.body);
+      contents.add(record.kind, record.body, bytes.subarray(0, start));
     } catch (cause) {
       const message = `The replay is damaged at byte ${start}: ${messageOf(cause)}.`;
       throw new TickwardenError("replay", message, { cause });
     }
   }
-  const { header, log, divergences, result } = contents;
+  const { header, log, divergences, result, seal } = contents;
   if (!header) throw cutBeforeHeader();
   return {
     header,
@@ -88,6 +91,7 @@ export function readReplay(bytes: Uint8Array): Replay {
     events: log.events,
     divergences: [...divergences.values()].sort((a, b) => a.frame - b.frame),
     result,
+    seal,
     isComplete: result !== undefined,
   };
 }
@@ -131,20 +135,34 @@ class Contents {
   readonly divergences = new Map<string, Divergence>();
   header: ReplayHeader | undefined;
   result: MatchResult | undefined;
+  seal: Seal | undefined;
   #chunks = 0;
-  #isSigned = false;
+  #signed: Omit<Seal, "result"> | undefined;
 
-  add(kind: number, body: Uint8Array): void {
+  /** `before` is the file up to this record. */
+  add(kind: number, body: Uint8Array, before: Uint8Array): void {
     if ((kind === RECORDS.header) === (this.header !== undefined)) {
       throw new RangeError("the header must come first, and once");
     }
-    if (this.#isSigned && kind !== RECORDS.result) {
+    if (this.#signed && kind !== RECORDS.result) {
       throw new RangeError("only the result may follow the signature");
     }
     if (kind === RECORDS.header) this.header = readHeader(body);
     else if (kind === RECORDS.chunk) this.#addChunk(body);
-    else if (kind === RECORDS.signature) this.#isSigned = true;
-    else if (kind === RECORDS.result) this.result = parseResult(fromUtf8(body));
+    else if (kind === RECORDS.signature) this.#addSignature(body, before);
+    else if (kind === RECORDS.result) this.#addResult(body);
+  }
+
+  #addSignature(record: Uint8Array, log: Uint8Array): void {
+    if (record.length !== SIGNATURE_RECORD_BYTES) {
+      throw new RangeError("the signature has the wrong length");
+    }
+    this.#signed = { log, record };
+  }
+
+  #addResult(result: Uint8Array): void {
+    this.result = parseResult(fromUtf8(result));
+    this.seal = this.#signed && { ...this.#signed, result };
   }
 
   #addChunk(body: Uint8Array): void {

@@ -4,7 +4,7 @@ export interface MatchResult {
   readonly game: string;
   readonly frames: number;
   readonly final_hash?: string | null;
-  readonly outcome: "win" | "draw" | "no_contest" | "inconclusive";
+  readonly outcome: "win" | "draw" | "loss" | "no_contest" | "inconclusive";
   /** Why it is no contest, or inconclusive. */
   readonly reason?: string | null;
   readonly winning_team?: number | null;

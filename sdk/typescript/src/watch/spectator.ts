@@ -3,7 +3,7 @@ import { asError, TickwardenError } from "../error.ts";
 import type { Frame, LogEvent } from "../game/frame.ts";
 import type { Setup } from "../game/simulation.ts";
 import { openSpectatorTicket, type SpectatorTicket } from "../ticket.ts";
-import { Following, type SpectatorStatus } from "./following.ts";
+import { FeedReader, type SpectatorStatus } from "./feed-reader.ts";
 import type { MatchResult } from "./result.ts";
 
 export type { SpectatorStatus };
@@ -16,7 +16,7 @@ export interface SpectatorOptions extends CenterOptions {
 /** A feed has 64 KiB of frames, and a setup or a result. */
 const MAX_FEED_BYTES = 1024 * 1024;
 /** After this long without a byte, another center is worth a try. */
-const PATIENCE_MS = 10_000;
+const IDLE_TIMEOUT_MS = 10_000;
 
 /**
  * Follows a match at the center, behind its delay. Once there is a `setup`, make a
@@ -27,7 +27,7 @@ export class Spectator {
   readonly #pass: string;
   readonly #centers: readonly string[];
   readonly #options: SpectatorOptions;
-  readonly #following = new Following(performance.now());
+  readonly #reader = new FeedReader(performance.now());
   readonly #abort = new AbortController();
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** Each one turns to the next center. */
@@ -45,58 +45,61 @@ export class Spectator {
   }
 
   get status(): SpectatorStatus {
-    return this.#following.status;
+    return this.#reader.status;
   }
 
   get setup(): Setup | undefined {
-    return this.#following.setup;
+    return this.#reader.setup;
   }
 
   /** All so far, from frame 1. The array grows in place. */
   get frames(): readonly Frame[] {
-    return this.#following.log.frames;
+    return this.#reader.log.frames;
   }
 
   /** The events of those frames. */
   get events(): readonly LogEvent[] {
-    return this.#following.log.events;
+    return this.#reader.log.events;
   }
 
   /** The newest frame that may be shown. `frames` is short of it while they download. */
   get horizon(): number {
-    return this.#following.horizon;
+    return this.#reader.horizon;
   }
 
   /** How far behind play the center keeps spectators. */
   get delaySeconds(): number | undefined {
-    return this.#following.delaySeconds;
+    return this.#reader.delaySeconds;
   }
 
   /** Once the status is `finished`. */
   get result(): MatchResult | undefined {
-    return this.#following.result;
+    return this.#reader.result;
   }
 
   /** Once the status is `failed`. */
   get error(): TickwardenError | undefined {
-    return this.#following.error;
+    return this.#reader.error;
   }
 
   /** Stops asking. The frames stay. */
   close(): void {
-    this.#following.status = "closed";
+    this.#reader.status = "closed";
     this.#abort.abort();
     clearTimeout(this.#timer);
   }
 
   async #ask(): Promise<void> {
     const match = encodeURIComponent(this.ticket.matchId);
+    const key = this.#reader.segmentsKey;
+    const route = key === undefined ? "watch" : `segments/${key}`;
     const answer = await askCenter({
       center: this.#centers[this.#failures % this.#centers.length] ?? "",
-      path: `/v1/matches/${match}/watch/after/${this.frames.length}`,
-      pass: this.#pass,
+      path: `/v1/matches/${match}/${route}/after/${this.frames.length}`,
+      // An `Authorization` header would cost a CORS preflight, and may make a CDN bypass its cache.
+      pass: key === undefined ? this.#pass : undefined,
       maxBytes: MAX_FEED_BYTES,
-      patienceMs: PATIENCE_MS,
+      idleTimeoutMs: IDLE_TIMEOUT_MS,
       fetch: this.#options.fetch,
       signal: this.#abort.signal,
     }).catch((cause: unknown) => asError(cause, "unreachable", "The center did not answer"));
@@ -105,8 +108,8 @@ export class Spectator {
     const isError = answer instanceof TickwardenError;
     if (isError || answer.status !== 200) this.#failures += 1;
     const wait = isError
-      ? this.#following.unanswered(answer, performance.now())
-      : this.#following.answered(answer, performance.now());
+      ? this.#reader.unanswered(answer, performance.now())
+      : this.#reader.answered(answer, performance.now());
     if (wait !== undefined) this.#timer = setTimeout(() => void this.#ask(), wait);
     this.#options.onChange?.(this);
   }

@@ -34,6 +34,7 @@ function linesOf(summary: unknown): ReturnType<typeof line>[] {
 
 export function outcomeText(result: MatchResult): string {
   const { outcome, winning_team, ended_by, reason, seats } = result;
+  if (outcome === "loss") return "Every team lost";
   if (outcome !== "win" && outcome !== "draw") {
     const verdict = outcome === "no_contest" ? "No contest" : "Inconclusive";
     return reason ? `${verdict}: ${reason.replaceAll("_", " ")}` : verdict;

@@ -1,5 +1,7 @@
-//! What earlier releases stored, in `compatibility/releases`, opened by this one.
+//! What earlier releases stored, in `tests/compatibility/releases`, opened by this one.
 
+#[cfg(target_os = "linux")]
+mod large;
 mod record;
 
 use std::path::PathBuf;
@@ -11,21 +13,10 @@ const UNFINISHED: [&str; 2] = ["unchecked", "spooled"];
 const FRAMES: u32 = 150;
 
 fn releases() -> Vec<PathBuf> {
-    let folders = fs::read_dir(root().join("compatibility/releases")).unwrap();
+    let folders = fs::read_dir(root().join("tests/compatibility/releases")).unwrap();
     let found: Vec<_> = folders.map(|folder| folder.unwrap().path()).collect();
     assert!(!found.is_empty());
     found
-}
-
-fn copy(from: &Path, to: &Path) {
-    for file in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap) {
-        let to = to.join(file.path().strip_prefix(from).unwrap());
-        if file.file_type().is_file() {
-            fs::create_dir_all(to.parent().unwrap())
-                .and_then(|()| fs::copy(file.path(), to))
-                .unwrap();
-        }
-    }
 }
 
 fn read_json(path: &Path) -> Value {
@@ -87,7 +78,7 @@ fn assert_opens_whole(fleet: &Fleet, release: &Path) {
         assert_keeps(then, &fleet.ask("api-secret", request), request);
     }
 
-    copy(&release.join("spool"), &fleet.folder.path().join("a/spool"));
+    copy_files(&release.join("spool"), &fleet.folder.path().join("a/spool"));
     let _servers = [fleet.check(), fleet.battle("a", "")];
     for result in UNFINISHED.map(|id| fleet.result(id)) {
         assert_eq!(
@@ -108,7 +99,7 @@ fn assert_opens_whole(fleet: &Fleet, release: &Path) {
 fn a_data_folder_and_a_spool_open_whole() {
     for release in releases() {
         let fleet = Fleet::embedded();
-        copy(&release.join("data"), &fleet.folder.path().join("center"));
+        copy_files(&release.join("data"), &fleet.folder.path().join("center"));
         assert_opens_whole(&fleet, &release);
     }
 }
@@ -119,7 +110,7 @@ fn a_database_opens_whole_on_postgres_and_s3() {
     for release in releases() {
         let (fleet, dump) = (Fleet::with_database(), release.join("database.sql"));
         fleet.psql("psql", &["--set=ON_ERROR_STOP=1", "--file", dump.to_str().unwrap()]);
-        copy(&release.join("bucket"), &fleet.folder.path().join("bucket"));
+        copy_files(&release.join("bucket"), &fleet.folder.path().join("bucket"));
         assert_opens_whole(&fleet, &release);
     }
 }

@@ -52,7 +52,7 @@ fn use_lobby(fleet: &Fleet) -> Value {
 #[test]
 #[ignore = "writes files; docs/compatibility.md has the command"]
 fn record_this_release() {
-    let release = root().join("compatibility/releases").join(env!("CARGO_PKG_VERSION"));
+    let release = root().join("tests/compatibility/releases").join(env!("CARGO_PKG_VERSION"));
     assert!(!release.join("data").exists(), "what a release wrote is never written again");
     fs::create_dir_all(release.join("replays")).unwrap();
     let save =
@@ -122,13 +122,13 @@ fn record_this_release() {
     assert_eq!(stop(&mut center.0, "TERM"), Some(0));
     finish(bots);
     drop(battle);
-    copy(&fleet.folder.path().join("a/spool"), &release.join("spool"));
-    copy(&fleet.folder.path().join("center"), &release.join("data"));
+    copy_files(&fleet.folder.path().join("a/spool"), &release.join("spool"));
+    copy_files(&fleet.folder.path().join("center"), &release.join("data"));
 
     let shared = Fleet::with_database();
     assert_eq!(fleet.run(&format!("store copy --data center {}", shared.store)).code, 0);
     drop(shared.center(""));
-    copy(&shared.folder.path().join("bucket"), &release.join("bucket"));
+    copy_files(&shared.folder.path().join("bucket"), &release.join("bucket"));
     let dump = shared.psql("pg_dump", &["--no-owner", "--no-privileges"]);
     // Only the newest psql knows `\restrict`.
     let lines = dump.lines().filter(|line| !line.starts_with("--") && !line.contains("restrict "));

@@ -1,0 +1,297 @@
+//! A room and its connections: turns packets into the room's inputs, and its outputs into packets.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tickwarden_link::{ConnectionId, Opened, RateLimiter, Rejected, Time};
+use tickwarden_proto::limits::{CONNECTION_RATE, DOWNLOAD_LINGER, PACKET_RATE, SILENCE_TIMEOUT};
+use tickwarden_proto::wire::dismissed::Reason;
+use tickwarden_proto::wire::notice::Kind;
+use tickwarden_proto::{Malformed, Seat, Secret, wire};
+
+use crate::Flaw;
+use crate::link::{Link, LogStart};
+use crate::metrics::LinkStats;
+use crate::room::{Input, Output, Room};
+use crate::transport::{Network, Peer};
+
+pub(crate) struct RoomEndpoint {
+    pub(crate) room: Room,
+    /// One per seat.
+    seats: Vec<SeatAccess>,
+    /// Per seat at most one that holds it, and one that is being told why it no longer does.
+    links: Vec<Link>,
+    /// How long the log was when they last looked at it.
+    log_seen: u32,
+    outputs: Vec<Output>,
+    /// Connections that have ended, for the shard to forget.
+    pub(crate) ended: Vec<ConnectionId>,
+}
+
+/// What outlasts a seat's connections. Only what is authentic draws on its rate limits, so that
+/// nobody else can use them up.
+pub(crate) struct SeatAccess {
+    pub(crate) secret: Secret,
+    /// That of its newest connection.
+    pub(crate) serial: u64,
+    connections: RateLimiter,
+    packets: RateLimiter,
+}
+
+fn dismissal(reason: Reason, detail: &str) -> wire::Dismissed {
+    wire::Dismissed { reason: reason.into(), detail: detail.into(), route: None }
+}
+
+impl RoomEndpoint {
+    pub(crate) fn new(room: Room, secrets: Vec<Secret>) -> Self {
+        let [connections, packets] = [CONNECTION_RATE, PACKET_RATE].map(RateLimiter::new);
+        let access = |secret| SeatAccess { secret, serial: 0, connections, packets };
+        let seats = secrets.into_iter().map(access).collect();
+        let (links, log_seen, outputs, ended) = Default::default();
+        Self { room, seats, links, log_seen, outputs, ended }
+    }
+
+    pub(crate) fn access(&self, seat: Seat) -> Option<&SeatAccess> {
+        self.seats.get(seat.index())
+    }
+
+    pub(crate) fn connections(&self) -> impl Iterator<Item = ConnectionId> {
+        self.links.iter().map(|link| link.connection.id())
+    }
+
+    pub(crate) fn add_links_to(&self, links: &mut LinkStats) {
+        for quality in self.links.iter().map(|link| link.connection.quality()) {
+            let [loss_up, loss_down] =
+                [quality.loss_in, quality.loss_out].map(|loss| loss.fraction().into());
+            *links += LinkStats { count: 1, loss_up, loss_down };
+        }
+    }
+
+    /// A seat whose secret is new is taken from whoever came in with the old one.
+    pub(crate) fn take_orders(&mut self, now: Time, orders: wire::Orders) {
+        let secrets = orders.secrets.iter().map_while(|bytes| Secret::from_slice(bytes));
+        for (seat, secret) in (0..self.seats.len() as u8).map(Seat).zip(secrets) {
+            if std::mem::replace(&mut self.seats[seat.index()].secret, secret.clone()).0 != secret.0
+            {
+                self.dismiss(now, seat, dismissal(Reason::Replaced, "this seat has a new ticket"));
+                self.handle(now, Input::Disconnected(seat));
+            }
+        }
+        self.handle(now, Input::Orders(orders));
+    }
+
+    pub(crate) fn begin_handover(&mut self, now: Time) -> Option<wire::Leaver> {
+        let leaver = self.room.begin_handover(now, &mut self.outputs);
+        self.deliver_outputs(now);
+        leaver
+    }
+
+    /// Gives `seat` to a new connection.
+    pub(crate) fn attach(
+        &mut self,
+        now: Time,
+        seat: Seat,
+        opened: Opened<Peer>,
+    ) -> Result<(), Flaw> {
+        if !self.seats[seat.index()].connections.take(now) {
+            return Err(Flaw::Flood);
+        }
+        self.advance_room(now);
+        self.dismiss(
+            now,
+            seat,
+            dismissal(Reason::Replaced, "another connection has taken this seat"),
+        );
+        let Opened { connection, path, serial } = opened;
+        self.seats[seat.index()].serial = serial;
+        // A link is large, and a room seldom has more of them than seats.
+        self.links.reserve_exact(1);
+        self.links.push(Link::new(seat, connection, path));
+        self.handle(now, Input::Connected(seat));
+        Ok(())
+    }
+
+    /// Takes a sealed packet, and returns the seat that its sender holds, if any.
+    pub(crate) fn receive(
+        &mut self,
+        now: Time,
+        from: Peer,
+        packet: &mut [u8],
+        network: &mut impl Network,
+    ) -> Result<Option<Seat>, Flaw> {
+        let id = ConnectionId::of(packet);
+        let link = self.links.iter_mut().find(|link| Some(link.connection.id()) == id);
+        let link = link.ok_or(Flaw::Stray)?;
+        let (seat, has_seat) = (link.seat, link.dismissed_until.is_none());
+        let packets = &mut self.seats[seat.index()].packets;
+        if now < packets.next_at() {
+            return Err(Flaw::Flood);
+        }
+        let received = match link.connection.receive(now, packet) {
+            Err(Rejected::Unauthentic) => return Err(Flaw::Forged),
+            Err(Rejected::Replayed) => return Err(Flaw::Replayed),
+            Err(Rejected::Malformed) => Err(Malformed::new("a packet is malformed")),
+            Ok(received) => Ok(received),
+        };
+        packets.take(now);
+        link.idle_until = Time::ZERO;
+        if let Ok(received) = received {
+            let mut probe = Vec::new();
+            if link.path.observe(from, received, &mut link.connection, &mut probe) {
+                network.send(from, &probe);
+            }
+        }
+        if has_seat {
+            self.room.note_packet(now, seat, link.connection.quality().round_trip);
+        }
+        let is_goodbye = received.as_ref().is_ok_and(|received| received.goodbye);
+        let read =
+            received.and_then(|_| if has_seat { self.read_inputs(now, seat) } else { Ok(()) });
+        if is_goodbye {
+            self.end_links(now, |link| Some(link.connection.id()) == id);
+        } else if let Err(Malformed(detail)) = read {
+            if has_seat {
+                self.dismiss(now, seat, dismissal(Reason::Malformed, &detail));
+                self.handle(now, Input::Disconnected(seat));
+            }
+            return Err(Flaw::Malformed);
+        }
+        Ok(has_seat.then_some(seat))
+    }
+
+    fn read_inputs(&mut self, now: Time, seat: Seat) -> Result<(), Malformed> {
+        loop {
+            let Self { room, links, outputs, .. } = self;
+            let Some(link) = links.iter_mut().find(|link| link.holds(seat)) else { break };
+            if !link.read_input(|input| room.handle(now, input, outputs))? {
+                break;
+            }
+            self.deliver_outputs(now);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn handle(&mut self, now: Time, input: Input<'_>) {
+        self.room.handle(now, input, &mut self.outputs);
+        self.deliver_outputs(now);
+    }
+
+    /// Runs `work`. If that panics, the room is closed as interrupted, and nothing else suffers.
+    pub(crate) fn guarded<T>(&mut self, now: Time, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let done = catch_unwind(AssertUnwindSafe(|| work(self))).ok();
+        if done.is_none() {
+            tracing::error!(
+                match_id = self.room.match_id(),
+                "a room panicked, and is closed with its log so far"
+            );
+            self.room.counters.panics += 1;
+            // A closed room does next to nothing, so the fault is in a link.
+            if !self.room.is_open() {
+                self.ended.extend(self.links.drain(..).map(|link| link.connection.id()));
+            }
+            self.outputs.clear();
+            self.room.abort(&mut self.outputs);
+            let _ = catch_unwind(AssertUnwindSafe(|| self.deliver_outputs(now)));
+        }
+        done
+    }
+
+    fn advance_room(&mut self, now: Time) {
+        self.room.advance(now, &mut self.outputs);
+        self.deliver_outputs(now);
+    }
+
+    /// Does all that is due, and returns when to do so again.
+    pub(crate) fn service(
+        &mut self,
+        now: Time,
+        packet: &mut Vec<u8>,
+        network: &mut impl Network,
+    ) -> Option<Time> {
+        self.advance_room(now);
+        // A client that was only frozen finds this when it wakes, and reconnects at once.
+        for link in self.links.iter_mut().filter(|link| link.has_ended(now)) {
+            if link.dismissed_until.is_none() && link.connection.goodbye(packet) {
+                network.send(link.path.address(), packet);
+            }
+        }
+        self.end_links(now, |link| link.has_ended(now));
+        let log = self.room.log();
+        let has_grown = std::mem::replace(&mut self.log_seen, log.end()) != log.end();
+        let deadlines = self.links.iter_mut().map(|link| {
+            if has_grown || link.idle_until <= now {
+                link.transmit(now, log, packet, network);
+            }
+            link.idle_until
+        });
+        // A room that is over and stays for a download is woken by its links.
+        deadlines.chain(self.room.next_deadline().filter(|_| !self.room.is_over(now))).min()
+    }
+
+    /// Whether nobody needs the room any more. A client that rejoined shortly before the end is
+    /// given the time to download the log.
+    pub(crate) fn is_over(&self, now: Time) -> bool {
+        self.room.is_over(now)
+            && (self.room.is_over(Time(now.0.saturating_sub(DOWNLOAD_LINGER)))
+                || !self.links.iter().any(|link| link.is_downloading(self.room.log())))
+    }
+
+    /// It is taken to be changed.
+    fn holder(&mut self, seat: Seat) -> Option<&mut Link> {
+        let link = self.links.iter_mut().find(|link| link.holds(seat))?;
+        link.idle_until = Time::ZERO;
+        Some(link)
+    }
+
+    fn deliver_outputs(&mut self, now: Time) {
+        if self.outputs.is_empty() {
+            return;
+        }
+        let mut outputs = std::mem::take(&mut self.outputs);
+        for output in outputs.drain(..) {
+            match output {
+                Output::Notice(seat, kind) => {
+                    if let Some(link) = self.holder(seat) {
+                        // A new order ends any snapshot that was on its way for the last.
+                        link.snapshot.take_if(|_| matches!(kind, Kind::Repair(_)));
+                        link.notify(kind);
+                    }
+                }
+                Output::StreamLog(seat, after) => {
+                    if let Some(link) = self.holder(seat) {
+                        link.log_start = LogStart::After(after);
+                    }
+                }
+                Output::StreamSnapshot(seat, snapshot) => {
+                    if let Some(link) = self.holder(seat) {
+                        link.snapshot = Some(snapshot);
+                    }
+                }
+                Output::Dismiss(seat, notice) => self.dismiss(now, seat, notice),
+            }
+        }
+        self.outputs = outputs;
+    }
+
+    fn dismiss(&mut self, now: Time, seat: Seat, notice: wire::Dismissed) {
+        let earlier = self.links.extract_if(.., |link| link.seat == seat && !link.holds(seat));
+        self.ended.extend(earlier.map(|link| link.connection.id()));
+        if let Some(link) = self.holder(seat) {
+            link.notify(Kind::Dismissed(notice));
+            (link.snapshot, link.dismissed_until) = (None, Some(now + SILENCE_TIMEOUT));
+        }
+    }
+
+    fn end_links(&mut self, now: Time, ends: impl Fn(&Link) -> bool) {
+        while let Some(at) = self.links.iter().position(&ends) {
+            let link = self.links.swap_remove(at);
+            self.ended.push(link.connection.id());
+            if link.dismissed_until.is_none() {
+                self.handle(now, Input::Disconnected(link.seat));
+            }
+            // The seat could never catch up, and must not forfeit for this server's fault.
+            if let LogStart::Lost = link.log_start {
+                self.handle(now, Input::LogLost);
+            }
+        }
+    }
+}

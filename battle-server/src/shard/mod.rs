@@ -1,0 +1,372 @@
+//! One core's rooms. It routes packets to them and wakes each when it is due, with no I/O of its
+//! own.
+
+mod report;
+mod requests;
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::time::Duration;
+
+use tickwarden_link::{Acceptor, Admission, ConnectionId, HandshakePacket, Time};
+use tickwarden_proto::replay::Replay;
+use tickwarden_proto::{Epoch, Header, Malformed, RoomId, Seat, Secret, StateHash, wire};
+
+use crate::endpoint::RoomEndpoint;
+use crate::room::{Input, Room, RoomConfig};
+use crate::room_log::Pool;
+use crate::transport::{Network, Peer};
+use crate::{Dropped, Flaw};
+pub use report::ShardReport;
+pub(crate) use requests::{ROOMS_PER_MESSAGE, shard_index};
+pub use requests::{ShardCommand, ShardQuery, ShardReply};
+
+const AFTER_PANIC: Duration = Duration::from_millis(100);
+
+/// Who a packet turned out to be from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PacketSource {
+    /// It came from the holder of this seat.
+    Seat(RoomId, Seat),
+    /// A handshake for no seat of this shard.
+    UnknownTicket,
+    /// Anything else.
+    Other,
+}
+
+/// One core's rooms, with no I/O.
+///
+/// A driver gives it each packet with [`receive`](Self::receive), and the messages of the uplink
+/// and the offer poller with [`execute`](Self::execute) and [`answer`](Self::answer). It calls
+/// [`advance`](Self::advance) at [`next_deadline`](Self::next_deadline), which any call can change.
+pub struct Shard {
+    acceptor: Acceptor,
+    speed: f64,
+    capacity: u32,
+    pool: Pool,
+    /// Each with the time of its one live entry in `timers`.
+    endpoints: HashMap<RoomId, (Box<RoomEndpoint>, Option<Time>)>,
+    connections: HashMap<ConnectionId, RoomId>,
+    timers: BinaryHeap<Reverse<(Time, RoomId)>>,
+    packet: Vec<u8>,
+    dropped: Dropped,
+    /// How many rooms have been visited for a report, so that the next batch goes on from there.
+    rooms_visited: usize,
+    /// The time that its clock has skipped so far, for the operator.
+    pub(crate) frozen_for: Duration,
+}
+
+impl Shard {
+    /// A shard for up to `capacity` rooms, whose clocks run at `speed` times real time. It keeps
+    /// whole logs in memory.
+    pub fn new(random: [u8; 32], speed: f64, capacity: u32) -> Self {
+        Self::with_pool(random, speed, capacity, Pool::default())
+    }
+
+    /// The same, with its logs in `pool`.
+    pub(crate) fn with_pool(random: [u8; 32], speed: f64, capacity: u32, pool: Pool) -> Self {
+        let (endpoints, connections, timers, packet, dropped, rooms_visited, frozen_for) =
+            Default::default();
+        let acceptor = Acceptor::new(random);
+        Self {
+            acceptor,
+            speed,
+            capacity,
+            pool,
+            endpoints,
+            connections,
+            timers,
+            packet,
+            dropped,
+            rooms_visited,
+            frozen_for,
+        }
+    }
+
+    fn open_rooms(&self) -> u32 {
+        self.endpoints.values().filter(|(endpoint, _)| endpoint.room.is_open()).count() as u32
+    }
+
+    /// Sorted, because a hash map's order differs from run to run and a simulation must not.
+    fn room_ids(&self) -> Vec<RoomId> {
+        let mut ids: Vec<_> = self.endpoints.keys().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    /// Opens a new match's room, unless it is open already.
+    pub fn open(
+        &mut self,
+        now: Time,
+        offer: wire::Offer,
+        network: &mut impl Network,
+    ) -> Result<(), Malformed> {
+        let id = RoomId::from_slice(&offer.room_id).ok_or(Malformed::new("it has no room id"))?;
+        if !self.endpoints.contains_key(&id) {
+            self.endpoints.insert(id, (self.new_endpoint(now, offer)?, None));
+            self.service(now, id, network);
+        }
+        Ok(())
+    }
+
+    /// Goes on with a room that has moved here, in place of whatever is left of an earlier epoch.
+    pub fn resume(
+        &mut self,
+        now: Time,
+        mut offer: wire::Offer,
+        stored: &Replay,
+        network: &mut impl Network,
+    ) -> Result<(), Malformed> {
+        let id = RoomId::from_slice(&offer.room_id).ok_or(Malformed::new("it has no room id"))?;
+        let resumption = offer.resumption.take().unwrap_or_default();
+        if resumption.moves.last().map(|last| last.frame) != Some(stored.last_frame.0)
+            || offer.header.as_ref() != Some(&stored.header.wire)
+        {
+            return Err(Malformed::new("its log is not the one that was offered"));
+        }
+        let mut endpoint = self.new_endpoint(now, offer)?;
+        endpoint
+            .guarded(now, |endpoint| {
+                endpoint.room.restore(now, stored, &resumption);
+                endpoint.take_orders(now, resumption.orders.unwrap_or_default());
+            })
+            .ok_or(Malformed::new("its room panicked"))?;
+        self.forget(id);
+        self.endpoints.insert(id, (endpoint, None));
+        self.service(now, id, network);
+        Ok(())
+    }
+
+    fn new_endpoint(&self, now: Time, offer: wire::Offer) -> Result<Box<RoomEndpoint>, Malformed> {
+        // Counting visits every room, which is too slow to do for each of hundreds of offers.
+        if self.endpoints.len() >= self.capacity as usize && self.open_rooms() >= self.capacity {
+            return Err(Malformed::new("this shard is full or stopping"));
+        }
+        let header = Header::try_from(offer.header.unwrap_or_default())?;
+        let secrets: Vec<_> =
+            offer.secrets.iter().map_while(|bytes| Secret::from_slice(bytes)).collect();
+        if secrets.len() != header.setup.seats.len() {
+            return Err(Malformed::new("it does not have one secret per seat"));
+        }
+        let config = RoomConfig {
+            header,
+            start_hash: StateHash::from_slice(&offer.start_hash),
+            speed: self.speed,
+        };
+        Ok(RoomEndpoint::new(Room::new(now, config, self.pool.clone()), secrets).into())
+    }
+
+    fn forget(&mut self, id: RoomId) {
+        if let Some((endpoint, _)) = self.endpoints.remove(&id) {
+            endpoint.connections().for_each(|connection| _ = self.connections.remove(&connection));
+        }
+    }
+
+    /// Takes a packet, which is overwritten. One that is not authentic is only counted.
+    pub fn receive(
+        &mut self,
+        now: Time,
+        from: Peer,
+        packet: &mut [u8],
+        network: &mut impl Network,
+    ) -> PacketSource {
+        let handshake = HandshakePacket::parse(packet);
+        let source = match &handshake {
+            Some(handshake) => self.receive_handshake(now, from, handshake, network),
+            None => self.receive_sealed(now, from, packet, network),
+        };
+        source.unwrap_or_else(|flaw| {
+            self.dropped.count(flaw);
+            let is_unknown = handshake.is_some() && matches!(flaw, Flaw::Stray | Flaw::Forged);
+            if is_unknown { PacketSource::UnknownTicket } else { PacketSource::Other }
+        })
+    }
+
+    fn receive_sealed(
+        &mut self,
+        now: Time,
+        from: Peer,
+        packet: &mut [u8],
+        network: &mut impl Network,
+    ) -> Result<PacketSource, Flaw> {
+        let id = *ConnectionId::of(packet)
+            .and_then(|id| self.connections.get(&id))
+            .ok_or(Flaw::Stray)?;
+        let (endpoint, _) = self.endpoints.get_mut(&id).ok_or(Flaw::Stray)?;
+        let holder = endpoint
+            .guarded(now, |endpoint| endpoint.receive(now, from, packet, network))
+            .unwrap_or(Ok(None));
+        if matches!(holder, Ok(_) | Err(Flaw::Malformed)) {
+            self.service(now, id, network);
+        }
+        Ok(holder?.map_or(PacketSource::Other, |seat| PacketSource::Seat(id, seat)))
+    }
+
+    fn receive_handshake(
+        &mut self,
+        now: Time,
+        from: Peer,
+        handshake: &HandshakePacket,
+        network: &mut impl Network,
+    ) -> Result<PacketSource, Flaw> {
+        let (endpoint, _) = self.endpoints.get_mut(&handshake.room).ok_or(Flaw::Stray)?;
+        let access = endpoint.access(handshake.seat).ok_or(Flaw::Stray)?;
+        if !endpoint.room.admits_players(now) {
+            return Ok(PacketSource::Other);
+        }
+        match self.acceptor.admit(now, from, handshake, &access.secret, access.serial) {
+            Admission::Forged => Err(Flaw::Forged),
+            Admission::Ignored => Err(Flaw::Replayed),
+            Admission::Challenge(reply) => {
+                network.send(from, &reply);
+                Ok(PacketSource::Other)
+            }
+            Admission::Opened(opened) => {
+                let connection = opened.connection.id();
+                endpoint
+                    .guarded(now, |endpoint| endpoint.attach(now, handshake.seat, *opened))
+                    .transpose()?;
+                self.connections.insert(connection, handshake.room);
+                self.service(now, handshake.room, network);
+                Ok(PacketSource::Seat(handshake.room, handshake.seat))
+            }
+        }
+    }
+
+    /// When [`Shard::advance`] will next have something to do.
+    pub fn next_deadline(&self) -> Option<Time> {
+        self.timers.peek().map(|&Reverse((at, _))| at)
+    }
+
+    /// Wakes every room that is due.
+    pub fn advance(&mut self, now: Time, network: &mut impl Network) {
+        while let Some(&Reverse((at, id))) = self.timers.peek().filter(|timer| timer.0.0 <= now) {
+            self.timers.pop();
+            if let Some((_, wake_at)) =
+                self.endpoints.get_mut(&id).filter(|(_, wake_at)| *wake_at == Some(at))
+            {
+                *wake_at = None;
+                self.service(now, id, network);
+            }
+        }
+    }
+
+    fn service(&mut self, now: Time, id: RoomId, network: &mut impl Network) {
+        let Some((endpoint, wake_at)) = self.endpoints.get_mut(&id) else { return };
+        // After a panic it is tried again soon, to tell its players.
+        let next =
+            endpoint.guarded(now, |endpoint| endpoint.service(now, &mut self.packet, network));
+        let next = next.unwrap_or(Some(now + AFTER_PANIC));
+        for ended in endpoint.ended.drain(..) {
+            self.connections.remove(&ended);
+        }
+        if endpoint.is_over(now) {
+            self.forget(id);
+        } else if let Some(next) = next.filter(|&next| wake_at.is_none_or(|at| next < at)) {
+            *wake_at = Some(next);
+            self.timers.push(Reverse((next, id)));
+        }
+    }
+
+    /// Takes the center's answer to a room's last report, or its refusal of any.
+    pub fn take_receipt(
+        &mut self,
+        now: Time,
+        id: RoomId,
+        epoch: Epoch,
+        receipt: wire::Receipt,
+        network: &mut impl Network,
+    ) {
+        if self.has_room(id, epoch) {
+            self.with_endpoint(now, id, network, |endpoint| {
+                endpoint.handle(now, Input::Receipt(receipt))
+            });
+        }
+    }
+
+    /// Takes the center's answer to a room's questions.
+    pub fn take_ruling(&mut self, now: Time, ruling: wire::Ruling, network: &mut impl Network) {
+        if let Some(id) = RoomId::from_slice(&ruling.room_id) {
+            self.with_endpoint(now, id, network, |endpoint| {
+                endpoint.handle(now, Input::Ruling(ruling))
+            });
+        }
+    }
+
+    /// Takes what the center or an operator has decided about a room.
+    pub fn take_orders(&mut self, now: Time, orders: wire::Orders, network: &mut impl Network) {
+        if let Some(id) = RoomId::from_slice(&orders.room_id) {
+            self.with_endpoint(now, id, network, |endpoint| endpoint.take_orders(now, orders));
+        }
+    }
+
+    /// Takes no more rooms.
+    fn stop_taking_rooms(&mut self) {
+        self.capacity = 0;
+    }
+
+    /// Stops the clocks of up to `most` rooms, each until [`Shard::take_route`] or for a short time.
+    pub fn begin_handover(
+        &mut self,
+        now: Time,
+        most: usize,
+        network: &mut impl Network,
+    ) -> Vec<wire::Leaver> {
+        let leavers = self.room_ids().into_iter().filter_map(|id| {
+            let leaver =
+                self.with_endpoint(now, id, network, |endpoint| endpoint.begin_handover(now))??;
+            Some(wire::Leaver { room_id: id.0.into(), ..leaver })
+        });
+        leavers.take(most).collect()
+    }
+
+    /// Tells a room that began to leave where it went, or with nothing that it stays.
+    pub fn take_route(
+        &mut self,
+        now: Time,
+        id: RoomId,
+        epoch: Epoch,
+        route: Option<wire::Route>,
+        network: &mut impl Network,
+    ) {
+        if self.has_room(id, epoch) {
+            self.with_endpoint(now, id, network, |endpoint| {
+                endpoint.handle(now, Input::Route(route))
+            });
+        }
+    }
+
+    /// A room can leave and come back. What concerns its last stay must not reach it then.
+    fn has_room(&self, id: RoomId, epoch: Epoch) -> bool {
+        self.endpoints.get(&id).is_some_and(|(endpoint, _)| endpoint.room.epoch() == epoch)
+    }
+
+    fn with_endpoint<T>(
+        &mut self,
+        now: Time,
+        id: RoomId,
+        network: &mut impl Network,
+        work: impl FnOnce(&mut RoomEndpoint) -> T,
+    ) -> Option<T> {
+        let done = self.endpoints.get_mut(&id)?.0.guarded(now, work);
+        self.service(now, id, network);
+        done
+    }
+
+    /// Has each room that has reported its closing do so again, because a batch was lost. Any other
+    /// room's next chunk shows the center the gap.
+    fn repeat_closings(&mut self) {
+        self.endpoints.values_mut().for_each(|(endpoint, _)| endpoint.room.repeat_closing());
+    }
+
+    /// Stops every room's clock for good, and takes no more. Their logs stay open.
+    pub fn halt(&mut self, now: Time, network: &mut impl Network) {
+        self.stop_taking_rooms();
+        for id in self.room_ids() {
+            self.with_endpoint(now, id, network, |endpoint| endpoint.handle(now, Input::Halt));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

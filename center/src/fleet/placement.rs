@@ -1,0 +1,134 @@
+//! Which battle server gets a room.
+//!
+//! Load is only a hint, so choosing writes nothing and conflicts with no heartbeat. A server that is
+//! fuller than it seemed refuses the room, and the next is tried.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tickwarden_api::{Invalid, RegionView, Regions};
+use tickwarden_service::{Error, Result};
+use tickwarden_store::{Transaction, UnixMs};
+
+use super::Clock;
+use super::records::{Region, Server, all, servers};
+
+/// What one center remembers of its fleet between heartbeats.
+#[derive(Default)]
+pub(crate) struct Placement {
+    /// For each server, the time of a heartbeat and the rooms that it has been offered since.
+    offered: Mutex<BTreeMap<String, (UnixMs, u32)>>,
+    /// Those that this center has stored.
+    regions: Mutex<BTreeSet<String>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Chooses servers within one transaction.
+pub(crate) struct Placer<'a> {
+    placement: &'a Placement,
+    pub(crate) clock: Clock,
+    /// Read when they are first needed.
+    servers: Option<Vec<Server>>,
+}
+
+impl Placement {
+    pub(crate) fn begin(&self, clock: Clock) -> Placer<'_> {
+        Placer { placement: self, clock, servers: None }
+    }
+
+    pub(super) fn note_region<'a>(&'a self, tx: &mut Transaction<'a>, name: &str) {
+        if !name.is_empty() && !lock(&self.regions).contains(name) {
+            let name = name.to_owned();
+            tx.put(&Region { name: name.clone() });
+            tx.after_commit(move || _ = lock(&self.regions).insert(name));
+        }
+    }
+}
+
+impl Placer<'_> {
+    /// The least loaded server that could take a room, in `region` if that is given. One that is
+    /// `leaving` a server stays in that server's region if it can.
+    pub(crate) fn choose(
+        &mut self,
+        tx: &Transaction<'_>,
+        region: Option<&str>,
+        leaving: Option<&str>,
+        declined_by: &[String],
+    ) -> Result<Option<String>> {
+        if self.servers.is_none() {
+            let found = tx.unchecked(|tx| tx.scan(&servers()))?;
+            let ids: BTreeSet<&String> = found.iter().map(|server| &server.id).collect();
+            lock(&self.placement.offered).retain(|id, _| ids.contains(id));
+            self.servers = Some(found);
+        }
+        let (servers, mut offered) = (self.servers.iter().flatten(), lock(&self.placement.offered));
+        let since_heartbeat = |server: &Server| match offered.get(&server.id) {
+            Some(&(heard_at, rooms)) if heard_at >= server.heard_at => rooms,
+            _ => 0,
+        };
+        let home = servers.clone().find(|it| Some(&it.id[..]) == leaving).map(|it| &it.region);
+        let best = servers
+            .filter(|server| server.takes_rooms(self.clock) && server.rooms < server.capacity)
+            .filter(|server| region.is_none_or(|region| region == server.region))
+            .filter(|server| Some(&server.id[..]) != leaving && !declined_by.contains(&server.id))
+            .min_by_key(|server| {
+                let rooms = u64::from(server.rooms) + u64::from(since_heartbeat(server));
+                let load = rooms * 1_000_000 / u64::from(server.capacity);
+                let is_abroad = home.is_some_and(|home| *home != server.region);
+                (rooms >= u64::from(server.capacity), is_abroad, load, Reverse(server.heard_at))
+            });
+        let Some(best) = best else { return Ok(None) };
+        let rooms = since_heartbeat(best).saturating_add(1);
+        offered.insert(best.id.clone(), (best.heard_at, rooms));
+        Ok(Some(best.id.clone()))
+    }
+}
+
+fn open_servers(
+    tx: &Transaction<'_>,
+    clock: Clock,
+) -> Result<impl Iterator<Item = Server> + use<>> {
+    Ok(tx.scan(&servers())?.into_iter().filter(move |server| server.takes_rooms(clock)))
+}
+
+/// Where a match could be placed now.
+pub(crate) fn regions(tx: &Transaction<'_>, clock: Clock) -> Result<Regions> {
+    let mut regions = BTreeMap::<String, RegionView>::new();
+    for server in open_servers(tx, clock)? {
+        let view = regions.entry(server.region.clone()).or_default();
+        view.region = Some(server.region).filter(|name| !name.is_empty());
+        view.servers += 1;
+        view.rooms += u64::from(server.rooms);
+        view.capacity += u64::from(server.capacity);
+    }
+    Ok(Regions { regions: regions.into_values().collect() })
+}
+
+/// How many more rooms the others in this server's region could take.
+pub(super) fn spare_rooms(tx: &Transaction<'_>, clock: Clock, of: &Server) -> Result<u32> {
+    let others = open_servers(tx, clock)?.filter(|it| it.id != of.id && it.region == of.region);
+    Ok(others.map(|other| other.capacity.saturating_sub(other.rooms)).fold(0, u32::saturating_add))
+}
+
+/// The error for a match that no server took. A region that the fleet has never had is a mistake,
+/// which trying again would not mend.
+pub(crate) fn explain_no_server(tx: &Transaction<'_>, region: Option<&str>) -> Result<Error> {
+    let Some(region) = region else {
+        return Ok(Error::Unavailable("no battle server has room".into()));
+    };
+    let known = tx.page(&all::<Region>())?;
+    let known: Vec<_> =
+        known.records.into_iter().map(|it| it.name).chain(known.unreadable).collect();
+    if known.iter().any(|name| name == region) || tx.scan(&servers())?.is_empty() {
+        let why = format!("region {region} has no battle server, or none with room");
+        return Ok(Error::Unavailable(why));
+    }
+    let known = Some(known.join(", ")).filter(|names| !names.is_empty());
+    let known = known.map_or("none has a region".into(), |names| format!("there is {names}"));
+    let why = format!("no battle server has ever been in region {region}; {known}");
+    Ok(Invalid::at("region", why).into())
+}

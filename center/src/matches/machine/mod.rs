@@ -1,0 +1,197 @@
+//! How a match changes. [`Match::apply`] takes an event and the time, and returns what must follow.
+//! It does no I/O. An event that comes too late for its stage changes nothing, or is refused.
+
+mod hosting;
+mod judging;
+mod orders;
+mod placing;
+#[cfg(test)]
+mod tests;
+
+use tickwarden_api::CancelReason;
+use tickwarden_proto::{Seat, SeatSet};
+use tickwarden_service::{Error, Result};
+use tickwarden_store::UnixMs;
+
+use super::record::Match;
+use super::stage::{Head, Rejection, Revision, Room, Stage};
+use crate::checks::Purpose;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Event {
+    /// The referee has taken its setup, or it goes on without.
+    Vetted,
+    Rejected(Rejection),
+    /// As a new room.
+    OfferedTo(String),
+    /// As a room that moves. `present_seats` are known in a drain.
+    MoveOfferedTo {
+        server_id: String,
+        present_seats: Option<u32>,
+    },
+    /// The room stays for now. The next attempt to move it tries every server again.
+    MoveCalledOff,
+    /// The server that has the offer has the room, at this address.
+    Accepted(String),
+    /// It has refused, or its answer must not count.
+    Declined,
+    /// It has not answered in time.
+    OfferExpired,
+
+    /// The live log has been found to end here.
+    LogEndsAt(Head),
+    /// Its room has delivered a chunk that concerns the match.
+    Progressed(Progress),
+    /// No more chunks will come.
+    Cut,
+    AskedForRoute(Seat),
+
+    Cancel {
+        reason: CancelReason,
+        missing: SeatSet,
+    },
+    /// The room is to write the end event, and the game to place the teams as they stand.
+    End,
+    /// No player is left.
+    Deserted,
+    Kick {
+        seat: Seat,
+        is_surrender: bool,
+    },
+    /// The seat has been given a new secret.
+    Reissued(Seat),
+
+    /// The referee has answered the room's questions up to this one.
+    Ruled {
+        question: u32,
+        is_over: bool,
+    },
+    /// The seats' claims do not settle it.
+    ClaimsUndecided,
+    /// A replay with this result is stored. `is_explained` says that so are its uploads' explanations.
+    Sealed {
+        revision: Revision,
+        is_explained: bool,
+    },
+    Recheck,
+    RecheckFailed(String),
+    FramesExpired,
+    /// It has been set aside as damaged, or its job has, and whatever it waited for is to be queued.
+    Restored,
+    /// Its record has been restored from before these results, which have been sent already.
+    FoundSealed(Vec<Revision>),
+}
+
+/// What a chunk and its report say.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Progress {
+    pub(crate) head: Head,
+    pub(crate) questions: u32,
+    pub(crate) forfeited_seats: u32,
+    /// That of an uploaded state which came with it.
+    pub(crate) upload_frame: Option<u32>,
+    pub(crate) is_last: bool,
+    /// If the room has closed because these seats did not load.
+    pub(crate) not_loaded: Option<SeatSet>,
+}
+
+/// Effects are carried out in order, and see the match as the event has left it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Effect {
+    /// For the log and the metrics.
+    Note(&'static str),
+    /// The same, naming the server that has the room.
+    NoteWithServer(&'static str),
+    /// From now on its players find it.
+    ListSeats,
+    SendOffer,
+    RecallOffer(String),
+    /// To the server that has the room.
+    SendOrders,
+    /// Tells the server that had the room where it has gone.
+    SendRoute(String),
+    /// Takes back the rulings and orders that this server has yet to hear.
+    RecallMail(String),
+    /// This server may append no more.
+    FenceLog(String),
+    RemoveLog,
+    /// It replaces any job that the match has, which takes that job's lease away.
+    QueueJob(Purpose),
+    DropJob,
+    QueueCounting,
+    DropCounting,
+    DropSnapshot,
+    DropUploads,
+    /// Removes the replays that were written for it and are no revision's.
+    DiscardDrafts,
+    DiscardReplays,
+    /// It has a new result, or is cancelled.
+    SendWebhook,
+    TellLobby,
+}
+
+type Effects = Vec<Effect>;
+
+impl Event {
+    /// Whether the driver must first apply [`Event::LogEndsAt`], if the match has a room.
+    pub(crate) fn needs_log_end(&self) -> bool {
+        matches!(
+            self,
+            Self::MoveOfferedTo { .. }
+                | Self::Accepted(_)
+                | Self::Cut
+                | Self::Cancel { .. }
+                | Self::Deserted
+        )
+    }
+}
+
+impl Match {
+    /// A refusal changes nothing.
+    pub(crate) fn apply(&mut self, event: Event, now: UnixMs) -> Result<Effects> {
+        let mut effects = Effects::new();
+        let out = &mut effects;
+        match event {
+            Event::Vetted => self.leave_vetting(out),
+            Event::Rejected(why) => self.reject(why, out),
+            Event::OfferedTo(server_id) => self.offer(server_id, now, out),
+            Event::MoveOfferedTo { server_id, present_seats } => {
+                self.offer_move(server_id, present_seats, now, out)?;
+            }
+            Event::MoveCalledOff => self.call_move_off(out)?,
+            Event::Accepted(address) => self.take_acceptance(address, out),
+            Event::Declined => self.withdraw_offer(false, out),
+            Event::OfferExpired => self.withdraw_offer(true, out),
+            Event::LogEndsAt(head) => self.room_mut()?.play.head = head,
+            Event::Progressed(progress) => self.progress(progress, now, out)?,
+            Event::Cut => self.end_play(None, now, out)?,
+            Event::AskedForRoute(seat) => _ = self.room_mut()?.vote.ask(seat, now.0),
+            Event::Cancel { reason, missing } => self.call_off(reason, missing, now, out)?,
+            Event::End => self.order_end(out)?,
+            Event::Deserted => self.desert(now, out)?,
+            Event::Kick { seat, is_surrender } => self.kick(seat, is_surrender, out)?,
+            Event::Reissued(seat) => self.reissue(seat, out)?,
+            Event::Ruled { question, is_over } => self.take_ruling(question, is_over, out)?,
+            Event::ClaimsUndecided => self.send_to_referee(out),
+            Event::Sealed { revision, is_explained } => self.seal(revision, is_explained, out)?,
+            Event::Recheck => self.queue_recheck(now, out)?,
+            Event::RecheckFailed(error) => self.fail_recheck(error, now, out),
+            Event::FramesExpired => self.expire_frames(out),
+            Event::Restored => self.restore(out),
+            Event::FoundSealed(revisions) => self.take_sealed(revisions, now, out)?,
+        }
+        Ok(effects)
+    }
+
+    fn room_mut(&mut self) -> Result<&mut Room> {
+        match &mut self.stage {
+            Stage::Hosted(room) => Ok(room),
+            _ => Err(Error::Conflict(format!("match {} is no longer being played", self.id))),
+        }
+    }
+
+    fn queue(&mut self, purpose: Purpose, out: &mut Effects) {
+        self.check_jobs += 1;
+        out.push(Effect::QueueJob(purpose));
+    }
+}

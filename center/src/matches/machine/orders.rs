@@ -1,0 +1,88 @@
+//! What an operator or a backend can decide about a room. Each decision is stored with the match, so
+//! it reaches the room even if that moves first. Asked again, none changes anything.
+
+use tickwarden_api::CancelReason;
+use tickwarden_proto::{Seat, SeatSet};
+use tickwarden_service::{Error, Result};
+use tickwarden_store::UnixMs;
+
+use super::{Effect, Effects};
+use crate::matches::record::Match;
+use crate::matches::stage::{Play, Stage};
+
+impl Play {
+    fn send_orders(&mut self, out: &mut Effects) {
+        self.orders.serial = self.orders.serial.wrapping_add(1);
+        out.push(Effect::SendOrders);
+    }
+}
+
+impl Match {
+    pub(super) fn call_off(
+        &mut self,
+        reason: CancelReason,
+        missing: SeatSet,
+        now: UnixMs,
+        out: &mut Effects,
+    ) -> Result<()> {
+        if matches!(self.stage, Stage::Cancelled { .. }) {
+            return Ok(());
+        }
+        self.cancel(reason, missing, now, out)?;
+        if let Stage::Cancelled { ended, .. } = &mut self.stage {
+            ended.play.send_orders(out);
+        }
+        Ok(())
+    }
+
+    pub(super) fn order_end(&mut self, out: &mut Effects) -> Result<()> {
+        if self.play().is_some_and(|play| play.orders.is_ended) {
+            return Ok(());
+        } else if !self.room_mut()?.play.has_started() {
+            let id = &self.id;
+            return Err(Error::Conflict(format!("match {id} has not started; cancel it instead")));
+        }
+        let play = &mut self.room_mut()?.play;
+        play.orders.is_ended = true;
+        out.push(Effect::Note("ended_by_operator"));
+        play.send_orders(out);
+        Ok(())
+    }
+
+    /// Ends it, or cancels it if it has not started.
+    pub(super) fn desert(&mut self, now: UnixMs, out: &mut Effects) -> Result<()> {
+        match self.play() {
+            Some(play) if !play.has_started() => {
+                self.call_off(CancelReason::Deserted, SeatSet::EMPTY, now, out)
+            }
+            Some(play) if play.orders.is_ended => Ok(()),
+            _ => self.room_mut().map(|room| {
+                (room.play.orders.is_ended, room.play.orders.is_deserted) = (true, true);
+                room.play.send_orders(out);
+            }),
+        }
+    }
+
+    pub(super) fn kick(&mut self, seat: Seat, is_surrender: bool, out: &mut Effects) -> Result<()> {
+        if self.play().is_some_and(|play| SeatSet(play.orders.kicked_seats).contains(seat)) {
+            return Ok(());
+        }
+        let play = &mut self.room_mut()?.play;
+        play.orders.kicked_seats |= SeatSet::of(seat).0;
+        play.orders.surrendered_seats |= if is_surrender { SeatSet::of(seat).0 } else { 0 };
+        out.extend([Effect::Note("seat_kicked"), Effect::TellLobby]);
+        play.send_orders(out);
+        Ok(())
+    }
+
+    pub(super) fn reissue(&mut self, seat: Seat, out: &mut Effects) -> Result<()> {
+        let room = self.room_mut()?;
+        if room.play.gone_seats().contains(seat) {
+            return Err(Error::Conflict(format!("seat {seat} has forfeited")));
+        }
+        room.vote.withdraw(seat);
+        out.push(Effect::Note("ticket_reissued"));
+        room.play.send_orders(out);
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! What an operator or a backend can have done to a match that has a room.
+
+use tickwarden_api::{CancelReason, MatchState, MatchView, Surrender};
+use tickwarden_proto::{Seat, SeatSet};
+use tickwarden_service::{Error, Poll, Result};
+use tickwarden_store::{Transaction, UnixMs};
+
+use super::driver::Loaded;
+use super::machine::Event;
+use super::stage::Stage;
+use super::view::{self, Tickets};
+use crate::core::Core;
+use crate::messages::{Kept, OrdersMail, id_under};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Order {
+    /// The match is to have no result.
+    Cancel,
+    End,
+    /// Its players have all left, and only bots would play on.
+    Desert,
+    Kick(Seat),
+    /// A kick that the seat's own player has asked for, and that the log shows as such.
+    Surrender(Seat, Surrender),
+    /// Gives the seat a new secret, which makes its old ticket worthless.
+    Reissue(Seat),
+}
+
+/// An order that is stored. It stands whether or not the room hears it.
+#[derive(Debug)]
+pub(crate) struct Given {
+    /// It has the tickets only after [`Order::Reissue`].
+    pub(crate) view: MatchView,
+    /// The id of the mail that tells the room.
+    pub(crate) mail: String,
+}
+
+pub(crate) fn give(core: &Core, now: UnixMs, id: &str, order: &Order) -> Result<Given> {
+    core.store.write(|tx| {
+        let (mut loaded, mut tickets) = (Loaded::find_placed(tx, id)?, Tickets::Hidden);
+        if let Order::Kick(seat) | Order::Surrender(seat, _) | Order::Reissue(seat) = order {
+            require_player(&loaded, *seat)?;
+        }
+        let has_not_started = loaded.record.state() == MatchState::Loading
+            || matches!(
+                loaded.record.stage,
+                Stage::Cancelled { reason: CancelReason::Deserted, .. }
+            );
+        let event = match *order {
+            Order::Cancel => {
+                Event::Cancel { reason: CancelReason::Operator, missing: SeatSet::EMPTY }
+            }
+            Order::End => Event::End,
+            Order::Desert => Event::Deserted,
+            Order::Kick(seat) => Event::Kick { seat, is_surrender: false },
+            Order::Surrender(seat, Surrender { cancel_if_loading: true }) if has_not_started => {
+                Event::Cancel { reason: CancelReason::Deserted, missing: SeatSet::of(seat) }
+            }
+            Order::Surrender(seat, _) => Event::Kick { seat, is_surrender: true },
+            Order::Reissue(seat) => {
+                let secret = loaded.setup.secrets.get_mut(seat.index());
+                secret.into_iter().for_each(|it| *it = core.random.bytes::<32>().into());
+                loaded.save_setup(tx);
+                tickets = Tickets::Shown;
+                Event::Reissued(seat)
+            }
+        };
+        loaded.apply(core, tx, now, event)?;
+        let mail = id_under(loaded.record.play().map_or("", |play| &play.server_id), id);
+        Ok(Given { view: view::of(tx, &loaded, tickets)?, mail })
+    })
+}
+
+/// Waits on the match's topic until its room has heard the orders in this mail.
+pub(crate) fn heard(tx: &Transaction<'_>, mail: &str) -> Result<Poll<()>> {
+    Ok(if tx.has::<Kept<OrdersMail>>(mail)? { Poll::Pending(None) } else { Poll::Ready(()) })
+}
+
+fn require_player(loaded: &Loaded, seat: Seat) -> Result<()> {
+    match loaded.header().setup.unwrap_or_default().seats.get(seat.index()) {
+        None => Err(Error::NotFound(format!("match {} has no seat {seat}", loaded.record.id))),
+        Some(setup) if setup.bot => Err(Error::Conflict(format!("the game plays seat {seat}"))),
+        Some(_) => Ok(()),
+    }
+}

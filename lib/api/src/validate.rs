@@ -1,0 +1,132 @@
+//! What a match must be, beyond its types.
+
+use std::ops::RangeInclusive;
+
+use serde_json::Value;
+use tickwarden_proto::limits::*;
+
+use crate::request::json_text;
+use crate::{Invalid, MatchRequest, validate_id};
+
+pub(crate) fn in_range(
+    field: &str,
+    value: Option<u32>,
+    range: RangeInclusive<u32>,
+) -> Result<(), Invalid> {
+    match value.filter(|value| !range.contains(value)) {
+        Some(value) => {
+            let (low, high) = range.into_inner();
+            Err(Invalid::at(field, format!("must be from {low} to {high}, not {value}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Checks a field that may hold any JSON.
+pub(crate) fn free_json(field: &str, value: Option<&Value>, limit: usize) -> Result<(), Invalid> {
+    let len = json_text(value).len();
+    if len > limit {
+        return Err(Invalid::at(field, format!("is {len} bytes of JSON, over {limit}")));
+    }
+    if value.is_some_and(|value| depth(value) > MAX_JSON_DEPTH) {
+        return Err(Invalid::at(field, format!("is nested more than {MAX_JSON_DEPTH} deep")));
+    }
+    match value.and_then(not_kept_exactly) {
+        Some(what) => Err(Invalid::at(field, format!("holds {what}; write it as a string"))),
+        None => Ok(()),
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// Names a part of `value` that would come back changed.
+fn not_kept_exactly(value: &Value) -> Option<&'static str> {
+    match value {
+        Value::Number(number) if number.is_f64() && number.as_f64()?.abs() >= i64::MAX as f64 => {
+            Some("a number beyond 64 bits")
+        }
+        Value::Array(items) => items.iter().find_map(not_kept_exactly),
+        // This is how the toml crate hands a date to a type that has none.
+        Value::Object(fields) if fields.contains_key("$__toml_private_datetime") => Some("a date"),
+        Value::Object(fields) => fields.values().find_map(not_kept_exactly),
+        _ => None,
+    }
+}
+
+impl MatchRequest {
+    pub(crate) fn validated(self) -> Result<Self, Invalid> {
+        if self.game.splitn(2, '@').any(|part| validate_id("game", part).is_err()) {
+            return Err(Invalid::at("game", "must be a name or name@version, such as skirmish@1"));
+        }
+        self.region.iter().try_for_each(|region| validate_id("region", region))?;
+        self.validate_seats()?;
+        in_range("frame_rate", self.frame_rate, FRAME_RATES)?;
+        in_range("max_frames", self.max_frames, 1..=MAX_MATCH_SECONDS * self.frame_rate())?;
+        in_range("hash_every", self.hash_every, HASH_EVERY)?;
+        in_range("load_timeout_s", self.load_timeout_s, TIMEOUT_SECONDS)?;
+        in_range("abandon_after_s", self.abandon_after_s, TIMEOUT_SECONDS)?;
+        in_range("pause_budget_s", self.pause_budget_s, PAUSE_BUDGET_SECONDS)?;
+        in_range("spectator_delay_s", self.spectator_delay_s, 0..=MAX_MATCH_SECONDS)?;
+        in_range("max_command_bytes", self.max_command_bytes, COMMAND_BYTES)?;
+        self.validate_input_budget()?;
+        free_json("config", self.config.as_ref(), MAX_CONFIG_BYTES)?;
+        free_json("metadata", self.metadata.as_ref(), MAX_METADATA_BYTES)?;
+        Ok(self)
+    }
+
+    fn validate_input_budget(&self) -> Result<(), Invalid> {
+        let size = self.size();
+        let largest = size.largest_bytes_per_s();
+        in_range("input_bytes_per_s", self.input_bytes_per_s, 1..=largest).map_err(|mut invalid| {
+            invalid.message += &format!(
+                ". The largest budget that fits this match is {largest}; that depends on its \
+                 human seats, `max_frames` and `frame_rate`"
+            );
+            invalid
+        })
+    }
+
+    fn validate_seats(&self) -> Result<(), Invalid> {
+        let seats = &self.seats;
+        if seats.len() > MAX_SEATS || seats.iter().all(|seat| seat.bot) {
+            let message = format!("must hold 1 to {MAX_SEATS} seats, and one that is not a bot");
+            return Err(Invalid::at("seats", message));
+        }
+        for (at, seat) in seats.iter().enumerate() {
+            let fail = |name: &str, message: String| {
+                Err(Invalid::at(format!("seats[{at}].{name}"), message))
+            };
+            let player = &seat.player;
+            if player.is_empty() && !seat.bot {
+                return fail("player", "is needed, unless the seat is a bot".into());
+            }
+            if player.len() > MAX_PLAYER_BYTES || player.chars().any(char::is_control) {
+                let limit = MAX_PLAYER_BYTES;
+                return fail(
+                    "player",
+                    format!("must be at most {limit} bytes, with no control characters"),
+                );
+            }
+            if let Some(twin) =
+                seats[..at].iter().position(|other| !seat.bot && other.player == *player)
+            {
+                return fail("player", format!("already has seat {twin}"));
+            }
+            if seat.team > 0 && !seats.iter().any(|other| other.team == seat.team - 1) {
+                let empty = seat.team - 1;
+                return fail(
+                    "team",
+                    format!("teams count from 0 with no gaps, and team {empty} is empty"),
+                );
+            }
+            free_json(&format!("seats[{at}].data"), seat.data.as_ref(), MAX_SEAT_DATA_BYTES)?;
+        }
+        Ok(())
+    }
+}

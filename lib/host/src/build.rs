@@ -1,0 +1,141 @@
+//! A game in either of the forms that the referee runs.
+
+use tickwarden_proto::wire::Obstacle;
+use tickwarden_proto::wire::obstacle::Kind;
+use tickwarden_proto::{Inventory, sha256};
+use tickwarden_sim_core::abi::Remote;
+
+use crate::compiler::{self, Budget};
+use crate::error::BuildError;
+use crate::instance::Instance;
+use crate::program::{Folder, Limits, Program};
+use crate::source::Source;
+use crate::wasm::Module;
+
+/// A build that has been tried, and follows the ABI. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Build {
+    form: Form,
+    sha256: [u8; 32],
+}
+
+#[derive(Clone, Debug)]
+enum Form {
+    Wasm(Module),
+    Program(Program),
+}
+
+impl Build {
+    /// Compiles a module that a center has accepted, or that a replay names.
+    ///
+    /// # Errors
+    /// It is too large or no module, imports something, lacks an export, or takes too much to
+    /// compile.
+    pub fn compile(wasm: &[u8]) -> Result<Self, BuildError> {
+        Self::compile_while(wasm, &|| true)
+    }
+
+    /// The same, for as long as `keep_going` says yes.
+    ///
+    /// # Errors
+    /// As for [`Build::compile`], or `keep_going` said no.
+    pub fn compile_while(wasm: &[u8], keep_going: &dyn Fn() -> bool) -> Result<Self, BuildError> {
+        Self::compile_within(wasm, Budget::to_run(wasm), keep_going)
+    }
+
+    fn compile_within(
+        wasm: &[u8],
+        budget: Budget,
+        keep_going: &dyn Fn() -> bool,
+    ) -> Result<Self, BuildError> {
+        Ok(Self {
+            form: Form::Wasm(compiler::compile(wasm, budget, keep_going)?),
+            sha256: sha256(wasm),
+        })
+    }
+
+    /// Compiles a module that is built into this binary, in this process and with no limits.
+    ///
+    /// # Errors
+    /// It does not compile on this machine.
+    pub fn compile_bundled(wasm: &[u8]) -> Result<Self, BuildError> {
+        let module = Module::compile(wasm).map_err(BuildError::Unusable)?;
+        Ok(Self { form: Form::Wasm(module), sha256: sha256(wasm) })
+    }
+
+    /// Compiles a module, or starts a program once. Only an operator's own files may come here:
+    /// a program has the rights of this process.
+    ///
+    /// # Errors
+    /// It does not follow the ABI.
+    pub fn load(source: &Source, limits: Limits) -> Result<Self, BuildError> {
+        let Source::Program(folder) = source else { return Self::compile(&source.published()) };
+        let program = Program::new(folder.clone(), limits).map_err(BuildError::Unusable)?;
+        Ok(Self { form: Form::Program(program), sha256: sha256(&source.published()) })
+    }
+
+    /// The same for a build that has yet to be published, within the limits that a center sets.
+    ///
+    /// # Errors
+    /// A center would refuse it, or it does not follow the ABI.
+    pub fn load_new(source: &Source, limits: Limits) -> Result<Self, BuildError> {
+        match source {
+            Source::Wasm(wasm) => Self::compile_within(wasm, Budget::to_publish(wasm), &|| true),
+            Source::Program(_) => Self::load(source, limits),
+        }
+    }
+
+    /// Checks what has been sent to a center as a build, for as long as `keep_going` says yes. It
+    /// never starts a program.
+    ///
+    /// # Errors
+    /// No check server could ever run it.
+    pub fn inspect(published: &[u8], keep_going: &dyn Fn() -> bool) -> Result<(), BuildError> {
+        match Inventory::is_one(published) {
+            true => Inventory::decode(published)
+                .map(drop)
+                .map_err(|error| BuildError::Unusable(error.0)),
+            false => compiler::inspect(published, keep_going),
+        }
+    }
+
+    /// Its identity: that of the module's bytes, or of the program's inventory.
+    pub fn sha256(&self) -> [u8; 32] {
+        self.sha256
+    }
+
+    /// How it has ceased to be what [`Build::sha256`] says, as a program's files can.
+    pub(crate) fn change(&self) -> Option<String> {
+        self.folder()?.change()
+    }
+
+    /// Whether this machine's copy of a program has become another, or no longer starts, after a run
+    /// that met `obstacle`. Such a run says nothing about its match.
+    pub fn is_broken_here(&self, obstacle: Option<&Obstacle>) -> bool {
+        let Some(folder) = self.folder() else { return false };
+        if folder.is_intact() {
+            return obstacle.is_some_and(|it| it.kind() == Kind::RefereeFailed)
+                && self.instantiate().is_err();
+        }
+        !Folder::read(folder.path()).is_ok_and(|now| now.inventory() == folder.inventory())
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Folder> {
+        match &self.form {
+            Form::Wasm(_) => None,
+            Form::Program(program) => Some(program.folder()),
+        }
+    }
+
+    /// A fresh copy of the game, with no match in it.
+    ///
+    /// # Errors
+    /// The machine is short of something, or a program's files have changed.
+    pub fn instantiate(&self) -> Result<Remote<Instance>, BuildError> {
+        let instance = match &self.form {
+            Form::Wasm(module) => module.instantiate().map(Instance::from),
+            Form::Program(program) => program.start().map(Instance::from),
+        };
+        instance.map(Remote::new).map_err(BuildError::Unusable)
+    }
+}

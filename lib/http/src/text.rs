@@ -1,0 +1,18 @@
+//! Text as editors save it.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::Invalid;
+
+/// A file's text: UTF-8, or whatever a byte-order mark announces.
+///
+/// # Errors
+/// It is no text.
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Invalid> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    text.filter(|text| !text.contains('\0'))
+        .ok_or_else(|| Invalid::whole("it is not UTF-8 text; save it as UTF-8"))
+}

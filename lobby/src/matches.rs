@@ -1,0 +1,26 @@
+use tickwarden_api::{MatchView, SpectatorView, Surrender};
+use tickwarden_proto::Seat;
+use tickwarden_service::Result;
+use tickwarden_store::{Download, UnixMs};
+
+/// What the lobby asks of a center, beside creating matches. Each is a route of the public API.
+pub trait Matches: Send + Sync {
+    /// `GET /v1/matches/{id}`. Given the URLs of `centers`, it has the tickets that the same `PUT`
+    /// again would give.
+    fn get(&self, id: &str, centers: Option<&[String]>) -> Result<Option<MatchView>>;
+
+    /// The same for each of these, less any that is gone or cannot be read.
+    fn get_many(&self, ids: &[&str]) -> Result<Vec<MatchView>>;
+
+    /// `POST /v1/matches/{id}/seats/{seat}/surrender`
+    fn surrender(&self, now: UnixMs, id: &str, seat: Seat, how: Surrender) -> Result<()>;
+
+    /// `POST /v1/matches/{id}/desert`
+    fn desert(&self, now: UnixMs, id: &str) -> Result<()>;
+
+    /// `GET /v1/matches/{id}/replay`
+    fn replay(&self, id: &str) -> Result<Download>;
+
+    /// `POST /v1/matches/{id}/spectators`
+    fn add_spectator(&self, id: &str, centers: Vec<String>) -> Result<SpectatorView>;
+}

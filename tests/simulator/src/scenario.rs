@@ -1,0 +1,188 @@
+//! All that is to happen in a simulated match.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use tickwarden_client::{Audience, Options};
+use tickwarden_proto::wire;
+
+use crate::Behaviour;
+use tickwarden_system::Conditions;
+
+/// A match of [`Race`](super::Race). Times count from when its room opens.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    /// Of the game, the players and the network.
+    pub seed: u64,
+    /// One per seat.
+    pub seats: Vec<SeatPlan>,
+    /// Frames per second.
+    pub frame_rate: u32,
+    /// How the server runs it.
+    pub rules: wire::Rules,
+    /// The score that wins.
+    pub goal: u32,
+    /// Makes the game's state this much larger.
+    pub padding: usize,
+    /// Whether the game can save and load.
+    pub can_save: bool,
+    /// What the players choose from.
+    pub commands: Vec<Vec<u8>>,
+    /// If set, the players give no command after this, and none may be left unanswered at the end.
+    pub quiet_from: Option<Duration>,
+    /// When the center takes no batches.
+    pub center_down: Range<Duration>,
+    /// What happens to the battle server that has the room, and when.
+    pub server_faults: Vec<(Duration, ServerFault)>,
+}
+
+/// Something that happens to a battle server. Another is always ready to take its room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ServerFault {
+    /// It is killed.
+    Crash,
+    /// It hands the room over, as soon as that can be done.
+    Drain,
+    /// It cannot reach the center for this long. Its players still reach it.
+    CutOff(Duration),
+}
+
+/// One seat's player, phone and network.
+#[derive(Clone, Debug)]
+pub struct SeatPlan {
+    /// Its team.
+    pub team: u32,
+    /// Its path, to begin with.
+    pub conditions: Conditions,
+    /// Its client's.
+    pub options: Options,
+    /// Whether its client predicts.
+    pub predicts: bool,
+    /// The time between its polls.
+    pub poll_every: Duration,
+    /// How much faster its clock is than the server's: 0.01 is 1%.
+    pub drift: f64,
+    /// How many frames it can run in a second, to begin with.
+    pub top_speed: f64,
+    /// How long it takes to load.
+    pub load_time: Duration,
+    /// How many commands it gives in a minute, at random times.
+    pub commands_per_minute: u32,
+    /// Whether it leaves out those that do not fit in the budget that its client shows.
+    pub keeps_to_budget: bool,
+    /// The lifetime of every second one of those, if they have any.
+    pub lifetime: Option<Duration>,
+    /// What it does, and from which frame on.
+    pub behaviour: (Behaviour, u32),
+    /// What else happens, and when.
+    pub acts: Vec<(Duration, Act)>,
+}
+
+/// Something that happens to a seat, or that its player does.
+#[derive(Clone, Debug)]
+pub enum Act {
+    /// Its path is like this from now on.
+    Path(Conditions),
+    /// Nothing gets through for this long.
+    Blackout(Duration),
+    /// Nothing gets through to the server for this long.
+    UplinkBlackout(Duration),
+    /// Nothing gets through from the server for this long.
+    DownlinkBlackout(Duration),
+    /// It has another address and port, unawares. A TCP stream dies of that.
+    NewAddress,
+    /// From now on, only this many datagrams get out of each of its sockets.
+    LimitUdp(u32),
+    /// It is not polled for this long, and its socket's buffer overflows.
+    Freeze(Duration),
+    /// From now on it can run this many frames in a second.
+    TopSpeed(f64),
+    /// Its client is killed, and a new one takes the ticket.
+    Restart,
+    /// Its client is killed.
+    Quit,
+    /// It gives these commands at once, with this lifetime.
+    Send(Vec<Vec<u8>>, Option<Duration>),
+    /// It asks to pause.
+    Pause,
+    /// It asks to resume.
+    Resume,
+    /// It surrenders.
+    Surrender,
+    /// It says this.
+    Chat(Audience, String),
+}
+
+impl Scenario {
+    /// Honest players at 150 commands a minute on these teams, all with the same `conditions`,
+    /// until the time is up.
+    pub fn new(seed: u64, teams: &[u32], conditions: Conditions, seconds: u32) -> Self {
+        let seat = |&team| SeatPlan {
+            team,
+            conditions,
+            options: Options::default(),
+            predicts: false,
+            poll_every: Duration::from_secs(1) / 60,
+            drift: 0.0,
+            top_speed: 1000.0,
+            load_time: Duration::ZERO,
+            commands_per_minute: 150,
+            keeps_to_budget: false,
+            lifetime: None,
+            behaviour: (Behaviour::Honest, 0),
+            acts: Vec::new(),
+        };
+        Self {
+            seed,
+            seats: teams.iter().map(seat).collect(),
+            frame_rate: 15,
+            rules: wire::Rules {
+                max_frames: seconds * 15,
+                ..wire::Header::sample(teams).rules.unwrap_or_default()
+            },
+            goal: u32::MAX,
+            padding: 0,
+            can_save: true,
+            commands: (1..=9).map(|len| vec![len; len.into()]).collect(),
+            quiet_from: None,
+            center_down: Duration::ZERO..Duration::ZERO,
+            server_faults: Vec::new(),
+        }
+    }
+
+    /// The same, where this happens to `seat` after so many seconds.
+    #[must_use]
+    pub fn with(mut self, seat: usize, seconds: f64, act: Act) -> Self {
+        self.seats[seat].acts.push((Duration::from_secs_f64(seconds), act));
+        self
+    }
+
+    /// The same, where this happens to the battle server after so many seconds.
+    #[must_use]
+    pub fn with_server_fault(mut self, seconds: f64, fault: ServerFault) -> Self {
+        self.server_faults.push((Duration::from_secs_f64(seconds), fault));
+        self
+    }
+
+    /// The longest that its frames can take.
+    pub(crate) fn length(&self) -> Duration {
+        Duration::from_secs(self.rules.max_frames.into()) / self.frame_rate
+    }
+
+    pub(crate) fn header(&self) -> wire::Header {
+        let teams: Vec<_> = self.seats.iter().map(|seat| seat.team).collect();
+        let sample = wire::Header::sample(&teams);
+        let setup = wire::Setup {
+            seed: self.seed,
+            frame_rate: self.frame_rate,
+            config: format!("[{}, {}]", self.goal, self.padding).into(),
+            ..sample.setup.clone().unwrap_or_default()
+        };
+        wire::Header {
+            build_sha256: vec![5; 32],
+            setup: Some(setup),
+            rules: Some(self.rules),
+            ..sample
+        }
+    }
+}

@@ -21,6 +21,8 @@ export type { ClientOptions, Game, Socket, SocketConstructor } from "./client/op
 export type { InputBudget } from "./client/budget.ts";
 export type { ClientEvent, DeclineReason, RefusalReason } from "./client/events.ts";
 export type { Audience, CatchUp, Ending, Lag, LinkStats, Pause, Status } from "./client/status.ts";
+export type { Waiting } from "./client/status.ts";
+export type { WaitCause } from "./link/route.ts";
 
 export { readReplay } from "./watch/replay.ts";
 export type { Divergence, Replay, ReplayHeader } from "./watch/replay.ts";

@@ -21,6 +21,8 @@ async function playThrough(t: TestContext, signal: NodeJS.Signals): Promise<numb
   await until("the move", () => players.every((each) => each.events("moved").length > 0));
   await Promise.all(players.map((each) => each.play(30)));
   await endAndCheck(fleet, match, players);
+  const { basis, seats } = await fleet.result(match);
+  assert.deepEqual([basis, ...seats.map(({ sync }) => sync)], ["resimulation", "ok", "ok"]);
   assert.deepEqual(
     players.flatMap((each) => each.events("diverged")),
     [],
@@ -33,9 +35,7 @@ describe("a match that moves", { concurrency: true }, () => {
     assert.deepEqual(await playThrough(t, "SIGTERM"), [0, 0]);
   });
 
-  test("loses no command when its server is killed", async (t) => {
-    const framesLost = await playThrough(t, "SIGKILL");
-    assert.equal(framesLost.length, 2);
-    t.diagnostic(`frames taken back: ${framesLost.join(", ")}`);
+  test("loses no frame when its server is killed", async (t) => {
+    assert.deepEqual(await playThrough(t, "SIGKILL"), [0, 0]);
   });
 });

@@ -2,14 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { toUtf8 } from "../src/bytes.ts";
 import { Timeline } from "../src/index.ts";
-import { notebook, PERIOD_MS, Table } from "./table.ts";
-
-function playing(): Table {
-  const table = new Table();
-  table.run(1000);
-  assert.equal(table.session.status, "playing");
-  return table;
-}
+import { notebook, PERIOD_MS, playing } from "./table.ts";
 
 test("commands land once and in order though a fifth of the packets are dropped", () => {
   const table = playing();

@@ -53,6 +53,13 @@ test("the handshake and the first sealed packets are as the page says", () => {
   assert.deepEqual(connection.transmit(1050).map(hex), [vector("up packet")]);
 });
 
+test("a frame tag is the first 12 bytes of its item, and a shorter item is skipped", () => {
+  const item = { kind: "frameTag", frame: 258, tag: bytes("a0a1a2a3a4a5a6a7") };
+  assert.deepEqual(readItems(bytes("800c02010000a0a1a2a3a4a5a6a7")), [item]);
+  assert.deepEqual(readItems(bytes("800d02010000a0a1a2a3a4a5a6a7ff")), [item]);
+  assert.deepEqual(readItems(bytes("80040201000005")), [{ kind: "goodbye" }]);
+});
+
 test("a later release's optional item is skipped, unless it is cut", () => {
   assert.deepEqual(readItems(bytes("c802090905")), [{ kind: "goodbye" }]);
   assert.throws(() => readItems(bytes("800209")), RangeError);

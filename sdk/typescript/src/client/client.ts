@@ -7,7 +7,16 @@ import { Driver } from "./driver.ts";
 import type { ClientEvent } from "./events.ts";
 import type { ClientOptions, Game } from "./options.ts";
 import { Session } from "./session.ts";
-import type { Audience, CatchUp, Ending, Lag, LinkStats, Pause, Status } from "./status.ts";
+import type {
+  Audience,
+  CatchUp,
+  Ending,
+  Lag,
+  LinkStats,
+  Pause,
+  Status,
+  Waiting,
+} from "./status.ts";
 
 /**
  * A player's seat in a match.
@@ -59,6 +68,14 @@ export class Client<Picture> {
   /** Why the status is `failed`. */
   get error(): TickwardenError | undefined {
     return this.#session.error;
+  }
+
+  /**
+   * Why there is no server to play on. It is set while the status is `reconnecting`, after 1 s of
+   * `connecting`, and while it is `ending` if the server was lost before the ending was stored.
+   */
+  get waiting(): Waiting | undefined {
+    return this.#session.waiting;
   }
 
   /** All that has happened since the last call, in order. */

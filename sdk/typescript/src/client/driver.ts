@@ -1,6 +1,8 @@
-import { askCenter } from "../center.ts";
+import { toHex } from "../bytes.ts";
+import { askCenter, type CenterAnswer } from "../center.ts";
 import { asError, TickwardenError } from "../error.ts";
 import { routePass } from "../link/handshake.ts";
+import type { RouteRequest } from "../link/route.ts";
 import type { Input, Output } from "../link/server-link.ts";
 import type { SeatKey, Ticket } from "../ticket.ts";
 import type { ClientOptions, Socket, SocketConstructor } from "./options.ts";
@@ -11,8 +13,8 @@ const TICK_MS = 25;
 /** Past this the socket is stuck. Packets are dropped, and the lanes repeat their data. */
 const MAX_BUFFERED_BYTES = 256 * 1024;
 const MAX_ROUTE_BYTES = 16 * 1024;
-/** A center that takes longer gives way to the next. */
-const ROUTE_TIMEOUT_MS = 2000;
+/** A center may hold the request for 1 s. One that takes 2 s more gives way to the next. */
+const ROUTE_TIMEOUT_MS = 3000;
 
 /** All of a client's I/O: it joins a session to a WebSocket, the centers and a timer. */
 export class Driver {
@@ -73,7 +75,7 @@ export class Driver {
         break;
       }
       case "askRoute":
-        void this.#askRoute();
+        void this.#askRoute(output);
     }
   }
 
@@ -99,24 +101,32 @@ export class Driver {
     });
   }
 
-  async #askRoute(): Promise<void> {
+  async #askRoute({ proof }: RouteRequest): Promise<void> {
     const { matchId, seat } = this.#ticket;
+    const action = proof ? `check-in/${toHex(proof)}` : "route";
+    const path = `/v1/matches/${encodeURIComponent(matchId)}/seats/${seat}/${action}`;
+    this.#wake({ kind: "route", answer: await this.#askEachCenter(path) });
+  }
+
+  /** Asks the centers in turn until one answers. Undefined if none does. */
+  async #askEachCenter(path: string): Promise<CenterAnswer | undefined> {
     const centers = this.#options.centers ?? this.#ticket.centers;
-    const center = centers[this.#routeFailures % centers.length];
-    // With no center the question stays open, and so no other follows.
-    if (center === undefined) return;
-    const answer = await askCenter({
-      center,
-      method: "POST",
-      path: `/v1/matches/${encodeURIComponent(matchId)}/seats/${seat}/route`,
-      pass: this.#pass,
-      maxBytes: MAX_ROUTE_BYTES,
-      idleTimeoutMs: ROUTE_TIMEOUT_MS,
-      fetch: this.#options.fetch,
-      signal: this.#abort.signal,
-    }).catch(() => undefined);
-    if (answer?.status !== 200) this.#routeFailures += 1;
-    this.#wake({ kind: "route", answer });
+    const first = this.#routeFailures % centers.length;
+    for (const center of [...centers.slice(first), ...centers.slice(0, first)]) {
+      const answer = await askCenter({
+        center,
+        method: "POST",
+        path,
+        pass: this.#pass,
+        maxBytes: MAX_ROUTE_BYTES,
+        idleTimeoutMs: ROUTE_TIMEOUT_MS,
+        fetch: this.#options.fetch,
+        signal: this.#abort.signal,
+      }).catch(() => undefined);
+      if (answer?.status === 200 || answer?.status === 401) return answer;
+      this.#routeFailures += 1;
+    }
+    return undefined;
   }
 }
 

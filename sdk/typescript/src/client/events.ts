@@ -23,7 +23,7 @@ export type ClientEvent =
   | { readonly kind: "diverged"; readonly frame: number }
   /** It has repaired itself, and stands at that frame. */
   | { readonly kind: "repaired"; readonly frame: number }
-  /** The match is on another server, and the log has gone back by so many frames. */
+  /** The match is on another server, and the log has gone back by so many frames: usually none. */
   | { readonly kind: "moved"; readonly framesLost: number };
 
 export type RefusalReason = "tooLarge" | "overBudget" | "notPlaying" | "expired" | "unknown";

@@ -5,9 +5,11 @@ import type { Setup } from "../game/simulation.ts";
 import type { Snapshot } from "../game/snapshot.ts";
 import { Request, type RepairOrder, type Welcome } from "../generated/play_pb.ts";
 import type { Connection } from "../link/connection.ts";
+import type { FrameTag } from "../link/items.ts";
 import { Camera, type View } from "../view.ts";
 import { ConfirmedGame } from "./confirmed.ts";
 import type { EventQueue } from "./events.ts";
+import { FrameTags } from "./frame-tags.ts";
 import type { Game, PlayOptions } from "./options.ts";
 import type { Outbox } from "./outbox.ts";
 import { Pacer, type Progress } from "./pacer.ts";
@@ -15,6 +17,7 @@ import { MAX_LEAD, Prediction } from "./prediction.ts";
 import { Repair } from "./repair.ts";
 import { report, Reporter } from "./reporter.ts";
 import type { CatchUp, Ending } from "./status.ts";
+import type { TaggedLog } from "./tail.ts";
 
 /** What play shares with the session that it belongs to. */
 export interface PlayContext<Picture> {
@@ -37,6 +40,7 @@ export class Play<Picture> {
   readonly #context: PlayContext<Picture>;
   readonly #name: string;
   readonly #log = new Log();
+  readonly #tags = new FrameTags();
   readonly #reporter = new Reporter();
   readonly #game: ConfirmedGame;
   readonly #camera: Camera<Picture>;
@@ -94,6 +98,12 @@ export class Play<Picture> {
     return this.#prediction?.fault;
   }
 
+  /** What this client can hand to a server that the room has moved to. */
+  get taggedLog(): TaggedLog | undefined {
+    const tag = this.#tags.newest;
+    return tag && { log: this.#log, tag };
+  }
+
   /** The frame in which a command given now is expected. */
   get landingFrame(): number {
     const expected = Math.max(Math.floor(this.pacer.predicted.position), this.#log.length + 1);
@@ -116,12 +126,13 @@ export class Play<Picture> {
   }
 
   /** Tells a new connection that this client is loaded. */
-  join(connection: Connection, welcome: Welcome): void {
+  join(connection: Connection, welcome: Welcome, epoch: number): void {
+    this.#tags.connected(epoch);
     this.pacer.restart(welcome.framePeriodUs / 1000);
     this.#reporter.welcomed(welcome);
     this.#repair?.disconnected();
     const { startHash } = this.#game;
-    const value = { game: this.#name, startHash, framesHeld: this.#log.length };
+    const value = { game: this.#name, startHash, framesHeld: this.#log.length, followsMoves: true };
     report(connection, { case: "loaded", value });
   }
 
@@ -136,14 +147,20 @@ export class Play<Picture> {
     if (!isPaused) this.pacer.buffer.arrived(this.#log.length, now);
   }
 
+  /** Call it for every packet, after adding its frames, which may be those of earlier tags. */
+  addFrameTags(tags: readonly FrameTag[]): void {
+    this.#tags.add(tags, this.#log.length);
+  }
+
   /** Voids all after the frame from which a new server goes on. Gives the number of frames lost. */
   rewind(frame: number): number {
     const lost = this.#log.cutAfter(frame);
     this.#context.outbox.takeBack(lost);
+    this.#tags.cutAfter(frame);
+    if (this.frame > frame) this.#camera.forget();
     this.#game.rewind(frame);
-    this.#reporter.forgetAfter(frame);
+    this.#reporter.moved(frame);
     this.pacer.rewind(frame);
-    this.#camera.forget();
     this.#repair = undefined;
     this.#announced = frame;
     this.#toldThrough = Math.min(this.#toldThrough, frame);

@@ -7,6 +7,8 @@ export type Report = NonNullable<MessageInitShape<typeof ReportSchema>["kind"]>;
 
 /** Enough for all that a lost connection had on its way. Past it, the oldest go unreported. */
 const MAX_KEPT_HASHES = 4096;
+/** The protocol's limit on the hashes that are sent again after a move. */
+const MAX_RESENT_HASHES = 256;
 /** Hashes wait while this much is unacknowledged, so that a long catch-up cannot pile them up. */
 const MAX_BACKLOG_BYTES = 64 * 1024;
 /** The protocol's pace for `ran`. */
@@ -45,10 +47,15 @@ export class Reporter {
     this.#hasClaimed = false;
   }
 
+  /** The old server took its last hashes with it, so the newest that it was sent are kept. */
+  moved(frame: number): void {
+    this.forgetAfter(frame);
+    this.#hashes.splice(0, Math.max(this.#firstUnsent - MAX_RESENT_HASHES, 0));
+  }
+
   send(connection: Connection, game: ConfirmedGame, now: number): void {
     if (connection.backlog > MAX_BACKLOG_BYTES) return;
-    const firstUnsent = this.#hashes.findLastIndex(({ frame }) => frame <= this.#sentThrough) + 1;
-    for (const value of this.#hashes.slice(firstUnsent)) {
+    for (const value of this.#hashes.slice(this.#firstUnsent)) {
       report(connection, { case: "hash", value });
       this.#sentThrough = value.frame;
       this.#reportedAt = now;
@@ -63,5 +70,9 @@ export class Reporter {
       report(connection, { case: "ran", value: frame });
       this.#reportedAt = now;
     }
+  }
+
+  get #firstUnsent(): number {
+    return this.#hashes.findLastIndex(({ frame }) => frame <= this.#sentThrough) + 1;
   }
 }

@@ -6,6 +6,7 @@ import type { Setup } from "../game/simulation.ts";
 import { CommandSchema, Dismissed_Reason, NoticeSchema, Request } from "../generated/play_pb.ts";
 import type { Closed, Notice, Welcome } from "../generated/play_pb.ts";
 import type { Connection, Delivery } from "../link/connection.ts";
+import type { Diagnosis } from "../link/route.ts";
 import { ServerLink, type Input, type Output } from "../link/server-link.ts";
 import type { SeatKey } from "../ticket.ts";
 import type { InputBudget } from "./budget.ts";
@@ -18,7 +19,8 @@ import { Play, type PlayContext } from "./play.ts";
 import { report, type Report } from "./reporter.ts";
 import { OpenRequests } from "./requests.ts";
 import { StateAssembler } from "./state-parts.ts";
-import type { Audience, LinkStats, Pause, Status } from "./status.ts";
+import type { Audience, LinkStats, Pause, Status, Waiting } from "./status.ts";
+import { TailUpload } from "./tail.ts";
 
 /** All that a session knows of the world beside its inputs. */
 export interface Environment {
@@ -32,6 +34,8 @@ interface ConnectionState {
   readonly connection: Connection;
   readonly welcome: Welcome;
   readonly snapshots: StateAssembler;
+  /** Whether the room has moved since the last welcome. */
+  readonly hasMoved: boolean;
   stage: "welcomed" | "loaded" | "started";
   reportedProgress: number;
   hasSurrendered: boolean;
@@ -47,6 +51,8 @@ const UNATTENDED_BUDGET_MS = 25;
 const CLOSING_TIMEOUT_MS = 15_000;
 /** Covers a failover while the centers restart, even if a seat may be away only briefly. */
 const MIN_RECONNECT_TIMEOUT_MS = 120_000;
+/** A first connection that takes less is not worth a word to the player. */
+const CONNECTING_QUIETLY_MS = 1000;
 const MAX_CHAT_BYTES = 256;
 const MAX_PROGRESS = 99;
 const MAX_U32 = 0xffff_ffff;
@@ -59,6 +65,9 @@ export class Session<Picture> {
   readonly #context: PlayContext<Picture>;
   readonly #link: ServerLink;
   #lastConnectionState: ConnectionState | undefined;
+  #lastTailUpload: TailUpload | undefined;
+  /** When a server was last heard that this client could play on. */
+  #servedAt: number;
   #setup: Setup | undefined;
   #game: Game | undefined;
   #play: Play<Picture> | undefined;
@@ -74,6 +83,7 @@ export class Session<Picture> {
     const outbox = new Outbox(key.seat, events);
     this.#context = { seat: key.seat, options, outbox, events, clock: world.clock };
     this.#link = new ServerLink(key, server, world.random, world.clock());
+    this.#servedAt = world.clock();
   }
 
   get setup(): Setup | undefined {
@@ -106,11 +116,24 @@ export class Session<Picture> {
     if (!this.#closed && this.#connectionState?.stage !== "started") {
       return this.#connectionState && !this.#hasStarted ? "loading" : "reconnecting";
     }
+    if (this.#isCutOffFromLastFrames) return "reconnecting";
     if (this.#play?.isRepairing) return "repairing";
     if (this.#play?.hasEnded) return "ending";
     if (this.#play?.catchUp) return "catchingUp";
     if (!this.#hasStarted) return "loading";
     return this.paused ? "paused" : "playing";
+  }
+
+  get waiting(): Waiting | undefined {
+    const [status, now] = [this.status, this.#now];
+    const elapsedMs = now - this.#servedAt;
+    const isWaiting =
+      status === "reconnecting" ||
+      (status === "connecting" && elapsedMs >= CONNECTING_QUIETLY_MS) ||
+      (status === "ending" && !this.#connectionState && !this.#link.isEnded);
+    if (!isWaiting) return undefined;
+    const { cause, givesUpAt = this.#givesUpAt } = this.#diagnose();
+    return { cause, elapsedMs, givesUpInMs: Math.max(givesUpAt - now, 0) };
   }
 
   get linkStats(): LinkStats {
@@ -203,9 +226,10 @@ export class Session<Picture> {
   /** Does what the time calls for, and gives all that the network is to do. */
   takeOutputs(): Output[] {
     this.#guard(() => {
+      this.#tailUpload?.send();
       if (this.#connectionState) this.#report(this.#connectionState);
       const lost = this.#link.tick(this.#now);
-      if (this.#closed) this.#windDown(this.#closed, lost !== undefined);
+      if (this.#closed) this.#windDown(this.#closed.notice, lost !== undefined);
       else if (lost) this.#finish(lost.code === "over" && this.#hasPlayedOut ? undefined : lost);
     });
     return this.#link.takeOutputs();
@@ -222,8 +246,39 @@ export class Session<Picture> {
       : undefined;
   }
 
+  /** The present connection's, from its `TailWanted` until its welcome. */
+  get #tailUpload(): TailUpload | undefined {
+    const upload = this.#lastTailUpload;
+    return upload?.connection === this.#link.connection ? upload : undefined;
+  }
+
+  /** The room has closed, and the server was lost before it had sent all the frames. */
+  get #isCutOffFromLastFrames(): boolean {
+    if (!this.#closed || this.#connectionState || this.#link.isEnded) return false;
+    return (
+      this.#play?.hasEnded === false && this.#play.progress.held < this.#closed.notice.lastFrame
+    );
+  }
+
+  get #givesUpAt(): number {
+    const link = this.#link;
+    if (!this.#closed) return link.givesUpAt;
+    // A server that is lost late in the wait for its closing still leaves time for a failover.
+    const isLost = !this.#connectionState || link.isServerLost(this.#now);
+    const since = isLost ? Math.max(this.#closed.since, link.heardAt) : this.#closed.since;
+    return link.deadline(since, CLOSING_TIMEOUT_MS);
+  }
+
   get #hasPlayedOut(): boolean {
     return this.#wantsSurrender || this.#play?.hasEnded === true;
+  }
+
+  #diagnose(): Diagnosis {
+    if (!this.#link.isServerLost(this.#now)) {
+      if (this.#tailUpload) return { cause: "otherPlayers" };
+      if (this.#connectionState?.hasMoved) return { cause: "newServer" };
+    }
+    return this.#link.diagnose(this.#now);
   }
 
   /** Runs what calls the game, and turns a failure into the session's end. */
@@ -251,7 +306,7 @@ export class Session<Picture> {
     else this.events.push({ kind: "declined", reason: "notPlaying" });
   }
 
-  #deliver({ control, play, isGoodbye }: Delivery): void {
+  #deliver({ control, play, frameTags, isGoodbye }: Delivery): void {
     const { connection } = this.#link;
     // Notices go first, so that a refusal is heard with its reason before the log goes past it.
     for (const message of control) {
@@ -261,6 +316,11 @@ export class Session<Picture> {
     if (connection !== this.#link.connection) return;
     const isPaused = this.paused !== undefined;
     for (const frame of play) this.#loaded("a frame").addFrame(frame, this.#now, isPaused);
+    const stage = this.#connectionState?.stage;
+    if (stage === "loaded" || stage === "started") this.#play?.addFrameTags(frameTags);
+    if (stage === "started" || (stage && (!this.#hasStarted || this.#closed))) {
+      this.#servedAt = this.#now;
+    }
     // A client that rejoined just before the end may have a long log to download.
     if (this.#closed && play.length > 0) this.#closed.since = this.#now;
     if (isGoodbye) this.#link.hangUp(this.#now);
@@ -270,6 +330,17 @@ export class Session<Picture> {
     switch (notice.case) {
       case "welcome":
         this.#welcome(notice.value, connection);
+        break;
+      case "tailWanted":
+        if (this.#connectionState || this.#tailUpload) break;
+        this.#lastTailUpload = new TailUpload(
+          connection,
+          notice.value.afterFrame,
+          this.#play?.taggedLog,
+        );
+        break;
+      case "checkIn":
+        this.#link.checkIn(notice.value);
         break;
       case "started":
         this.#loaded("the start").announce(notice.value.lastFrame);
@@ -332,10 +403,12 @@ export class Session<Picture> {
     const last = this.#lastConnectionState?.welcome;
     const move = last && welcome.moves.find(({ epoch }) => epoch > epochOf(last));
     this.#setup ??= setupFrom(welcome.setup);
+    this.#lastTailUpload = undefined;
     this.#lastConnectionState = {
       connection,
       welcome,
       snapshots: new StateAssembler(),
+      hasMoved: move !== undefined,
       stage: "welcomed",
       reportedProgress: 0,
       hasSurrendered: false,
@@ -360,7 +433,7 @@ export class Session<Picture> {
     this.#play ??= new Play(this.#game, this.#setup, this.#context);
     const state = this.#connectionState;
     if (!state) return;
-    this.#play.join(state.connection, state.welcome);
+    this.#play.join(state.connection, state.welcome, epochOf(state.welcome));
     state.stage = "loaded";
   }
 
@@ -378,6 +451,9 @@ export class Session<Picture> {
       state.reportedProgress = this.#progress;
     }
     this.#requests.send(connection, this.#hasStarted && stage !== "started");
+    // A new server is owed the last hashes and any claim as soon as it has `Loaded`.
+    if (stage === "loaded" && state.hasMoved && this.#hasStarted)
+      this.#play?.send(connection, this.#now);
     if (stage !== "started") return;
     for (const { number, payload, framesHeld, lastFrame } of this.#context.outbox.takeDue()) {
       const command = create(CommandSchema, { number, payload, framesHeld, lastFrame });
@@ -391,11 +467,11 @@ export class Session<Picture> {
   }
 
   /** After a closing, the link ends when it has no more to bring, and then play runs out. */
-  #windDown({ notice, since }: { notice: Closed; since: number }, isLost: boolean): void {
+  #windDown(notice: Closed, isLost: boolean): void {
     const { run = 0, held = 0 } = this.#play?.progress ?? {};
     const isDone = this.#play?.hasEnded !== false;
     const hasAll = notice.stored && (isDone || held >= notice.lastFrame);
-    if (!hasAll && !isLost && this.#now - since < CLOSING_TIMEOUT_MS) return;
+    if (!hasAll && !isLost && !this.#link.isEnded && this.#now < this.#givesUpAt) return;
     this.#link.end(this.#now);
     if (isDone || run >= held) this.#finish(undefined);
   }

@@ -1,4 +1,5 @@
 import type { Outcome } from "../game/simulation.ts";
+import type { WaitCause } from "../link/route.ts";
 
 /** What {@link Client.poll} gives, and what to show for it. */
 export type Status =
@@ -13,7 +14,7 @@ export type Status =
   | "paused"
   /** This client had diverged. Show the match, which may jump. */
   | "repairing"
-  /** Show a warning. Commands are kept. */
+  /** Show why, from `waiting`. Commands are kept. */
   | "reconnecting"
   /** Show `ending`, which a failover could still take back. */
   | "ending"
@@ -28,6 +29,15 @@ export interface Ending {
   /** In hex. */
   readonly hash: string;
   readonly outcome: Outcome;
+}
+
+/** Why a client has no server to play on, and for how long. */
+export interface Waiting {
+  readonly cause: WaitCause;
+  /** Since it last heard a server that it could play on. */
+  readonly elapsedMs: number;
+  /** How much longer it will try, if nothing changes. */
+  readonly givesUpInMs: number;
 }
 
 export interface CatchUp {

@@ -1,4 +1,4 @@
-import { Reader } from "../bytes.ts";
+import { Reader, type Writer } from "../bytes.ts";
 
 /** One step's input. */
 export interface Frame {
@@ -64,6 +64,11 @@ export class LoggedFrame implements Frame {
 
   get byteLength(): number {
     return this.#bytes.length;
+  }
+
+  /** Writes the frame behind its length. */
+  writeTo(writer: Writer): void {
+    writer.varint(this.#bytes.length).put(this.#bytes);
   }
 }
 

@@ -1,4 +1,4 @@
-import { Reader } from "../bytes.ts";
+import { Reader, Writer } from "../bytes.ts";
 import { LoggedFrame, type Entry, type Frame, type LogEvent } from "./frame.ts";
 
 /** The longest match is three hours at 120 Hz. The rest is for frames that follow its end. */
@@ -53,6 +53,21 @@ export class Log {
   extend(bytes: Uint8Array): void {
     const reader = new Reader(bytes);
     while (reader.remaining > 0) this.push(reader.take(reader.varint()));
+  }
+
+  /** The frames after `after` and up to `last`, each behind its length, cut into parts. */
+  *encode(after: number, last: number, partBytes: number): Generator<Uint8Array, void> {
+    let writer = new Writer();
+    for (const frame of this.#frames.slice(after, last)) {
+      frame.writeTo(writer);
+      if (writer.length < partBytes) continue;
+      let rest = writer.finish();
+      for (; rest.length >= partBytes; rest = rest.subarray(partBytes)) {
+        yield rest.subarray(0, partBytes);
+      }
+      writer = new Writer().put(rest);
+    }
+    if (writer.length > 0) yield writer.finish();
   }
 
   /** Removes the frames after `frame`, and gives them. */

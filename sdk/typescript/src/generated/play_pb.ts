@@ -14,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file play.proto.
  */
 export const file_play: GenFile = /*@__PURE__*/
-  fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIo4BCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDCJTCgdDb21tYW5kEg4KBm51bWJlchgBIAEoDRIPCgdwYXlsb2FkGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhIKCmxhc3RfZnJhbWUYBCABKA0izAIKBlJlcG9ydBISCghwcm9ncmVzcxgBIAEoDUgAEicKBmxvYWRlZBgCIAEoCzIVLnRpY2t3YXJkZW4udjEuTG9hZGVkSAASKAoEaGFzaBgDIAEoCzIYLnRpY2t3YXJkZW4udjEuRnJhbWVIYXNoSAASJQoFY2xhaW0YBCABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltSAASKQoFc3RhdGUYBSABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEhIKCHJlcGFpcmVkGAYgASgNSAASDQoDcmFuGAcgASgNSAASKQoHcmVxdWVzdBgIIAEoDjIWLnRpY2t3YXJkZW4udjEuUmVxdWVzdEgAEiMKBGNoYXQYCSABKAsyEy50aWNrd2FyZGVuLnYxLkNoYXRIABIOCgZudW1iZXIYCiABKA1CBgoEa2luZCI3CgRDaGF0EgwKBHNlYXQYASABKA0SDAoEdGV4dBgCIAEoCRITCgtpc19mb3JfdGVhbRgDIAEoCCI/CgZMb2FkZWQSDAoEZ2FtZRgBIAEoCRISCgpzdGFydF9oYXNoGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNIigKCUZyYW1lSGFzaBINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMIr8ECgZOb3RpY2USKQoHd2VsY29tZRgBIAEoCzIWLnRpY2t3YXJkZW4udjEuV2VsY29tZUgAEikKB2xvYWRpbmcYAiABKAsyFi50aWNrd2FyZGVuLnYxLkxvYWRpbmdIABIpCgdzdGFydGVkGAMgASgLMhYudGlja3dhcmRlbi52MS5TdGFydGVkSAASKQoHcmVmdXNlZBgEIAEoCzIWLnRpY2t3YXJkZW4udjEuUmVmdXNlZEgAEicKBmNsb3NlZBgFIAEoCzIVLnRpY2t3YXJkZW4udjEuQ2xvc2VkSAASLQoJZGlzbWlzc2VkGAYgASgLMhgudGlja3dhcmRlbi52MS5EaXNtaXNzZWRIABIsCgZyZXBhaXIYByABKAsyGi50aWNrd2FyZGVuLnYxLlJlcGFpck9yZGVySAASLAoIc25hcHNob3QYCCABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEicKBnBhdXNlcxgJIAEoCzIVLnRpY2t3YXJkZW4udjEuUGF1c2VzSAASIwoEY2hhdBgKIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEikKB2xhZ2dpbmcYCyABKAsyFi50aWNrd2FyZGVuLnYxLkxhZ2dpbmdIABIrCghkZWNsaW5lZBgMIAEoDjIXLnRpY2t3YXJkZW4udjEuRGVjbGluZWRIABInCgZhbnN3ZXIYDSABKAsyFS50aWNrd2FyZGVuLnYxLkFuc3dlckgAQgYKBGtpbmQiVQoGQW5zd2VyEg4KBm51bWJlchgBIAEoDRIuCghkZWNsaW5lZBgCIAEoDjIXLnRpY2t3YXJkZW4udjEuRGVjbGluZWRIAIgBAUILCglfZGVjbGluZWQiTgoGUGF1c2VzEhEKBHNlYXQYASABKA1IAIgBARIVCg1yZXN1bWVzX2luX21zGAIgASgNEhEKCWJ1ZGdldF9tcxgDIAMoDUIHCgVfc2VhdCIsCgdMYWdnaW5nEiEKBXNlYXRzGAEgAygLMhIudGlja3dhcmRlbi52MS5MYWciVAoDTGFnEgwKBHNlYXQYASABKA0SEQoJYmVoaW5kX21zGAIgASgNEhoKDWZvcmZlaXRzX2luX3MYAyABKA1IAIgBAUIQCg5fZm9yZmVpdHNfaW5fcyJdCgtSZXBhaXJPcmRlchIOCgZudW1iZXIYASABKA0SEwoLZGl2ZXJnZWRfYXQYAiABKA0SFAoMaGFzX3NuYXBzaG90GAMgASgIEhMKC3dhbnRzX3N0YXRlGAQgASgIIkoKCVN0YXRlUGFydBINCgVmcmFtZRgBIAEoDRIOCgZvZmZzZXQYAiABKA0SDQoFYnl0ZXMYAyABKAwSDwoHaXNfbGFzdBgEIAEoCCKHAgoHV2VsY29tZRIjCgVzZXR1cBgBIAEoCzIULnRpY2t3YXJkZW4udjEuU2V0dXASIgoFbW92ZXMYAiADKAsyEy50aWNrd2FyZGVuLnYxLk1vdmUSEgoKaGFzaF9ldmVyeRgDIAEoDRIXCg9mcmFtZV9wZXJpb2RfdXMYBCABKA0SFAoMbmV4dF9jb21tYW5kGAUgASgNEhYKDmhhc2hlZF90aHJvdWdoGAYgASgNEhcKD2FiYW5kb25fYWZ0ZXJfcxgHIAEoDRIpCgVpbnB1dBgIIAEoCzIaLnRpY2t3YXJkZW4udjEuSW5wdXRMaW1pdHMSFAoMbmV4dF9yZXF1ZXN0GAkgASgNIiQKBE1vdmUSDQoFZXBvY2gYASABKA0SDQoFZnJhbWUYAiABKA0iGgoHTG9hZGluZxIPCgdwZXJjZW50GAEgASgMIjkKB1N0YXJ0ZWQSEgoKbGFzdF9mcmFtZRgBIAEoDRIaChJjb21tYW5kc19sb2dnZWRfYnkYAiABKA0i6QEKB1JlZnVzZWQSLQoGcmVhc29uGAEgASgOMh0udGlja3dhcmRlbi52MS5SZWZ1c2VkLlJlYXNvbhINCgVmaXJzdBgCIAEoDRIMCgRsYXN0GAMgASgNIpEBCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASFAoQUkVBU09OX1RPT19MQVJHRRABEhYKElJFQVNPTl9PVkVSX0JVREdFVBACEhYKElJFQVNPTl9OT1RfUExBWUlORxADEhIKDlJFQVNPTl9FWFBJUkVEEAQSFQoRUkVBU09OX0JBRF9OVU1CRVIQBSJVCgZDbG9zZWQSJwoHY2xvc2luZxgBIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxISCgpsYXN0X2ZyYW1lGAIgASgNEg4KBnN0b3JlZBgDIAEoCCKUAgoJRGlzbWlzc2VkEi8KBnJlYXNvbhgBIAEoDjIfLnRpY2t3YXJkZW4udjEuRGlzbWlzc2VkLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkSIwoFcm91dGUYAyABKAsyFC50aWNrd2FyZGVuLnYxLlJvdXRlIqABCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1JFUExBQ0VEEAESEwoPUkVBU09OX09VVERBVEVEEAISFAoQUkVBU09OX0ZPUkZFSVRFRBADEhQKEFJFQVNPTl9NQUxGT1JNRUQQBBIWChJSRUFTT05fU1VSUkVOREVSRUQQBRIQCgxSRUFTT05fTU9WRUQQBiImCgVSb3V0ZRIOCgZzZXJ2ZXIYASABKAkSDQoFZXBvY2gYAiABKA0qdgoHUmVxdWVzdBIXChNSRVFVRVNUX1VOU1BFQ0lGSUVEEAASFQoRUkVRVUVTVF9TVVJSRU5ERVIQARIRCg1SRVFVRVNUX1BBVVNFEAISEgoOUkVRVUVTVF9SRVNVTUUQAxIUChBSRVFVRVNUX1NOQVBTSE9UEAQqzAEKCERlY2xpbmVkEhgKFERFQ0xJTkVEX1VOU1BFQ0lGSUVEEAASGAoUREVDTElORURfTk9UX1BMQVlJTkcQARIaChZERUNMSU5FRF9OT19QQVVTRV9MRUZUEAISGwoXREVDTElORURfQUxSRUFEWV9QQVVTRUQQAxIaChZERUNMSU5FRF9OT1RfT1dOX1BBVVNFEAQSGgoWREVDTElORURfQ0hBVF9UT09fRkFTVBAFEhsKF0RFQ0xJTkVEX0NIQVRfTUFMRk9STUVEEAZiBnByb3RvMw", [file_match]);
+  fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIo4BCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDCJTCgdDb21tYW5kEg4KBm51bWJlchgBIAEoDRIPCgdwYXlsb2FkGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhIKCmxhc3RfZnJhbWUYBCABKA0ihgMKBlJlcG9ydBISCghwcm9ncmVzcxgBIAEoDUgAEicKBmxvYWRlZBgCIAEoCzIVLnRpY2t3YXJkZW4udjEuTG9hZGVkSAASKAoEaGFzaBgDIAEoCzIYLnRpY2t3YXJkZW4udjEuRnJhbWVIYXNoSAASJQoFY2xhaW0YBCABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltSAASKQoFc3RhdGUYBSABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEhIKCHJlcGFpcmVkGAYgASgNSAASDQoDcmFuGAcgASgNSAASKQoHcmVxdWVzdBgIIAEoDjIWLnRpY2t3YXJkZW4udjEuUmVxdWVzdEgAEiMKBGNoYXQYCSABKAsyEy50aWNrd2FyZGVuLnYxLkNoYXRIABIjCgR0YWlsGAsgASgLMhMudGlja3dhcmRlbi52MS5UYWlsSAASEwoJdGFpbF9wYXJ0GAwgASgMSAASDgoGbnVtYmVyGAogASgNQgYKBGtpbmQiNwoEQ2hhdBIMCgRzZWF0GAEgASgNEgwKBHRleHQYAiABKAkSEwoLaXNfZm9yX3RlYW0YAyABKAgiVgoGTG9hZGVkEgwKBGdhbWUYASABKAkSEgoKc3RhcnRfaGFzaBgCIAEoDBITCgtmcmFtZXNfaGVsZBgDIAEoDRIVCg1mb2xsb3dzX21vdmVzGAQgASgIIl0KBFRhaWwSDQoFZXBvY2gYASABKA0SEgoKbGFzdF9mcmFtZRgCIAEoDRIRCglsb2dfYnl0ZXMYAyABKA0SEgoKbG9nX3NoYTI1NhgEIAEoDBILCgN0YWcYBSABKAwiKAoJRnJhbWVIYXNoEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwihQUKBk5vdGljZRIpCgd3ZWxjb21lGAEgASgLMhYudGlja3dhcmRlbi52MS5XZWxjb21lSAASKQoHbG9hZGluZxgCIAEoCzIWLnRpY2t3YXJkZW4udjEuTG9hZGluZ0gAEikKB3N0YXJ0ZWQYAyABKAsyFi50aWNrd2FyZGVuLnYxLlN0YXJ0ZWRIABIpCgdyZWZ1c2VkGAQgASgLMhYudGlja3dhcmRlbi52MS5SZWZ1c2VkSAASJwoGY2xvc2VkGAUgASgLMhUudGlja3dhcmRlbi52MS5DbG9zZWRIABItCglkaXNtaXNzZWQYBiABKAsyGC50aWNrd2FyZGVuLnYxLkRpc21pc3NlZEgAEiwKBnJlcGFpchgHIAEoCzIaLnRpY2t3YXJkZW4udjEuUmVwYWlyT3JkZXJIABIsCghzbmFwc2hvdBgIIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASJwoGcGF1c2VzGAkgASgLMhUudGlja3dhcmRlbi52MS5QYXVzZXNIABIjCgRjaGF0GAogASgLMhMudGlja3dhcmRlbi52MS5DaGF0SAASKQoHbGFnZ2luZxgLIAEoCzIWLnRpY2t3YXJkZW4udjEuTGFnZ2luZ0gAEisKCGRlY2xpbmVkGAwgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAEicKBmFuc3dlchgNIAEoCzIVLnRpY2t3YXJkZW4udjEuQW5zd2VySAASMAoLdGFpbF93YW50ZWQYDiABKAsyGS50aWNrd2FyZGVuLnYxLlRhaWxXYW50ZWRIABISCghjaGVja19pbhgPIAEoDEgAQgYKBGtpbmQiMwoKVGFpbFdhbnRlZBITCgthZnRlcl9mcmFtZRgBIAEoDRIQCgh3YWl0c19tcxgCIAEoDSJVCgZBbnN3ZXISDgoGbnVtYmVyGAEgASgNEi4KCGRlY2xpbmVkGAIgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAiAEBQgsKCV9kZWNsaW5lZCJOCgZQYXVzZXMSEQoEc2VhdBgBIAEoDUgAiAEBEhUKDXJlc3VtZXNfaW5fbXMYAiABKA0SEQoJYnVkZ2V0X21zGAMgAygNQgcKBV9zZWF0IiwKB0xhZ2dpbmcSIQoFc2VhdHMYASADKAsyEi50aWNrd2FyZGVuLnYxLkxhZyJUCgNMYWcSDAoEc2VhdBgBIAEoDRIRCgliZWhpbmRfbXMYAiABKA0SGgoNZm9yZmVpdHNfaW5fcxgDIAEoDUgAiAEBQhAKDl9mb3JmZWl0c19pbl9zIl0KC1JlcGFpck9yZGVyEg4KBm51bWJlchgBIAEoDRITCgtkaXZlcmdlZF9hdBgCIAEoDRIUCgxoYXNfc25hcHNob3QYAyABKAgSEwoLd2FudHNfc3RhdGUYBCABKAgiSgoJU3RhdGVQYXJ0Eg0KBWZyYW1lGAEgASgNEg4KBm9mZnNldBgCIAEoDRINCgVieXRlcxgDIAEoDBIPCgdpc19sYXN0GAQgASgIIocCCgdXZWxjb21lEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIiCgVtb3ZlcxgCIAMoCzITLnRpY2t3YXJkZW4udjEuTW92ZRISCgpoYXNoX2V2ZXJ5GAMgASgNEhcKD2ZyYW1lX3BlcmlvZF91cxgEIAEoDRIUCgxuZXh0X2NvbW1hbmQYBSABKA0SFgoOaGFzaGVkX3Rocm91Z2gYBiABKA0SFwoPYWJhbmRvbl9hZnRlcl9zGAcgASgNEikKBWlucHV0GAggASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIUCgxuZXh0X3JlcXVlc3QYCSABKA0iJAoETW92ZRINCgVlcG9jaBgBIAEoDRINCgVmcmFtZRgCIAEoDSIaCgdMb2FkaW5nEg8KB3BlcmNlbnQYASABKAwiOQoHU3RhcnRlZBISCgpsYXN0X2ZyYW1lGAEgASgNEhoKEmNvbW1hbmRzX2xvZ2dlZF9ieRgCIAEoDSLpAQoHUmVmdXNlZBItCgZyZWFzb24YASABKA4yHS50aWNrd2FyZGVuLnYxLlJlZnVzZWQuUmVhc29uEg0KBWZpcnN0GAIgASgNEgwKBGxhc3QYAyABKA0ikQEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIUChBSRUFTT05fVE9PX0xBUkdFEAESFgoSUkVBU09OX09WRVJfQlVER0VUEAISFgoSUkVBU09OX05PVF9QTEFZSU5HEAMSEgoOUkVBU09OX0VYUElSRUQQBBIVChFSRUFTT05fQkFEX05VTUJFUhAFIlUKBkNsb3NlZBInCgdjbG9zaW5nGAEgASgLMhYudGlja3dhcmRlbi52MS5DbG9zaW5nEhIKCmxhc3RfZnJhbWUYAiABKA0SDgoGc3RvcmVkGAMgASgIIpQCCglEaXNtaXNzZWQSLwoGcmVhc29uGAEgASgOMh8udGlja3dhcmRlbi52MS5EaXNtaXNzZWQuUmVhc29uEg4KBmRldGFpbBgCIAEoCRIjCgVyb3V0ZRgDIAEoCzIULnRpY2t3YXJkZW4udjEuUm91dGUioAEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fUkVQTEFDRUQQARITCg9SRUFTT05fT1VUREFURUQQAhIUChBSRUFTT05fRk9SRkVJVEVEEAMSFAoQUkVBU09OX01BTEZPUk1FRBAEEhYKElJFQVNPTl9TVVJSRU5ERVJFRBAFEhAKDFJFQVNPTl9NT1ZFRBAGIiYKBVJvdXRlEg4KBnNlcnZlchgBIAEoCRINCgVlcG9jaBgCIAEoDSp2CgdSZXF1ZXN0EhcKE1JFUVVFU1RfVU5TUEVDSUZJRUQQABIVChFSRVFVRVNUX1NVUlJFTkRFUhABEhEKDVJFUVVFU1RfUEFVU0UQAhISCg5SRVFVRVNUX1JFU1VNRRADEhQKEFJFUVVFU1RfU05BUFNIT1QQBCrMAQoIRGVjbGluZWQSGAoUREVDTElORURfVU5TUEVDSUZJRUQQABIYChRERUNMSU5FRF9OT1RfUExBWUlORxABEhoKFkRFQ0xJTkVEX05PX1BBVVNFX0xFRlQQAhIbChdERUNMSU5FRF9BTFJFQURZX1BBVVNFRBADEhoKFkRFQ0xJTkVEX05PVF9PV05fUEFVU0UQBBIaChZERUNMSU5FRF9DSEFUX1RPT19GQVNUEAUSGwoXREVDTElORURfQ0hBVF9NQUxGT1JNRUQQBmIGcHJvdG8z", [file_match]);
 
 /**
  * The content of a ticket string.
@@ -187,6 +187,22 @@ export type Report = Message<"tickwarden.v1.Report"> & {
      */
     value: Chat;
     case: "chat";
+  } | {
+    /**
+     * The answer to TailWanted.
+     *
+     * @generated from field: tickwarden.v1.Tail tail = 11;
+     */
+    value: Tail;
+    case: "tail";
+  } | {
+    /**
+     * The next bytes of that tail's frames, in the log encoding.
+     *
+     * @generated from field: bytes tail_part = 12;
+     */
+    value: Uint8Array;
+    case: "tailPart";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -256,6 +272,13 @@ export type Loaded = Message<"tickwarden.v1.Loaded"> & {
    * @generated from field: uint32 frames_held = 3;
    */
   framesHeld: number;
+
+  /**
+   * It keeps frame tags, answers TailWanted, and checks in when it is told to.
+   *
+   * @generated from field: bool follows_moves = 4;
+   */
+  followsMoves: boolean;
 };
 
 /**
@@ -264,6 +287,51 @@ export type Loaded = Message<"tickwarden.v1.Loaded"> & {
  */
 export const LoadedSchema: GenMessage<Loaded> = /*@__PURE__*/
   messageDesc(file_play, 4);
+
+/**
+ * The frames that a client has beyond those which the center had stored. Empty if it has none.
+ *
+ * @generated from message tickwarden.v1.Tail
+ */
+export type Tail = Message<"tickwarden.v1.Tail"> & {
+  /**
+   * Of the server that sent the tag.
+   *
+   * @generated from field: uint32 epoch = 1;
+   */
+  epoch: number;
+
+  /**
+   * The frame of the tag.
+   *
+   * @generated from field: uint32 last_frame = 2;
+   */
+  lastFrame: number;
+
+  /**
+   * The length and the SHA-256 of the whole log up to and including that frame.
+   *
+   * @generated from field: uint32 log_bytes = 3;
+   */
+  logBytes: number;
+
+  /**
+   * @generated from field: bytes log_sha256 = 4;
+   */
+  logSha256: Uint8Array;
+
+  /**
+   * @generated from field: bytes tag = 5;
+   */
+  tag: Uint8Array;
+};
+
+/**
+ * Describes the message tickwarden.v1.Tail.
+ * Use `create(TailSchema)` to create a new message.
+ */
+export const TailSchema: GenMessage<Tail> = /*@__PURE__*/
+  messageDesc(file_play, 5);
 
 /**
  * @generated from message tickwarden.v1.FrameHash
@@ -285,7 +353,7 @@ export type FrameHash = Message<"tickwarden.v1.FrameHash"> & {
  * Use `create(FrameHashSchema)` to create a new message.
  */
 export const FrameHashSchema: GenMessage<FrameHash> = /*@__PURE__*/
-  messageDesc(file_play, 5);
+  messageDesc(file_play, 6);
 
 /**
  * The server's control lane carries these. A client skips kinds that it does not know.
@@ -378,6 +446,20 @@ export type Notice = Message<"tickwarden.v1.Notice"> & {
      */
     value: Answer;
     case: "answer";
+  } | {
+    /**
+     * @generated from field: tickwarden.v1.TailWanted tail_wanted = 14;
+     */
+    value: TailWanted;
+    case: "tailWanted";
+  } | {
+    /**
+     * This server cannot reach a center. The client takes these bytes to one, as proof that it lives.
+     *
+     * @generated from field: bytes check_in = 15;
+     */
+    value: Uint8Array;
+    case: "checkIn";
   } | { case: undefined; value?: undefined };
 };
 
@@ -386,7 +468,35 @@ export type Notice = Message<"tickwarden.v1.Notice"> & {
  * Use `create(NoticeSchema)` to create a new message.
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
-  messageDesc(file_play, 6);
+  messageDesc(file_play, 7);
+
+/**
+ * The room has just moved here. The server sends Welcome once it has the clients' later frames.
+ *
+ * @generated from message tickwarden.v1.TailWanted
+ */
+export type TailWanted = Message<"tickwarden.v1.TailWanted"> & {
+  /**
+   * The last frame that it has.
+   *
+   * @generated from field: uint32 after_frame = 1;
+   */
+  afterFrame: number;
+
+  /**
+   * How long it will wait for the other seats, unless a long tail is still arriving by then.
+   *
+   * @generated from field: uint32 waits_ms = 2;
+   */
+  waitsMs: number;
+};
+
+/**
+ * Describes the message tickwarden.v1.TailWanted.
+ * Use `create(TailWantedSchema)` to create a new message.
+ */
+export const TailWantedSchema: GenMessage<TailWanted> = /*@__PURE__*/
+  messageDesc(file_play, 8);
 
 /**
  * The reply to a report that has a number. It comes again each time that the report is repeated.
@@ -412,7 +522,7 @@ export type Answer = Message<"tickwarden.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_play, 7);
+  messageDesc(file_play, 9);
 
 /**
  * Comes after Started, and whenever a pause begins, is cut short or ends.
@@ -447,7 +557,7 @@ export type Pauses = Message<"tickwarden.v1.Pauses"> & {
  * Use `create(PausesSchema)` to create a new message.
  */
 export const PausesSchema: GenMessage<Pauses> = /*@__PURE__*/
-  messageDesc(file_play, 8);
+  messageDesc(file_play, 10);
 
 /**
  * Comes once a second while any seat lags, and once more when none does.
@@ -466,7 +576,7 @@ export type Lagging = Message<"tickwarden.v1.Lagging"> & {
  * Use `create(LaggingSchema)` to create a new message.
  */
 export const LaggingSchema: GenMessage<Lagging> = /*@__PURE__*/
-  messageDesc(file_play, 9);
+  messageDesc(file_play, 11);
 
 /**
  * @generated from message tickwarden.v1.Lag
@@ -497,7 +607,7 @@ export type Lag = Message<"tickwarden.v1.Lag"> & {
  * Use `create(LagSchema)` to create a new message.
  */
 export const LagSchema: GenMessage<Lag> = /*@__PURE__*/
-  messageDesc(file_play, 10);
+  messageDesc(file_play, 12);
 
 /**
  * This client's state is wrong. The order comes again on each new connection until it is done.
@@ -535,7 +645,7 @@ export type RepairOrder = Message<"tickwarden.v1.RepairOrder"> & {
  * Use `create(RepairOrderSchema)` to create a new message.
  */
 export const RepairOrderSchema: GenMessage<RepairOrder> = /*@__PURE__*/
-  messageDesc(file_play, 11);
+  messageDesc(file_play, 13);
 
 /**
  * A piece of a saved state. Pieces come in order, and a new connection starts again from the first.
@@ -571,10 +681,10 @@ export type StatePart = Message<"tickwarden.v1.StatePart"> & {
  * Use `create(StatePartSchema)` to create a new message.
  */
 export const StatePartSchema: GenMessage<StatePart> = /*@__PURE__*/
-  messageDesc(file_play, 12);
+  messageDesc(file_play, 14);
 
 /**
- * The first notice on every connection.
+ * The first notice on every connection, but for TailWanted.
  *
  * @generated from message tickwarden.v1.Welcome
  */
@@ -645,7 +755,7 @@ export type Welcome = Message<"tickwarden.v1.Welcome"> & {
  * Use `create(WelcomeSchema)` to create a new message.
  */
 export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
-  messageDesc(file_play, 13);
+  messageDesc(file_play, 15);
 
 /**
  * The room went to another server, which went on after this frame. Any later frames that a client
@@ -672,7 +782,7 @@ export type Move = Message<"tickwarden.v1.Move"> & {
  * Use `create(MoveSchema)` to create a new message.
  */
 export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
-  messageDesc(file_play, 14);
+  messageDesc(file_play, 16);
 
 /**
  * @generated from message tickwarden.v1.Loading
@@ -691,7 +801,7 @@ export type Loading = Message<"tickwarden.v1.Loading"> & {
  * Use `create(LoadingSchema)` to create a new message.
  */
 export const LoadingSchema: GenMessage<Loading> = /*@__PURE__*/
-  messageDesc(file_play, 15);
+  messageDesc(file_play, 17);
 
 /**
  * The match is running, and this client is in it.
@@ -717,7 +827,7 @@ export type Started = Message<"tickwarden.v1.Started"> & {
  * Use `create(StartedSchema)` to create a new message.
  */
 export const StartedSchema: GenMessage<Started> = /*@__PURE__*/
-  messageDesc(file_play, 16);
+  messageDesc(file_play, 18);
 
 /**
  * The commands from first to last are not in the log and never will be. The latest of these
@@ -747,7 +857,7 @@ export type Refused = Message<"tickwarden.v1.Refused"> & {
  * Use `create(RefusedSchema)` to create a new message.
  */
 export const RefusedSchema: GenMessage<Refused> = /*@__PURE__*/
-  messageDesc(file_play, 17);
+  messageDesc(file_play, 19);
 
 /**
  * @generated from enum tickwarden.v1.Refused.Reason
@@ -795,7 +905,7 @@ export type Refused_Reason = (typeof Refused_Reason)[keyof typeof Refused_Reason
  * Describes the enum tickwarden.v1.Refused.Reason.
  */
 export const Refused_ReasonSchema: GenEnum<Refused_Reason> = /*@__PURE__*/
-  enumDesc(file_play, 17, 0);
+  enumDesc(file_play, 19, 0);
 
 /**
  * Sent when the room closes, and again when the center has stored that.
@@ -824,7 +934,7 @@ export type Closed = Message<"tickwarden.v1.Closed"> & {
  * Use `create(ClosedSchema)` to create a new message.
  */
 export const ClosedSchema: GenMessage<Closed> = /*@__PURE__*/
-  messageDesc(file_play, 18);
+  messageDesc(file_play, 20);
 
 /**
  * The server ends this connection, and connecting to it again would not help.
@@ -857,7 +967,7 @@ export type Dismissed = Message<"tickwarden.v1.Dismissed"> & {
  * Use `create(DismissedSchema)` to create a new message.
  */
 export const DismissedSchema: GenMessage<Dismissed> = /*@__PURE__*/
-  messageDesc(file_play, 19);
+  messageDesc(file_play, 21);
 
 /**
  * @generated from enum tickwarden.v1.Dismissed.Reason
@@ -914,7 +1024,7 @@ export type Dismissed_Reason = (typeof Dismissed_Reason)[keyof typeof Dismissed_
  * Describes the enum tickwarden.v1.Dismissed.Reason.
  */
 export const Dismissed_ReasonSchema: GenEnum<Dismissed_Reason> = /*@__PURE__*/
-  enumDesc(file_play, 19, 0);
+  enumDesc(file_play, 21, 0);
 
 /**
  * Where a room is, as of this epoch.
@@ -938,7 +1048,7 @@ export type Route = Message<"tickwarden.v1.Route"> & {
  * Use `create(RouteSchema)` to create a new message.
  */
 export const RouteSchema: GenMessage<Route> = /*@__PURE__*/
-  messageDesc(file_play, 20);
+  messageDesc(file_play, 22);
 
 /**
  * @generated from enum tickwarden.v1.Request

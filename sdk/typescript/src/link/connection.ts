@@ -1,10 +1,12 @@
 import { Writer } from "../bytes.ts";
 import { Cipher, MAX_CONTENT_BYTES, type ConnectionKeys } from "./cipher.ts";
-import { DATA_HEAD_BYTES, LANES, readItems, writeItem, type Item, type Lane } from "./items.ts";
+import { DATA_HEAD_BYTES, LANES, readItems, writeItem } from "./items.ts";
+import type { FrameTag, Item, Lane } from "./items.ts";
 import { IncomingLane, OutgoingLane } from "./lanes.ts";
 
 /** What one packet completed. */
 export interface Delivery extends Record<Lane, Uint8Array[]> {
+  frameTags: FrameTag[];
   isGoodbye: boolean;
 }
 
@@ -54,7 +56,7 @@ export class Connection {
   receive(packet: Uint8Array, now: number): Delivery | undefined {
     const content = this.#cipher.open(packet);
     if (!content) return undefined;
-    const delivery: Delivery = { play: [], control: [], isGoodbye: false };
+    const delivery: Delivery = { play: [], control: [], frameTags: [], isGoodbye: false };
     for (const item of readItems(content)) this.#take(item, delivery, now);
     return delivery;
   }
@@ -97,6 +99,9 @@ export class Connection {
         delivery[item.lane] = delivery[item.lane].concat(messages);
         break;
       }
+      case "frameTag":
+        delivery.frameTags.push(item);
+        break;
       case "probeReply":
       case "loss":
         // These serve only a sender that probes, or that repeats data ahead of a loss.

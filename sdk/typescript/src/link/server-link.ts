@@ -4,7 +4,7 @@ import type { SeatKey } from "../ticket.ts";
 import { MAX_PACKET_BYTES } from "./cipher.ts";
 import { Connection, type Delivery } from "./connection.ts";
 import { answerChallenge, hello, isUnknownTicket, RANDOM_BYTES } from "./handshake.ts";
-import { RouteFinder, type Route } from "./route.ts";
+import { RouteFinder, type Diagnosis, type Route, type RouteRequest } from "./route.ts";
 
 /** What the network says. Nothing may come from a socket after its `hangUp`. */
 export type Input =
@@ -16,7 +16,8 @@ export type Input =
 export type Output =
   | { readonly kind: "dial"; readonly server: string }
   | { readonly kind: "send"; readonly packet: Uint8Array<ArrayBuffer> }
-  | { readonly kind: "hangUp" | "askRoute" };
+  | { readonly kind: "hangUp" }
+  | ({ readonly kind: "askRoute" } & RouteRequest);
 
 type State =
   | { readonly kind: "idle" | "dialling" | "ended" }
@@ -26,6 +27,8 @@ type State =
 
 /** The protocol's limit on silence. */
 const SILENCE_MS = 3000;
+/** After this much silence the centers are asked for a route, while the connection is kept. */
+const ASK_AFTER_MS = 1000;
 /** For TCP, TLS, the upgrade and the handshake: six round trips of a bad path. */
 const DIAL_TIMEOUT_MS = 5000;
 /** The server takes two connections a second from a seat. */
@@ -66,6 +69,34 @@ export class ServerLink {
     return this.#state.kind === "connected" ? this.#state.to : undefined;
   }
 
+  get isEnded(): boolean {
+    return this.#state.kind === "ended";
+  }
+
+  /** When a server was last heard, or else when the link was made. */
+  get heardAt(): number {
+    return this.#heardAt;
+  }
+
+  /** When the link gives up, unless it hears a server or news from a center first. */
+  get givesUpAt(): number {
+    return this.deadline(this.#heardAt, this.timeoutMs);
+  }
+
+  /** When a wait of `limitMs` is over, which a failover puts off. */
+  deadline(since: number, limitMs: number): number {
+    return this.#finder.deadline(since, limitMs);
+  }
+
+  /** Whether the server has been silent for long enough to ask the centers about it. */
+  isServerLost(now: number): boolean {
+    return this.#isRoomGone || now - this.#heardAt >= ASK_AFTER_MS;
+  }
+
+  diagnose(now: number): Diagnosis {
+    return this.#finder.diagnose(now);
+  }
+
   /** Throws if the server breaks the protocol, or speaks another. */
   handle(input: Input, now: number): Delivery | undefined {
     if (input.kind === "packet") return this.#receive(input.packet, now);
@@ -85,11 +116,14 @@ export class ServerLink {
     if (this.#isStale(now)) this.hangUp(now);
     if (this.connection) {
       for (const packet of this.connection.transmit(now)) this.#send(packet);
-      return undefined;
+    } else {
+      const error = this.#finder.deadEnd(now) ?? this.#timeoutError(now);
+      if (error) return error;
+      this.#seek(now);
     }
-    const error = this.#finder.deadEnd(now) ?? this.#timeoutError(now);
-    if (!error) this.#seek(now);
-    return error;
+    const request = this.#finder.takeRequest(this.isServerLost(now), now);
+    if (request) this.#outputs.push({ kind: "askRoute", ...request });
+    return undefined;
   }
 
   takeOutputs(): Output[] {
@@ -98,12 +132,17 @@ export class ServerLink {
 
   /** Notes the connected server's epoch, so that an older route is never taken for a newer. */
   arrived(epoch: number): void {
-    this.#finder.learn({ server: this.#finder.server, epoch });
+    this.#finder.arrived(epoch);
+  }
+
+  /** Takes a server's proof that it is alive to a center. */
+  checkIn(proof: Uint8Array): void {
+    this.#finder.checkIn(proof);
   }
 
   /** Leaves a server that has given the room away, for the route that it gave, if any. */
   moveOn(route: Route | undefined, now: number): void {
-    if (route && this.#finder.learn(route)) {
+    if (route && this.#finder.learn(route, now)) {
       this.#redial(now);
     } else {
       this.hangUp(now);
@@ -140,6 +179,7 @@ export class ServerLink {
       this.#state = { kind: "connected", to: state.to };
       this.#heardAt = now;
       this.#isRoomGone = false;
+      this.#finder.heardServer(now);
       return delivery;
     }
     return undefined;
@@ -162,18 +202,15 @@ export class ServerLink {
   }
 
   #timeoutError(now: number): TickwardenError | undefined {
-    if (now - this.#heardAt < this.timeoutMs) return undefined;
+    if (now < this.givesUpAt) return undefined;
     const what = this.#isRoomGone ? "has not known this ticket" : "has not answered";
-    const seconds = Math.round(this.timeoutMs / 1000);
+    const seconds = Math.round((now - this.#heardAt) / 1000);
     const message = `The battle server at ${this.#finder.server} ${what} for ${seconds} s.`;
     return new TickwardenError("unreachable", message);
   }
 
   #seek(now: number): void {
     const state = this.#state;
-    const isLost = this.#isRoomGone || now - this.#heardAt >= SILENCE_MS;
-    if (isLost && this.#finder.beginsToAsk(now)) this.#outputs.push({ kind: "askRoute" });
-
     if (state.kind === "idle" && now - this.#dialledAt >= DIAL_EVERY_MS) {
       this.#state = { kind: "dialling" };
       this.#dialledAt = now;

@@ -278,6 +278,8 @@ test("an order shows before the server has it, and a lost link comes back", asyn
   await page.mouse.click(MIDDLE.x, MIDDLE.y);
   await expect(page.getByText("Barracks 1/3")).toBeVisible();
   await expect(page.getByRole("heading", { name: "Reconnecting" })).toBeVisible();
+  await expect(page.getByText("Check your connection")).toBeVisible();
+  await expect(page.getByText(/^Waited \d+ s\. Will keep trying for \d+ min\.$/)).toBeVisible();
   await photograph(page, "reconnecting");
   isCut = false;
   await expect(page.getByRole("heading", { name: "Reconnecting" })).toBeHidden();
@@ -285,6 +287,36 @@ test("an order shows before the server has it, and a lost link comes back", asyn
 
   expect((await endMatch(server, "tunnel")).seats[0]?.sync).toBe("ok");
   expect(await commandsOfFirstSeat(server, "tunnel")).toEqual([expect.stringMatching(/^06/)]);
+});
+
+test("a page whose server is lost says what the match waits for", async ({ visit, server }) => {
+  const [ticket] = await createMatch(server, "stranded", { seats: AGAINST_A_BOT });
+  let isCut = false;
+  const page = await openTicket(async (path) => {
+    const fresh = await visit(path);
+    await fresh.routeWebSocket(/^ws:/, (socket) => {
+      const toServer = socket.connectToServer();
+      toServer.onMessage((message) => isCut || socket.send(message));
+    });
+    await fresh.reload();
+    return fresh;
+  }, ticket);
+  await expect(clock(page)).toBeVisible();
+
+  // `serve` cannot lose its battle server alone, so the test gives the center's answers.
+  let cause = "free_server";
+  await page.route("**/seats/0/route", (route) =>
+    route.fulfill({ json: { state: "running", epoch: 0, waiting: { cause, gives_up_in_s: 300 } } }),
+  );
+  isCut = true;
+  await expect(page.getByText("Waiting for another one to have room")).toBeVisible();
+  await expect(page.getByText("Will keep trying for 5 min")).toBeVisible();
+  cause = "new_server";
+  await expect(page.getByText("Moving the match to another one")).toBeVisible();
+  await expect(page.getByText("Check your connection")).toBeHidden();
+  await photograph(page, "moving");
+  isCut = false;
+  await expect(page.getByRole("heading", { name: "Reconnecting" })).toBeHidden();
 });
 
 test("each way of failing has a screen that says so", async ({ visit, server }) => {

@@ -8,6 +8,11 @@ export function centerUrl(): string {
   return new URL(".", location.href).href.replace(/\/$/, "");
 }
 
+/** The page's own center first, and then a ticket's others, for when that one is lost. */
+export function centersToAsk(ticketCenters: readonly string[]): string[] {
+  return [...new Set([centerUrl(), ...ticketCenters.map((url) => url.replace(/\/$/, ""))])];
+}
+
 export class ApiError extends Error {
   /** 0 if there was no answer. */
   readonly status: number;

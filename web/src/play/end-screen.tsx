@@ -6,6 +6,7 @@ import { type MatchResult, fateOf } from "../api/result.ts";
 import { ResultTable, basisText, outcomeText } from "../skirmish/hud/result-table.tsx";
 import type { State } from "../skirmish/state.ts";
 import { clock } from "../ui/wording.ts";
+import { WaitNotice } from "./notices.tsx";
 
 interface EndProps {
   client: Client<State>;
@@ -20,7 +21,7 @@ type Headline =
 
 export function EndScreen(props: EndProps): JSX.Element {
   const { client, match, names, hasSurrendered, onLeave } = props;
-  const { seat, ending, setup } = client;
+  const { seat, ending, setup, waiting } = client;
   const result = match?.result;
   const team = (match ?? setup)?.seats[seat]?.team ?? 0;
   const headline = result
@@ -34,6 +35,12 @@ export function EndScreen(props: EndProps): JSX.Element {
           <Verified client={client} match={match} result={result} names={names} />
         ) : (
           <Provisional client={client} hasLobby={match !== undefined} names={names} />
+        )}
+        {waiting && !result && (
+          <div role="status">
+            <WaitNotice waiting={waiting} />
+            <p>Keep this page open until the ending is stored, or your seat may forfeit.</p>
+          </div>
         )}
         <div class="field-actions">
           {match && result && (

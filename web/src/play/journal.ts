@@ -79,7 +79,11 @@ export class Journal {
         this.#add("This browser's game is repaired");
         break;
       case "moved":
-        this.#add("The match has moved to another server");
+        this.#add(
+          event.framesLost === 0
+            ? "The match has moved to another server"
+            : "The match has moved to another server, and its last moments were taken back",
+        );
         break;
       case "started":
       // The screen itself shows that.

@@ -8,7 +8,7 @@ import { Portrait } from "../skirmish/hud/portrait.tsx";
 import { TeamMark } from "../skirmish/hud/team-mark.tsx";
 import { HEROES } from "../skirmish/kinds.ts";
 import type { State } from "../skirmish/state.ts";
-import { CatchUpBar } from "./notices.tsx";
+import { CatchUpBar, WaitNotice } from "./notices.tsx";
 
 interface LoadingProps {
   client: Client<State> | undefined;
@@ -17,7 +17,7 @@ interface LoadingProps {
 }
 
 export function LoadingScreen({ client, names, onLeave }: LoadingProps): JSX.Element {
-  const { setup, catchUp, loadingProgress = [] } = client ?? {};
+  const { setup, catchUp, waiting, loadingProgress = [] } = client ?? {};
   const title = catchUp ? "Rejoining the match" : setup ? "Loading the match" : "Connecting";
   return (
     <MessageScreen title={title} role="status">
@@ -44,6 +44,7 @@ export function LoadingScreen({ client, names, onLeave }: LoadingProps): JSX.Ele
           })}
         </ul>
       )}
+      {waiting && <WaitNotice waiting={waiting} />}
       {client?.status === "loading" && (
         <p class="muted">It starts when all are ready. Nobody is waited for beyond its deadline.</p>
       )}

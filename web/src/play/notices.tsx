@@ -1,4 +1,4 @@
-import type { CatchUp } from "@tickwarden/client";
+import type { CatchUp, Waiting } from "@tickwarden/client";
 import type { JSX } from "preact";
 
 import { GOLD } from "../skirmish/art/palette.ts";
@@ -8,6 +8,7 @@ import { playerOf } from "../skirmish/state.ts";
 import { clock } from "../ui/wording.ts";
 import type { Aim } from "./commander.ts";
 import type { HudProps } from "./hud.tsx";
+import { waitReason, waitTimes } from "./wait-words.ts";
 
 const PROMPTS: Record<Aim["type"], string> = {
   move: "Click where to go",
@@ -37,12 +38,13 @@ export function Notices(props: HudProps): JSX.Element {
 }
 
 function Interruption({ client, battle, names, onLeave }: HudProps): JSX.Element | null {
-  const { status, paused, catchUp } = client;
+  const { status, paused, catchUp, waiting } = client;
   const { confirmed } = battle;
   if (status === "reconnecting") {
     return (
       <div class="field-panel">
         <h2>Reconnecting…</h2>
+        {waiting && <WaitNotice waiting={waiting} />}
         <p>
           {battle.hasSurrendered
             ? "Your surrender is sent once the link is back."
@@ -84,6 +86,18 @@ function Interruption({ client, battle, names, onLeave }: HudProps): JSX.Element
       <h2>Your hero returns in {Math.ceil((respawn_at - confirmed.now) / 1000)} s</h2>
       <p>Your troops still take orders.</p>
     </div>
+  );
+}
+
+export function WaitNotice({ waiting }: { waiting: Waiting }): JSX.Element {
+  return (
+    <>
+      <p>{waitReason(waiting)}</p>
+      {/* A screen reader would otherwise read the notice out again every second. */}
+      <p class="muted" aria-live="off">
+        {waitTimes(waiting)}
+      </p>
+    </>
   );
 }
 

@@ -1,6 +1,6 @@
-import { Client, TickwardenError, fetchBuild } from "@tickwarden/client";
+import { Client, TickwardenError, fetchBuild, readTicket } from "@tickwarden/client";
 
-import { centerUrl } from "../api/http.ts";
+import { centersToAsk } from "../api/http.ts";
 import type { Running } from "../skirmish/hud/use-display-frames.ts";
 import { isSkirmish } from "../skirmish/kinds.ts";
 import { readState } from "../skirmish/read-state.ts";
@@ -27,7 +27,7 @@ export class Play implements Running {
 
   constructor(ticket: string) {
     try {
-      const centers = [centerUrl()];
+      const centers = centersToAsk(readTicket(ticket).centers);
       this.client = new Client(ticket, { centers, picture: (game) => readState(game.describe()) });
       this.#load(this.client).catch((error: unknown) => this.#fail(error));
     } catch (error) {
@@ -82,7 +82,7 @@ export class Play implements Running {
     if (!buildSha256) throw new TickwardenError("build", `${game} has no WebAssembly build.`);
     const { signal } = this.#closing;
     const build = await fetchBuild(buildSha256, {
-      centers: [centerUrl()],
+      centers: centersToAsk(client.ticket.centers),
       signal,
       onProgress: (received, total) => {
         if (total) client.reportProgress(Math.floor((DOWNLOAD_PERCENT * received) / total));

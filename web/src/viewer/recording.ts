@@ -9,9 +9,10 @@ import {
   type Setup,
   Spectator,
   readReplay,
+  readSpectatorTicket,
 } from "@tickwarden/client";
 
-import { centerUrl } from "../api/http.ts";
+import { centersToAsk } from "../api/http.ts";
 import { ShapeError, fields, list, optional } from "../skirmish/shape.ts";
 
 export type Source = { kind: "replay"; bytes: Uint8Array } | { kind: "live"; ticket: string };
@@ -47,7 +48,8 @@ function fromReplay(replay: Replay): Recording {
 }
 
 function live(ticket: string): Recording {
-  const spectator = new Spectator(ticket, { centers: [centerUrl()] });
+  const centers = centersToAsk(readSpectatorTicket(ticket).centers);
+  const spectator = new Spectator(ticket, { centers });
   const { matchId, game, buildSha256 } = spectator.ticket;
   return {
     matchId,

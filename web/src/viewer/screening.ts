@@ -1,6 +1,6 @@
 import { type Setup, type Simulation, Timeline, type View, fetchBuild } from "@tickwarden/client";
 
-import { centerUrl } from "../api/http.ts";
+import { centersToAsk } from "../api/http.ts";
 import { Animator } from "../skirmish/animator.ts";
 import type { Running } from "../skirmish/hud/use-display-frames.ts";
 import { isSkirmish } from "../skirmish/kinds.ts";
@@ -95,10 +95,10 @@ export class Screening implements Running {
     this.recording?.spectator?.close();
   }
 
-  async #load({ game, buildSha256 }: Recording): Promise<void> {
+  async #load({ game, buildSha256, spectator }: Recording): Promise<void> {
     if (!buildSha256) throw new Error(`${game} has no WebAssembly build for a browser to run`);
-    const options = { centers: [centerUrl()], signal: this.#closing.signal };
-    const build = await fetchBuild(buildSha256, options);
+    const centers = centersToAsk(spectator?.ticket.centers ?? []);
+    const build = await fetchBuild(buildSha256, { centers, signal: this.#closing.signal });
     this.#games = { shown: await build.instantiate(), spare: await build.instantiate() };
   }
 

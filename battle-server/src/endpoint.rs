@@ -1,6 +1,7 @@
 //! A room and its connections: turns packets into the room's inputs, and its outputs into packets.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use tickwarden_link::{ConnectionId, Opened, RateLimiter, Rejected, Time};
 use tickwarden_proto::limits::{CONNECTION_RATE, DOWNLOAD_LINGER, PACKET_RATE, SILENCE_TIMEOUT};
@@ -16,6 +17,9 @@ use crate::transport::{Network, Peer};
 
 pub(crate) struct RoomEndpoint {
     pub(crate) room: Room,
+    pub(crate) opened_at: Time,
+    /// What of its offer the room does not hold, for a center that has lost that.
+    offer: Box<wire::Offer>,
     /// One per seat.
     seats: Vec<SeatAccess>,
     /// Per seat at most one that holds it, and one that is being told why it no longer does.
@@ -42,12 +46,12 @@ fn dismissal(reason: Reason, detail: &str) -> wire::Dismissed {
 }
 
 impl RoomEndpoint {
-    pub(crate) fn new(room: Room, secrets: Vec<Secret>) -> Self {
+    pub(crate) fn new(now: Time, room: Room, secrets: Vec<Secret>, offer: wire::Offer) -> Self {
         let [connections, packets] = [CONNECTION_RATE, PACKET_RATE].map(RateLimiter::new);
         let access = |secret| SeatAccess { secret, serial: 0, connections, packets };
         let seats = secrets.into_iter().map(access).collect();
         let (links, log_seen, outputs, ended) = Default::default();
-        Self { room, seats, links, log_seen, outputs, ended }
+        Self { room, opened_at: now, offer: offer.into(), seats, links, log_seen, outputs, ended }
     }
 
     pub(crate) fn access(&self, seat: Seat) -> Option<&SeatAccess> {
@@ -77,6 +81,27 @@ impl RoomEndpoint {
             }
         }
         self.handle(now, Input::Orders(orders));
+    }
+
+    /// See [`Room::take_report`].
+    pub(crate) fn take_report(&mut self) -> Option<(wire::RoomReport, bool)> {
+        let (mut report, more) = self.room.take_report()?;
+        if let Some(recall) = &mut report.recall {
+            let secrets: Vec<_> = self.seats.iter().map(|seat| seat.secret.0.into()).collect();
+            recall.address.clone_from(&self.offer.address);
+            recall.orders.iter_mut().for_each(|orders| orders.secrets.clone_from(&secrets));
+            recall.offer = recall.offer.take().map(|wire::Offer { header, start_hash, .. }| {
+                wire::Offer { header, start_hash, secrets, ..wire::Offer::clone(&self.offer) }
+            });
+        }
+        Some((report, more))
+    }
+
+    /// See [`Room::order_check_in`].
+    pub(crate) fn order_check_in(&mut self, now: Time, uptime: Duration) -> bool {
+        let is_told = self.room.order_check_in(uptime, &mut self.outputs);
+        self.deliver_outputs(now);
+        is_told
     }
 
     pub(crate) fn begin_handover(&mut self, now: Time) -> Option<wire::Leaver> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tickwarden_link::{Connection, Lane, Path, Source, Time};
 use tickwarden_proto::limits::{MAX_QUEUED_BYTES, SEND_WINDOW_BYTES};
 use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{FrameNo, Malformed, Message, Seat, borrowed, state_parts, wire};
+use tickwarden_proto::{FrameNo, FrameTag, Malformed, Message, Seat, borrowed, state_parts, wire};
 
 use crate::room::Input;
 use crate::room_log::{LogReader, ReadError, RoomLog};
@@ -176,5 +176,9 @@ impl Source for Frames<'_> {
 
     fn append_to(&self, out: &mut Vec<u8>, range: Range<u32>) {
         self.reader.append_to(self.log, out, self.start + range.start..self.start + range.end);
+    }
+
+    fn tag_before(&self, end: u32) -> Option<FrameTag> {
+        self.log.tags.as_ref()?.before(self.start + end)
     }
 }

@@ -122,6 +122,7 @@ impl BattleServer {
             region: config.region,
             host: config.public_host.clone(),
             version: env!("CARGO_PKG_VERSION").into(),
+            predecessors: spool.as_ref().map(|it| it.take_over(&server_id)).unwrap_or_default(),
             ..Default::default()
         };
         let monitor = Monitor::default();

@@ -25,11 +25,11 @@ use crate::sweep::{self, Sweep};
 use crate::webhooks::{self, MatchNews, Webhook};
 
 /// Webhooks that one center has on their way at a time. Each takes a thread.
-const WEBHOOKS_AT_ONCE: usize = 8;
+pub(crate) const WEBHOOKS_AT_ONCE: usize = 8;
 /// Sealing a replay is mostly waiting for the disk or the bucket. Each holds one log in memory.
-const COUNTS_AT_ONCE: usize = 8;
+pub(crate) const COUNTS_AT_ONCE: usize = 8;
 
-fn following(core: &Core, topic: &str) -> Subscription {
+pub(crate) fn following(core: &Core, topic: &str) -> Subscription {
     let mut news = core.store.subscribe();
     news.follow(topic);
     news

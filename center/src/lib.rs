@@ -21,6 +21,7 @@ mod fleet;
 mod for_lobby;
 mod games;
 mod http;
+pub mod logic;
 mod matches;
 mod messages;
 mod metrics;

@@ -9,7 +9,7 @@ use crate::archive::removal::{self, Bookmarks};
 use crate::checks::leases;
 use crate::core::Core;
 use crate::damage;
-use crate::fleet::{status, upkeep};
+use crate::fleet::{moves, status, upkeep};
 
 pub(crate) const INTERVAL: Duration = Duration::from_secs(2);
 
@@ -25,6 +25,7 @@ impl Sweep {
         view.prefetch(status::queries(now).chain(self.0.queries(core)))?;
         let outcomes = [
             status::of(core, &view, now).map(|status| core.meters.show(&status)),
+            moves::evacuate(core, &view, now),
             upkeep::end_orphans(core, &view, now),
             upkeep::forget_members(core, &view, now),
             leases::end_lapsed(core, &view, now),

@@ -8,7 +8,7 @@ use crate::session::Session;
 use crate::view::Screen;
 use crate::{
     Audience, CatchUp, CommandNo, Ending, Error, Event, InputBudget, Lag, LinkStats, Options,
-    Pause, SendError, Status, View,
+    Pause, SendError, Status, View, Waiting,
 };
 
 /// One seat's connection to a match, with the game `S` that it steps and the pictures `V` that it
@@ -228,6 +228,11 @@ impl<S: Simulation, V> Client<S, V> {
     /// How far it has got, while it is far behind.
     pub fn catch_up(&self) -> Option<CatchUp> {
         self.driver.session.catch_up()
+    }
+
+    /// What it waits for and for how long, once it has not heard a server for a second.
+    pub fn waiting(&self) -> Option<Waiting> {
+        self.driver.session.waiting(self.driver.now()).filter(|_| self.failure.is_none())
     }
 
     /// The pause, if there is one.

@@ -18,9 +18,9 @@ pub enum Event {
     /// The match goes on at another server.
     #[non_exhaustive]
     Moved {
-        /// How many frames were lost with the last one. The game has gone back by as many, any
-        /// [`Ending`](crate::Ending) in them is taken back, and this seat's commands in them are
-        /// sent again.
+        /// It is 0, unless this client came too late to hand in its last frames and no other had
+        /// them. Then the game has gone back by as many, any [`Ending`](crate::Ending) in them is
+        /// taken back, and this seat's commands in them are sent again.
         frames_lost: u32,
     },
 }

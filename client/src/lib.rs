@@ -4,7 +4,7 @@
 //! on.
 //!
 //! A [`Client`] needs no async runtime: call [`Client::poll`] from the game's own loop. It starts a
-//! thread only to look for a server that it has lost. A [`Spectator`] is driven in the same way.
+//! thread only to call a center, when its server is lost or cut off. A [`Spectator`] is driven in the same way.
 //!
 //! ```no_run
 //! use tickwarden_client::{Client, Error, Event, Options, Status};
@@ -64,13 +64,13 @@ pub use event::{Audience, Chat, DeclineReason, Event};
 pub use options::{Options, Transport};
 pub use playback::Ending;
 pub use spectator::Spectator;
-pub use status::{CatchUp, Lag, LinkStats, Pause, Status};
+pub use status::{CatchUp, Lag, LinkStats, Pause, Status, WaitCause, Waiting};
 pub use view::{Smoother, View};
 
 /// A client's logic without its socket and clock, for Tickwarden's own tests. It is no part of the
 /// API, and may change at any time.
 #[doc(hidden)]
 pub mod logic {
-    pub use crate::session::{Need, Route, Session};
+    pub use crate::session::{Need, Route, RouteRequest, Session};
     pub use crate::view::Screen;
 }

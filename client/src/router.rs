@@ -9,7 +9,7 @@ use tickwarden_proto::Ticket;
 use tickwarden_sim_core::Simulation;
 
 use crate::background_request::BackgroundRequest;
-use crate::session::Session;
+use crate::session::{RouteRequest, Session};
 use crate::{Error, Options};
 
 pub(crate) struct Router {
@@ -65,13 +65,21 @@ impl Router {
                 session.take_route(now, Some(route)).map(|()| self.center_error = None)?
             }
             Some(Err(error)) if error.status() == Some(401) => session.take_route(now, None)?,
-            Some(Err(error)) => self.center_error = Some(error),
+            Some(Err(error)) => {
+                session.take_route_failure(now);
+                self.center_error = Some(error);
+            }
             None => {}
         }
-        let should_ask = self.asking.is_idle() && session.should_ask_route(now);
-        if let Some(center) = self.center.as_ref().filter(|_| should_ask).cloned() {
-            let (id, seat) = (session.ticket.match_id.clone(), session.ticket.seat);
-            self.asking = BackgroundRequest::start(move || center.ask_route(&id, seat));
+        let request = self.asking.is_idle().then(|| session.next_route_request(now)).flatten();
+        let is_lost = request == Some(RouteRequest::Ask);
+        if let Some((request, center)) = request.zip(self.center.as_ref()) {
+            let (center, id, seat) =
+                (center.clone(), session.ticket.match_id.clone(), session.ticket.seat);
+            self.asking = BackgroundRequest::start(move || match request {
+                RouteRequest::Ask => center.ask_route(&id, seat),
+                RouteRequest::CheckIn(proof) => center.check_in(&id, seat, &proof),
+            });
         }
 
         if self.server != session.server() {
@@ -79,7 +87,7 @@ impl Router {
             (self.addresses, self.looking_up) =
                 (self.server.parse().into_iter().collect(), BackgroundRequest::IDLE);
             self.look_up_again();
-        } else if should_ask {
+        } else if is_lost && session.link.has_tried() {
             // Another machine may have been given the name.
             self.look_up_again();
         }

@@ -105,3 +105,32 @@ pub struct Lag {
     /// Set while it is away: the playing time until it forfeits.
     pub forfeits_in: Option<Duration>,
 }
+
+/// Why a client has no server to play on, from [`Client::waiting`](crate::Client::waiting).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Waiting {
+    /// What it waits for.
+    pub cause: WaitCause,
+    /// The time since it last heard its server.
+    pub elapsed: Duration,
+    /// How much longer it will try, if nothing changes.
+    pub gives_up_in: Duration,
+}
+
+/// What a client waits for. Each reads as a sentence for the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum WaitCause {
+    #[error("the server cannot be reached from here; check the connection")]
+    Connection,
+    #[error("neither the server nor a center answers")]
+    Center,
+    #[error("the match is moving to another server")]
+    NewServer,
+    #[error("the server was lost, and no other has room yet")]
+    FreeServer,
+    #[error("the server was lost, and the match is waiting for the other players")]
+    OtherPlayers,
+}

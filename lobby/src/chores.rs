@@ -14,8 +14,11 @@ use crate::records::{Perishable, Wanted};
 use crate::settlement::Patrol;
 
 /// Time for a few more players to come, among whom to choose.
-const PAIRING_INTERVAL: Duration = Duration::from_secs(1);
-const PATROL_INTERVAL: Duration = Duration::from_secs(10);
+pub const PAIRING_INTERVAL: Duration = Duration::from_secs(1);
+/// Between two steps of the [`Patrol`].
+pub const PATROL_INTERVAL: Duration = Duration::from_secs(10);
+/// The topic on which there is work for [`Lobby::claim_bookings`].
+pub const BOOKINGS: &str = Wanted::TABLE.name;
 /// The center creates these in shared batches.
 const CREATIONS_AT_ONCE: usize = 256;
 
@@ -51,7 +54,7 @@ async fn keep_creating<F: Future<Output = Result<MatchView>> + Send + 'static>(
             creations.join_next().await;
         }
         let (mut news, most) = (lobby.store.subscribe(), CREATIONS_AT_ONCE - creations.len());
-        news.follow(Wanted::TABLE.name);
+        news.follow(BOOKINGS);
         let claim = move |lobby: &Lobby, now| lobby.claim_bookings(now, most);
         // A store that is down has been logged already.
         let Ok(due) = lobby.wait((Lane::Lobby, HTTP_TIMEOUT), news, claim).await else {

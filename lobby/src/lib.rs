@@ -29,7 +29,7 @@ mod throttle;
 mod view;
 
 pub use actions::Action;
-pub use chores::spawn_chores;
+pub use chores::{BOOKINGS, PAIRING_INTERVAL, PATROL_INTERVAL, spawn_chores};
 pub use http::routes;
 pub use issuer::{Identity, Issuer};
 pub use lobby::{Config, Lobby};

@@ -166,8 +166,22 @@ pub const DOWNLOAD_LINGER: Duration = Duration::from_secs(600);
 
 /// Each is listed in every welcome. This is a deploy every two minutes of the longest match.
 pub const MAX_MOVES: usize = 100;
-/// How often a client that has lost its server asks the center for a route.
+/// A client that has heard nothing for this long asks the center for a route, so that it is waiting
+/// there when its room moves. It has missed four keep-alives.
+pub const ASK_AFTER: Duration = Duration::from_secs(1);
+/// How often it asks.
 pub const ASK_INTERVAL: Duration = Duration::from_millis(500);
+/// How long the center holds such a request for a room that may be about to move. A client of release
+/// 0.1 gives up on an answer after 2 s.
+pub const ROUTE_HOLD: Duration = Duration::from_secs(1);
+/// A battle server whose heartbeats have had no answer for this long has its clients check in.
+pub const CUT_OFF_AFTER: Duration = Duration::from_millis(1500);
+/// The rooms of one that is silent for this long, with no client vouching for it, can fail over. That
+/// leaves a second for the first check-in.
+pub const FAILOVER_SILENCE: Duration = Duration::from_millis(2500);
+/// A client of release 0.1 does not check in, so its silence may mean that it is still playing. It
+/// holds a failover up for this long, and no longer, since a loser could pose as one.
+pub const OLD_CLIENT_WAIT: Duration = Duration::from_secs(30);
 /// A seat's asking counts once it has gone on this long. One whose own link has just come back has
 /// found its server again by then.
 pub const ASK_PERSISTENCE: Duration = Duration::from_secs(1);
@@ -175,8 +189,20 @@ pub const ASK_PERSISTENCE: Duration = Duration::from_secs(1);
 pub const ASK_LIFETIME: Duration = Duration::from_secs(3);
 /// How long a room that has moved lets nobody in, unless it hears sooner that the match is its own.
 pub const CONFIRMATION_WAIT: Duration = Duration::from_secs(30);
-/// How long it then waits for the seats that were playing.
+/// How long it then waits for the seats that were playing, and for their tails.
 pub const RESUME_WAIT: Duration = Duration::from_secs(4);
+/// That wait begins when the first seat connects, or else after this long.
+pub const FIRST_ARRIVAL_WAIT: Duration = Duration::from_secs(10);
+/// Of the frames that a client hands in: two minutes of the busiest match, or days of Skirmish.
+pub const MAX_TAIL_BYTES: usize = 32 * MIB;
+/// A tail that arrives more slowly than this is given up, so that no seat can hold a room back.
+pub const LEAST_TAIL_BYTES_PER_S: u32 = 16 * KIB as u32;
+/// Tags that a room keeps, of frames which the center has not stored: over four minutes at 15 Hz. Any
+/// later tag covers the frames before it.
+pub const MAX_KEPT_TAGS: usize = 4096;
+/// After a store has gone back, the time that every server gets to recall its rooms. Then a match
+/// whose room is nowhere is judged as far as its log goes.
+pub const ROLL_CALL_DELAY: Duration = Duration::from_secs(10);
 /// Rooms that a draining server stops and moves together. Each waits for the slowest.
 pub const ROOMS_PER_HANDOVER: u32 = 16;
 /// How long the center looks for servers to take them.
@@ -210,7 +236,7 @@ pub const MAX_SHARD_LOG_BYTES: usize = GIB as usize;
 /// A shard that wakes later than this was frozen, and its clock skips the gap. Clients' jitter
 /// buffers hide a shorter delay, or nearly.
 pub const LONGEST_STALL: Duration = Duration::from_millis(500);
-/// The time between batches, which is the most play that a lost server takes with it.
+/// The time between batches. Clients hand in the play that a lost server had not sent.
 pub const BATCH_INTERVAL: Duration = Duration::from_secs(1);
 /// Of frames in one chunk, and again of each kind of evidence. The rest waits for the next.
 pub const CHUNK_SHARE_BYTES: usize = 80 * KIB;
@@ -261,6 +287,8 @@ pub const MAX_OFFERS_PER_POLL: usize = 256;
 /// New matches that wait for a room at one center. It places these within [`PLACEMENT_TIMEOUT`], and
 /// refuses more at once.
 pub const MAX_CREATIONS: usize = 4096;
+/// Requests for a route that wait at one center: every player of a lost server with four full shards.
+pub const MAX_ROUTE_REQUESTS: usize = 16_384;
 /// Setups that a check server's worker takes at once.
 pub const MAX_SETUPS_PER_POLL: usize = 64;
 /// How long a new match waits for the referee to try its setup, before going on without.
@@ -269,8 +297,7 @@ pub const VETTING_TIMEOUT: Duration = Duration::from_secs(3);
 pub const OFFER_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a new match waits for a battle server to take it.
 pub const PLACEMENT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A battle server that has missed five heartbeats has lapsed: it gets no new rooms, and those that
-/// it has move if their players ask.
+/// A battle server that has missed five heartbeats has lapsed, and gets no new rooms.
 pub const SERVER_LAPSED: Duration = Duration::from_secs(5);
 /// By default, a battle server that is silent this long is lost, and the rooms that have not moved
 /// are judged as far as they got. It is time enough to reboot a machine with its spool.
@@ -318,8 +345,6 @@ pub const SERVER_REQUESTS: usize = 6;
 pub const API_REQUESTS: usize = 6;
 /// The same for spectators, whose requests seldom use the store at all.
 pub const SPECTATOR_READS: usize = 2;
-/// The same for players who ask for a route.
-pub const ROUTE_REQUESTS: usize = 4;
 /// The same for requests that read or write replays and builds, and again for verdicts.
 pub const FILE_REQUESTS: usize = 8;
 /// Of the logs that a center keeps in memory for their spectators.

@@ -4,6 +4,7 @@ mod bench_peers;
 mod build_game;
 mod dist;
 mod goldens;
+mod simulate;
 mod toolchain;
 
 use clap::Parser;
@@ -21,6 +22,8 @@ enum Chore {
     Goldens,
     /// Print a PATH on which Rust has the wasm target, having installed one if need be
     PathWithWasm,
+    /// Play seeded fleets in the simulator, on all cores, and name each seed that fails
+    Simulate(simulate::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -29,6 +32,7 @@ fn main() -> anyhow::Result<()> {
         Chore::BuildGame => build_game::run(),
         Chore::Dist => dist::run(),
         Chore::Goldens => goldens::run(),
+        Chore::Simulate(args) => simulate::run(args),
         Chore::PathWithWasm => {
             let target_dir =
                 cargo_metadata::MetadataCommand::new().no_deps().exec()?.target_directory;

@@ -114,7 +114,11 @@ impl OfferPoller {
                 opening.handle(now, input, out);
                 Phase::Opening(opening, rest)
             }
-            (Phase::GivingOrders { unanswered }, Input::Shard(..)) => {
+            (Phase::GivingOrders { unanswered }, Input::Shard(_, reply)) => {
+                if let Some(ShardReply::Done(missing)) = reply {
+                    let heard = self.poll.orders_heard.iter_mut();
+                    heard.for_each(|it| it.is_missing |= missing.contains(&it.match_id));
+                }
                 Phase::GivingOrders { unanswered: unanswered - 1 }
             }
             (phase, _) => phase,
@@ -149,7 +153,11 @@ impl OfferPoller {
         orders: Vec<wire::Orders>,
         out: &mut Vec<Output>,
     ) -> Phase {
-        let heard = |match_id: &str, number| wire::Heard { match_id: match_id.into(), number };
+        let heard = |match_id: &str, number| wire::Heard {
+            match_id: match_id.into(),
+            number,
+            is_missing: false,
+        };
         self.poll.rulings_heard =
             rulings.iter().map(|it| heard(&it.match_id, it.question)).collect();
         self.poll.orders_heard = orders.iter().map(|it| heard(&it.match_id, it.serial)).collect();

@@ -1,7 +1,8 @@
 //! Opens the rooms that one reply offers, and gathers the answers.
 //!
 //! New rooms go to all shards at once, many in a message. A room that is moving here needs its log
-//! first, and gets a message of its own, so that the shard closes frames between two such rooms.
+//! first, which comes with the offer unless it is long. It gets a message of its own, so that the shard
+//! closes frames between two such rooms.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -48,9 +49,12 @@ impl Opening {
         now: Time,
         server_id: &str,
         addresses: &[String],
-        offers: Vec<wire::Offer>,
+        mut offers: Vec<wire::Offer>,
         out: &mut Vec<Output>,
     ) -> Self {
+        for offer in &mut offers {
+            offer.address.clone_from(&addresses[shard_index(&offer.room_id, addresses.len())]);
+        }
         let (new, moving): (Vec<_>, Vec<_>) =
             offers.into_iter().partition(|offer| answer_to(offer).epoch == 0);
         let mut opening = Self {
@@ -84,11 +88,16 @@ impl Opening {
     }
 
     fn fetch_logs(&mut self, now: Time, out: &mut Vec<Output>) {
-        let restoring = self.asked.iter().filter(|(_, answers)| answers[0].epoch > 0).count();
+        let restoring = |it: &Self| it.asked.iter().filter(|(_, them)| them[0].epoch > 0).count();
         while now < self.fetch_until
-            && self.fetching.len() + restoring < CONCURRENT_MOVES
-            && let Some(offer) = self.unfetched.pop_front()
+            && self.fetching.len() + restoring(self) < CONCURRENT_MOVES
+            && let Some(mut offer) = self.unfetched.pop_front()
         {
+            let log = offer.resumption.as_mut().map(|it| std::mem::take(&mut it.log));
+            if let Some(log) = log.filter(|log| !log.is_empty()) {
+                self.resume(offer, Ok(log), out);
+                continue;
+            }
             let wire::OfferAnswer { match_id, epoch, .. } = answer_to(&offer);
             let query = wire::LogQuery { server_id: self.server_id.clone(), match_id, epoch };
             out.push(Output::FetchLog(query.clone()));
@@ -104,6 +113,15 @@ impl Opening {
     ) {
         let Some(at) = self.fetching.iter().position(|(asked, _)| asked == query) else { return };
         let (_, offer) = self.fetching.remove(at);
+        self.resume(offer, log, out);
+    }
+
+    fn resume(
+        &mut self,
+        offer: wire::Offer,
+        log: Result<Vec<u8>, CallError>,
+        out: &mut Vec<Output>,
+    ) {
         let (shard, answer) =
             (shard_index(&offer.room_id, self.addresses.len()), answer_to(&offer));
         match log.map_err(Malformed::new).and_then(|log| Replay::read(&log).map_err(Malformed::new))

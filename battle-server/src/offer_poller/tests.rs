@@ -149,7 +149,10 @@ fn a_cancelled_loading_room_makes_space_even_for_an_offer_in_the_same_reply() {
     assert_eq!(addresses(&fixture.reply(Ok(offers([offer(2)])))), [""]);
     let poll = fixture.reply(Ok(wire::Offers { orders: vec![cancel(0)], ..offers([offer(2)]) }));
     assert_eq!(addresses(&poll), ["even:1"]);
-    assert_eq!(poll.orders_heard, [wire::Heard { match_id: "m0".into(), number: 7 }]);
+    assert_eq!(
+        poll.orders_heard,
+        [wire::Heard { match_id: "m0".into(), number: 7, is_missing: true }]
+    );
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl Room {
     /// also checked when it connects.
     pub(super) fn forfeit_if_due(&mut self, now: Time, seat: Seat) {
         let is_running = matches!(self.phase, Phase::Running { .. }) && self.freeze.is_none();
-        let due = self.due_to_forfeit(self.pauses.clock(now)) - self.incoming_move.stranded;
+        let due = self.due_to_forfeit(self.pauses.clock(now));
         if is_running && due.contains(seat) {
             self.seats[seat.index()].forfeit.get_or_insert(ForfeitCause::Abandoned);
         }

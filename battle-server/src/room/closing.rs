@@ -14,7 +14,7 @@ use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Seat, SeatSet, wire};
 
-use super::{Output, Phase, Room};
+use super::{Output, Phase, RecallCause, Room};
 
 impl Room {
     pub(super) fn take_claim(
@@ -113,7 +113,7 @@ impl Room {
 
     fn seal(&mut self, closing: wire::Closing, out: &mut Vec<Output>) {
         self.recorder.finish(closing);
-        self.freeze = None;
+        (self.freeze, self.tails) = (None, None);
         self.phase = Phase::Closed { closing, stored: false, leave_at: None };
         self.announce_closing(out);
     }
@@ -122,13 +122,15 @@ impl Room {
         match receipt {
             // The recorder has closed the log by itself, because it could not read the rest.
             Receipt::Stored if self.recorder.is_done() => self.close(now, Cause::Interrupted, out),
-            Receipt::Stored => {}
+            Receipt::Stored | Receipt::Resend => {}
+            Receipt::Unknown => return self.recall(RecallCause::Doubt),
             Receipt::Moved => return self.mark_moved(now, None, out),
             Receipt::Cancelled => self.give_up(now, Cause::Cancelled, out),
             Receipt::Disowned => self.give_up(now, Cause::Interrupted, out),
         }
         if let Phase::Closed { stored, leave_at: leave_at @ None, .. } = &mut self.phase
             && self.recorder.is_done()
+            && self.recall.is_none()
         {
             (*stored, *leave_at) = (receipt == Receipt::Stored, Some(now + ROOM_LINGER));
             self.announce_closing(out);
@@ -139,10 +141,6 @@ impl Room {
     fn give_up(&mut self, now: Time, cause: Cause, out: &mut Vec<Output>) {
         self.close(now, cause, out);
         self.recorder.abandon();
-    }
-
-    pub(crate) fn repeat_closing(&mut self) {
-        self.recorder.is_repeat_due = matches!(self.phase, Phase::Closed { leave_at: None, .. });
     }
 
     fn announce_closing(&self, out: &mut Vec<Output>) {

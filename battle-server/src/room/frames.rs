@@ -64,9 +64,6 @@ impl Room {
 
     pub(super) fn close_frame(&mut self, now: Time, out: &mut Vec<Output>) {
         let abandoned = self.due_to_forfeit(now);
-        if !(abandoned & self.incoming_move.stranded).is_empty() {
-            return self.close(now, Cause::Interrupted, out);
-        }
         let [mut entries, mut encoded] = std::mem::take(&mut self.scratch);
         entries.clear();
         encoded.clear();

@@ -101,8 +101,7 @@ impl Room {
             self.recorder.hashes.push(HashReport { frame: FrameNo::START, hash, seats });
         }
         self.set_presence(now, seat, Presence::Present);
-        self.incoming_move.stranded =
-            self.incoming_move.stranded - self.header.roster.team_of(seat);
+        self.seats[seat.index()].follows_moves = loaded.follows_moves;
         out.push(Output::StreamLog(seat, FrameNo(loaded.frames_held)));
         match self.phase {
             Phase::Loading { .. } => self.start_if_all_loaded(now, out),
@@ -112,6 +111,7 @@ impl Room {
 
     pub(super) fn start_if_all_loaded(&mut self, now: Time, out: &mut Vec<Output>) {
         if let Phase::Loading { awaited, .. } = self.phase
+            && self.tails.is_none()
             && self.present().covers((awaited & self.playing()) - self.leaving())
         {
             self.start(now, out);

@@ -13,6 +13,7 @@ mod loading;
 mod moving;
 mod orders;
 mod pause;
+mod recall;
 mod recorder;
 mod rejoin;
 mod repair;
@@ -20,6 +21,7 @@ mod requests;
 mod resume;
 mod samples;
 mod seat;
+mod tails;
 #[cfg(test)]
 mod tests;
 
@@ -31,7 +33,7 @@ use tickwarden_proto::state_parts::Sender;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::{Declined, dismissed, notice, report};
 use tickwarden_proto::{
-    EndCause, Epoch, FrameNo, Header, Seat, SeatSet, StateHash, borrowed, wire,
+    EndCause, Epoch, FrameNo, Header, LogKey, Seat, SeatSet, StateHash, borrowed, wire,
 };
 
 use crate::metrics::Counters;
@@ -42,9 +44,11 @@ use hashes::HashComparison;
 use lag::LagMonitor;
 use moving::Freeze;
 use pause::Pauses;
+pub(crate) use recall::RecallCause;
 use recorder::Recorder;
 use resume::IncomingMove;
 use seat::{Presence, SeatState};
+use tails::TailCollection;
 
 pub(crate) enum Input<'a> {
     /// A new connection has taken the seat.
@@ -60,6 +64,8 @@ pub(crate) enum Input<'a> {
     LogLost,
     /// The center has stored the chunk with the closing, or has refused any.
     Receipt(wire::Receipt),
+    /// It has only this many of the room's chunks.
+    Resend(u32),
     /// Its answer to the room's questions.
     Ruling(wire::Ruling),
     Orders(wire::Orders),
@@ -115,6 +121,11 @@ pub(crate) struct Room {
     has_end_event: bool,
     ordered_end: Option<EndCause>,
     incoming_move: IncomingMove,
+    /// Set after a move, until the clients' frames are in.
+    tails: Option<Box<TailCollection>>,
+    /// The last that it has heard, less the secrets.
+    orders: Box<wire::Orders>,
+    recall: Option<RecallCause>,
     /// Those of the log so far as it has been reported.
     reported_forfeits: SeatSet,
     /// Set while it waits to leave.
@@ -133,13 +144,14 @@ pub(crate) struct RoomConfig {
     pub(crate) header: Header,
     /// The referee's hash of the starting state, if it is known.
     pub(crate) start_hash: Option<StateHash>,
+    pub(crate) log_key: Option<LogKey>,
     /// How much faster than real time the frame clock runs. Timeouts stay in real time.
     pub(crate) speed: f64,
 }
 
 impl Room {
     pub(crate) fn new(now: Time, config: RoomConfig, pool: Pool) -> Self {
-        let RoomConfig { header, start_hash, speed } = config;
+        let RoomConfig { header, start_hash, log_key, speed } = config;
         let deadline = now + Duration::from_secs(header.rules.load_timeout_s.into());
         let budget = Budget::new(header.input_limits(), header.setup.frame_rate);
         Self {
@@ -151,7 +163,7 @@ impl Room {
                 .iter()
                 .map(|seat| SeatState::new(now, seat.bot, budget))
                 .collect(),
-            log: RoomLog::new(pool),
+            log: RoomLog::tagged(pool, log_key),
             shared_space: SharedSpace::new(header.roster.humans.len()),
             hashes: HashComparison::new(&header),
             recorder: Recorder::default(),
@@ -163,6 +175,9 @@ impl Room {
             has_end_event: false,
             ordered_end: None,
             incoming_move: IncomingMove::default(),
+            tails: None,
+            orders: Box::default(),
+            recall: None,
             reported_forfeits: SeatSet::EMPTY,
             freeze: None,
             next_handover_at: now,
@@ -199,6 +214,7 @@ impl Room {
     pub(crate) fn next_deadline(&self) -> Option<Time> {
         let (main, other) = match self.phase {
             _ if let Some(freeze) = self.freeze => return freeze.until,
+            Phase::Loading { .. } if let Some(tails) = &self.tails => (tails.deadline(), None),
             Phase::Loading { deadline, broadcast_at, .. } => (deadline, broadcast_at),
             Phase::Running { started } => {
                 let paused = self.pauses.ends_at().map(|end| end.min(self.lag.review_at));
@@ -216,6 +232,7 @@ impl Room {
         while let Some(due) = self.next_deadline().filter(|&due| due <= now) {
             match self.phase {
                 _ if self.freeze.is_some() => self.cancel_handover(due),
+                Phase::Loading { .. } if self.tails.is_some() => self.finish_collecting(now, out),
                 Phase::Loading { deadline, .. } if due == deadline => self.stop_waiting(due, out),
                 Phase::Loading { .. } => self.broadcast_progress(out),
                 Phase::Running { .. } if Some(due) == self.dispute_at => {
@@ -243,9 +260,23 @@ impl Room {
     pub(crate) fn handle(&mut self, now: Time, input: Input<'_>, out: &mut Vec<Output>) {
         self.advance(now, out);
         match input {
-            Input::Connected(seat) => self.welcome(now, seat, out),
-            Input::Disconnected(seat) => self.set_presence(now, seat, Presence::Away),
+            Input::Connected(seat) => {
+                match self.phase {
+                    Phase::Loading { .. }
+                        if self.tails.is_some() && self.playing().contains(seat) =>
+                    {
+                        self.ask_for_tail(now, seat, out)
+                    }
+                    _ => self.welcome(now, seat, out),
+                }
+                self.seats[seat.index()].has_connected = true;
+            }
+            Input::Disconnected(seat) => {
+                self.tails.iter_mut().for_each(|tails| tails.interrupt(seat));
+                self.set_presence(now, seat, Presence::Away);
+            }
             Input::Command(seat, command) => self.take_command(seat, command, out),
+            Input::Hash(..) if self.tails.is_some() => {}
             Input::Hash(seat, hash) => self.take_hash(now, seat, hash, out),
             Input::Report(seat, report) => {
                 if let Err(why) = self.take_seat_report(now, seat, report, out) {
@@ -258,7 +289,8 @@ impl Room {
             Input::LogLost => self.close(now, Cause::Interrupted, out),
             Input::Ruling(ruling) => self.take_ruling(now, ruling, out),
             Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
-            Input::Orders(orders) => self.take_orders(now, &orders, out),
+            Input::Resend(chunks) => self.resend_from(chunks),
+            Input::Orders(orders) => self.take_orders(now, orders, out),
             Input::Route(None) => self.cancel_handover(now),
             Input::Route(route) => self.mark_moved(now, route, out),
             Input::Halt => self.halt(now, out),
@@ -274,6 +306,8 @@ impl Room {
     ) -> Result<(), Declined> {
         use report::Kind;
         match kind {
+            // A client that has not been welcomed has nothing else to say.
+            _ if self.tails.is_some() && !matches!(kind, Kind::Tail(_) | Kind::TailPart(_)) => {}
             Kind::Progress(percent) => self.take_progress(now, seat, percent),
             Kind::Loaded(loaded) => self.take_loaded(now, seat, &loaded, out),
             Kind::Hash(hash) => self.take_hash(now, seat, (&hash).into(), out),
@@ -281,6 +315,8 @@ impl Room {
             Kind::Claim(claim) => self.take_claim(now, seat, claim, out),
             Kind::State(part) => self.take_state(now, seat, part, out),
             Kind::Repaired(number) => self.take_repaired(seat, number),
+            Kind::Tail(claim) => self.take_tail(now, seat, claim),
+            Kind::TailPart(part) => self.take_tail_part(seat, &part),
             Kind::Chat(chat) => self.relay_chat(now, seat, chat, out)?,
             Kind::Request(request) => {
                 self.take_request(now, seat, request.try_into().unwrap_or_default(), out)?
@@ -295,19 +331,50 @@ impl Room {
         self.recorder.has_frames(&self.log)
     }
 
+    /// The center has stored every report so far.
+    pub(crate) fn note_all_stored(&mut self) {
+        let (_, offset) = self.recorder.cut_through();
+        self.log.tags.iter_mut().for_each(|tags| tags.forget_before(offset));
+    }
+
     /// The room's next report for the center, if it has one, and whether more is waiting behind it.
     pub(crate) fn take_report(&mut self) -> Option<(wire::RoomReport, bool)> {
+        let (report, more) = match self.take_recall() {
+            None => self.cut_chunk()?,
+            recall => (wire::RoomReport { recall, ..Default::default() }, false),
+        };
+        let report = wire::RoomReport {
+            match_id: self.match_id().into(),
+            epoch: self.epoch().0,
+            can_resend: !self.incoming_move.is_unconfirmed,
+            ..report
+        };
+        Some((report, more))
+    }
+
+    fn cut_chunk(&mut self) -> Option<(wire::RoomReport, bool)> {
         let (report, more) = self.recorder.cut(&self.log, Epoch::after(&self.moves))?;
         if !more {
             self.reported_forfeits = self.header.roster.humans - self.playing();
         }
+        // The referee must not be asked before the center has the evidence again.
+        let is_behind = self.recorder.is_resending();
         let report = wire::RoomReport {
-            match_id: self.match_id().into(),
-            questions: self.disputes.questions(more),
+            questions: if is_behind { 0 } else { self.disputes.questions(more) },
             forfeited_seats: self.reported_forfeits.0,
+            old_client_seats: Some(self.old_client_seats().0),
             ..report
         };
         Some((report, more))
+    }
+
+    /// Has the clients that can do so check in at a center. Returns whether there are any.
+    pub(crate) fn order_check_in(&self, uptime: Duration, out: &mut Vec<Output>) -> bool {
+        let seats = self.present() - self.old_client_seats();
+        let is_wanted = !seats.is_empty() && !self.recorder.is_abandoned();
+        let tags = self.log.tags.as_ref().filter(|_| is_wanted);
+        let proof = tags.map(|tags| tags.key.prove_alive(self.epoch(), uptime));
+        proof.map(|proof| self.tell(seats, &notice::Kind::CheckIn(proof), out)).is_some()
     }
 
     fn seats_where(&self, test: impl Fn(&SeatState) -> bool) -> SeatSet {
@@ -350,6 +417,7 @@ impl Room {
         detail: &str,
         out: &mut Vec<Output>,
     ) {
+        self.tails.iter_mut().for_each(|tails| tails.interrupt(seat));
         self.set_presence(now, seat, Presence::Away);
         out.push(Output::Dismiss(
             seat,

@@ -28,10 +28,9 @@ impl Room {
             Phase::Running { .. } => self.present(),
             _ => return None,
         };
-        // Another server would end a pause, with its players away from their screens. Nor would it
-        // know who is stranded.
+        // Another server would end a pause, with its players away from their screens.
         let may_leave = self.admits_players(now)
-            && (self.incoming_move.stranded & self.playing()).is_empty()
+            && self.tails.is_none()
             && self.pauses.ends_at().is_none()
             && self.freeze.is_none()
             && self.next_handover_at <= now
@@ -82,7 +81,7 @@ impl Room {
         if !matches!(self.phase, Phase::Moved { .. }) {
             self.recorder.abandon();
             (self.phase, self.freeze) = (Phase::Moved { leave_at: now + ROOM_LINGER }, None);
-            self.route = route;
+            (self.route, self.tails, self.recall) = (route, None, None);
             let connected = self.seats_where(SeatState::is_connected);
             connected.iter().for_each(|seat| self.redirect(seat, out));
         }

@@ -3,10 +3,20 @@
 use tickwarden_link::Time;
 use tickwarden_proto::{EndCause, ForfeitCause, SeatSet, wire};
 
-use super::{Output, Room};
+use super::{Output, RecallCause, Room};
 
 impl Room {
-    pub(super) fn take_orders(&mut self, now: Time, orders: &wire::Orders, out: &mut Vec<Output>) {
+    pub(super) fn take_orders(&mut self, now: Time, orders: wire::Orders, out: &mut Vec<Output>) {
+        let orders = wire::Orders { match_id: String::new(), secrets: Vec::new(), ..orders };
+        // A center withdraws a room only before its tickets are out, unless it has forgotten them.
+        let is_withdrawn = orders.is_cancelled && orders.route.is_none();
+        if is_withdrawn && self.has_players() {
+            return self.recall(RecallCause::Doubt);
+        }
+        // A store that has gone back gives older orders, which take nothing back.
+        if orders.is_cancelled || orders.serial >= self.orders.serial {
+            *self.orders = orders.clone();
+        }
         if orders.is_cancelled {
             return self.take_receipt(now, wire::Receipt::Cancelled, out);
         }

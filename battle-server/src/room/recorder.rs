@@ -1,9 +1,13 @@
-//! Cuts the log and the evidence into chunks for the center.
+//! Cuts the log and the evidence into chunks for the center, and cuts them again if it loses them.
+//!
+//! A chunk that is cut again has the same frames. It lacks only the evidence that decides nothing:
+//! links' samples, and hashes on which the seats agreed.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use tickwarden_proto::limits::CHUNK_SHARE_BYTES;
-use tickwarden_proto::replay::{self, Claim, HashReport};
+use tickwarden_proto::replay::{self, Claim, HashReport, Replay};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::{Epoch, FrameNo, Message, SeatSet, log, wire};
 
@@ -20,15 +24,14 @@ pub(super) struct Recorder {
     pub(super) snapshot_seats: SeatSet,
     /// These go beside the chunks, one at a time, and into no replay.
     pub(super) uploads: VecDeque<wire::Upload>,
+    /// Where each chunk ends: its last frame, and the log's offset after that.
+    ends: Vec<(FrameNo, u32)>,
+    /// By chunk, the evidence that is worth sending again, as an encoded chunk with nothing else.
+    kept: BTreeMap<u32, Box<[u8]>>,
+    /// Less than the number of chunks while some are being sent again.
     next_index: u32,
-    /// How far the log has been cut.
-    offset: u32,
-    frame: FrameNo,
     reader: LogReader,
     stage: Stage,
-    /// The one with the closing, and whether it is to be given again.
-    last_report: Option<wire::RoomReport>,
-    pub(super) is_repeat_due: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,36 +40,60 @@ enum Stage {
     Open,
     /// The closing goes into the chunk that takes the last of everything else.
     Closing(wire::Closing),
-    Done,
+    /// That chunk has been cut.
+    Closed,
+    /// The center wants no more.
+    Abandoned,
 }
 
 impl Recorder {
-    /// The center has all of `log` already, in this many chunks.
-    pub(super) fn skip(&mut self, log: &RoomLog, chunks: u32) {
-        (self.next_index, self.offset, self.frame) = (chunks, log.end(), log.last_frame());
+    /// The center has all of these chunks already.
+    pub(super) fn inherit(&mut self, stored: &Replay) {
+        (self.ends, self.next_index) = (stored.chunk_ends.clone(), stored.chunks);
     }
 
     pub(super) fn finish(&mut self, closing: wire::Closing) {
-        if !self.is_done() {
+        if matches!(self.stage, Stage::Open | Stage::Closing(_)) {
             self.stage = Stage::Closing(closing);
         }
     }
 
     pub(super) fn abandon(&mut self) {
-        self.stage = Stage::Done;
+        self.stage = Stage::Abandoned;
     }
 
+    pub(super) fn is_abandoned(&self) -> bool {
+        matches!(self.stage, Stage::Abandoned)
+    }
+
+    /// Whether it has nothing more to give.
     pub(super) fn is_done(&self) -> bool {
-        matches!(self.stage, Stage::Done)
+        self.is_abandoned() || (matches!(self.stage, Stage::Closed) && !self.is_resending())
+    }
+
+    pub(super) fn is_resending(&self) -> bool {
+        (self.next_index as usize) < self.ends.len()
+    }
+
+    /// Has the chunk with this index come next. A closed log gives at least its last one again, whose
+    /// receipt its room waits for.
+    pub(super) fn go_back_to(&mut self, index: u32) {
+        let last = self.ends.len() as u32 - u32::from(matches!(self.stage, Stage::Closed));
+        self.next_index = index.min(last);
+    }
+
+    /// Where the chunks before the next one end.
+    pub(super) fn cut_through(&self) -> (FrameNo, u32) {
+        self.next_index.checked_sub(1).map_or_else(Default::default, |it| self.ends[it as usize])
     }
 
     pub(super) fn has_frames(&self, log: &RoomLog) -> bool {
-        !self.is_done() && self.offset < log.end()
+        !self.is_done() && self.cut_through().1 < log.end()
     }
 
     fn has_data(&self, log: &RoomLog) -> bool {
         let Self { hashes, claims, repairs, samples, pauses, uploads, .. } = self;
-        self.offset < log.end()
+        self.cut_through().1 < log.end()
             || !self.snapshot_seats.is_empty()
             || hashes.len() + claims.len() + repairs.len() + samples.len() > 0
             || pauses.len() + uploads.len() > 0
@@ -74,46 +101,78 @@ impl Recorder {
 
     /// A report with the next chunk, if there is anything new, and whether more is waiting.
     pub(super) fn cut(&mut self, log: &RoomLog, epoch: Epoch) -> Option<(wire::RoomReport, bool)> {
-        let is_repeat_due = std::mem::take(&mut self.is_repeat_due);
-        if self.is_done() {
-            return self
-                .last_report
-                .as_ref()
-                .filter(|_| is_repeat_due)
-                .map(|last| (last.clone(), false));
-        }
-        if matches!(self.stage, Stage::Open) && !self.has_data(log) {
+        let is_idle = matches!(self.stage, Stage::Open) && !self.has_data(log);
+        if self.is_done() || (is_idle && !self.is_resending()) {
             return None;
         }
-        let (frames, is_rest_lost) = match self.take_frames(log) {
-            Ok(frames) => (frames, false),
+        let (index, (after, start)) = (self.next_index, self.cut_through());
+        let end = self.ends.get(index as usize).map(|&(_, end)| end);
+        let end = end.unwrap_or_else(|| log.end().min(start + CHUNK_SHARE_BYTES as u32));
+        let (frames, count) = match self.read_frames(log, start..end) {
+            Ok(read) => read,
             Err(ReadError::Loading) => return None,
-            Err(ReadError::Lost) => (Vec::new(), true),
+            Err(ReadError::Lost) => {
+                self.give_up_rest();
+                Default::default()
+            }
         };
-        if is_rest_lost {
-            self.finish(wire::Closing { cause: Cause::Interrupted.into(), missing_seats: 0 });
-        }
-        let mut chunk = wire::Chunk {
+        let end = (FrameNo(after.0 + count), start + frames.len() as u32);
+        let (rest, upload) = match self.is_resending() {
+            true => (self.kept_evidence(index), None),
+            false => self.add_chunk(log, end),
+        };
+        self.next_index += 1;
+        let chunk = wire::Chunk { epoch: epoch.0, index, frames, last_frame: end.0.0, ..rest };
+        let report = wire::RoomReport {
+            chunk: replay::chunk_record(&chunk),
+            is_last: chunk.closing.is_some(),
             epoch: epoch.0,
-            index: self.next_index,
-            frames,
-            last_frame: self.frame.0,
+            log_bytes: end.1,
+            upload,
             ..Default::default()
         };
+        let is_closing = matches!(self.stage, Stage::Closing(_));
+        Some((report, !self.is_done() && (self.is_resending() || is_closing || self.has_data(log))))
+    }
+
+    /// The disk has lost the frames from the next chunk on, so that one closes the log.
+    fn give_up_rest(&mut self) {
+        let closing = wire::Closing { cause: Cause::Interrupted.into(), missing_seats: 0 };
+        let last = wire::Chunk { closing: Some(closing), ..Default::default() };
+        let end = self.cut_through();
+        self.ends.truncate(self.next_index as usize);
+        self.ends.push(end);
+        self.kept.insert(self.next_index, last.encode_to_vec().into());
+        self.stage = Stage::Closed;
+    }
+
+    fn kept_evidence(&self, index: u32) -> wire::Chunk {
+        let kept = self.kept.get(&index).map_or(&[][..], |bytes| bytes);
+        wire::Chunk::decode(kept).expect("it was encoded here")
+    }
+
+    /// Notes a new chunk that has this `end`, and gives all of it but its frames and numbers.
+    fn add_chunk(
+        &mut self,
+        log: &RoomLog,
+        end: (FrameNo, u32),
+    ) -> (wire::Chunk, Option<wire::Upload>) {
+        let mut chunk = wire::Chunk::default();
         // Evidence never goes ahead of its frames. If those were lost, it would be held against
         // the ones that another server puts in their place.
-        let upload = (self.offset == log.end()).then(|| self.take_evidence(&mut chunk)).flatten();
-        self.next_index += 1;
-        let more = self.has_data(log) && !is_rest_lost;
-        if let (Stage::Closing(closing), false) = (self.stage, more) {
-            chunk.closing = Some(closing);
-            self.stage = Stage::Done;
+        let upload = (end.1 == log.end()).then(|| self.take_evidence(&mut chunk)).flatten();
+        self.ends.push(end);
+        let Self { hashes, claims, repairs, samples, pauses, uploads, .. } = self;
+        let left = hashes.len() + claims.len() + repairs.len() + samples.len() + pauses.len();
+        if let (Stage::Closing(closing), true) =
+            (self.stage, end.1 == log.end() && left + uploads.len() == 0)
+        {
+            (chunk.closing, self.stage) = (Some(closing), Stage::Closed);
         }
-        let (is_last, chunk) = (self.is_done(), replay::chunk_record(&chunk));
-        let report =
-            wire::RoomReport { chunk, upload, is_last, epoch: epoch.0, ..Default::default() };
-        self.last_report = is_last.then(|| report.clone());
-        Some((report, more))
+        if could_decide(&chunk) {
+            self.kept.insert(self.next_index, chunk.encode_to_vec().into());
+        }
+        (chunk, upload)
     }
 
     fn take_evidence(&mut self, chunk: &mut wire::Chunk) -> Option<wire::Upload> {
@@ -126,19 +185,34 @@ impl Recorder {
         self.uploads.pop_front()
     }
 
-    fn take_frames(&mut self, log: &RoomLog) -> Result<Vec<u8>, ReadError> {
-        let wanted = self.offset..log.end().min(self.offset + CHUNK_SHARE_BYTES as u32);
-        self.reader.load(log, wanted.clone())?;
+    /// The whole frames in `range`, and their number.
+    fn read_frames(
+        &mut self,
+        log: &RoomLog,
+        range: Range<u32>,
+    ) -> Result<(Vec<u8>, u32), ReadError> {
+        self.reader.load(log, range.clone())?;
         let mut bytes = Vec::new();
-        self.reader.append_to(log, &mut bytes, wanted);
-        let mut rest = &bytes[..];
+        self.reader.append_to(log, &mut bytes, range);
+        let (mut rest, mut count) = (&bytes[..], 0);
         while let Ok(Some(_)) = log::take_delimited(&mut rest) {
-            self.frame = self.frame.next();
+            count += 1;
         }
         bytes.truncate(bytes.len() - rest.len());
-        self.offset += bytes.len() as u32;
-        Ok(bytes)
+        Ok((bytes, count))
     }
+}
+
+/// Whether a result or a later server could depend on this chunk's evidence.
+fn could_decide(chunk: &wire::Chunk) -> bool {
+    let wire::Chunk { hashes, claims, repairs, pauses, closing, snapshot_seats, .. } = chunk;
+    let has_split =
+        hashes.windows(2).any(|it| it[0].frame == it[1].frame && it[0].hash != it[1].hash);
+    has_split
+        || hashes.iter().any(|report| report.frame == 0)
+        || claims.len() + repairs.len() + pauses.len() > 0
+        || closing.is_some()
+        || *snapshot_seats != 0
 }
 
 /// Takes as much from the front of `waiting` as one chunk may hold.

@@ -7,41 +7,58 @@ use tickwarden_link::Time;
 use tickwarden_proto::limits::{CONFIRMATION_WAIT, RESUME_WAIT};
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::repair::Finder;
-use tickwarden_proto::{Entry, FrameNo, Seat, SeatSet, log, wire};
+use tickwarden_proto::{Entry, Epoch, FrameNo, Seat, SeatSet, log, wire};
 
+use super::tails::TailCollection;
 use super::{Phase, Presence, Room};
 
-/// What is still open about the move that brought a room here.
+/// The move that brought a room here.
 #[derive(Default)]
 pub(super) struct IncomingMove {
     /// Nobody is let in before this, lest they play in a room that the center has passed over.
     opens_at: Time,
+    /// Set until the center has said that the match is this room's.
+    pub(super) is_unconfirmed: bool,
     pub(super) was_failover: bool,
-    /// The seats of a side that asked for a failover and has not come since. It may still be at the
-    /// old server, or have given up before the other side asked, so its absence must decide nothing.
-    pub(super) stranded: SeatSet,
+    pub(super) inherited_chunks: u32,
 }
 
 impl Room {
     /// Called on a new room, before any input.
     pub(crate) fn restore(&mut self, now: Time, stored: &Replay, resumption: &wire::Resumption) {
         self.moves.clone_from(&resumption.moves);
-        self.restore_log(stored);
+        // A client looks only at the first move that it has not seen. If the store has gone back, a
+        // later one may have gone on from an earlier frame.
+        let mut least = u32::MAX;
+        for it in self.moves.iter_mut().rev() {
+            least = least.min(it.frame);
+            it.frame = least;
+        }
+        self.append_logged(None, stored.frames().map(|(_, frame)| frame));
+        self.recorder.inherit(stored);
         self.restore_evidence(stored);
-        let (roster, playing) = (&self.header.roster, self.playing());
-        let was_failover = resumption.present_seats.is_none();
-        let has_each_side_asked = was_failover && roster.teams_among(playing) <= 2;
-        let stranded = if has_each_side_asked { playing } else { SeatSet::EMPTY };
-        self.incoming_move =
-            IncomingMove { opens_at: now + CONFIRMATION_WAIT, was_failover, stranded };
-        self.reported_forfeits = roster.humans - playing;
+        let opens_at = now + CONFIRMATION_WAIT;
+        self.incoming_move = IncomingMove {
+            opens_at,
+            is_unconfirmed: true,
+            was_failover: resumption.present_seats.is_none(),
+            inherited_chunks: stored.chunks,
+        };
+        self.reported_forfeits = self.header.roster.humans - self.playing();
+        let present = resumption.present_seats.map(SeatSet);
         let logged = self.seats_where(|seat| seat.logged_present);
         if let Phase::Loading { deadline, awaited, .. } = &mut self.phase {
             if stored.last_frame > FrameNo::START {
-                (*deadline, *awaited) =
-                    (now + RESUME_WAIT, resumption.present_seats.map_or(logged, SeatSet));
+                (*deadline, *awaited) = (now + RESUME_WAIT, present.unwrap_or(logged));
             }
             *deadline = *deadline + CONFIRMATION_WAIT;
+        }
+        // A seat that the stored log shows as away may have come back since.
+        let holders = present.unwrap_or(self.playing()) - SeatSet(resumption.old_client_seats);
+        if self.log.tags.is_some() && !holders.is_empty() {
+            let before = self.moves.iter().rfind(|it| it.frame < stored.last_frame.0);
+            let least_epoch = Epoch(before.map_or(0, |it| it.epoch));
+            self.tails = Some(TailCollection::new(opens_at, holders, least_epoch).into());
         }
     }
 
@@ -49,42 +66,60 @@ impl Room {
         self.incoming_move.opens_at <= now
     }
 
+    pub(crate) fn is_confirmed(&self) -> bool {
+        !self.incoming_move.is_unconfirmed
+    }
+
     /// The center has given the match to this room.
     pub(super) fn confirm_move(&mut self, now: Time) {
         let saved = self.incoming_move.opens_at - now;
         self.incoming_move.opens_at = self.incoming_move.opens_at.min(now);
+        self.incoming_move.is_unconfirmed = false;
         if let Phase::Loading { deadline, .. } = &mut self.phase {
             deadline.0 -= saved;
         }
+        self.tails.iter_mut().for_each(|tails| tails.closes_at.0 -= saved);
     }
 
-    fn restore_log(&mut self, stored: &Replay) {
+    /// Adds frames that another server has closed, and does what they say. They are tagged if its
+    /// `epoch` is given.
+    pub(super) fn append_logged<'a>(
+        &mut self,
+        epoch: Option<Epoch>,
+        frames: impl Iterator<Item = &'a [u8]>,
+    ) {
+        self.log.tags.iter_mut().for_each(|tags| tags.epoch = epoch);
         let mut encoded = Vec::new();
-        for (_, frame) in stored.frames() {
+        for frame in frames {
             encoded.clear();
             log::put_delimited(&mut encoded, frame);
             self.log.append(&encoded);
-        }
-        self.recorder.skip(&self.log, stored.chunks);
-        for (_, logged) in stored.entries() {
-            match logged.entry {
-                Entry::Command { seat, bytes } => {
-                    self.seats[seat.index()].commands.restore(logged.number, bytes)
-                }
-                Entry::Disconnected { seat } => self.seats[seat.index()].logged_present = false,
-                Entry::Reconnected { seat } => self.seats[seat.index()].logged_present = true,
-                Entry::Forfeited { seat, cause } => {
-                    let state = &mut self.seats[seat.index()];
-                    (state.presence, state.forfeit) = (Presence::Forfeited, Some(cause));
-                }
-                Entry::End { .. } => self.has_end_event = true,
-                _ => {}
+            for logged in log::entries(frame, self.seats.len()).flatten() {
+                self.restore_entry(logged);
             }
         }
-        self.shared_space.close(stored.last_frame);
+        let (own, last_frame) = (self.epoch(), self.log.last_frame());
+        self.log.tags.iter_mut().for_each(|tags| tags.epoch = Some(own));
+        self.shared_space.close(last_frame);
         for seat in &mut self.seats {
-            seat.ran = stored.last_frame;
-            seat.commands.finish_restoring(stored.last_frame);
+            seat.ran = last_frame;
+            seat.commands.finish_restoring(last_frame);
+        }
+    }
+
+    fn restore_entry(&mut self, logged: log::Logged<'_>) {
+        match logged.entry {
+            Entry::Command { seat, bytes } => {
+                self.seats[seat.index()].commands.restore(logged.number, bytes)
+            }
+            Entry::Disconnected { seat } => self.seats[seat.index()].logged_present = false,
+            Entry::Reconnected { seat } => self.seats[seat.index()].logged_present = true,
+            Entry::Forfeited { seat, cause } => {
+                let state = &mut self.seats[seat.index()];
+                (state.presence, state.forfeit) = (Presence::Forfeited, Some(cause));
+            }
+            Entry::End { .. } => self.has_end_event = true,
+            _ => {}
         }
     }
 

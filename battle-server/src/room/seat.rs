@@ -25,7 +25,11 @@ pub(super) enum Presence {
 pub(super) struct SeatState {
     pub(super) presence: Presence,
     pub(super) away: TimeAway,
+    /// To this server.
+    pub(super) has_connected: bool,
     pub(super) has_ever_loaded: bool,
+    /// What its client said when it last loaded.
+    pub(super) follows_moves: bool,
     /// Whether the log last said that it is present, and the first frame that may say otherwise.
     pub(super) logged_present: bool,
     pub(super) next_presence_event: FrameNo,
@@ -53,7 +57,9 @@ impl SeatState {
         Self {
             presence: if bot { Presence::Bot } else { Presence::Away },
             away: TimeAway::new(now),
+            has_connected: false,
             has_ever_loaded: false,
+            follows_moves: false,
             logged_present: !bot,
             next_presence_event: FrameNo::START,
             commands: CommandQueue::new(budget),

@@ -7,6 +7,7 @@
 mod disk;
 mod overflow;
 mod reader;
+mod tags;
 #[cfg(test)]
 mod tests;
 
@@ -16,13 +17,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use tickwarden_proto::limits::{MAX_POOLED_BLOCKS, MAX_SHARD_LOG_BYTES, ROOM_LOG_MEMORY_BYTES};
-use tickwarden_proto::{FrameNo, log};
+use tickwarden_proto::{FrameNo, LogKey, log};
 
 pub(crate) use disk::DiskOverflow;
 #[cfg(test)]
 pub(crate) use overflow::PendingPage;
 pub(crate) use overflow::{LogId, MemoryOverflow, Overflow};
 pub(crate) use reader::{LogReader, ReadError};
+use tags::Tags;
 
 const BLOCK_BYTES: usize = 4096;
 /// The offset of every so-manyth frame is kept, and the others are found by walking from there.
@@ -91,13 +93,22 @@ pub(crate) struct RoomLog {
     len: u32,
     last_frame: FrameNo,
     index: Vec<u32>,
+    /// `None` for a match that has no key.
+    pub(crate) tags: Option<Tags>,
 }
 
 impl RoomLog {
     pub(crate) fn new(pool: Pool) -> Self {
         let id = LogId(pool.0.next_id.replace(pool.0.next_id.get() + 1));
         let (pages, resident, blocks, len, last_frame) = Default::default();
-        Self { pool, id, pages, resident, blocks, len, last_frame, index: vec![0] }
+        Self { pool, id, pages, resident, blocks, len, last_frame, index: vec![0], tags: None }
+    }
+
+    /// The same, with a tag for each frame.
+    pub(crate) fn tagged(pool: Pool, key: Option<LogKey>) -> Self {
+        let mut log = Self::new(pool);
+        log.tags = key.map(Tags::new);
+        log
     }
 
     pub(crate) fn last_frame(&self) -> FrameNo {
@@ -127,6 +138,9 @@ impl RoomLog {
 
     /// Adds the next frame, given with its length in front.
     pub(crate) fn append(&mut self, mut frame: &[u8]) {
+        if let Some(tags) = &mut self.tags {
+            tags.add(self.last_frame.next(), frame);
+        }
         while !frame.is_empty() {
             let (block, at) = self.locate(self.len);
             if block == self.blocks.len() {

@@ -1,6 +1,7 @@
 //! One core's rooms. It routes packets to them and wakes each when it is due, with no I/O of its
 //! own.
 
+mod contact;
 mod report;
 mod requests;
 
@@ -10,18 +11,22 @@ use std::time::Duration;
 
 use tickwarden_link::{Acceptor, Admission, ConnectionId, HandshakePacket, Time};
 use tickwarden_proto::replay::Replay;
-use tickwarden_proto::{Epoch, Header, Malformed, RoomId, Seat, Secret, StateHash, wire};
+use tickwarden_proto::{Epoch, Header, LogKey, Malformed, RoomId, Seat, Secret, StateHash, wire};
 
 use crate::endpoint::RoomEndpoint;
 use crate::room::{Input, Room, RoomConfig};
 use crate::room_log::Pool;
 use crate::transport::{Network, Peer};
 use crate::{Dropped, Flaw};
+use contact::Contact;
 pub use report::ShardReport;
 pub(crate) use requests::{ROOMS_PER_MESSAGE, shard_index};
 pub use requests::{ShardCommand, ShardQuery, ShardReply};
 
 const AFTER_PANIC: Duration = Duration::from_millis(100);
+/// A store that is down may come back without a room's ending. So a room that is over stays for as
+/// long as no center answers, and looks again after this.
+const WHILE_CUT_OFF: Duration = Duration::from_secs(5);
 
 /// Who a packet turned out to be from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,8 +57,9 @@ pub struct Shard {
     dropped: Dropped,
     /// How many rooms have been visited for a report, so that the next batch goes on from there.
     rooms_visited: usize,
-    /// The time that its clock has skipped so far, for the operator.
-    pub(crate) frozen_for: Duration,
+    contact: Option<Contact>,
+    /// The time that its clock has skipped so far. The driver keeps this up.
+    pub frozen_for: Duration,
 }
 
 impl Shard {
@@ -79,6 +85,7 @@ impl Shard {
             packet,
             dropped,
             rooms_visited,
+            contact: None,
             frozen_for,
         }
     }
@@ -119,6 +126,13 @@ impl Shard {
     ) -> Result<(), Malformed> {
         let id = RoomId::from_slice(&offer.room_id).ok_or(Malformed::new("it has no room id"))?;
         let resumption = offer.resumption.take().unwrap_or_default();
+        // A store that has gone back offers again what has been played on from.
+        let here = self.endpoints.get(&id).map(|(endpoint, _)| &endpoint.room);
+        let offered = Epoch::after(&resumption.moves);
+        if let Some(room) = here.filter(|room| room.is_confirmed() && room.epoch() >= offered) {
+            let is_same = room.epoch() == offered && !room.is_abandoned();
+            return is_same.then_some(()).ok_or(Malformed::new("it has gone on since"));
+        }
         if resumption.moves.last().map(|last| last.frame) != Some(stored.last_frame.0)
             || offer.header.as_ref() != Some(&stored.header.wire)
         {
@@ -142,18 +156,21 @@ impl Shard {
         if self.endpoints.len() >= self.capacity as usize && self.open_rooms() >= self.capacity {
             return Err(Malformed::new("this shard is full or stopping"));
         }
-        let header = Header::try_from(offer.header.unwrap_or_default())?;
-        let secrets: Vec<_> =
-            offer.secrets.iter().map_while(|bytes| Secret::from_slice(bytes)).collect();
+        let wire::Offer { room_id, header, secrets, start_hash, log_key, origin, address, .. } =
+            offer;
+        let header = Header::try_from(header.unwrap_or_default())?;
+        let secrets: Vec<_> = secrets.iter().map_while(|bytes| Secret::from_slice(bytes)).collect();
         if secrets.len() != header.setup.seats.len() {
             return Err(Malformed::new("it does not have one secret per seat"));
         }
         let config = RoomConfig {
             header,
-            start_hash: StateHash::from_slice(&offer.start_hash),
+            start_hash: StateHash::from_slice(&start_hash),
+            log_key: LogKey::from_slice(&log_key),
             speed: self.speed,
         };
-        Ok(RoomEndpoint::new(Room::new(now, config, self.pool.clone()), secrets).into())
+        let rest = wire::Offer { room_id, log_key, origin, address, ..Default::default() };
+        Ok(RoomEndpoint::new(now, Room::new(now, config, self.pool.clone()), secrets, rest).into())
     }
 
     fn forget(&mut self, id: RoomId) {
@@ -235,11 +252,14 @@ impl Shard {
 
     /// When [`Shard::advance`] will next have something to do.
     pub fn next_deadline(&self) -> Option<Time> {
-        self.timers.peek().map(|&Reverse((at, _))| at)
+        let contact = self.contact.as_ref().filter(|_| !self.endpoints.is_empty());
+        let timer = self.timers.peek().map(|&Reverse((at, _))| at);
+        timer.into_iter().chain(contact.map(|contact| contact.next_round_at)).min()
     }
 
     /// Wakes every room that is due.
     pub fn advance(&mut self, now: Time, network: &mut impl Network) {
+        self.order_check_ins_if_due(now, network);
         while let Some(&Reverse((at, id))) = self.timers.peek().filter(|timer| timer.0.0 <= now) {
             self.timers.pop();
             if let Some((_, wake_at)) =
@@ -252,6 +272,7 @@ impl Shard {
     }
 
     fn service(&mut self, now: Time, id: RoomId, network: &mut impl Network) {
+        let is_cut_off = self.is_cut_off();
         let Some((endpoint, wake_at)) = self.endpoints.get_mut(&id) else { return };
         // After a panic it is tried again soon, to tell its players.
         let next =
@@ -260,7 +281,9 @@ impl Shard {
         for ended in endpoint.ended.drain(..) {
             self.connections.remove(&ended);
         }
-        if endpoint.is_over(now) {
+        let is_over = endpoint.is_over(now);
+        let next = next.or(is_over.then_some(now + WHILE_CUT_OFF));
+        if is_over && !is_cut_off {
             self.forget(id);
         } else if let Some(next) = next.filter(|&next| wake_at.is_none_or(|at| next < at)) {
             *wake_at = Some(next);
@@ -277,11 +300,7 @@ impl Shard {
         receipt: wire::Receipt,
         network: &mut impl Network,
     ) {
-        if self.has_room(id, epoch) {
-            self.with_endpoint(now, id, network, |endpoint| {
-                endpoint.handle(now, Input::Receipt(receipt))
-            });
-        }
+        self.tell_room(now, (id, epoch), Input::Receipt(receipt), network);
     }
 
     /// Takes the center's answer to a room's questions.
@@ -293,11 +312,23 @@ impl Shard {
         }
     }
 
-    /// Takes what the center or an operator has decided about a room.
-    pub fn take_orders(&mut self, now: Time, orders: wire::Orders, network: &mut impl Network) {
-        if let Some(id) = RoomId::from_slice(&orders.room_id) {
-            self.with_endpoint(now, id, network, |endpoint| endpoint.take_orders(now, orders));
-        }
+    /// Takes what the center or an operator has decided about a room. Returns whether the center can
+    /// still expect to hear from that room here.
+    pub fn take_orders(
+        &mut self,
+        now: Time,
+        orders: wire::Orders,
+        network: &mut impl Network,
+    ) -> bool {
+        let take = |endpoint: &mut RoomEndpoint, orders| {
+            endpoint.take_orders(now, orders);
+            !endpoint.room.is_abandoned()
+        };
+        let id = RoomId::from_slice(&orders.room_id).filter(|id| self.endpoints.contains_key(id));
+        // A room that panics on them still reports its log.
+        id.is_some_and(|id| {
+            self.with_endpoint(now, id, network, |it| take(it, orders)).unwrap_or(true)
+        })
     }
 
     /// Takes no more rooms.
@@ -329,16 +360,20 @@ impl Shard {
         route: Option<wire::Route>,
         network: &mut impl Network,
     ) {
-        if self.has_room(id, epoch) {
-            self.with_endpoint(now, id, network, |endpoint| {
-                endpoint.handle(now, Input::Route(route))
-            });
-        }
+        self.tell_room(now, (id, epoch), Input::Route(route), network);
     }
 
     /// A room can leave and come back. What concerns its last stay must not reach it then.
-    fn has_room(&self, id: RoomId, epoch: Epoch) -> bool {
-        self.endpoints.get(&id).is_some_and(|(endpoint, _)| endpoint.room.epoch() == epoch)
+    fn tell_room(
+        &mut self,
+        now: Time,
+        (id, epoch): (RoomId, Epoch),
+        input: Input<'_>,
+        network: &mut impl Network,
+    ) {
+        if self.endpoints.get(&id).is_some_and(|(endpoint, _)| endpoint.room.epoch() == epoch) {
+            self.with_endpoint(now, id, network, |endpoint| endpoint.handle(now, input));
+        }
     }
 
     fn with_endpoint<T>(
@@ -351,12 +386,6 @@ impl Shard {
         let done = self.endpoints.get_mut(&id)?.0.guarded(now, work);
         self.service(now, id, network);
         done
-    }
-
-    /// Has each room that has reported its closing do so again, because a batch was lost. Any other
-    /// room's next chunk shows the center the gap.
-    fn repeat_closings(&mut self) {
-        self.endpoints.values_mut().for_each(|(endpoint, _)| endpoint.room.repeat_closing());
     }
 
     /// Stops every room's clock for good, and takes no more. Their logs stay open.

@@ -16,7 +16,9 @@ pub struct ShardReport {
     pub reports: Vec<wire::RoomReport>,
     /// How many rooms are not closed.
     pub open_rooms: u32,
-    /// How many may be.
+    /// Whether it has any room, closed or not.
+    pub has_rooms: bool,
+    /// How many may be open.
     pub capacity: u32,
     /// Whether some did not fit.
     pub more: bool,
@@ -29,6 +31,8 @@ pub struct ShardReport {
     unvisited: Vec<RoomId>,
     /// The bytes that further reports may take.
     budget: usize,
+    /// Whether the center has stored all earlier reports.
+    is_center_current: bool,
 }
 
 impl ShardReport {
@@ -40,17 +44,21 @@ impl ShardReport {
 impl Shard {
     /// Cuts a chunk in every room that has something new, until they add up to `budget` bytes.
     pub fn take_report(&mut self, budget: usize) -> ShardReport {
-        self.extend_report(self.begin_report(budget), usize::MAX)
+        let report = self.begin_report(budget);
+        self.extend_report(report, usize::MAX)
     }
 
     /// A report that covers no room yet. The rooms that the last batch had no space for
     /// are asked first, so that busy rooms cannot keep another's log from the center.
-    pub(super) fn begin_report(&self, budget: usize) -> ShardReport {
+    pub(super) fn begin_report(&mut self, budget: usize) -> ShardReport {
         let (capacity, dropped) = (self.capacity, self.dropped);
         let mut unvisited = self.room_ids();
         unvisited.rotate_right(self.rooms_visited.checked_rem(self.endpoints.len()).unwrap_or(0));
         let reports = Vec::with_capacity(unvisited.len());
+        let contact = self.contact.as_mut();
         ShardReport {
+            has_rooms: !unvisited.is_empty(),
+            is_center_current: contact.is_some_and(|it| std::mem::take(&mut it.has_all_reports)),
             reports,
             capacity,
             dropped,
@@ -68,13 +76,16 @@ impl Shard {
             report.open_rooms += u32::from(endpoint.room.is_open());
             report.counters += std::mem::take(&mut endpoint.room.counters);
             endpoint.add_links_to(&mut report.links);
+            if report.is_center_current {
+                endpoint.room.note_all_stored();
+            }
             if report.budget == 0 {
                 report.more = true;
                 continue;
             }
             self.rooms_visited = self.rooms_visited.wrapping_add(1);
             if let Some((room_report, more)) =
-                endpoint.guarded(Time::ZERO, |endpoint| endpoint.room.take_report()).flatten()
+                endpoint.guarded(Time::ZERO, |endpoint| endpoint.take_report()).flatten()
             {
                 report.budget = report.budget.saturating_sub(room_report.encoded_len());
                 report.more |= more;

@@ -2,11 +2,14 @@
 //!
 //! A shard closes no frame while it handles a message, so work on many rooms comes in slices.
 
+use std::time::Duration;
+
 use tickwarden_link::Time;
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{Epoch, Malformed, RoomId, wire};
 
 use super::{Shard, ShardReport};
+use crate::room::Input;
 use crate::transport::Network;
 
 /// The most rooms that one message opens, gives orders to or cuts chunks in. A room takes some
@@ -26,8 +29,18 @@ pub enum ShardCommand {
     Ruling(wire::Ruling),
     /// See [`Shard::take_route`].
     Route(RoomId, Epoch, Option<wire::Route>),
-    /// A batch was lost, so rooms that have reported their closing must do so again.
-    RepeatClosings,
+    /// The center has only this many of a room's chunks.
+    Resend(RoomId, Epoch, u32),
+    /// Every room is to tell the center of itself: a batch was lost, or the store has lost this much
+    /// of the latest time.
+    Recall(Option<Duration>),
+    /// A center has just taken a batch.
+    Contact {
+        /// The server's.
+        uptime: Duration,
+        /// Whether no other batch is waiting.
+        has_all_reports: bool,
+    },
     /// Refuse every offer from now on.
     StopTakingRooms,
     /// See [`Shard::halt`].
@@ -54,8 +67,8 @@ pub enum ShardQuery {
 pub enum ShardReply {
     /// For each offer, in order, whether its room is open.
     Opened(Vec<Result<(), Malformed>>),
-    /// The orders are in force.
-    Done,
+    /// The orders are in force. These matches' rooms are not here.
+    Done(Vec<String>),
     /// The report so far.
     Report(Box<ShardReport>),
     /// The rooms that have stopped their clocks.
@@ -73,7 +86,13 @@ impl Shard {
             ShardCommand::Route(id, epoch, route) => {
                 self.take_route(now, id, epoch, route, network)
             }
-            ShardCommand::RepeatClosings => self.repeat_closings(),
+            ShardCommand::Resend(id, epoch, chunks) => {
+                self.tell_room(now, (id, epoch), Input::Resend(chunks), network)
+            }
+            ShardCommand::Recall(lost) => self.recall_rooms(now, lost),
+            ShardCommand::Contact { uptime, has_all_reports } => {
+                self.note_contact(now, uptime, has_all_reports)
+            }
             ShardCommand::StopTakingRooms => self.stop_taking_rooms(),
             ShardCommand::Halt => self.halt(now, network),
         }
@@ -95,8 +114,11 @@ impl Shard {
                 ShardReply::Opened(vec![self.resume(now, offer, &stored, network)])
             }
             ShardQuery::Orders(orders) => {
-                orders.into_iter().for_each(|orders| self.take_orders(now, orders, network));
-                ShardReply::Done
+                let missing = |orders: wire::Orders| {
+                    Some(orders.match_id.clone())
+                        .filter(|_| !self.take_orders(now, orders, network))
+                };
+                ShardReply::Done(orders.into_iter().filter_map(missing).collect())
             }
             ShardQuery::BeginReport(budget) => ShardReply::Report(self.begin_report(budget).into()),
             ShardQuery::ExtendReport(report) => {

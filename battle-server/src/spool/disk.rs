@@ -14,6 +14,10 @@ use super::{Spool, SpoolStatus};
 
 /// The folder's format, which stands in its lock file.
 const FORMAT: &str = "1";
+/// The file with the ids of the last processes that had the folder, one on a line.
+const SERVERS: &str = "servers";
+/// More than can crash in a row before one of them has reached a center.
+const KEPT_SERVERS: usize = 8;
 const EXTENSION: &str = "batch";
 /// A file takes at least this much of a disk.
 const BLOCK_BYTES: u64 = 4096;
@@ -53,6 +57,19 @@ impl DiskSpool {
             lost: 0,
             _lock,
         })
+    }
+
+    /// Notes that the folder is now this server's, and returns the ids of the earlier ones. They held its
+    /// lock as long as they ran, so they have ended. Without them a failover only takes a little longer.
+    pub(crate) fn take_over(&self, server_id: &str) -> Vec<String> {
+        let path = self.folder.join(SERVERS);
+        let text = fs::read_to_string(&path).unwrap_or_default();
+        let ids = text.lines().filter(|id| tickwarden_api::validate_id("", id).is_ok());
+        let earlier: Vec<_> = ids.take(KEPT_SERVERS).map(str::to_owned).collect();
+        if let Err(error) = fs::write(&path, format!("{server_id}\n{}\n", earlier.join("\n"))) {
+            tracing::warn!(%error, file = %path.display(), "the server's id cannot be written");
+        }
+        earlier
     }
 
     fn path(&self, number: u64) -> PathBuf {
@@ -102,7 +119,7 @@ impl Spool for DiskSpool {
         self.lost += 1;
         let kept = path.with_extension("damaged");
         let _ = fs::rename(path, &kept);
-        tracing::error!(%why, file = %kept.display(), "a spooled batch is unusable, and its matches are cut there");
+        tracing::error!(%why, file = %kept.display(), "a spooled batch is unusable; its rooms or their clients send its frames again");
     }
 
     /// A file that cannot be removed is sent again by the next process, which is harmless.
@@ -192,6 +209,14 @@ mod tests {
         assert!(spool.front().is_err());
         fs::remove_dir(&path).and_then(|()| fs::rename(&elsewhere, &path)).unwrap();
         assert_eq!(drain(&mut spool), [1]);
+    }
+
+    #[test]
+    fn each_server_learns_of_the_last_few_that_had_the_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let start = |id: u32| DiskSpool::open(folder.path(), 0).unwrap().take_over(&id.to_string());
+        assert_eq!([start(0), start(1), start(2)], [&[][..], &["0"], &["1", "0"]]);
+        assert_eq!((3..20).map(start).last().unwrap().len(), KEPT_SERVERS);
     }
 
     #[test]

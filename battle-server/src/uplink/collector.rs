@@ -11,6 +11,7 @@ pub(super) struct Collector {
     pub(super) batch: wire::Batch,
     /// Whether the rooms have more to report than fitted in the batch.
     pub(super) has_more: bool,
+    pub(super) has_rooms: bool,
     /// The shards that have yet to complete their reports. The last is being asked.
     remaining: Vec<usize>,
 }
@@ -26,7 +27,7 @@ impl Collector {
     ) -> Self {
         metrics.reset_shard_totals();
         let remaining = (first..shards).chain(0..first).rev().collect();
-        let collector = Self { batch: heartbeat, has_more: false, remaining };
+        let collector = Self { batch: heartbeat, has_more: false, has_rooms: false, remaining };
         collector.ask_next_shard(out);
         collector
     }
@@ -53,6 +54,7 @@ impl Collector {
             metrics.dropped += report.dropped;
             metrics.frozen_for = metrics.frozen_for.max(report.frozen_for);
             self.has_more |= report.more;
+            self.has_rooms |= report.has_rooms;
             self.batch.reports.extend(report.reports);
         }
         self.remaining.pop();

@@ -13,6 +13,7 @@ use tickwarden_proto::limits::BATCH_INTERVAL;
 use tickwarden_proto::wire;
 
 use super::collector::Collector;
+use super::continuity::Continuity;
 use super::drop_log::DropLog;
 use super::{Input, Output, receipts};
 use crate::call_error::CallError;
@@ -74,7 +75,7 @@ pub(super) struct Delivery {
     /// The one that was asked first for the last batch.
     first_shard: usize,
     spool: Option<SpoolStatus>,
-    /// How many batches the spool had lost when the rooms last repeated their closings.
+    /// How many batches the spool had lost when the rooms were last recalled.
     losses_handled: u64,
     /// The batch after those in the spool. No other is collected until it is sent or spooled.
     pending: Option<Arc<wire::Batch>>,
@@ -82,6 +83,8 @@ pub(super) struct Delivery {
     has_more: bool,
     /// How many rooms the center last said that others could take.
     pub(super) spare_rooms: u32,
+    has_rooms: bool,
+    continuity: Continuity,
     has_warned: bool,
     pub(super) metrics: Metrics,
     drop_log: DropLog,
@@ -105,6 +108,8 @@ impl Delivery {
             pending: None,
             has_more: false,
             spare_rooms: 0,
+            has_rooms: false,
+            continuity: Continuity::default(),
             has_warned: false,
             metrics: Metrics::default(),
             drop_log: DropLog::default(),
@@ -185,7 +190,7 @@ impl Delivery {
                 Err(error) => self.note_failure(now, &error, out),
             },
             (State::SendingSpooled(batch, progress), Input::BatchReply(reply)) => {
-                match self.take_reply(&batch, reply, out) {
+                match self.take_reply(now, &batch, reply, out) {
                     Ok(()) => Self::remove_spooled(SpoolRequest::Pop, progress, out),
                     Err(error) if error.is_bad_request() => {
                         Self::remove_spooled(SpoolRequest::SetAside(error.message), progress, out)
@@ -197,7 +202,7 @@ impl Delivery {
                 self.send_next(now, progress, out)
             }
             (State::SendingPending(batch), Input::BatchReply(reply)) => {
-                match self.take_reply(&batch, reply, out) {
+                match self.take_reply(now, &batch, reply, out) {
                     Ok(()) => self.note_success(now, out),
                     Err(error) => {
                         self.pending = Some(batch);
@@ -234,7 +239,8 @@ impl Delivery {
             return State::Collecting(collector, next);
         }
         self.drop_log.note(now, self.metrics.dropped);
-        let Collector { batch, has_more, .. } = collector;
+        let Collector { batch, has_more, has_rooms, .. } = collector;
+        self.has_rooms = has_rooms;
         let is_waiting_for_disk = has_more && batch.reports.is_empty();
         (self.pending, self.has_more) = (Some(batch.into()), has_more);
         if is_waiting_for_disk {
@@ -285,19 +291,36 @@ impl Delivery {
             if is_ours { self.metrics } else { Metrics::default() };
         (batch.open_rooms, batch.capacity, batch.spool_bytes) = (open_rooms, capacity, spool_bytes);
         batch.uptime_ms = if is_ours { (now - self.started_at).as_millis() as u64 + 1 } else { 0 };
+        batch.predecessors = if is_ours { self.heartbeat.predecessors.clone() } else { Vec::new() };
+        let continuity = if is_ours { &self.continuity } else { &Continuity::default() };
+        continuity.stamp(now, batch, self.has_rooms);
         out.push(Output::SendBatch(Arc::clone(&shared)));
         shared
     }
 
     fn take_reply(
         &mut self,
+        now: Time,
         batch: &wire::Batch,
         reply: Result<wire::BatchReply, CallError>,
         out: &mut Vec<Output>,
     ) -> Result<(), CallError> {
         let reply = reply?;
         self.spare_rooms = reply.spare_rooms;
-        receipts::forward(batch, &reply, self.shards, out)
+        let has_more = receipts::forward(batch, &reply, self.shards, out)?;
+        if batch.server_id != self.heartbeat.server_id {
+            return Ok(());
+        }
+        self.heartbeat.predecessors.clear();
+        let uptime = now - self.started_at;
+        let lost = self.continuity.take_reply(now, batch, &reply, uptime);
+        if lost.is_some() {
+            self.tell_all(|| ShardCommand::Recall(lost), out);
+        }
+        self.has_more |= has_more || lost.is_some();
+        let has_all_reports = self.pending.is_none() && !self.has_spooled_batches();
+        self.tell_all(|| ShardCommand::Contact { uptime, has_all_reports }, out);
+        Ok(())
     }
 
     fn remove_spooled(request: SpoolRequest, progress: Progress, out: &mut Vec<Output>) -> State {
@@ -367,7 +390,7 @@ impl Delivery {
     fn finish(&mut self, has_backlog: bool, out: &mut Vec<Output>) -> State {
         let spool = self.spool.unwrap_or_default();
         if mem::replace(&mut self.losses_handled, spool.lost) != spool.lost {
-            self.tell_all(|| ShardCommand::RepeatClosings, out);
+            self.tell_all(|| ShardCommand::Recall(None), out);
         }
         self.metrics.spool_bytes = spool.bytes;
         out.push(Output::Metrics(self.metrics.into()));

@@ -4,6 +4,7 @@
 //! This module decides when a delivery begins, and `delivery` carries one out.
 
 mod collector;
+mod continuity;
 mod delivery;
 mod drain;
 mod drop_log;
@@ -107,7 +108,7 @@ pub struct Uplink {
 
 impl Uplink {
     /// An uplink for one or more `shards`. Every batch repeats the id, region, host and version in
-    /// `heartbeat`. `spool` is the status of the server's spool, if it has one.
+    /// `heartbeat`, and its predecessors until a center has heard of them. `spool` is the status of the server's spool, if it has one.
     pub fn new(
         now: Time,
         heartbeat: wire::Batch,

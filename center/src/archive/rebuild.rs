@@ -78,7 +78,7 @@ pub(crate) fn revisions_of(tx: &Transaction<'_>, now: UnixMs, id: &str) -> Resul
     Ok(revisions.into_values().collect())
 }
 
-fn read(
+pub(super) fn read(
     store: &Store,
     judged_at: UnixMs,
     name: String,
@@ -134,7 +134,11 @@ fn add_revision(
     let ended = found.as_ref().and_then(Match::ended).cloned().unwrap_or_else(first);
     let mut revisions = found.map_or(Vec::new(), |found| found.revisions().to_vec());
     revisions.retain(|other| other.proof.revision != revision.proof.revision);
-    tx.put(&ReplayFile { match_id: header.match_id.clone(), name: revision.replay.clone() });
+    tx.put(&ReplayFile {
+        match_id: header.match_id.clone(),
+        name: revision.replay.clone(),
+        pointer: None,
+    });
     revisions.push(revision);
     revisions.sort_by_key(|revision| revision.proof.revision);
     let record = Match {

@@ -26,6 +26,9 @@ pub(crate) struct ReplayFile {
     pub(crate) match_id: String,
     /// Its SHA-256 in hex.
     pub(crate) name: String,
+    /// The key of the pointer that may have been written to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pointer: Option<String>,
 }
 
 impl Record for ReplayFile {
@@ -40,6 +43,8 @@ impl Record for ReplayFile {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Trash {
     pub(crate) name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pointer: Option<String>,
 }
 
 impl QueueItem for Trash {
@@ -62,12 +67,15 @@ fn discard(
     kept: &[&str],
 ) -> Result<Vec<String>> {
     let page = tx.page(&of(match_id))?;
-    let ids = page.records.iter().map(Record::id).chain(page.unreadable);
+    let ids = page.records.iter().map(Record::id).chain(page.unreadable.iter().cloned());
     let names = ids.filter_map(|id| Some(id.split_once('/')?.1.to_owned()));
     let names: Vec<_> = names.filter(|name| !kept.contains(&&name[..])).collect();
     for name in &names {
         tx.delete::<ReplayFile>(&id_under(match_id, name));
-        tx.put(&Queued::new("", time, Trash { name: name.clone() }));
+        // A draft shares its pointer with the replay that won.
+        let own = page.records.iter().find(|file| file.name == *name && kept.is_empty());
+        let pointer = own.and_then(|file| file.pointer.clone());
+        tx.put(&Queued::new("", time, Trash { name: name.clone(), pointer }));
     }
     Ok(names)
 }
@@ -94,7 +102,10 @@ pub(crate) fn empty_trash(core: &Core, now: UnixMs) -> Result<Option<UnixMs>> {
         Ok(due) => due,
         Err(later) => return Ok(later),
     };
-    due.iter().try_for_each(|trash| core.store.replays.remove(&trash.item.name))?;
+    for Queued { item: Trash { name, pointer }, .. } in &due {
+        core.store.replays.remove(name)?;
+        core.store.pointers.iter().zip(pointer).try_for_each(|(it, key)| it.remove(key))?;
+    }
     core.store.write(|tx| {
         due.iter().for_each(|trash| tx.delete::<Queued<Trash>>(&trash.item.name));
         Ok(Some(now))

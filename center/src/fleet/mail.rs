@@ -6,12 +6,16 @@ use tickwarden_proto::{Epoch, Message, wire};
 use tickwarden_service::{Poll, Result};
 use tickwarden_store::{Query, Scan, Transaction, UnixMs};
 
+use super::moves;
+use crate::archive::results;
 use crate::core::Core;
 use crate::matches::{self, Event, Loaded, Match};
 use crate::messages::{self, Kept, Kind, OfferMail, OrdersMail, RulingMail, id_under};
 
 /// Each may bring a snapshot of a megabyte.
 const RULINGS_PER_POLL: usize = 8;
+/// Of offers with their logs. With the rulings and orders, that is under the limit of a reply.
+const OFFER_BYTES_PER_POLL: usize = 2 * BATCH_TARGET_BYTES;
 
 /// The topic on which a server's poll hears that it has mail.
 pub(crate) fn topic(server_id: &str) -> String {
@@ -35,35 +39,48 @@ pub(crate) fn waiting(tx: &Transaction<'_>, server_id: &str) -> Result<Poll<wire
     let rulings = Scan::<Kept<RulingMail>>::prefixed(&prefix, RULINGS_PER_POLL);
     let orders = Scan::<Kept<OrdersMail>>::prefixed(&prefix, MAX_OFFERS_PER_POLL);
     tx.prefetch([offers.query(), rulings.query(), orders.query()])?;
-    let mail = wire::Offers {
-        offers: some_of(tx, &offers)?,
-        rulings: some_of(tx, &rulings)?,
-        orders: some_of(tx, &orders)?,
+    let with_log = |offer: &wire::Offer| 2 * offer.encoded_len() + moves::attached_bytes(offer);
+    let mut mail = wire::Offers {
+        offers: some_of(tx, &offers, OFFER_BYTES_PER_POLL, with_log)?,
+        rulings: some_of(tx, &rulings, BATCH_TARGET_BYTES, Message::encoded_len)?,
+        orders: some_of(tx, &orders, BATCH_TARGET_BYTES, Message::encoded_len)?,
     };
+    moves::attach_logs(tx, &mut mail.offers)?;
     Ok(if mail == wire::Offers::default() { Poll::Pending(None) } else { Poll::Ready(mail) })
 }
 
-fn some_of<K: Kind>(tx: &Transaction<'_>, scan: &Scan<Kept<K>>) -> Result<Vec<K::Message>> {
+fn some_of<K: Kind>(
+    tx: &Transaction<'_>,
+    scan: &Scan<Kept<K>>,
+    most_bytes: usize,
+    size: impl Fn(&K::Message) -> usize,
+) -> Result<Vec<K::Message>> {
     let (all, mut bytes) = (tx.scan(scan)?.into_iter().map(|kept| kept.message), 0);
     let fits = |mail: &K::Message| {
-        bytes += mail.encoded_len();
-        bytes - mail.encoded_len() < BATCH_TARGET_BYTES
+        let before = bytes;
+        bytes += size(mail);
+        before < most_bytes
     };
     Ok(all.take_while(fits).collect())
 }
 
-/// Takes what a server says of the mail that its last poll brought.
-pub(crate) fn take_answers(core: &Core, now: UnixMs, poll: &wire::OfferPoll) -> Result<()> {
+/// Takes what a server says of the mail that its last poll brought, and returns whether this poll may
+/// wait for more. One that answers offers may not: if it failed meanwhile, its answers would come again,
+/// and a store that had gone back would take them for late.
+pub(crate) fn take_answers(core: &Core, now: UnixMs, poll: &wire::OfferPoll) -> Result<bool> {
     let wire::OfferPoll { server_id, answers, rulings_heard, orders_heard } = poll;
+    if answers.is_empty() && rulings_heard.is_empty() && orders_heard.is_empty() {
+        return Ok(true);
+    }
     let id = |heard: &wire::Heard| id_under(server_id, &heard.match_id);
     core.store.write(|tx| {
         let heard = [
             Query::ids::<Kept<RulingMail>>(rulings_heard.iter().map(id)),
             Query::ids::<Kept<OrdersMail>>(orders_heard.iter().map(id)),
         ];
-        tx.prefetch(
-            heard.into_iter().chain(Loaded::queries(answers.iter().map(|it| &it.match_id[..]))),
-        )?;
+        let missing = orders_heard.iter().filter(|it| it.is_missing).map(|it| &it.match_id[..]);
+        let matches = Loaded::queries(answers.iter().map(|it| &it.match_id[..]).chain(missing));
+        tx.prefetch(heard.into_iter().chain(matches))?;
         for heard in rulings_heard {
             if messages::get::<RulingMail>(tx, &id(heard))?
                 .is_some_and(|it| it.question == heard.number)
@@ -72,11 +89,12 @@ pub(crate) fn take_answers(core: &Core, now: UnixMs, poll: &wire::OfferPoll) -> 
             }
         }
         for heard in orders_heard {
-            if messages::get::<OrdersMail>(tx, &id(heard))?
-                .is_some_and(|it| it.serial == heard.number)
-            {
-                tx.delete::<Kept<OrdersMail>>(&id(heard));
-                tx.announce(&matches::topic(&heard.match_id));
+            let orders = messages::get::<OrdersMail>(tx, &id(heard))?;
+            let Some(orders) = orders.filter(|it| it.serial == heard.number) else { continue };
+            tx.delete::<Kept<OrdersMail>>(&id(heard));
+            tx.announce(&matches::topic(&heard.match_id));
+            if heard.is_missing {
+                take_missing(core, tx, now, server_id, &orders)?;
             }
         }
         let moving = answers.iter().map(|it| tx.get_if_readable::<Match>(&it.match_id));
@@ -105,8 +123,27 @@ pub(crate) fn take_answers(core: &Core, now: UnixMs, poll: &wire::OfferPoll) -> 
                 _ => late.push(answer),
             }
         }
-        take_late_answers(tx, server_id, &late)
+        take_late_answers(tx, server_id, &late).map(|()| answers.is_empty())
     })
+}
+
+/// The server has no room for these orders. If the store says that it has, the store has gone back
+/// past that room's end, and no more chunks will come.
+fn take_missing(
+    core: &Core,
+    tx: &mut Transaction<'_>,
+    now: UnixMs,
+    server_id: &str,
+    orders: &wire::Orders,
+) -> Result<()> {
+    let epoch = orders.route.as_ref().map(|route| route.epoch);
+    let is_there = |it: &Loaded| {
+        let play = it.record.room().map(|room| &room.play);
+        it.record.is_room(&orders.room_id)
+            && play.is_some_and(|it| it.server_id == server_id && Some(it.head.epoch) == epoch)
+    };
+    let found = tx.unchecked(|tx| Loaded::find_if_readable(tx, &orders.match_id))?;
+    found.filter(is_there).map_or(Ok(()), |mut loaded| results::cut(core, tx, now, &mut loaded))
 }
 
 /// A server that has opened a new room for an offer which no longer stands must close it again, or

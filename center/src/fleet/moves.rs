@@ -3,65 +3,66 @@
 //! The match stays with the old server until the new one has said yes. A chunk that the old one
 //! delivers before then calls the move off, and any after is refused. So the log never forks.
 
-use tickwarden_api::RouteView;
-use tickwarden_proto::limits::{MAX_MOVES, SERVER_LAPSED};
-use tickwarden_proto::{Header, Seat, Secret, wire};
-use tickwarden_service::{Error, Poll, Result};
-use tickwarden_store::{Query, StoreError, Transaction, UnixMs};
+use std::time::Duration;
 
+use tickwarden_proto::limits::MAX_MOVES;
+use tickwarden_proto::{replay, wire};
+use tickwarden_service::{Error, Poll, Result};
+use tickwarden_store::{LogId, Query, Scan, Transaction, UnixMs};
+
+use super::Placer;
+use super::health::Health;
 use super::records::{Server, servers};
-use super::{Clock, Placer};
+use super::status::hosted_by;
 use crate::archive::results;
 use crate::core::Core;
-use crate::matches::{Event, Loaded};
+use crate::matches::{Event, HOSTED, Loaded, Match, MoveTerms};
 
-/// Tells a seat where its room is. If that server has lapsed, this is also the seat's vote to move.
-pub(crate) fn ask(
-    core: &Core,
-    now: UnixMs,
-    id: &str,
-    seat: Seat,
-    pass: Option<&Secret>,
-) -> Result<RouteView> {
-    let (refusal, clock) = (|| Error::Unauthorized("seat's pass"), core.clock(now));
-    core.store.write(|tx| {
-        let mut loaded =
-            Loaded::find(tx, id)?.filter(|it| it.record.is_placed()).ok_or_else(refusal)?;
-        let secret = loaded.setup.secrets.get(seat.index()).and_then(|it| Secret::from_slice(it));
-        secret.zip(pass).filter(|(secret, pass)| secret.has_made(pass)).ok_or_else(refusal)?;
-        if let Some(room) = loaded.record.room() {
-            let server = tx.get_if_readable::<Server>(&room.play.server_id)?;
-            vote(core, tx, clock, &mut loaded, (seat, server))?;
-        }
-        let play = loaded.record.play().cloned().unwrap_or_default();
-        Ok(RouteView { state: loaded.record.state(), server: play.address, epoch: play.head.epoch })
-    })
-}
+/// In a failover, an offer may wait behind those of all the server's other rooms.
+const TIME_PER_ROOM: Duration = Duration::from_millis(10);
+/// Of a dead server's, in one transaction.
+const ROOMS_AT_ONCE: usize = 256;
+/// An hour of Skirmish.
+const LONGEST_ATTACHED: usize = 1 << 20;
 
-fn vote(
-    core: &Core,
-    tx: &mut Transaction<'_>,
-    clock: Clock,
-    loaded: &mut Loaded,
-    (seat, server): (Seat, Option<Server>),
-) -> Result<()> {
-    let is_silent_for = |time| server.as_ref().is_none_or(|it| it.is_silent_for(time, clock));
-    // Asks are noted before it has lapsed, so that they have persisted when it does.
-    if !is_silent_for(SERVER_LAPSED / 2) {
+/// Offers elsewhere every room of each server that is known to be dead, whether its players ask or not.
+pub(crate) fn evacuate(core: &Core, view: &Transaction<'_>, now: UnixMs) -> Result<()> {
+    let (all, clock) = (view.scan(&servers())?, core.clock(now));
+    let is_dead = |it: &Server| it.health(clock) == Health::Lost && it.is_to_be_evacuated(now);
+    if !all.iter().any(|it| it.takes_rooms(clock) && it.rooms < it.capacity) {
         return Ok(());
     }
-    loaded.apply(core, tx, clock.now, Event::AskedForRoute(seat))?;
-    let roster = Header::try_from(loaded.header()).map_err(StoreError::damaged)?.roster;
-    let room = loaded.record.room().filter(|_| is_silent_for(SERVER_LAPSED));
-    if room.is_some_and(|room| room.vote.is_carried(&roster, room.play.gone_seats(), clock.now.0)) {
-        seek_server(core, tx, &mut core.placement.begin(clock), loaded, None)?;
+    for dead in all.iter().filter(|it| is_dead(it)) {
+        let mut after = (view.count(&hosted_by(&dead.id))? > 0).then_some(None);
+        while let Some(position) = after {
+            let scan = Scan::<Match>::by(&HOSTED, &dead.id, ROOMS_AT_ONCE).after(position);
+            let page = core.store.read().page(&scan)?;
+            after = page.next.map(Some);
+            core.store.write(|tx| {
+                let matches = Loaded::queries(page.records.iter().map(|it| &it.id[..]));
+                let logs = Query::logs(page.records.iter().map(|it| &it.room_id.0));
+                let rest = [logs, servers().query(), Query::log_writers([&dead.id[..]])];
+                tx.prefetch(matches.into_iter().chain(rest))?;
+                let mut placer = core.placement.begin(clock);
+                let is_still_dead = placer.server(tx, &dead.id)?.is_some_and(is_dead);
+                for Match { id, .. } in page.records.iter().filter(|_| is_still_dead) {
+                    let found = tx.unchecked(|tx| Loaded::find_if_readable(tx, id))?;
+                    let is_here =
+                        |it: &Loaded| it.record.play().is_some_and(|it| it.server_id == dead.id);
+                    if let Some(mut loaded) = found.filter(is_here) {
+                        seek_server(core, tx, &mut placer, &mut loaded, None)?;
+                    }
+                }
+                Result::Ok(())
+            })?;
+        }
     }
     Ok(())
 }
 
 /// Offers the room to the next server, unless one is still to answer. `present_seats` are known in
 /// a drain.
-fn seek_server(
+pub(super) fn seek_server(
     core: &Core,
     tx: &mut Transaction<'_>,
     placer: &mut Placer<'_>,
@@ -74,18 +75,34 @@ fn seek_server(
     };
     let leaving = room.play.server_id.clone();
     tx.prefetch([servers().query(), Query::log_writers([&leaving[..]])])?;
+    let clock = placer.clock;
+    let lost = placer.server(tx, &leaving)?.filter(|_| present_seats.is_none());
+    let extra_time = TIME_PER_ROOM * lost.map_or(0, |server| server.rooms);
+    let skips_epochs = lost.is_some_and(|server| server.heard_at < clock.listening_since);
     match &room.move_offer {
         // Its server has delivered since, so this is a new attempt.
-        Some(offer) if offer.head != loaded.log_end(tx)? => {
+        Some(offer) if offer.head != tx.unchecked(|tx| loaded.log_end(tx))? => {
             loaded.apply(core, tx, now, Event::MoveCalledOff)?
         }
-        Some(offer) if now < offer.until => return Ok(()),
+        Some(offer)
+            if now < offer.until
+                && placer
+                    .server(tx, &offer.server_id)?
+                    .is_some_and(|it| it.health(clock) != Health::Lost) =>
+        {
+            return Ok(());
+        }
         _ => loaded.apply(core, tx, now, Event::OfferExpired)?,
     }
     let declined_by = loaded.record.room().map_or(&[][..], |room| &room.declined_by);
     let event =
         match placer.choose(tx, loaded.record.region.as_deref(), Some(&leaving), declined_by)? {
-            Some(server_id) => Event::MoveOfferedTo { server_id, present_seats },
+            Some(server_id) => Event::MoveOfferedTo(MoveTerms {
+                server_id,
+                present_seats,
+                extra_time,
+                skips_epochs,
+            }),
             // Those that refused may have room next time.
             None => Event::MoveCalledOff,
         };
@@ -154,4 +171,31 @@ pub(crate) fn log(core: &Core, query: &wire::LogQuery) -> Result<Vec<u8>> {
         }
     }
     Err(Error::Conflict("this room is no longer on offer".into()))
+}
+
+/// Puts into each offer of a move its replay so far, if that is known to be short. Those of all the
+/// offers are read together. The server fetches any other by itself.
+pub(super) fn attach_logs(tx: &Transaction<'_>, offers: &mut [wire::Offer]) -> Result<()> {
+    let short = offers.iter_mut().filter(|offer| attached_bytes(offer) > 0);
+    let with_id = |offer: &mut wire::Offer| LogId::try_from(&offer.room_id[..]).ok();
+    let (logs, short): (Vec<_>, Vec<_>) = short.filter_map(|it| Some((with_id(it)?, it))).unzip();
+    let found = if logs.is_empty() { None } else { tx.read_short_logs(&logs)? };
+    for (offer, chunks) in short.into_iter().zip(found.unwrap_or_default()) {
+        let bytes: usize = chunks.iter().map(|chunk| chunk.len()).sum();
+        let fits = bytes <= attached_bytes(offer);
+        if let (Some(header), Some(resumption)) = (&offer.header, &mut offer.resumption)
+            && fits
+            && resumption.chunks as usize == chunks.len()
+        {
+            resumption.log = replay::opening(header);
+            chunks.iter().for_each(|chunk| resumption.log.extend_from_slice(chunk));
+        }
+    }
+    Ok(())
+}
+
+/// The most by which [`attach_logs`] makes this offer longer, beyond a second copy of its header.
+pub(super) fn attached_bytes(offer: &wire::Offer) -> usize {
+    let bytes = offer.resumption.as_ref().map_or(0, |it| it.log_bytes as usize);
+    if bytes <= LONGEST_ATTACHED { bytes } else { 0 }
 }

@@ -12,6 +12,7 @@ use tickwarden_service::{Error, Result};
 use tickwarden_store::{Transaction, UnixMs};
 
 use super::Clock;
+use super::health::Health;
 use super::records::{Region, Server, all, servers};
 
 /// What one center remembers of its fleet between heartbeats.
@@ -50,6 +51,38 @@ impl Placement {
 }
 
 impl Placer<'_> {
+    fn servers(&mut self, tx: &Transaction<'_>) -> Result<&mut Vec<Server>> {
+        if self.servers.is_none() {
+            let found = tx.unchecked(|tx| tx.scan(&servers()))?;
+            let ids: BTreeSet<&String> = found.iter().map(|server| &server.id).collect();
+            lock(&self.placement.offered).retain(|id, _| ids.contains(id));
+            self.servers = Some(found);
+        }
+        Ok(self.servers.get_or_insert_default())
+    }
+
+    /// As a hint, which no commit checks.
+    pub(super) fn server(&mut self, tx: &Transaction<'_>, id: &str) -> Result<Option<&Server>> {
+        Ok(self.servers(tx)?.iter().find(|server| server.id == id))
+    }
+
+    /// Stores the server if `change` says that it has changed it.
+    pub(super) fn change_server(
+        &mut self,
+        tx: &mut Transaction<'_>,
+        id: &str,
+        change: impl FnOnce(&mut Server) -> bool,
+    ) -> Result<()> {
+        if let Some(server) = self.servers(tx)?.iter_mut().find(|server| server.id == id)
+            && change(server)
+        {
+            // So that a heartbeat which came meanwhile is not overwritten.
+            tx.has::<Server>(id)?;
+            tx.put(server);
+        }
+        Ok(())
+    }
+
     /// The least loaded server that could take a room, in `region` if that is given. One that is
     /// `leaving` a server stays in that server's region if it can.
     pub(crate) fn choose(
@@ -59,12 +92,7 @@ impl Placer<'_> {
         leaving: Option<&str>,
         declined_by: &[String],
     ) -> Result<Option<String>> {
-        if self.servers.is_none() {
-            let found = tx.unchecked(|tx| tx.scan(&servers()))?;
-            let ids: BTreeSet<&String> = found.iter().map(|server| &server.id).collect();
-            lock(&self.placement.offered).retain(|id, _| ids.contains(id));
-            self.servers = Some(found);
-        }
+        self.servers(tx)?;
         let (servers, mut offered) = (self.servers.iter().flatten(), lock(&self.placement.offered));
         let since_heartbeat = |server: &Server| match offered.get(&server.id) {
             Some(&(heard_at, rooms)) if heard_at >= server.heard_at => rooms,
@@ -75,11 +103,19 @@ impl Placer<'_> {
             .filter(|server| server.takes_rooms(self.clock) && server.rooms < server.capacity)
             .filter(|server| region.is_none_or(|region| region == server.region))
             .filter(|server| Some(&server.id[..]) != leaving && !declined_by.contains(&server.id))
+            .filter(|server| leaving.is_none() || server.health(self.clock) != Health::Lost)
             .min_by_key(|server| {
                 let rooms = u64::from(server.rooms) + u64::from(since_heartbeat(server));
                 let load = rooms * 1_000_000 / u64::from(server.capacity);
                 let is_abroad = home.is_some_and(|home| *home != server.region);
-                (rooms >= u64::from(server.capacity), is_abroad, load, Reverse(server.heard_at))
+                let is_silent = server.health(self.clock) == Health::Lost;
+                (
+                    is_silent,
+                    rooms >= u64::from(server.capacity),
+                    is_abroad,
+                    load,
+                    Reverse(server.heard_at),
+                )
             });
         let Some(best) = best else { return Ok(None) };
         let rooms = since_heartbeat(best).saturating_add(1);

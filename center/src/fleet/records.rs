@@ -5,17 +5,19 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tickwarden_api::{MemberView, Role};
 use tickwarden_proto::limits::SERVER_LAPSED;
+use tickwarden_proto::wire;
 use tickwarden_service::Result;
 use tickwarden_store::{Column, Record, Scan, Store, Table, Transaction, UnixMs, Value};
 
 use super::Clock;
+use crate::core::Core;
 use crate::messages::id_under;
 
 /// Of each kind. A fleet that large would have outgrown its database long before.
 const MOST_SERVERS: usize = 20_000;
 
 /// A battle server.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Server {
     pub(crate) id: String,
     pub(crate) version: String,
@@ -27,6 +29,16 @@ pub(crate) struct Server {
     pub(crate) heard_at: UnixMs,
     #[serde(default)]
     pub(crate) life: Life,
+    /// The last time that it is known to have run. A client's check-in puts this after `heard_at`, and a
+    /// batch from its spool leaves it before.
+    #[serde(default)]
+    pub(crate) alive_at: UnixMs,
+    /// Of its last batch. A later batch that names a later one shows that the store has gone back.
+    #[serde(default)]
+    pub(crate) uptime_ms: u64,
+    /// How many of its rooms have been offered elsewhere at their players' request, since that batch.
+    #[serde(default)]
+    pub(crate) rooms_asked_for: u32,
 }
 
 impl Record for Server {
@@ -70,18 +82,19 @@ impl Server {
     /// Stands in for a damaged row until the next heartbeat. If none comes, the server is lost like
     /// any other.
     pub(crate) fn unknown(id: &str, now: UnixMs) -> Self {
-        let (version, host, region, life) = Default::default();
-        let (id, rooms, capacity, spool_bytes) = (id.into(), 0, 0, 0);
-        Self { id, version, host, region, rooms, capacity, spool_bytes, heard_at: now, life }
+        Self { id: id.into(), heard_at: now, alive_at: now, ..Self::default() }
     }
 
-    /// Whether it has been silent this long while it could have been heard.
+    /// Whether it has been silent this long while it could have been heard, directly or by its clients.
     pub(super) fn is_silent_for(&self, time: Duration, clock: Clock) -> bool {
-        self.heard_at.max(clock.listening_since) + time <= clock.now
+        self.heard_at.max(self.alive_at).max(clock.listening_since) + time <= clock.now
     }
 
     pub(super) fn takes_rooms(&self, Clock { now, listening_since }: Clock) -> bool {
-        self.capacity > 0 && listening_since <= self.heard_at && now < self.heard_at + SERVER_LAPSED
+        self.capacity > 0
+            && !self.life.has_stopped
+            && listening_since <= self.heard_at
+            && now < self.heard_at + SERVER_LAPSED
     }
 }
 
@@ -183,6 +196,22 @@ pub(crate) fn announce(store: &Store, member: &Member) -> Result<()> {
         tx.put(member);
         Ok(())
     })
+}
+
+pub(crate) fn announce_check_server(
+    core: &Core,
+    now: UnixMs,
+    heartbeat: wire::CheckServerHeartbeat,
+) -> Result<()> {
+    let view = MemberView {
+        id: heartbeat.server_id,
+        version: heartbeat.version,
+        host: Some(heartbeat.host).filter(|host| !host.is_empty()),
+        workers: Some(heartbeat.workers),
+        programs: heartbeat.programs.iter().map(hex::encode).collect(),
+    };
+    let life = Life::new(now, heartbeat.uptime_ms, heartbeat.has_stopped);
+    announce(&core.store, &Member { view, heard_at: now, life })
 }
 
 /// Whether a check server that is running has the program with this SHA-256.

@@ -80,7 +80,7 @@ fn has_lapsed(server: &Server, now: UnixMs) -> bool {
     server.heard_at + SERVER_LAPSED <= now
 }
 
-fn hosted_by(server_id: &str) -> Scan<Match> {
+pub(super) fn hosted_by(server_id: &str) -> Scan<Match> {
     Scan::by(&HOSTED, server_id, MOST_COUNTED)
 }
 

@@ -6,8 +6,9 @@ use tickwarden_store::{Query, Scan, Transaction, UnixMs};
 
 use super::mail;
 use super::records::{Member, Process, Server, all, servers};
+use crate::archive::results;
 use crate::core::Core;
-use crate::matches::{Event, HOSTED, Loaded, Match};
+use crate::matches::{HOSTED, Loaded, Match};
 
 /// Of one lost server, in one sweep.
 const MATCHES_AT_ONCE: usize = 256;
@@ -37,7 +38,7 @@ pub(crate) fn end_orphans(core: &Core, view: &Transaction<'_>, now: UnixMs) -> R
             for orphan in &orphans {
                 let Some(mut loaded) = Loaded::find_if_readable(tx, &orphan.id)? else { continue };
                 core.note(tx, "server_lost", &orphan.id, Some(id.clone()));
-                loaded.apply(core, tx, now, Event::Cut)?;
+                results::cut(core, tx, now, &mut loaded)?;
                 ended += 1;
             }
             if ended == 0 {

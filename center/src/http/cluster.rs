@@ -6,7 +6,7 @@ use axum::Router;
 use axum::extract::{FromRequest, Request, State};
 use axum::response::Response;
 use axum::routing::post;
-use tickwarden_api::{Invalid, MemberView, cluster, validate_id};
+use tickwarden_api::{Invalid, cluster, validate_id};
 use tickwarden_proto::limits::{
     HANDOVER_TIMEOUT, HTTP_TIMEOUT, LONG_POLL, MAX_CLUSTER_BODY_BYTES, MAX_PROGRAMS,
 };
@@ -16,7 +16,7 @@ use tickwarden_service::{Error, Lane, Result, clock, send_file};
 
 use super::{Service, Shared};
 use crate::checks::{leases, verdicts};
-use crate::fleet::{self, Life, Member, batches, mail, moves};
+use crate::fleet::{self, batches, mail, moves};
 use crate::matches;
 
 pub(super) fn routes() -> Router<Arc<Service>> {
@@ -49,8 +49,8 @@ impl<S: Sync, T: Message + Default> FromRequest<S> for Wire<T> {
 async fn poll(State(service): Shared, Wire(poll): Wire<wire::OfferPoll>) -> Result<Vec<u8>> {
     validate_id("server_id", &poll.server_id)?;
     let (core, server_id) = (&service.core, poll.server_id.clone());
-    if !(poll.answers.is_empty() && poll.rulings_heard.is_empty() && poll.orders_heard.is_empty()) {
-        core.run(Lane::Servers, move |core, now| mail::take_answers(core, now, &poll)).await?;
+    if !core.run(Lane::Servers, move |core, now| mail::take_answers(core, now, &poll)).await? {
+        return Ok(wire::Offers::default().encode_to_vec());
     }
     let mut news = core.store.subscribe();
     news.follow(&mail::topic(&server_id));
@@ -99,18 +99,10 @@ async fn check_server(
 ) -> Result<()> {
     validate_id("server_id", &heartbeat.server_id)?;
     validate_programs(&heartbeat.programs)?;
-    let view = MemberView {
-        id: heartbeat.server_id,
-        version: heartbeat.version,
-        host: Some(heartbeat.host).filter(|host| !host.is_empty()),
-        workers: Some(heartbeat.workers),
-        programs: heartbeat.programs.iter().map(hex::encode).collect(),
-    };
-    let announced = service.core.run(Lane::Heartbeats, move |core, now| {
-        let life = Life::new(now, heartbeat.uptime_ms, heartbeat.has_stopped);
-        fleet::announce(&core.store, &Member { view, heard_at: now, life })
-    });
-    announced.await
+    service
+        .core
+        .run(Lane::Heartbeats, |core, now| fleet::announce_check_server(core, now, heartbeat))
+        .await
 }
 
 async fn take_job(State(service): Shared, Wire(poll): Wire<wire::JobPoll>) -> Result<Vec<u8>> {

@@ -90,6 +90,7 @@ fn add_parameters(path: &str, operation: &mut Value) {
             "revision" => ("integer", range(1..=MAX_REVISIONS as u32)),
             "frame" => ("integer", range(0..=u32::MAX)),
             "mode" => ("string", json!({"enum": Mode::ALL})),
+            "proof" => ("string", json!({"pattern": "^([0-9A-Fa-f]{2}){1,32}$"})),
             "sha256" => ("string", json!({"pattern": "^[0-9A-Fa-f]{64}$"})),
             _ => ("string", id()),
         };

@@ -8,17 +8,18 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use tickwarden_api::{Invalid, RouteView};
 use tickwarden_proto::Secret;
+use tickwarden_service::Result;
 use tickwarden_service::extract::{Ids, SeatOf, bearer};
-use tickwarden_service::{Lane, Result};
 use utoipa_axum::routes;
 
 use super::{Routes, Service, Shared};
-use crate::fleet::moves;
+use crate::fleet::RouteRequest;
 use crate::spectators::{Answer, Credential, Request};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(ask_route))
+        .routes(routes!(check_in))
         .routes(routes!(watch_frames))
         .routes(routes!(watch_snapshot))
 }
@@ -33,19 +34,33 @@ fn pass(headers: &HeaderMap) -> Option<Secret> {
 
 /// Where a seat's room is
 ///
-/// A client asks when it has lost its server. If that has lapsed and enough seats ask, the
-/// room moves.
+/// A client asks when it has lost its server. If the center does not hear that server either, the
+/// room moves. The answer may take a second.
 #[utoipa::path(post, path = "/v1/matches/{id}/seats/{seat}/route", responses((status = 200, body = RouteView)))]
 async fn ask_route(
     State(service): Shared,
-    SeatOf(id, seat): SeatOf,
+    SeatOf(match_id, seat): SeatOf,
     headers: HeaderMap,
 ) -> Result<Json<RouteView>> {
-    let pass = pass(&headers);
-    let route = service
-        .core
-        .run(Lane::Routes, move |core, now| moves::ask(core, now, &id, seat, pass.as_ref()));
-    route.await.map(Json)
+    service
+        .route(RouteRequest { match_id, seat, pass: pass(&headers), proof: None })
+        .await
+        .map(Json)
+}
+
+/// Proof that a seat's server is alive
+///
+/// A client brings this when its server says that it cannot reach a center.
+#[utoipa::path(post, path = "/v1/matches/{id}/seats/{seat}/check-in/{proof}", responses((status = 200, body = RouteView)))]
+async fn check_in(
+    State(service): Shared,
+    SeatOf(match_id, seat): SeatOf,
+    Ids([_, _, proof]): Ids<3>,
+    headers: HeaderMap,
+) -> Result<Json<RouteView>> {
+    let proof = hex::decode(proof).map_err(|_| Invalid::at("proof", "must be in hex"))?;
+    let request = RouteRequest { match_id, seat, pass: pass(&headers), proof: Some(proof) };
+    service.route(request).await.map(Json)
 }
 
 /// The frames after this one that a spectator may see

@@ -4,9 +4,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Instant;
 
-use tickwarden_api::MatchView;
+use tickwarden_api::{MatchView, RouteView};
 use tickwarden_proto::limits::{
-    MAX_CREATIONS, MAX_WAITING_REQUESTS, OFFER_TIMEOUT, PLACEMENT_TIMEOUT, QUEUE_TIMEOUT,
+    MAX_CREATIONS, MAX_ROUTE_REQUESTS, MAX_WAITING_REQUESTS, OFFER_TIMEOUT, PLACEMENT_TIMEOUT,
+    QUEUE_TIMEOUT,
 };
 use tickwarden_proto::wire;
 use tickwarden_service::{Error, Inbox, Lane, Result, Runner, clock};
@@ -17,6 +18,7 @@ use tokio::time::timeout;
 use crate::Config;
 use crate::checks::Dispatcher;
 use crate::core::Core;
+use crate::fleet::{RouteRequest, Routes};
 use crate::games::dev;
 use crate::matches::{Creations, Loaded, NewMatch};
 use crate::spectators::{Answer, Request};
@@ -31,6 +33,7 @@ pub(crate) struct Service {
     pub(crate) config: Config,
     pub(crate) core: Runner<Core>,
     creations: Inbox<NewMatch, MatchView>,
+    routes: Inbox<RouteRequest, RouteView>,
     pub(super) job_polls: Inbox<wire::JobPoll, wire::Jobs>,
     /// Builds are inspected one at a time, since each takes a core and much memory.
     pub(super) inspections: Arc<Semaphore>,
@@ -48,6 +51,8 @@ impl Service {
         let (creations, create) = core.batch(("new matches", MAX_CREATIONS), Creations::new);
         let (job_polls, dispatch) =
             core.batch(("polls for jobs", 4 * MAX_WAITING_REQUESTS), Dispatcher::new);
+        let (routes, route) = core.batch(("requests for routes", MAX_ROUTE_REQUESTS), Routes::new);
+        tasks.spawn(route);
         tasks.spawn(create);
         tasks.spawn(dispatch);
         Self {
@@ -56,6 +61,7 @@ impl Service {
             config,
             core,
             creations,
+            routes,
             job_polls,
             inspections: Semaphore::new(1).into(),
             loaders: (RandomState::new(), std::array::from_fn(|_| Mutex::new(()))),
@@ -83,8 +89,16 @@ impl Service {
             reloaded.await?;
         }
         let placed = self.creations.ask(new, QUEUE_TIMEOUT + PLACEMENT_TIMEOUT + 2 * OFFER_TIMEOUT);
-        let why = || self.why_not_ready().unwrap_or("the store is too slow");
-        placed.await?.ok_or_else(|| Error::Unavailable(format!("{}; try again", why())))
+        placed.await?.ok_or_else(|| self.too_slow())
+    }
+
+    fn too_slow(&self) -> Error {
+        let why = self.why_not_ready().unwrap_or("the store is too slow");
+        Error::Unavailable(format!("{why}; try again"))
+    }
+
+    pub(super) async fn route(&self, request: RouteRequest) -> Result<RouteView> {
+        self.routes.ask(request, QUEUE_TIMEOUT).await?.ok_or_else(|| self.too_slow())
     }
 
     pub(super) async fn watch(&self, request: Request) -> Result<Answer> {

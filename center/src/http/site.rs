@@ -11,9 +11,9 @@ use tickwarden_proto::sha256;
 
 use super::Service;
 
-/// Battle servers come and go, so a page may open a WebSocket to any host.
+/// Battle servers come and go, and a ticket names other centers, so a page may connect to any host.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-    img-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; \
+    img-src 'self'; connect-src 'self' http: https: ws: wss:; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
 
 pub(super) fn routes(files: &'static [(&'static str, &'static [u8])]) -> Router<Arc<Service>> {

@@ -109,7 +109,8 @@ impl NewMatch {
         };
         let secrets = request.seats.iter().map(|_| core.random.bytes::<32>().into()).collect();
         let room_id = record.room_id.0.into();
-        let setup = wire::Offer { room_id, header: Some(header), secrets, ..Default::default() };
+        let (header, log_key) = (Some(header), core.random.bytes::<32>().into());
+        let setup = wire::Offer { room_id, header, secrets, log_key, ..Default::default() };
         Ok(Loaded { record, setup })
     }
 }

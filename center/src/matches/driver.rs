@@ -1,12 +1,13 @@
 //! Loads a match, applies an event to it, and carries out the effects in the same transaction.
 
+use tickwarden_api::CancelReason;
 use tickwarden_proto::{replay, wire};
 use tickwarden_service::{Error, Result};
 use tickwarden_store::{LogCursor, Query, Queued, StoreError, Transaction, UnixMs};
 
 use super::machine::{Effect, Event};
 use super::record::{Match, SeatRow};
-use super::stage::{Head, Move};
+use super::stage::{Head, Move, Stage};
 use crate::archive::replay_files;
 use crate::checks::{Counting, Job};
 use crate::core::Core;
@@ -14,6 +15,10 @@ use crate::messages::{
     self, Kept, OfferMail, OrdersMail, RulingMail, Setup, Snapshot, Upload, id_under,
 };
 use crate::{fleet, webhooks};
+
+/// What a chunk adds to its frames, a little over the usual: its record, a hash and samples.
+const CHUNK_BYTES: u32 = 80;
+const CHUNK_BYTES_PER_SEAT: u32 = 16;
 
 /// The topic on which whoever waits for this match hears that it has changed.
 pub(crate) fn topic(id: &str) -> String {
@@ -103,14 +108,23 @@ impl Loaded {
     ) -> Result<()> {
         let before = self.record.clone();
         if event.needs_log_end() && self.record.room().is_some() {
-            self.record.apply(Event::LogEndsAt(self.log_end(tx)?), now)?;
+            // An offer's end of the log is checked when it is accepted.
+            let is_offer = matches!(event, Event::MoveOfferedTo(_));
+            let head =
+                if is_offer { tx.unchecked(|tx| self.log_end(tx)) } else { self.log_end(tx) };
+            self.record.apply(Event::LogEndsAt(head?), now)?;
         }
         // Whoever waits for a match has made these changes itself, or has no use for them.
         let is_news = !matches!(
             event,
-            Event::OfferedTo(_) | Event::MoveOfferedTo { .. } | Event::AskedForRoute(_)
+            Event::OfferedTo(_) | Event::MoveOfferedTo(_) | Event::AskedForRoute(_)
         );
-        for effect in self.record.apply(event, now)? {
+        let effects = self.record.apply(event, now)?;
+        if self.record != before {
+            // It may have been read as a hint, and must be checked now.
+            tx.has::<Match>(&self.record.id)?;
+        }
+        for effect in effects {
             self.carry_out(core, tx, now, effect)?;
         }
         if self.record != before {
@@ -136,7 +150,8 @@ impl Loaded {
             Effect::NoteWithServer(event) => core.note(tx, event, id, Some(host.into())),
             Effect::ListSeats => self.list_seats(tx),
             Effect::SendOffer => {
-                let offer = wire::Offer { resumption: self.resumption(), ..setup.clone() };
+                let (resumption, origin) = (self.resumption(tx)?, record.origin());
+                let offer = wire::Offer { resumption, origin, ..setup.clone() };
                 let (server, _) = record.offered_to().unwrap_or_default();
                 fleet::post::<OfferMail>(tx, server, id, offer);
             }
@@ -191,22 +206,40 @@ impl Loaded {
             kicked_seats: play.orders.kicked_seats,
             surrendered_seats: play.orders.surrendered_seats,
             is_ended: play.orders.is_ended,
-            is_deserted: play.orders.is_deserted,
+            is_deserted: play.orders.is_deserted
+                || matches!(
+                    self.record.stage,
+                    Stage::Cancelled { reason: CancelReason::Deserted, .. }
+                ),
             is_cancelled: self.record.is_called_off(),
         }
     }
 
     /// What an offer adds for a room that is moving.
-    fn resumption(&self) -> Option<wire::Resumption> {
-        let room = self.record.room()?;
-        let offer = room.move_offer.as_ref()?;
+    fn resumption(&self, tx: &Transaction<'_>) -> Result<Option<wire::Resumption>> {
+        let Some((room, offer)) =
+            self.record.room().and_then(|it| Some((it, it.move_offer.as_ref()?)))
+        else {
+            return Ok(None);
+        };
         let made =
             room.play.moves.iter().map(|&Move { epoch, frame, .. }| wire::Move { epoch, frame });
         let this = wire::Move { epoch: offer.epoch, frame: offer.head.last_frame };
-        Some(wire::Resumption {
+        let marks =
+            tx.unchecked(|tx| fleet::Marks::of(tx, &room.play.server_id, &self.record.room_id.0))?;
+        let fleet::Marks { old_client_seats, log_bytes, .. } = marks.unwrap_or_default();
+        let seats = self.setup.secrets.len() as u32;
+        let evidence =
+            (offer.head.chunks + 1).saturating_mul(CHUNK_BYTES + CHUNK_BYTES_PER_SEAT * seats);
+        let is_size_known = log_bytes > 0 || offer.head.last_frame == 0;
+        Ok(Some(wire::Resumption {
             moves: made.chain([this]).collect(),
             present_seats: offer.present_seats,
             orders: Some(self.orders()),
-        })
+            old_client_seats,
+            log_bytes: if is_size_known { log_bytes.saturating_add(evidence) } else { 0 },
+            log: Vec::new(),
+            chunks: offer.head.chunks,
+        }))
     }
 }

@@ -17,7 +17,7 @@ pub(crate) mod view;
 pub(crate) use admission::NewMatch;
 pub(crate) use creation::Creations;
 pub(crate) use driver::{Loaded, topic};
-pub(crate) use machine::{Event, Progress};
+pub(crate) use machine::{Event, MoveTerms, Progress};
 pub(crate) use record::{
     ENDED, FAILED_RECHECKS, HOSTED, Match, RoomKey, SeatRow, UNPLACED, WITH_FRAMES,
 };

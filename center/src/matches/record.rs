@@ -115,6 +115,16 @@ pub(super) fn state_name(state: MatchState) -> &'static str {
 }
 
 impl Match {
+    /// All that was fixed at its creation, for its room to keep in case the store loses it.
+    pub(super) fn origin(&self) -> Vec<u8> {
+        let new = Self { stage: Stage::Placing(Default::default()), check_jobs: 0, ..self.clone() };
+        serde_json::to_vec(&new).expect("a match is plain data")
+    }
+
+    pub(crate) fn from_origin(origin: &[u8]) -> Option<Self> {
+        serde_json::from_slice(origin).ok().filter(|it: &Self| !it.is_placed())
+    }
+
     pub(crate) fn state(&self) -> MatchState {
         match &self.stage {
             Stage::Hosted(room) if room.play.has_started() => MatchState::Running,

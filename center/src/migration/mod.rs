@@ -58,7 +58,7 @@ pub(crate) const KINDS: [Format1Kind; 17] = [
     kind("trash/", PAGE, |tx, _, page| {
         for (time, name) in page.iter().filter_map(|(key, _)| key.split_once('.')) {
             let due = UnixMs(u64::from_str_radix(time, 16).unwrap_or(0));
-            tx.put(&Queued::new("", due, Trash { name: name.into() }));
+            tx.put(&Queued::new("", due, Trash { name: name.into(), pointer: None }));
         }
         Ok(())
     }),

@@ -20,7 +20,7 @@ impl Desk {
     }
 
     fn hear(&self, number: u32) {
-        let rulings_heard = vec![wire::Heard { match_id: "m".into(), number }];
+        let rulings_heard = vec![wire::Heard { match_id: "m".into(), number, is_missing: false }];
         self.poll("a", wire::OfferPoll { rulings_heard, ..Default::default() });
     }
 

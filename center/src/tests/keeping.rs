@@ -64,13 +64,16 @@ fn a_deleted_match_leaves_no_row_and_no_file(kind: Kind) {
             desk.cancel("m").unwrap();
             // Its server must still be told, and has no use for the secrets.
             assert!(desk.mail("a").orders[0].secrets.is_empty());
-            let orders_heard = vec![wire::Heard { match_id: "m".into(), number: 1 }];
+            let orders_heard =
+                vec![wire::Heard { match_id: "m".into(), number: 1, is_missing: false }];
             desk.poll("a", wire::OfferPoll { orders_heard, ..Default::default() });
         } else {
             desk.report("a", 1, 0, true);
             desk.draft(&desk.loaded("m")).unwrap();
             desk.work(&ending());
-            assert_eq!(desk.store().replays.list().unwrap().len(), 2);
+            // Where a draft can be found again, it is taken for the result.
+            let files = if desk.store().pointers.is_some() { 1 } else { 2 };
+            assert_eq!(desk.store().replays.list().unwrap().len(), files);
         }
         desk.delete("m").unwrap();
         desk.wait(LATEST_WRITE);

@@ -1,9 +1,10 @@
-//! Failover and drain.
+//! Failover and drain. Unless a test says otherwise, its clients are old ones that do not check in.
 
-use tickwarden_api::{MoveCause, RouteView};
+use tickwarden_api::{MoveCause, RouteView, RouteWaitCause};
+use tickwarden_proto::LogKey;
 
 use super::*;
-use crate::fleet::moves;
+use crate::fleet::{RouteRequest, Routes, moves};
 
 impl Desk {
     /// Ten frames are stored from "a", which has then been silent for long enough. "b" is there.
@@ -23,13 +24,37 @@ impl Desk {
     fn ask_with(&self, seat: u8, owner: u8) -> Result<RouteView> {
         let secrets = self.loaded("m").setup.secrets;
         let secret = secrets.get(usize::from(owner)).and_then(|it| Secret::from_slice(it));
-        moves::ask(
-            &self.core,
-            self.now,
-            "m",
-            Seat(seat),
-            Some(&secret.unwrap_or(Secret([0; 32])).route_pass()),
-        )
+        let pass = Some(secret.unwrap_or(Secret([0; 32])).route_pass());
+        self.route(RouteRequest { match_id: "m".into(), seat: Seat(seat), pass, proof: None })
+    }
+
+    /// The request is at the end of its hold, so it is answered at once.
+    fn route(&self, request: RouteRequest) -> Result<RouteView> {
+        let mut routes = Routes::new(&self.core);
+        routes.add(0, request, UnixMs(0));
+        routes.step(&self.core, self.now).answers.remove(0).1
+    }
+
+    /// Ten frames are stored from "a", whose clients all check in. "b" is there.
+    fn playing(kind: Kind) -> Self {
+        let mut desk = Self::placed(kind);
+        let report =
+            wire::RoomReport { old_client_seats: Some(0), log_bytes: 10, ..Default::default() };
+        desk.pass_time(SERVER_LAPSED);
+        desk.report_chunk("a", &chunk(0, false), report);
+        desk
+    }
+
+    /// Seat 1 brings proof that "a" was running this long after its heartbeat.
+    fn check_in(&self, uptime: Duration) -> RouteView {
+        let setup = self.loaded("m").setup;
+        let proof = Some(LogKey::from_slice(&setup.log_key).unwrap().prove_alive(Epoch(0), uptime));
+        let pass = Secret::from_slice(&setup.secrets[1]).map(|it| it.route_pass());
+        self.route(RouteRequest { match_id: "m".into(), seat: Seat(1), pass, proof }).unwrap()
+    }
+
+    fn waits_for(&self) -> Option<RouteWaitCause> {
+        self.ask_with(0, 0).unwrap().waiting.map(|waiting| waiting.cause)
     }
 
     /// These seats ask, and ask again.
@@ -76,12 +101,17 @@ on_every_store!(
     a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody,
     a_room_is_handed_over_only_whole_and_stays_if_nobody_takes_it,
     a_kick_that_the_lost_server_never_heard_reaches_the_next,
+    one_seat_that_would_check_in_is_enough_and_the_offer_brings_the_log,
+    a_check_in_holds_a_room_only_as_long_as_its_proof_is_fresh,
+    a_silent_old_client_holds_a_failover_up_for_half_a_minute,
+    a_restart_on_the_same_folder_moves_every_room_unasked_unless_its_players_have_given_up,
 );
 
 fn a_room_moves_when_its_server_has_lapsed_and_both_sides_ask(kind: Kind) {
     let mut desk = Desk::placed(kind);
+    desk.pass_time(SERVER_LAPSED);
     desk.report("a", 0, 0, false);
-    desk.pass_time(SERVER_LAPSED - ASK_PERSISTENCE - Duration::from_millis(1));
+    desk.pass_time(FAILOVER_SILENCE - ASK_PERSISTENCE - Duration::from_millis(1));
     assert!(!desk.insist(&[0, 1]), "it has only missed a few heartbeats");
     desk.pass_time(ASK_LIFETIME);
     assert!(!desk.insist(&[0, 0, 0]));
@@ -90,7 +120,8 @@ fn a_room_moves_when_its_server_has_lapsed_and_both_sides_ask(kind: Kind) {
 
     let resumption = desk.answer("b", "host:2").resumption.unwrap();
     assert_eq!(resumption.moves, [wire::Move { epoch: 1, frame: 10 }]);
-    let route = RouteView { state: MatchState::Running, server: "host:2".into(), epoch: 1 };
+    let route =
+        RouteView { state: MatchState::Running, server: "host:2".into(), epoch: 1, waiting: None };
     assert_eq!(desk.ask_with(0, 0).unwrap(), route);
     let receipts =
         [("a", 0), ("b", 1), ("a", 0)].map(|(server, epoch)| desk.report_in(server, epoch, 1));
@@ -149,8 +180,11 @@ fn a_server_that_refused_or_did_not_answer_is_tried_again_when_there_is_no_other
     desk.insist(&[0, 1]);
     desk.answer("b", "");
     assert!(!desk.vote(&[0]) && desk.vote(&[0]));
+    let epoch = |desk: &Desk| desk.record().offered_to().map(|(_, epoch)| epoch);
+    let unanswered = epoch(&desk);
     desk.pass_time(OFFER_TIMEOUT);
-    assert!(!desk.insist(&[0, 1]) && desk.vote(&[0]));
+    desk.insist(&[0, 1]);
+    assert!(desk.vote(&[0]) && epoch(&desk) > unanswered);
 }
 
 fn a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody(kind: Kind) {
@@ -207,4 +241,56 @@ fn a_server_that_takes_a_move_after_the_log_has_grown_gets_neither_the_log_nor_t
         [desk.report_in("b", 1, 1), desk.report_in("a", 0, 2)],
         [Receipt::Moved, Receipt::Stored]
     );
+}
+
+fn one_seat_that_would_check_in_is_enough_and_the_offer_brings_the_log(kind: Kind) {
+    let mut desk = Desk::playing(kind);
+    assert_eq!(desk.waits_for(), None);
+    desk.wait(SERVER_LAPSED);
+    assert_eq!(desk.waits_for(), Some(RouteWaitCause::FreeServer));
+    desk.heartbeat("b", "", 0, vec![]);
+    assert_eq!(desk.waits_for(), Some(RouteWaitCause::NewServer));
+    let log = desk.answer("b", "host:2").resumption.unwrap().log;
+    assert_eq!((Replay::read(&log).unwrap().last_frame.0, desk.waits_for()), (10, None));
+}
+
+fn a_check_in_holds_a_room_only_as_long_as_its_proof_is_fresh(kind: Kind) {
+    let (mut desk, second) = (Desk::playing(kind), Duration::from_secs(1));
+    for round in 1..=10 {
+        desk.pass_time(2 * second);
+        desk.check_in(2 * round * second);
+        assert!(desk.waits_for() == Some(RouteWaitCause::CutOff) && !desk.vote(&[0]));
+    }
+    desk.pass_time(FAILOVER_SILENCE);
+    desk.check_in(20 * second);
+    assert!(desk.vote(&[0]));
+    desk.answer("b", "host:2");
+    assert_eq!(desk.check_in(23 * second).server, "host:2");
+}
+
+fn a_silent_old_client_holds_a_failover_up_for_half_a_minute(kind: Kind) {
+    let mut desk = Desk::lapsed(kind, "");
+    desk.pass_time(OLD_CLIENT_WAIT - SERVER_LAPSED - 2 * ASK_PERSISTENCE);
+    assert!(!desk.insist(&[0]) && desk.waits_for() == Some(RouteWaitCause::OtherPlayers));
+    assert!(desk.insist(&[0]));
+}
+
+fn a_restart_on_the_same_folder_moves_every_room_unasked_unless_its_players_have_given_up(
+    kind: Kind,
+) {
+    for (downtime, offers) in [(Duration::ZERO, 1), (RECONNECT_TIMEOUT, 0)] {
+        let mut desk = Desk::playing(kind);
+        desk.wait(downtime);
+        let (server_id, predecessors) = ("b".into(), vec!["a".into()]);
+        let batch = wire::Batch {
+            server_id,
+            predecessors,
+            capacity: 10,
+            uptime_ms: 1,
+            ..Default::default()
+        };
+        batches::take(&desk.core, desk.now, batch).unwrap();
+        desk.wait(sweep::INTERVAL);
+        assert_eq!(desk.offers("b").len(), offers);
+    }
 }

@@ -63,6 +63,7 @@ on_both_stores!(
     a_new_match_and_an_idle_server_cost_few_queries_in_any_fleet,
     many_spectators_cost_the_store_what_one_does,
     a_lookup_reads_few_rows_in_a_store_of_any_size,
+    a_killed_server_takes_no_frame_with_it,
 );
 
 /// The flags for a new database, after a space.
@@ -127,6 +128,12 @@ fn a_new_match_and_an_idle_server_cost_few_queries_in_any_fleet(store: &str) {
     assert_within(&figures, "/burst/created", 100.0..=100.0);
     assert_within(&figures, "/burst/open_rooms", 100.0..=100.0);
     assert_within(&figures, "/burst/queries_per_match", 0.01..=25.0);
+}
+
+fn a_killed_server_takes_no_frame_with_it(store: &str) {
+    let figures = bench(&format!("failover --duels 30 --seconds 1{store}"));
+    assert_eq!([&figures["frames_taken_back"], &figures["verified"]], [0, 30]);
+    assert_measured(&figures, &["median_s", "slowest_s"]);
 }
 
 fn many_spectators_cost_the_store_what_one_does(store: &str) {

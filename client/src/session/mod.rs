@@ -7,6 +7,7 @@ mod repair;
 mod requests;
 mod server_link;
 mod snapshot_catch_up;
+mod tail;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use tickwarden_proto::limits::{MAX_QUEUED_BYTES, RAN_INTERVAL, STORED_WAIT};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::report::Kind;
 use tickwarden_proto::{Ticket, wire};
-use tickwarden_sim_core::{FrameNo, Seat, Simulation};
+use tickwarden_sim_core::{FrameNo, Seat, Simulation, StateHash};
 
 use crate::commands::Commands;
 use crate::history::History;
@@ -27,13 +28,17 @@ use crate::view::{PredictionInput, Screen};
 use crate::{CatchUp, Error, Event, Lag, LinkStats, Options, Pause, Status};
 pub use dial::Route;
 use moving::RoomLocation;
+pub use moving::RouteRequest;
 use repair::Repair;
 pub use server_link::Need;
 use server_link::{Phase, ServerLink};
 use snapshot_catch_up::SnapshotCatchUp;
+use tail::Tail;
 
 /// The jitter buffer before the path is known.
 const FIRST_BUFFER: Duration = Duration::from_millis(60);
+/// Hashes that are kept, to be sent again if the server is lost with them.
+const RECENT_HASHES: usize = 256;
 
 /// One seat's side of a match, as a state machine with no sockets, clock or randomness of its own.
 /// [`Client`](crate::Client) drives one over real sockets, and has the same getters.
@@ -45,8 +50,9 @@ const FIRST_BUFFER: Duration = Duration::from_millis(60);
 ///
 /// 1. [`receive`](Self::receive) each packet that has arrived.
 /// 2. If the center has answered a request for the route, pass that to
-///    [`take_route`](Self::take_route). If no request is open and
-///    [`should_ask_route`](Self::should_ask_route) says so, start one. Either this step or the last
+///    [`take_route`](Self::take_route), and if none could be reached, call
+///    [`take_route_failure`](Self::take_route_failure). If no request is open, start the one that
+///    [`next_route_request`](Self::next_route_request) gives. Either this step or the last
 ///    can change [`server`](Self::server), which is where packets go.
 /// 3. [`advance`](Self::advance), which runs the frames that are due and queues their hashes.
 /// 4. Do what [`need`](Self::need) says. On [`Need::Dial`], which is also how the first connection
@@ -68,6 +74,7 @@ pub struct Session<S> {
     game: String,
     pub(crate) link: ServerLink,
     location: RoomLocation,
+    tail: Tail,
     pub(crate) playback: Playback<S>,
     commands: Commands,
     requests: OpenRequests,
@@ -79,6 +86,9 @@ pub struct Session<S> {
     hash_every: u32,
     /// The server has this seat's hashes this far.
     hashed_through: FrameNo,
+    recent_hashes: VecDeque<(FrameNo, StateHash)>,
+    /// Set from a move until the new server has been sent those.
+    owes_hashes: bool,
     /// What it last told the server of how far it has run, and when.
     last_ran_report: (FrameNo, Time),
     has_started: bool,
@@ -98,6 +108,8 @@ pub struct Session<S> {
     closed: Option<wire::Closed>,
     /// Set once there is nothing left to play: when to stop waiting for the center.
     leave_at: Option<Time>,
+    /// When that wait began.
+    ended_at: Time,
     is_finished: bool,
 }
 
@@ -110,6 +122,7 @@ impl<S: Simulation> Session<S> {
             game: game.into(),
             link: ServerLink::new(options.transport),
             location: RoomLocation::default(),
+            tail: Tail::default(),
             playback: Playback::new(simulation, buffer),
             commands: Commands::default(),
             requests: OpenRequests::default(),
@@ -118,6 +131,8 @@ impl<S: Simulation> Session<S> {
             loading: Vec::new(),
             hash_every: 1,
             hashed_through: FrameNo::START,
+            recent_hashes: VecDeque::new(),
+            owes_hashes: false,
             last_ran_report: Default::default(),
             has_started: false,
             abandon_after: Duration::ZERO,
@@ -132,6 +147,7 @@ impl<S: Simulation> Session<S> {
             has_dropped_input: false,
             closed: None,
             leave_at: None,
+            ended_at: Time::ZERO,
             is_finished: false,
         }
     }
@@ -143,6 +159,7 @@ impl<S: Simulation> Session<S> {
 
     /// Begins a new connection, with fresh `random` bytes.
     pub fn dial(&mut self, now: Time, random: [u8; 16]) {
+        self.tail.interrupt();
         self.link.dial(now, &self.ticket, random);
     }
 
@@ -159,6 +176,11 @@ impl<S: Simulation> Session<S> {
     /// The frames that have arrived, each as its encoded entries.
     pub fn frames(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.playback.log.iter()
+    }
+
+    /// One of those.
+    pub fn frame(&self, number: FrameNo) -> Option<&[u8]> {
+        self.playback.log.get(number)
     }
 
     /// What it is doing.
@@ -226,8 +248,16 @@ impl<S: Simulation> Session<S> {
             game,
             start_hash,
             frames_held: self.playback.log.last().0,
+            follows_moves: !self.ticket.centers.is_empty(),
         }));
         self.link.set_phase(Phase::Loaded);
+        if std::mem::take(&mut self.owes_hashes) {
+            for &(frame, hash) in self.recent_hashes.iter().filter(|it| it.0 > self.hashed_through)
+            {
+                self.link
+                    .report(Kind::Hash(wire::FrameHash { frame: frame.0, hash: hash.0.into() }));
+            }
+        }
         self.claim();
     }
 
@@ -248,6 +278,8 @@ impl<S: Simulation> Session<S> {
     ) -> Result<(), Error> {
         self.playback.pace(now, self.pause.is_none() && self.closed.is_none());
         self.playback.pacer.is_stopped |= self.pause.is_some();
+        self.review_outage(now);
+        self.advance_tail();
         self.advance_repair();
         while self.playback.frames_due() > 0 && may_run() {
             self.playback.step()?;
@@ -288,8 +320,10 @@ impl<S: Simulation> Session<S> {
             && frame.0.is_multiple_of(self.hash_every)
             && self.can_report()
         {
-            let hash = self.playback.simulation.hash()?.0.into();
-            self.link.report(Kind::Hash(wire::FrameHash { frame: frame.0, hash }));
+            let hash = self.playback.simulation.hash()?;
+            self.link.report(Kind::Hash(wire::FrameHash { frame: frame.0, hash: hash.0.into() }));
+            self.recent_hashes.push_back((frame, hash));
+            self.recent_hashes.drain(..self.recent_hashes.len().saturating_sub(RECENT_HASHES));
             self.last_ran_report = (frame, now);
             let period = self.playback.period().unwrap_or_default();
             self.history.remember(&mut self.playback.simulation, frame, period);
@@ -316,8 +350,14 @@ impl<S: Simulation> Session<S> {
                 return Err(Error::Interrupted);
             }
         }
+        if self.leave_at.is_none() {
+            self.ended_at = now;
+        }
         let leave_at = *self.leave_at.get_or_insert(now + STORED_WAIT);
-        self.is_finished |= now >= leave_at || self.closed.is_some_and(|closed| closed.stored);
+        // A new server that is still gathering frames will want this seat's claim.
+        let is_needed = self.tail.is_wanted() && self.link.is_up(now);
+        self.is_finished |=
+            (now >= leave_at && !is_needed) || self.closed.is_some_and(|closed| closed.stored);
         Ok(())
     }
 }

@@ -2,22 +2,38 @@
 
 use std::time::Duration;
 
-use tickwarden_http::{MatchState, RouteView};
+use tickwarden_http::{MatchState, RouteView, RouteWaitCause};
 use tickwarden_link::Time;
-use tickwarden_proto::limits::{ASK_INTERVAL, ROOM_LINGER, SILENCE_TIMEOUT};
+use tickwarden_proto::limits::{
+    ASK_AFTER, ASK_INTERVAL, RECONNECT_TIMEOUT, ROOM_LINGER, STORED_WAIT,
+};
 use tickwarden_proto::{Epoch, log, wire};
 use tickwarden_sim_core::{Entry, FrameNo, Simulation};
 
 use super::Session;
-use crate::{Error, Event};
+use super::server_link::Phase;
+use crate::{Error, Event, Status, WaitCause, Waiting};
 
 /// After this much silence the center is asked a third as often.
 const BACK_OFF_AFTER: Duration = Duration::from_secs(15);
+/// Of a server's proof that it is alive, which goes into a URL.
+const MAX_PROOF_BYTES: usize = 32;
+/// However long a center says that a match may wait.
+const LONGEST_WAIT: Duration = Duration::from_secs(24 * 3600);
+
+/// A call to make at one of the ticket's centers. Either kind is answered with the route.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RouteRequest {
+    /// The server is lost.
+    Ask,
+    /// The server cannot reach a center, and has given this proof that it is alive.
+    CheckIn(Vec<u8>),
+}
 
 #[derive(Default)]
 pub(super) struct RoomLocation {
     /// That of the frames in hand.
-    played: Epoch,
+    pub(super) played: Epoch,
     /// That of the server which the ticket names, as far as is known.
     routed: Epoch,
     ask_at: Time,
@@ -25,6 +41,9 @@ pub(super) struct RoomLocation {
     is_rejected: bool,
     /// Since when the center has said that play is over.
     over_since: Option<Time>,
+    proof: Option<Vec<u8>>,
+    /// When it last heard the server that it has lost, and what it waits for as far as it knows.
+    outage: Option<(Time, WaitCause)>,
 }
 
 impl<S: Simulation> Session<S> {
@@ -33,25 +52,91 @@ impl<S: Simulation> Session<S> {
         &self.ticket.server
     }
 
-    /// Whether to ask the center for a route now. To ask is to say that the server is gone.
-    pub fn should_ask_route(&mut self, now: Time) -> bool {
-        let (silence, location) = (self.link.stats(now).silence, &mut self.location);
-        let is_lost = silence >= SILENCE_TIMEOUT || location.is_rejected;
-        let is_due = is_lost && location.ask_at <= now && !self.ticket.centers.is_empty();
-        if is_due {
+    /// That server's epoch.
+    pub fn epoch(&self) -> u32 {
+        self.location.routed.0
+    }
+
+    fn is_lost(&self, now: Time) -> bool {
+        self.link.stats(now).silence >= ASK_AFTER || self.location.is_rejected
+    }
+
+    /// The call to make at the center now, if one is due.
+    pub fn next_route_request(&mut self, now: Time) -> Option<RouteRequest> {
+        let (silence, is_lost) = (self.link.stats(now).silence, self.is_lost(now));
+        let location = &mut self.location;
+        if self.ticket.centers.is_empty() {
+            return None;
+        } else if is_lost && location.ask_at <= now {
             location.ask_at = now + ASK_INTERVAL * if silence < BACK_OFF_AFTER { 1 } else { 3 };
+            return Some(RouteRequest::Ask);
         }
-        is_due
+        location.proof.take().map(RouteRequest::CheckIn)
+    }
+
+    pub(super) fn take_proof(&mut self, proof: Vec<u8>) {
+        self.location.proof = Some(proof).filter(|it| (1..=MAX_PROOF_BYTES).contains(&it.len()));
+    }
+
+    /// No center has answered that call.
+    pub fn take_route_failure(&mut self, now: Time) {
+        self.note_cause(now, WaitCause::Center);
+    }
+
+    fn note_cause(&mut self, now: Time, cause: WaitCause) {
+        self.review_outage(now);
+        self.location.outage.iter_mut().for_each(|outage| outage.1 = cause);
+    }
+
+    /// An outage lasts until a server has welcomed this client, and is heard.
+    pub(super) fn review_outage(&mut self, now: Time) {
+        if self.is_lost(now) {
+            let since = Time(now.0.saturating_sub(self.link.stats(now).silence));
+            self.location.outage.get_or_insert((since, WaitCause::Connection));
+        } else if self.link.phase() >= Some(Phase::Welcomed) {
+            self.location.outage = None;
+        }
+    }
+
+    /// What it waits for, while it has no server to play on.
+    pub fn waiting(&self, now: Time) -> Option<Waiting> {
+        let is_collecting = self.tail.is_wanted() && !self.is_lost(now);
+        let (since, cause) = self.location.outage.filter(|_| self.status() != Status::Finished)?;
+        let gives_up_at = self.link.gives_up_at(now);
+        Some(Waiting {
+            cause: if is_collecting { WaitCause::OtherPlayers } else { cause },
+            elapsed: now - since,
+            gives_up_in: self.leave_at.map_or(gives_up_at, |at| at.min(gives_up_at)) - now,
+        })
     }
 
     /// Takes the center's answer; nothing if it does not know the ticket.
     pub fn take_route(&mut self, now: Time, answer: Option<RouteView>) -> Result<(), Error> {
-        let is_back = self.link.phase().is_some() && self.link.stats(now).silence < SILENCE_TIMEOUT;
-        let Some(RouteView { state, server, epoch }) = answer else {
+        let is_back = self.link.is_up(now);
+        let Some(RouteView { state, server, epoch, waiting }) = answer else {
             return if is_back { Ok(()) } else { Err(Error::UnknownTicket) };
         };
+        let cause = match waiting.map(|waiting| waiting.cause) {
+            _ if Epoch(epoch) > self.location.played => WaitCause::NewServer,
+            None | Some(RouteWaitCause::CutOff) => WaitCause::Connection,
+            Some(RouteWaitCause::NewServer) => WaitCause::NewServer,
+            Some(RouteWaitCause::FreeServer) => WaitCause::FreeServer,
+            Some(RouteWaitCause::OtherPlayers) => WaitCause::OtherPlayers,
+        };
+        self.note_cause(now, cause);
+        // A seat that is not there when its room comes back forfeits, even if it has won by then.
+        if let Some(waiting) = waiting {
+            let left = Duration::from_secs(waiting.gives_up_in_s.into()).min(LONGEST_WAIT);
+            if cause != WaitCause::Connection {
+                self.link.keep_trying_until(now + left);
+            }
+            let stay = (now + STORED_WAIT).min(self.ended_at + RECONNECT_TIMEOUT);
+            let stay = if cause == WaitCause::Connection { stay } else { now + STORED_WAIT };
+            self.leave_at = self.leave_at.map(|at| at.max(stay));
+        }
         self.follow(now, wire::Route { server, epoch });
         if is_back || matches!(state, MatchState::Loading | MatchState::Running) {
+            self.location.over_since = None;
             return Ok(());
         }
         // A closed room stays for a while, with the last frames and the seats that were missing.
@@ -72,6 +157,9 @@ impl<S: Simulation> Session<S> {
             (self.location.routed, self.location.is_rejected) = (Epoch(route.epoch), false);
             self.ticket.server = route.server;
             self.link.reset(now);
+            let since = self.location.outage.map_or(now, |(since, _)| since);
+            (self.location.outage, self.location.proof) =
+                (Some((since, WaitCause::NewServer)), None);
             // Its wait for the center begins again.
             self.leave_at = None;
         }
@@ -116,6 +204,8 @@ impl<S: Simulation> Session<S> {
         self.commands.roll_back(self.own_commands_after(kept), kept, *next_command);
         let state = self.history.go_back_to(FrameNo(frame));
         self.playback.cut(FrameNo(frame), state)?;
+        self.recent_hashes.retain(|&(hashed, _)| hashed.0 <= frame);
+        self.owes_hashes = true;
         (self.closed, self.leave_at, self.pause, self.repair) = (None, None, None, None);
         self.push_event(Event::Moved { frames_lost: held.0 - kept.0 });
         Ok(())

@@ -47,6 +47,7 @@ impl<S: Simulation> Session<S> {
             self.playback.log.push(frame)?;
             self.commands.account_for(self.playback.log.last(), spent);
         }
+        self.tail.take_tags(self.link.tags(), self.location.played, self.playback.log.last());
         if self.link.phase() == Some(Phase::Started) {
             self.commands.forget_unanswered(self.playback.log.last());
         }
@@ -59,6 +60,8 @@ impl<S: Simulation> Session<S> {
     fn take_notice(&mut self, now: Time, notice: Kind) -> Result<(), Error> {
         match notice {
             Kind::Welcome(welcome) => self.take_welcome(&welcome)?,
+            Kind::TailWanted(wanted) => self.hand_in_tail(wanted),
+            Kind::CheckIn(proof) => self.take_proof(proof),
             Kind::Loading(loading) => self.loading = loading.percent,
             Kind::Started(started) if self.link.phase() == Some(Phase::Loaded) => {
                 (self.has_started, self.playback.history) = (true, FrameNo(started.last_frame));
@@ -168,6 +171,7 @@ impl<S: Simulation> Session<S> {
         let setup =
             setup.ok_or_else(|| Error::protocol("the welcome is malformed, or came twice"))?;
         self.enter_epoch(welcome)?;
+        self.tail.welcome(self.playback.log.last());
         if self.playback.start.is_none() {
             let period = Duration::from_micros(welcome.frame_period_us.into());
             self.playback.begin(Setup::try_from(setup).map_err(Error::protocol)?, period)?;

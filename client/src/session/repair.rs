@@ -71,6 +71,7 @@ impl<S: Simulation> Session<S> {
     fn rewind(&mut self, snapshot: Option<&wire::Snapshot>) -> Result<Stage, Error> {
         let to = self.playback.frame;
         self.playback.rewind(snapshot)?;
+        self.recent_hashes.clear();
         self.leave_at = None;
         Ok(Stage::CatchingUp { to })
     }

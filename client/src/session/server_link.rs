@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tickwarden_link::{Connection, Lane, Queue, Rejected, Time};
 use tickwarden_proto::limits::{CONNECT_TIMEOUT, SILENCE_TIMEOUT};
-use tickwarden_proto::{Ticket, wire};
+use tickwarden_proto::{FrameTag, Ticket, wire};
 
 use super::dial::{Dial, Route};
 use crate::{Error, LinkStats, Transport};
@@ -37,6 +37,8 @@ pub(crate) struct ServerLink {
     outage: Option<(Time, u32)>,
     /// How long to keep trying, once a server has said how long a seat may stay away.
     pub(super) reconnect_timeout: Option<Duration>,
+    /// It also keeps trying until then, since a center has said that the match may yet go on.
+    least_patience: Time,
     transport: Transport,
     short_connections: u32,
     heard_at: Option<Time>,
@@ -84,17 +86,34 @@ impl ServerLink {
     }
 
     pub(crate) fn need(&self, now: Time) -> Need {
-        let limit = self.reconnect_timeout.unwrap_or(CONNECT_TIMEOUT);
         if now < self.up().map_or(self.dial_at, |up| up.connection.expires_at()) {
             Need::Nothing
-        } else if self
-            .outage
-            .is_some_and(|(since, dials)| now - since >= limit && dials >= MIN_DIALS)
-        {
+        } else if self.outage.is_some_and(|it| it.1 >= MIN_DIALS) && self.gives_up_at(now) <= now {
             Need::GiveUp
         } else {
             Need::Dial
         }
+    }
+
+    /// Whether it has a connection that has not timed out.
+    pub(super) fn is_up(&self, now: Time) -> bool {
+        self.up().is_some_and(|up| now < up.connection.expires_at())
+    }
+
+    /// When it stops dialling, if it hears nothing more.
+    pub(super) fn gives_up_at(&self, now: Time) -> Time {
+        let expiry = self.up().map_or(now, |up| up.connection.expires_at());
+        let since = self.outage.map_or(expiry, |(since, _)| since);
+        self.least_patience.max(since + self.reconnect_timeout.unwrap_or(CONNECT_TIMEOUT))
+    }
+
+    pub(super) fn keep_trying_until(&mut self, time: Time) {
+        self.least_patience = time;
+    }
+
+    /// The frame tags in the last packet.
+    pub(super) fn tags(&self) -> &[FrameTag] {
+        self.up().map_or(&[], |up| up.connection.tags())
     }
 
     pub(crate) fn dial(&mut self, now: Time, ticket: &Ticket, random: [u8; 16]) {
@@ -189,7 +208,7 @@ impl ServerLink {
                         opened_at: now,
                     }));
                     self.counts.reconnects += u32::from(self.heard_at.replace(now).is_some());
-                    self.outage = None;
+                    (self.outage, self.least_patience) = Default::default();
                 } else if dial.is_answered() && !was_answered {
                     self.dial_at = now + SILENCE_TIMEOUT;
                 }

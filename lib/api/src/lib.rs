@@ -37,8 +37,8 @@ pub use request::{MatchRequest, OnMissing, SeatRequest, Surrender, Verify};
 pub use signing_keys::{KeyView, Keys};
 pub use syntax::not_toml;
 pub use tickwarden_http::{
-    ClientError, Invalid, Key, MatchState, Problem, RouteView, center_urls, decode_text, trust,
-    validate_id,
+    ClientError, Invalid, Key, MatchState, Problem, RouteView, RouteWait, RouteWaitCause,
+    center_urls, decode_text, trust, validate_id,
 };
 pub use view::{
     CancelReason, MatchView, MoveCause, MoveView, ProofView, RecheckState, RecheckView, Report,

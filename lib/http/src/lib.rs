@@ -20,6 +20,6 @@ pub use error::{ClientError, decode_json, decode_protobuf};
 pub use id::{match_path, validate_id};
 pub use key::Key;
 pub use problem::{Invalid, Problem};
-pub use route::{MatchState, RouteView};
+pub use route::{MatchState, RouteView, RouteWait, RouteWaitCause};
 pub use text::decode_text;
 pub use ticket_calls::SegmentsKey;

@@ -40,11 +40,20 @@ impl HttpClient {
 
     /// `POST /v1/matches/{id}/seats/{seat}/route`
     pub fn ask_route(&self, id: &str, seat: Seat) -> Result<RouteView, ClientError> {
-        let path = format!("{}/seats/{seat}/route", match_path(id)?);
+        self.post_for_route(&format!("{}/seats/{seat}/route", match_path(id)?))
+    }
+
+    /// `POST /v1/matches/{id}/seats/{seat}/check-in/{proof}`
+    pub fn check_in(&self, id: &str, seat: Seat, proof: &[u8]) -> Result<RouteView, ClientError> {
+        let proof = hex::encode(proof);
+        self.post_for_route(&format!("{}/seats/{seat}/check-in/{proof}", match_path(id)?))
+    }
+
+    fn post_for_route(&self, path: &str) -> Result<RouteView, ClientError> {
         // Some proxies refuse a POST that states no length.
         let empty = Some(Body { content_type: "application/json", bytes: &[] });
         let center = self.with_timeout(QUICK_CALL / 2);
-        decode_json(&center.send(Method::POST, &path, empty, MAX_CLUSTER_BODY_BYTES)?)
+        decode_json(&center.send(Method::POST, path, empty, MAX_CLUSTER_BODY_BYTES)?)
     }
 
     /// `GET /v1/matches/{id}/watch/after/{frame}`

@@ -1,5 +1,5 @@
-//! When a room whose server has lapsed moves to another. A move takes back the frames that were not
-//! stored, so no side may bring one about against the other.
+//! Which seats have lost their server. A client of release 0.1 does not check in, so only its asking
+//! shows that it is not still playing there.
 
 use serde::{Deserialize, Serialize};
 use tickwarden_proto::limits::{ASK_LIFETIME, ASK_PERSISTENCE};
@@ -44,11 +44,16 @@ impl FailoverVote {
         self.0.retain(|ask| ask.seat != seat);
     }
 
+    /// The seats that have been asking for a while.
+    pub fn asking(&self, now: u64) -> SeatSet {
+        let asks = self.0.iter().filter(|ask| ask.has_persisted && ask.is_alive(now));
+        asks.map(|ask| Seat(ask.seat)).collect()
+    }
+
     /// Whether more than half of the seats that are still playing ask, from two teams if there are.
     pub fn is_carried(&self, roster: &Roster, forfeited: SeatSet, now: u64) -> bool {
         let playing = roster.humans - forfeited;
-        let asks = self.0.iter().filter(|ask| ask.has_persisted && ask.is_alive(now));
-        let asking = asks.map(|ask| Seat(ask.seat)).collect::<SeatSet>() & playing;
+        let asking = self.asking(now) & playing;
         asking.len() * 2 > playing.len()
             && roster.teams_among(asking) >= roster.teams_among(playing).min(2)
     }

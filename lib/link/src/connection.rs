@@ -2,11 +2,11 @@ use std::ops::Range;
 use std::time::Duration;
 
 use tickwarden_proto::limits::{KEEP_ALIVE, MAX_PACKET_BYTES, Rate, SILENCE_TIMEOUT};
-use tickwarden_proto::{Malformed, Message};
+use tickwarden_proto::{FrameTag, Malformed, Message};
 
 use crate::flow::FlowControl;
 use crate::inbox::Inbox;
-use crate::items::{self, DATA_HEADER_BYTES, Item, PROBE_BYTES};
+use crate::items::{self, DATA_HEADER_BYTES, FRAME_TAG_BYTES, Item, PROBE_BYTES};
 use crate::outbox::Outbox;
 use crate::round_trip::{self, RoundTrip};
 use crate::seal::{OVERHEAD_BYTES, Seal, Side, TAG_BYTES};
@@ -61,6 +61,8 @@ pub struct Connection {
     loss_out: Loss,
     /// How many early repeats are left, and when the next is due.
     early_repeats: (usize, Time),
+    /// Those in the last packet. Only a client keeps them.
+    tags: Vec<FrameTag>,
 }
 
 /// How a connection's path behaves.
@@ -119,6 +121,7 @@ impl Connection {
             has_backlog: false,
             loss_out: Loss::NONE,
             early_repeats: (0, now),
+            tags: Vec::new(),
         }
     }
 
@@ -172,6 +175,11 @@ impl Connection {
         self.inboxes[lane as usize].next_message()
     }
 
+    /// The frame tags that came with the last packet. Their frames may still be on their way.
+    pub fn tags(&self) -> &[FrameTag] {
+        &self.tags
+    }
+
     /// Takes a packet, which is overwritten.
     ///
     /// # Errors
@@ -181,6 +189,7 @@ impl Connection {
         let (mut payload, is_newest) = self.seal.open(packet)?;
         let mut received = Received { goodbye: false, bytes, is_newest, probe_reply: None };
         self.heard_at = now;
+        self.tags.clear();
         while !payload.is_empty() {
             match Item::take(&mut payload).ok_or(Rejected::Malformed)? {
                 Item::Clock(clock) => {
@@ -192,7 +201,10 @@ impl Connection {
                 Item::Probe(probe) => (self.probe_to_answer, self.speak_at) = (Some(probe), now),
                 Item::ProbeReply(probe) => received.probe_reply = Some(probe),
                 Item::Goodbye => received.goodbye = true,
-                Item::Optional => {}
+                Item::FrameTag(tag) if matches!(self.seal.side, Side::Client) => {
+                    self.tags.push(tag)
+                }
+                Item::FrameTag(_) | Item::Optional => {}
                 Item::Ack(lane, ack) => {
                     let outbox =
                         if lane == Lane::Play { &mut self.play } else { &mut self.control };
@@ -284,17 +296,18 @@ impl Connection {
             // New data first, then what is taken for lost, then repeats in whatever room is left.
             let (control, sent_before) = (&self.control_queue, self.play.sent);
             let urgent_below = self.urgent_below.min(self.control.sent);
-            if let Some(range) = self.play.take_new(now, play_end, room(out)) {
+            let mut frames = PlayWriter { source: play, last_start: None };
+            if let Some(range) = self.play.take_new(now, play_end, play_room(out)) {
                 let count =
                     EARLY_REPEATS_FROM.iter().filter(|&&from| self.loss_out >= from).count();
                 self.early_repeats = (if is_live { count } else { 0 }, now + EARLY_REPEAT_DELAY);
-                items::put_data(out, Lane::Play, range, play);
+                frames.put(out, range);
             }
             if let Some(range) = self.control.take_new(now, control_end, room(out)) {
                 items::put_data(out, Lane::Control, range, control);
             }
-            while let Some(range) = self.play.take_lost(now, timeout, room(out)) {
-                items::put_data(out, Lane::Play, range, play);
+            while let Some(range) = self.play.take_lost(now, timeout, play_room(out)) {
+                frames.put(out, range);
             }
             while let Some(range) = self.control.take_lost(now, timeout, room(out)) {
                 items::put_data(out, Lane::Control, range, control);
@@ -302,11 +315,13 @@ impl Connection {
             if is_live {
                 let pieces = if self.play.sent > sent_before { REPEATED_PIECES } else { 1 };
                 self.play.repeat(now, sent_before, pieces, |range| {
-                    put_newest(out, Lane::Play, range, play)
+                    newest(range, play_room(out)).into_iter().for_each(|it| frames.put(out, it))
                 });
             }
             self.control.repeat(now, urgent_below, 1, |range| {
-                put_newest(out, Lane::Control, range, control)
+                if let Some(range) = newest(range, room(out)) {
+                    items::put_data(out, Lane::Control, range, control);
+                }
             });
         })
     }
@@ -334,12 +349,31 @@ impl Connection {
     }
 }
 
-/// Adds as much of the end of `range` as fits.
-fn put_newest(packet: &mut Vec<u8>, lane: Lane, range: Range<u32>, source: &impl Source) {
-    let range = range.start.max(range.end.saturating_sub(room(packet)))..range.end;
-    if !range.is_empty() {
-        items::put_data(packet, lane, range, source);
+/// Writes one packet's share of the play lane. A tag follows each place at which the peer's lane could
+/// come to end, so a client has a tag for its last frame whichever packets are lost.
+struct PlayWriter<'a, S> {
+    source: &'a S,
+    /// Where the range that it wrote last begins.
+    last_start: Option<u32>,
+}
+
+impl<S: Source> PlayWriter<'_, S> {
+    fn put(&mut self, packet: &mut Vec<u8>, range: Range<u32>) {
+        let is_continued = self.last_start.replace(range.start) == Some(range.end);
+        let tag = (!is_continued).then(|| self.source.tag_before(range.end)).flatten();
+        items::put_data(packet, Lane::Play, range, self.source);
+        tag.into_iter().for_each(|tag| items::put_frame_tag(packet, tag));
     }
+}
+
+/// As much of the end of `range` as fits in `room`, if any does.
+fn newest(range: Range<u32>, room: u32) -> Option<Range<u32>> {
+    Some(range.start.max(range.end.saturating_sub(room))..range.end).filter(|it| !it.is_empty())
+}
+
+/// As [`room`], for an item that a tag may follow.
+fn play_room(packet: &[u8]) -> u32 {
+    room(packet).saturating_sub(FRAME_TAG_BYTES)
 }
 
 /// How many bytes of data one more item could carry in this unfinished packet.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bytes::{Buf, BufMut};
+use tickwarden_proto::{FrameNo, FrameTag};
 
 use crate::{Loss, Source};
 
@@ -17,8 +18,10 @@ const ACK: u8 = 16;
 const DATA: u8 = 32;
 /// From here up, an item gives its length, so a later release can add one that this one skips.
 const FIRST_OPTIONAL: u8 = 128;
+const FRAME_TAG: u8 = 128;
 
 pub(crate) const DATA_HEADER_BYTES: usize = 7;
+pub(crate) const FRAME_TAG_BYTES: u32 = 14;
 pub(crate) const PROBE_BYTES: usize = 9;
 /// Few enough that both lanes' acknowledgements leave room for a whole piece of data.
 pub(crate) const MAX_ACK_RANGES: usize = 6;
@@ -40,6 +43,7 @@ pub(crate) enum Item<'a> {
     Probe(u64),
     ProbeReply(u64),
     Goodbye,
+    FrameTag(FrameTag),
     /// A later release's.
     Optional,
     /// The share of packets that have lately failed to reach the sender.
@@ -81,7 +85,9 @@ impl<'a> Item<'a> {
             LOSS => Self::Loss(Loss(payload.try_get_u8().ok()?)),
             FIRST_OPTIONAL.. => {
                 let len = usize::from(payload.try_get_u8().ok()?);
-                payload.split_off(..len).map(|_| Self::Optional)?
+                let body = payload.split_off(..len)?;
+                let known = (tag == FRAME_TAG).then(|| read_frame_tag(body)).flatten();
+                known.map_or(Self::Optional, Self::FrameTag)
             }
             _ if tag & !1 == ACK => {
                 let through = payload.try_get_u32_le().ok()?;
@@ -97,6 +103,17 @@ impl<'a> Item<'a> {
             _ => return None,
         })
     }
+}
+
+fn read_frame_tag(mut body: &[u8]) -> Option<FrameTag> {
+    let frame = FrameNo(body.try_get_u32_le().ok()?);
+    Some(FrameTag { frame, mac: *body.first_chunk()? })
+}
+
+pub(crate) fn put_frame_tag(out: &mut Vec<u8>, tag: FrameTag) {
+    out.extend([FRAME_TAG, FRAME_TAG_BYTES as u8 - 2]);
+    out.put_u32_le(tag.frame.0);
+    out.extend(tag.mac);
 }
 
 pub(crate) fn put_clocks(out: &mut Vec<u8>, clock: u16, echo: Option<u16>) {

@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use tickwarden_proto::{Message, log};
+use tickwarden_proto::{FrameTag, Message, log};
 
 /// The bytes of an outgoing lane. The connection keeps only offsets, so a room's players can all
 /// read from its one log.
@@ -11,6 +11,11 @@ pub trait Source {
 
     /// Appends the bytes in `range`, which lies between the last acknowledged offset and the end.
     fn append_to(&self, out: &mut Vec<u8>, range: Range<u32>);
+
+    /// For a room's log: the tag of the last frame that ends at or before this offset, if it has one.
+    fn tag_before(&self, _end: u32) -> Option<FrameTag> {
+        None
+    }
 }
 
 /// A [`Source`] of length-delimited messages that keeps them until they are acknowledged.

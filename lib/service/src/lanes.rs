@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tickwarden_proto::limits::{
     API_REQUESTS, FILE_REQUESTS, HTTP_TIMEOUT, LOBBY_REQUESTS, MAX_WAITING_REQUESTS, QUEUE_TIMEOUT,
-    ROUTE_REQUESTS, SERVER_REQUESTS, SPECTATOR_READS,
+    SERVER_REQUESTS, SPECTATOR_READS,
 };
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
@@ -27,23 +27,20 @@ pub enum Lane {
     Api,
     /// What reads or writes a replay or a build, and so may wait for a bucket that hangs.
     Files,
-    /// Players who ask for a route. Anybody can call this lane and the next two.
-    Routes,
-    /// Spectators, and others who fetch builds, replays and keys.
+    /// Spectators, and others who fetch builds, replays and keys. Anybody can call this lane and the next.
     Spectators,
     /// The lobby's players.
     Lobby,
 }
 
 /// For each [`Lane`], what a refusal calls its work, its threads, and how long one waits for them.
-const LANES: [(&str, usize, Duration); 9] = [
+const LANES: [(&str, usize, Duration); 8] = [
     ("heartbeats", SERVER_REQUESTS, SERVER_PATIENCE),
     ("servers' calls", SERVER_REQUESTS, SERVER_PATIENCE),
     ("results", FILE_REQUESTS, SERVER_PATIENCE),
     ("webhooks", 1, SERVER_PATIENCE),
     ("API requests", API_REQUESTS, QUEUE_TIMEOUT),
     ("replays and builds", FILE_REQUESTS, QUEUE_TIMEOUT),
-    ("requests for routes", ROUTE_REQUESTS, QUEUE_TIMEOUT),
     ("spectators", SPECTATOR_READS, QUEUE_TIMEOUT),
     ("the lobby's requests", LOBBY_REQUESTS, QUEUE_TIMEOUT),
 ];

@@ -19,4 +19,4 @@ pub use error::{Error, Result};
 pub use lanes::Lane;
 pub use problem::send_file;
 pub use random::Random;
-pub use runner::{Poll, Runner};
+pub use runner::{LONGEST_REST, Poll, REST_AFTER_FAILURE, Runner};

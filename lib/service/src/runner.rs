@@ -12,8 +12,9 @@ use crate::lanes::Lanes;
 use crate::{Error, Lane, Result, clock};
 
 /// News can be missed, so a chore that has nothing to do looks again after this long.
-const LONGEST_REST: Duration = Duration::from_secs(10);
-const REST_AFTER_FAILURE: Duration = Duration::from_secs(2);
+pub const LONGEST_REST: Duration = Duration::from_secs(10);
+/// One that has failed is tried again after this long.
+pub const REST_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
 /// What something that waits has found.
 #[derive(Debug, PartialEq, Eq)]

@@ -35,7 +35,7 @@ mod tests;
 mod time;
 mod transaction;
 
-pub use blobs::{Download, Files};
+pub use blobs::{Download, Files, Pointers};
 pub use bytes::Bytes;
 pub use copy::{Copied, copy};
 pub use damage::Damage;

@@ -41,6 +41,7 @@ pub struct Memory {
 struct State {
     keys: Keys,
     last_version: u64,
+    writes: usize,
     /// For each of the last writes, what undoes it.
     undo: VecDeque<Written>,
     /// With the number of calls that it has yet to hit.
@@ -97,6 +98,7 @@ impl State {
             return Err(io::Error::from(io::ErrorKind::StorageFull).into());
         }
         let undo = self.keys.apply(written);
+        self.writes += 1;
         self.undo.push_back(undo);
         self.undo.drain(..self.undo.len().saturating_sub(UNDOABLE));
         match self.strikes(Fault::LostAcknowledgement) {
@@ -116,10 +118,16 @@ impl Memory {
         self.state().fault = Some((fault, calls));
     }
 
+    /// How many writes it has had, less those that were taken back.
+    pub fn writes(&self) -> usize {
+        self.state().writes
+    }
+
     /// Undoes the last `writes`, as when a replica that is behind is promoted. Files stay.
     pub fn take_back(&self, writes: usize) {
         let state = &mut *self.state();
         let first = state.undo.len().saturating_sub(writes);
+        state.writes -= state.undo.len() - first;
         state.undo.drain(first..).rev().for_each(|undo| _ = state.keys.apply(undo));
         self.news.publish_all();
     }

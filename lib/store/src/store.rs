@@ -18,8 +18,8 @@ use crate::postgres::Postgres;
 use crate::remote::Remote;
 use crate::settings::{COPYING, MARKER, Setting};
 use crate::{
-    Damage, Files, Memory, Meters, Query, Result, StoreError, Stored, Subscription, Transaction,
-    live_log,
+    Damage, Files, Memory, Meters, Pointers, Query, Result, StoreError, Stored, Subscription,
+    Transaction, live_log,
 };
 
 /// A transaction that loses to others this often gives up.
@@ -74,6 +74,8 @@ pub struct Store {
     turns: Mutex<HashMap<&'static CallSite<'static>, Arc<Mutex<()>>>>,
     /// Sealed replays.
     pub replays: Files,
+    /// `None` for a folder, whose index never goes back while its replays stay.
+    pub pointers: Option<Pointers>,
     /// Games' builds.
     pub builds: Files,
     /// What it has cost so far.
@@ -116,8 +118,21 @@ impl Store {
         let own = [Stored::of::<Setting>(), Stored::of::<Damage>()];
         let schema = [&own[..], &live_log::SCHEMA, schema].concat();
         let [replays, builds] = Files::on(&blobs);
+        let can_go_back = !matches!(location, Location::Folder(_));
+        let pointers = can_go_back.then(|| Pointers(Arc::clone(&blobs)));
         let (suspects, turns, meters) = Default::default();
-        Ok(Self { backend, blobs, schema, news, suspects, turns, replays, builds, meters })
+        Ok(Self {
+            backend,
+            blobs,
+            schema,
+            news,
+            suspects,
+            turns,
+            replays,
+            pointers,
+            builds,
+            meters,
+        })
     }
 
     pub(crate) fn upgrade(&self) -> Result<()> {

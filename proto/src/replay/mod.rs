@@ -30,6 +30,8 @@ pub struct Replay {
     pub last_frame: FrameNo,
     /// How many chunks it came in.
     pub chunks: u32,
+    /// For each of them, its last frame and the length of the log up to there.
+    pub chunk_ends: Vec<(FrameNo, u32)>,
     /// The hashes that seats reported.
     pub hashes: Vec<HashReport>,
     /// The endings that seats claimed, oldest first.

@@ -74,6 +74,7 @@ impl Reader {
             log: Vec::new(),
             last_frame: FrameNo::START,
             chunks: 0,
+            chunk_ends: Vec::new(),
             hashes: Vec::new(),
             claims: Vec::new(),
             repairs: Vec::new(),
@@ -119,6 +120,7 @@ impl Reader {
         require(replay.last_frame.0 == chunk.last_frame, "a chunk miscounts its frames")?;
         require(chunk.last_frame <= replay.header.rules.max_frames, "there are too many frames")?;
         replay.log.extend(chunk.frames);
+        replay.chunk_ends.push((replay.last_frame, replay.log.len() as u32));
 
         let humans = replay.header.roster.humans;
         for wire in chunk.hashes {

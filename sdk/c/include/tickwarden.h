@@ -165,6 +165,31 @@ typedef uint32_t TwTransport;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a client that has no server waits for.
+enum TwWaitCause
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The server cannot be reached from here.
+    TW_WAIT_CAUSE_CONNECTION = 0,
+    // Neither the server nor a center answers.
+    TW_WAIT_CAUSE_CENTER = 1,
+    // The match is moving to another server.
+    TW_WAIT_CAUSE_NEW_SERVER = 2,
+    // The server was lost, and no other has room yet.
+    TW_WAIT_CAUSE_FREE_SERVER = 3,
+    // The server was lost, and the match is waiting for the other players.
+    TW_WAIT_CAUSE_OTHER_PLAYERS = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwWaitCause TwWaitCause;
+#else
+typedef uint32_t TwWaitCause;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a client is doing.
 enum TwStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -275,6 +300,16 @@ typedef struct TwLinkStats {
     // Likewise.
     uint64_t bytes_up;
 } TwLinkStats;
+
+// Why a client has no server to play on.
+typedef struct TwWaiting {
+    // What it waits for.
+    TwWaitCause cause;
+    // The time since it last heard its server.
+    uint32_t elapsed_ms;
+    // How much longer it will try, if nothing changes.
+    uint32_t gives_up_in_ms;
+} TwWaiting;
 
 // How one seat is doing, as the server last said.
 typedef struct TwSeatStatus {
@@ -391,6 +426,9 @@ TwResult tw_next_event(struct TwClient *client, struct TwEvent *event, size_t si
 
 // Fills in `stats`.
 TwResult tw_link_stats(struct TwClient *client, struct TwLinkStats *stats, size_t size);
+
+// Fills in `waiting`, or gives `TW_RESULT_NOTHING` while the client has a server.
+TwResult tw_waiting(struct TwClient *client, struct TwWaiting *waiting, size_t size);
 
 // Fills in `status`, or gives `TW_RESULT_NOTHING` past the last seat and before the game's start.
 TwResult tw_seat_status(struct TwClient *client,

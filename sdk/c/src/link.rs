@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwarden_client::Transport;
+use tickwarden_client::{Transport, WaitCause};
 
 use crate::handle::{TwClient, with};
 use crate::pointers::Out;
@@ -90,6 +90,60 @@ pub unsafe extern "C" fn tw_link_stats(
                 packets_dropped: capped(stats.packets_dropped),
                 bytes_down: stats.bytes_down,
                 bytes_up: stats.bytes_up,
+            });
+            Ok(())
+        })
+    }
+}
+
+/// What a client that has no server waits for.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TwWaitCause {
+    /// The server cannot be reached from here.
+    Connection = 0,
+    /// Neither the server nor a center answers.
+    Center = 1,
+    /// The match is moving to another server.
+    NewServer = 2,
+    /// The server was lost, and no other has room yet.
+    FreeServer = 3,
+    /// The server was lost, and the match is waiting for the other players.
+    OtherPlayers = 4,
+}
+
+/// Why a client has no server to play on.
+#[repr(C)]
+pub struct TwWaiting {
+    /// What it waits for.
+    pub cause: TwWaitCause,
+    /// The time since it last heard its server.
+    pub elapsed_ms: u32,
+    /// How much longer it will try, if nothing changes.
+    pub gives_up_in_ms: u32,
+}
+
+/// Fills in `waiting`, or gives `TW_RESULT_NOTHING` while the client has a server.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_waiting(
+    client: *mut TwClient,
+    waiting: *mut TwWaiting,
+    size: usize,
+) -> TwResult {
+    unsafe {
+        with(client, |handle| {
+            let out = Out::new(waiting, size, "waiting")?;
+            let waiting = handle.player()?.waiting().ok_or_else(Failure::nothing)?;
+            out.set(TwWaiting {
+                cause: match waiting.cause {
+                    WaitCause::Center => TwWaitCause::Center,
+                    WaitCause::NewServer => TwWaitCause::NewServer,
+                    WaitCause::FreeServer => TwWaitCause::FreeServer,
+                    WaitCause::OtherPlayers => TwWaitCause::OtherPlayers,
+                    _ => TwWaitCause::Connection,
+                },
+                elapsed_ms: ms(Some(waiting.elapsed)),
+                gives_up_in_ms: ms(Some(waiting.gives_up_in)),
             });
             Ok(())
         })

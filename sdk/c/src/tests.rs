@@ -105,6 +105,7 @@ fn bad_arguments_are_named() {
         let mut budget = MaybeUninit::<TwInputBudget>::uninit();
         let size = size_of::<TwInputBudget>();
         assert_eq!(tw_input_budget(client, budget.as_mut_ptr(), size), TwResult::Nothing);
+        fails(tw_waiting(client, null_mut(), 12), TwResult::Misuse, "`waiting` is null");
         fails(tw_chat(client, 7, c"hi".as_ptr()), TwResult::Misuse, "TwAudience");
         assert_eq!([tw_free(client), tw_free(null_mut())], [TwResult::Ok; 2]);
 

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use tickwarden_api::{
     CenterClient, Key, MatchQuery, MatchRequest, MatchState, SeatRequest, Verify,
 };
-use tickwarden_judge::Basis;
+use tickwarden_judge::{Basis, MatchResult};
 use tickwarden_proto::limits::{MAX_MATCH_SECONDS, TIMEOUT_SECONDS};
 
 use crate::database::DelayedDatabase;
@@ -86,8 +86,8 @@ impl Cluster {
         let mut command = role(harness, "battle-server", &self.cluster_key);
         command.args(["--center", &self.url, "--shards", "1"]);
         command.args(["--rooms-per-shard", &rooms.to_string(), "--speed", &speed.to_string()]);
-        command.arg("--data").arg(self.folder.path().join("battle"));
         let others = self.battle_servers()?;
+        command.arg("--data").arg(self.folder.path().join(format!("battle-{others}")));
         let mut server = Process::start("the battle server", &mut command)?;
         harness.wait_for("the battle server's heartbeat", || {
             server.require_alive()?;
@@ -119,11 +119,21 @@ impl Cluster {
 
     /// Fails unless the store holds this many results that the referee has verified.
     pub(crate) fn require_verified(&self, matches: u32) -> Result<()> {
+        self.require_verified_and(matches, |_| true)
+    }
+
+    /// The same, counting only those of which this also `holds`.
+    pub(crate) fn require_verified_and(
+        &self,
+        matches: u32,
+        holds: impl Fn(&MatchResult) -> bool,
+    ) -> Result<()> {
         let (mut query, mut verified) = (MatchQuery { limit: Some(200), ..Default::default() }, 0);
         loop {
             let page = self.api.list_matches(&query)?;
             let results = page.matches.iter().filter_map(|found| found.result.as_ref());
-            verified += results.filter(|result| result.basis == Basis::Resimulation).count() as u32;
+            let is_proven = |it: &&MatchResult| it.basis == Basis::Resimulation && holds(it);
+            verified += results.filter(is_proven).count() as u32;
             query.cursor = page.next_cursor;
             if query.cursor.is_none() {
                 ensure!(verified == matches, "only {verified} of {matches} matches were verified");

@@ -7,6 +7,8 @@ pub mod center;
 pub mod churn;
 mod cluster;
 mod database;
+pub mod failover;
+mod game;
 mod process;
 pub mod relay;
 pub mod sim;

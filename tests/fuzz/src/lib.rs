@@ -1,4 +1,4 @@
-//! Feeds any bytes to the code that reads packets, tickets and replays. Each function panics if
+//! Feeds any bytes to the code that reads packets, tails, tickets and replays. Each function panics if
 //! that code does, or breaks a bound, and returns how far the bytes got.
 //!
 //! Checksums and seals would stop nearly every input at the door, so each function also makes them
@@ -8,7 +8,9 @@ mod client;
 mod files;
 mod script;
 mod server;
+mod tail;
 
 pub use client::client_packets;
 pub use files::{replay, ticket};
 pub use server::server_packets;
+pub use tail::tail;

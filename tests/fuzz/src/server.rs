@@ -9,10 +9,10 @@ use tickwarden_proto::{Entry, wire};
 use crate::script::{self, Hostile, ROOM, SECRET};
 
 /// The server has been up for a month.
-const START: Time = Time(Duration::from_secs(30 * 86_400));
+pub(crate) const START: Time = Time(Duration::from_secs(30 * 86_400));
 
 #[derive(Default)]
-struct Sent(Vec<(Peer, Vec<u8>)>);
+pub(crate) struct Sent(pub(crate) Vec<(Peer, Vec<u8>)>);
 
 impl Network for Sent {
     fn send(&mut self, to: Peer, packet: &[u8]) {
@@ -21,7 +21,7 @@ impl Network for Sent {
     }
 }
 
-fn join(shard: &mut Shard, sent: &mut Sent, seat: u8) -> Hostile {
+pub(crate) fn connect(shard: &mut Shard, sent: &mut Sent, seat: u8) -> Hostile {
     let (peer, mut dialer) =
         (Peer::Stream(seat.into()), Dialer::new(&script::ticket(seat), [seat; 16]));
     let mut round = || {
@@ -29,11 +29,18 @@ fn join(shard: &mut Shard, sent: &mut Sent, seat: u8) -> Hostile {
         let (_, mut reply) = sent.0.drain(..).find(|(to, _)| *to == peer)?;
         dialer.receive(START, &mut reply).ok()?
     };
-    let mut connection = round().or_else(round).expect("a true ticket opens its seat");
-    let loaded = wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
-    connection
-        .send_control(&wire::Report { kind: Some(wire::report::Kind::Loaded(loaded)), number: 0 });
+    let connection = round().or_else(round).expect("a true ticket opens its seat");
     Hostile { connection, play: Queue::default() }
+}
+
+fn join(shard: &mut Shard, sent: &mut Sent, seat: u8) -> Hostile {
+    let mut player = connect(shard, sent, seat);
+    let loaded =
+        wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], ..Default::default() };
+    player
+        .connection
+        .send_control(&wire::Report { kind: Some(wire::report::Kind::Loaded(loaded)), number: 0 });
+    player
 }
 
 /// Two hostile players in a running room. Whatever they do, its log stays readable and keeps time.

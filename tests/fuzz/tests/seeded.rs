@@ -51,6 +51,12 @@ fn hostile_players_cannot_break_a_room() {
 }
 
 #[test]
+fn hostile_players_cannot_forge_a_tail_or_hold_a_room_back_with_one() {
+    let reached = run(script(), tickwarden_fuzz::tail);
+    assert!((1500..2900).contains(&reached), "{reached}");
+}
+
+#[test]
 fn a_hostile_server_cannot_crash_a_client() {
     let reached = run(script(), tickwarden_fuzz::client_packets);
     assert!(reached >= 100, "{reached}");

@@ -1,34 +1,37 @@
-//! One match in memory, with the real link, room, client, referee and judge, on a fake clock and a
-//! simulated network. All of it follows from the [`Scenario`], so a failure comes back with its
-//! seed.
+//! A whole fleet in memory, on a fake clock and a simulated network: the real centers, store, battle
+//! servers, check servers, lobby and clients. Only their sockets, threads and disks are played.
+//!
+//! A [`Plan`] says all that is to happen, so a failure comes back with its seed. A [`Scenario`] is one
+//! match, and can also be played alone, on a fleet whose calls take no time.
 
-mod center;
-mod check;
-mod fleet;
+mod backend;
+mod battle_server;
+mod calls;
+mod check_fleet;
+mod check_seats;
+mod check_server;
+mod dice;
+mod faults;
+mod log;
 mod network;
+mod plan;
 mod player;
 mod race;
-mod random;
+mod random_fleet;
+mod random_match;
 mod scenario;
 mod trace;
+mod world;
 
-use std::time::Duration;
+use anyhow::{Context, Result};
 
-use anyhow::{Context, Result, ensure};
-use tickwarden_link::Time;
-use tickwarden_proto::RoomId;
-use tickwarden_proto::limits::BATCH_INTERVAL;
-
-use center::Center;
-use network::Network;
-use player::Player;
+pub use check_fleet::Tally;
+pub use log::print_logs;
+pub use plan::{Fault, Plan, Role};
 pub use race::{Behaviour, FAULTY_LOAD, Played, Race};
-pub use scenario::{Act, Scenario, SeatPlan, ServerFault};
+pub use scenario::{Act, Conduct, Scenario, SeatPlan, ServerFault};
 pub use trace::{Finished, Moment, Sent, Trace};
-
-const ROOM: RoomId = RoomId([1; 16]);
-/// For loading, pauses and closing, beyond the match's own length.
-const SPARE_TIME: Duration = Duration::from_secs(1800);
+use world::World;
 
 /// Names the seed if the code under test panics.
 struct SeedOnPanic(u64);
@@ -36,13 +39,25 @@ struct SeedOnPanic(u64);
 impl Drop for SeedOnPanic {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("The simulated match with seed {} panicked.", self.0);
+            eprintln!("The simulation with seed {} panicked.", self.0);
         }
     }
 }
 
+impl Plan {
+    /// Plays it, and checks all that a fleet promises.
+    ///
+    /// # Errors
+    /// Names the seed, and what went wrong.
+    pub fn run(&self) -> Result<Tally> {
+        let _seed_on_panic = SeedOnPanic(self.seed);
+        let checked = World::play(self, |_| {}).and_then(|end| check_fleet::all(self, &end));
+        checked.with_context(|| format!("the simulated fleet with seed {} failed", self.seed))
+    }
+}
+
 impl Scenario {
-    /// Plays the match, and holds every client against the server's log.
+    /// Plays the match alone, and holds every client against the server's log.
     ///
     /// # Errors
     /// Names the seed, and what went wrong.
@@ -56,40 +71,17 @@ impl Scenario {
     /// As for [`Scenario::run`].
     pub fn watch(&self, observe: impl FnMut(Moment<'_>)) -> Result<Finished> {
         let _seed_on_panic = SeedOnPanic(self.seed);
-        let checked =
-            self.play(observe).and_then(|finished| check::all(self, &finished).map(|()| finished));
+        let finished = World::play(&Plan::of(self), observe).and_then(Finished::of_only_match);
+        let checked = finished.and_then(|it| check_seats::all(self, &it).map(|()| it));
         checked.with_context(|| format!("the simulated match with seed {} failed", self.seed))
     }
 
-    fn play(&self, mut observe: impl FnMut(Moment<'_>)) -> Result<Finished> {
-        let mut network = Network::new(self);
-        let mut center = Center::new(self, &mut network)?;
-        let seats = 0..self.seats.len() as u8;
-        let mut players: Vec<_> = seats.map(|seat| Player::new(self, seat)).collect();
-
-        let limit = Time(self.length() + SPARE_TIME);
-        let mut batch_at = Time(BATCH_INTERVAL);
-        loop {
-            let polls = players.iter().filter_map(Player::next_poll);
-            let now = polls
-                .chain(network.next_arrival())
-                .chain(center.fleet.next_deadline())
-                .fold(batch_at, Time::min);
-            ensure!(now < limit, "the room never closed");
-            center.advance(now, &mut network)?;
-            for player in players.iter_mut().filter(|player| player.next_poll() == Some(now)) {
-                player.poll(now, &mut network, &mut center, &mut observe);
-            }
-            if now == batch_at {
-                batch_at = now + BATCH_INTERVAL;
-                while center.take_batch(now, &mut network)? {}
-                let is_deserted = || players.iter().all(|player| player.next_poll().is_none());
-                if center.has_closing && (center.fleet.is_idle() || is_deserted()) {
-                    break;
-                }
-            }
-        }
-        ensure!(network.is_within_mtu, "a packet was larger than a path carries");
-        center.finish(players.into_iter().map(|player| player.finish(&network)).collect())
+    /// Plays a match that is to be cancelled, and gives what each seat saw.
+    ///
+    /// # Errors
+    /// It was not cancelled.
+    pub fn run_to_cancellation(&self) -> Result<Vec<Trace>> {
+        let only = World::play(&Plan::of(self), |_| {})?.matches.swap_remove(0);
+        only.view.reason.map(|_| only.traces).context("the match has a result")
     }
 }

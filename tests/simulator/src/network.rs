@@ -1,17 +1,17 @@
-//! The packets on their way, and each seat's path.
+//! The packets on their way, and each player's path.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::time::Duration;
 
 use tickwarden_battle_server::datagrams::Address;
-use tickwarden_battle_server::logic::{self, PacketSource, Peer, Shard};
+use tickwarden_battle_server::logic::{self, PacketSource, Peer};
 use tickwarden_client::logic::Route;
 use tickwarden_link::{REJECTION, Time};
 use tickwarden_proto::limits::MAX_PACKET_BYTES;
 use tickwarden_sim_core::Rng;
 
-use crate::{Act, Scenario};
+use crate::{Act, SeatPlan};
 use tickwarden_system::Channel;
 
 /// What a socket holds for a client that does not read.
@@ -29,31 +29,33 @@ pub(crate) enum Way {
 /// One of a client's sockets.
 #[derive(Clone, Copy)]
 struct Endpoint {
-    seat: u8,
+    player: u16,
     route: Route,
     port: u16,
-    /// The epoch of the server at the other end.
+    /// The number of the battle server at the other end.
     server: usize,
 }
 
 impl Endpoint {
     fn peer(self) -> Peer {
+        let [high, low] = self.player.to_be_bytes();
         match self.route {
-            Route::Udp => {
-                Peer::Datagram(SocketAddr::from(([10, 0, 0, self.seat], self.port)).into())
-            }
-            Route::Tcp => Peer::Stream(u64::from(self.seat) << 16 | u64::from(self.port)),
+            Route::Udp => Peer::Datagram(SocketAddr::from(([10, 0, high, low], self.port)).into()),
+            Route::Tcp => Peer::Stream(u64::from(self.player) << 16 | u64::from(self.port)),
         }
     }
 
     fn of(peer: Peer, server: usize) -> Self {
         match peer {
-            Peer::Datagram(Address { remote: SocketAddr::V4(at), .. }) => {
-                Self { seat: at.ip().octets()[3], route: Route::Udp, port: at.port(), server }
-            }
+            Peer::Datagram(Address { remote: SocketAddr::V4(at), .. }) => Self {
+                player: at.ip().to_bits() as u16,
+                route: Route::Udp,
+                port: at.port(),
+                server,
+            },
             Peer::Datagram(_) => unreachable!("every client here has IPv4"),
             Peer::Stream(id) => {
-                Self { seat: (id >> 16) as u8, route: Route::Tcp, port: id as u16, server }
+                Self { player: (id >> 16) as u16, route: Route::Tcp, port: id as u16, server }
             }
         }
     }
@@ -88,53 +90,50 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(crate) fn new(scenario: &Scenario) -> Self {
-        let path = |(seat, plan): (u64, &super::SeatPlan)| Path {
-            // Each has its own randomness, so that one seat's traffic cannot change another's luck.
-            lanes: [100, 200].map(|stream| Lane {
-                channel: Channel::new(
-                    plan.conditions,
-                    Rng::with_stream(scenario.seed, stream + seat),
-                ),
-                dark_until: Time::ZERO,
-                stream_free_at: None,
-                bytes: 0,
-            }),
-            port: 0,
-            is_stream_dead: false,
+    pub(crate) fn new() -> Self {
+        let (now, paths, flying, sent, speaker) = Default::default();
+        Self { now, paths, flying, sent, speaker, is_within_mtu: true }
+    }
+
+    /// Gives the next player a path. `seed` is its match's.
+    pub(crate) fn add_path(&mut self, seed: u64, seat: u8, plan: &SeatPlan) {
+        // Each has its own randomness, so that one seat's traffic cannot change another's luck.
+        let lanes = [100, 200].map(|stream| Lane {
+            channel: Channel::new(
+                plan.conditions,
+                Rng::with_stream(seed, stream + u64::from(seat)),
+            ),
+            dark_until: Time::ZERO,
+            stream_free_at: None,
+            bytes: 0,
+        });
+        let (port, is_stream_dead, datagrams_sent, inbox) = Default::default();
+        self.paths.push(Path {
+            lanes,
+            port,
+            is_stream_dead,
             datagram_limit: u32::MAX,
-            datagrams_sent: 0,
-            inbox: VecDeque::new(),
-        };
-        let paths = (0..).zip(&scenario.seats).map(path).collect();
-        Self {
-            now: Time::ZERO,
-            paths,
-            flying: BTreeMap::new(),
-            sent: 0,
-            speaker: 0,
-            is_within_mtu: true,
-        }
+            datagrams_sent,
+            inbox,
+        });
     }
 
     pub(crate) fn next_arrival(&self) -> Option<Time> {
         self.flying.first_key_value().map(|(&(at, _), _)| at)
     }
 
-    /// Delivers all that has arrived by `now`.
-    pub(crate) fn advance(&mut self, now: Time, servers: &mut [Option<Shard>]) {
+    /// Delivers all that has arrived by `now`. `receive` takes what is for the server with that number.
+    pub(crate) fn advance(
+        &mut self,
+        now: Time,
+        mut receive: impl FnMut(usize, Peer, &mut [u8], &mut Self) -> PacketSource,
+    ) {
         self.now = now;
         while let Some(next) = self.flying.first_entry().filter(|next| next.key().0 <= now) {
             let (way, endpoint, mut packet) = next.remove();
-            let path = &mut self.paths[usize::from(endpoint.seat)];
+            let path = &mut self.paths[usize::from(endpoint.player)];
             if way == Way::Up {
-                let Some(shard) = &mut servers[endpoint.server] else { continue };
-                let source = shard.receive(
-                    now,
-                    endpoint.peer(),
-                    &mut packet,
-                    self.as_server(endpoint.server),
-                );
+                let source = receive(endpoint.server, endpoint.peer(), &mut packet, self);
                 if (source, endpoint.route) == (PacketSource::UnknownTicket, Route::Tcp) {
                     self.carry(Way::Down, endpoint, REJECTION);
                 }
@@ -150,14 +149,14 @@ impl Network {
         self
     }
 
-    /// Whether the seat could make a call to the center now.
-    pub(crate) fn is_lit(&self, seat: u8) -> bool {
-        self.paths[usize::from(seat)].lanes.iter().all(|lane| lane.dark_until <= self.now)
+    /// Whether the player could make a call to the center now.
+    pub(crate) fn is_lit(&self, player: u16) -> bool {
+        self.paths[usize::from(player)].lanes.iter().all(|lane| lane.dark_until <= self.now)
     }
 
-    /// The seat's client has closed its sockets.
-    pub(crate) fn reopen(&mut self, seat: u8) {
-        let path = &mut self.paths[usize::from(seat)];
+    /// The player's client has closed its sockets.
+    pub(crate) fn reopen(&mut self, player: u16) {
+        let path = &mut self.paths[usize::from(player)];
         (path.port, path.is_stream_dead, path.datagrams_sent) =
             (path.port.wrapping_add(1), false, 0);
         path.lanes.iter_mut().for_each(|lane| lane.stream_free_at = None);
@@ -165,8 +164,8 @@ impl Network {
     }
 
     /// Does nothing with an act that does not concern the network.
-    pub(crate) fn apply(&mut self, seat: u8, act: &Act) {
-        let (now, path) = (self.now, &mut self.paths[usize::from(seat)]);
+    pub(crate) fn apply(&mut self, player: u16, act: &Act) {
+        let (now, path) = (self.now, &mut self.paths[usize::from(player)]);
         let darken = |lanes: &mut [Lane], length: Duration| {
             lanes.iter_mut().for_each(|lane| lane.dark_until = lane.dark_until.max(now + length));
         };
@@ -183,26 +182,26 @@ impl Network {
         }
     }
 
-    pub(crate) fn read(&mut self, seat: u8) -> Option<(Route, Vec<u8>)> {
-        self.paths[usize::from(seat)].inbox.pop_front()
+    pub(crate) fn read(&mut self, player: u16) -> Option<(Route, Vec<u8>)> {
+        self.paths[usize::from(player)].inbox.pop_front()
     }
 
-    pub(crate) fn write(&mut self, seat: u8, server: usize, route: Route, packet: &[u8]) {
+    pub(crate) fn write(&mut self, player: u16, server: usize, route: Route, packet: &[u8]) {
         self.carry(
             Way::Up,
-            Endpoint { seat, route, port: self.paths[usize::from(seat)].port, server },
+            Endpoint { player, route, port: self.paths[usize::from(player)].port, server },
             packet,
         );
     }
 
     /// With the headers, and whether they arrived or not.
-    pub(crate) fn bytes(&self, seat: u8, way: Way) -> u64 {
-        self.paths[usize::from(seat)].lanes[way as usize].bytes
+    pub(crate) fn bytes(&self, player: u16, way: Way) -> u64 {
+        self.paths[usize::from(player)].lanes[way as usize].bytes
     }
 
     fn carry(&mut self, way: Way, endpoint: Endpoint, packet: &[u8]) {
         self.is_within_mtu &= packet.len() <= MAX_PACKET_BYTES;
-        let (now, path) = (self.now, &mut self.paths[usize::from(endpoint.seat)]);
+        let (now, path) = (self.now, &mut self.paths[usize::from(endpoint.player)]);
         let lane = &mut path.lanes[way as usize];
         let is_udp = endpoint.route == Route::Udp;
         lane.bytes +=

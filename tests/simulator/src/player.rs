@@ -3,20 +3,27 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tickwarden_client::logic::{Need, Screen, Session};
+use tickwarden_api::{ClientError, RouteView};
+use tickwarden_center::logic::{self, Call};
+use tickwarden_client::logic::{Need, RouteRequest, Screen, Session};
 use tickwarden_client::{CommandNo, Error, Event, Status};
-use tickwarden_link::Time;
-use tickwarden_proto::{Secret, Ticket, input};
-use tickwarden_sim_core::{Rng, Seat, Simulation};
+use tickwarden_link::{REJECTION, Time};
+use tickwarden_proto::limits::{ASK_INTERVAL, SILENCE_TIMEOUT};
+use tickwarden_proto::{FrameNo, StateHash, Ticket, input};
+use tickwarden_sim_core::{Rng, Simulation};
 
-use crate::center::Center;
+use crate::calls::{Calls, Origin};
 use crate::network::{Network, Way};
-use crate::{Act, Behaviour, Moment, Played, ROOM, Scenario, SeatPlan, Sent, Trace};
+use crate::{Act, Behaviour, Conduct, Moment, Played, Scenario, SeatPlan, Sent, Trace};
 
 pub(crate) struct Player<'a> {
     scenario: &'a Scenario,
     plan: &'a SeatPlan,
-    seat: u8,
+    /// Among all players of the fleet.
+    number: u16,
+    ticket: Ticket,
+    /// When it got that. The times in its plan count from then.
+    origin: Time,
     rng: Rng,
     acts: VecDeque<&'a (Duration, Act)>,
     client: Client,
@@ -33,40 +40,63 @@ struct Client {
     session: Session<Played>,
     screen: Screen<Played, Vec<u32>>,
     born_at: Time,
+    /// Whether a call to the center is open, and when a dishonest one may next be made.
+    is_asking: bool,
+    ask_at: Time,
+    answer: Option<Result<RouteView, ClientError>>,
+    last_proof: Option<Vec<u8>>,
 }
 
 impl Client {
-    fn new(scenario: &Scenario, seat: u8, now: Time, (behaviour, from): (Behaviour, u32)) -> Self {
-        let (plan, game) = (&scenario.seats[usize::from(seat)], scenario.header().game);
-        let (match_id, server, secret) = ("m1".into(), "0".into(), Secret([seat; 32]));
-        let ticket = Ticket {
-            match_id,
-            game: game.clone(),
-            seat: Seat(seat),
-            room: ROOM,
-            secret,
-            server,
-            centers: vec!["center".into()],
-            build_sha256: None,
-        };
+    fn new(
+        scenario: &Scenario,
+        ticket: &Ticket,
+        now: Time,
+        (behaviour, from): (Behaviour, u32),
+    ) -> Self {
+        let (plan, mut ticket) = (&scenario.seats[ticket.seat.index()], ticket.clone());
+        // A client that knows of no center tells its server that it does not check in.
+        if matches!(plan.conduct, Conduct::OldClient | Conduct::PosesAsOld) {
+            ticket.centers.clear();
+        }
         let mut screen = Screen::new(Played::scores);
         if plan.predicts {
             screen.predict_with(Played::honest(scenario.can_save));
         }
         let played = Played::new(behaviour, from, scenario.can_save);
-        Self { session: Session::new(ticket, &game, played, &plan.options), screen, born_at: now }
+        let (game, (is_asking, ask_at, answer, last_proof)) =
+            (ticket.game.clone(), Default::default());
+        let session = Session::new(ticket, &game, played, &plan.options);
+        Self { session, screen, born_at: now, is_asking, ask_at, answer, last_proof }
+    }
+
+    /// The call that it makes at the center now, if any. `now` is by its own clock.
+    fn next_request(&mut self, now: Time, conduct: Conduct) -> Option<RouteRequest> {
+        let honest = self.session.next_route_request(now);
+        if let Some(RouteRequest::CheckIn(proof)) = &honest {
+            self.last_proof = Some(proof.clone());
+        }
+        let is_lost = self.session.link_stats(now).silence >= SILENCE_TIMEOUT;
+        let own = match conduct {
+            Conduct::Honest | Conduct::AsksAndStaysAway => return honest,
+            Conduct::NeverAsks | Conduct::PosesAsOld => None,
+            Conduct::OldClient => is_lost.then_some(RouteRequest::Ask),
+            Conduct::ReportsServerLost => Some(RouteRequest::Ask),
+            Conduct::VouchesForTheDead => self.last_proof.clone().map(RouteRequest::CheckIn),
+        };
+        own.filter(|_| self.ask_at <= now).inspect(|_| self.ask_at = now + ASK_INTERVAL)
     }
 }
 
 impl<'a> Player<'a> {
-    pub(crate) fn new(scenario: &'a Scenario, seat: u8) -> Self {
-        let plan = &scenario.seats[usize::from(seat)];
-        let mut rng = Rng::with_stream(scenario.seed, 300 + u64::from(seat));
+    pub(crate) fn new(scenario: &'a Scenario, number: u16, ticket: Ticket, now: Time) -> Self {
+        let plan = &scenario.seats[ticket.seat.index()];
+        let mut rng = Rng::with_stream(scenario.seed, 300 + u64::from(ticket.seat.0));
         let mut acts: Vec<_> = plan.acts.iter().collect();
         acts.sort_by_key(|(at, _)| *at);
         Self {
-            poll_at: Some(Time(plan.poll_every * rng.below(100) / 100)),
-            client: Client::new(scenario, seat, Time::ZERO, plan.behaviour),
+            poll_at: Some(now + plan.poll_every * rng.below(100) / 100),
+            client: Client::new(scenario, &ticket, now, plan.behaviour),
             acts: acts.into(),
             frozen_until: Time::ZERO,
             top_speed: plan.top_speed,
@@ -74,7 +104,9 @@ impl<'a> Player<'a> {
             trace: Trace::default(),
             scenario,
             plan,
-            seat,
+            number,
+            ticket,
+            origin: now,
             rng,
         }
     }
@@ -83,15 +115,22 @@ impl<'a> Player<'a> {
         self.poll_at
     }
 
+    /// `client` is the number of restarts that the caller had had.
+    pub(crate) fn take_answer(&mut self, client: u32, answer: Result<RouteView, ClientError>) {
+        if client == self.trace.restarts {
+            self.client.answer = Some(answer);
+        }
+    }
+
     pub(crate) fn poll(
         &mut self,
         now: Time,
         network: &mut Network,
-        center: &mut Center<'_>,
+        calls: &mut Calls,
         observe: &mut impl FnMut(Moment<'_>),
     ) {
         self.poll_at = Some(now + self.plan.poll_every.div_f64(1.0 + self.plan.drift));
-        while let Some((_, act)) = self.acts.pop_front_if(|(at, _)| *at <= now.0) {
+        while let Some((_, act)) = self.acts.pop_front_if(|(at, _)| *at <= now - self.origin) {
             self.act(now, act, network);
         }
         match self.client.session.game().0.behaviour() {
@@ -105,20 +144,21 @@ impl<'a> Player<'a> {
         self.play(now);
         let own_time = Time((now - self.client.born_at).mul_f64(1.0 + self.plan.drift));
         self.trace.error = self
-            .listen(now, own_time, network, center)
+            .listen(now, own_time, network, calls)
             .and_then(|()| self.work(own_time, network))
             .err();
         self.record(now.0, own_time);
         let Client { session, screen, .. } = &self.client;
         observe(Moment {
             now: now.0,
-            seat: self.seat.into(),
+            seat: self.ticket.seat.index(),
+            waiting: session.waiting(own_time),
             session,
             screen,
             stats: self.trace.stats,
         });
         if self.trace.error.is_some() || session.status() == Status::Finished {
-            self.poll_at = None;
+            (self.poll_at, self.trace.gone_at) = (None, Some(now.0));
         }
     }
 
@@ -129,11 +169,13 @@ impl<'a> Player<'a> {
             Act::Freeze(length) => self.frozen_until = self.frozen_until.max(now + *length),
             Act::TopSpeed(speed) => self.top_speed = *speed,
             Act::Restart => {
-                self.client = Client::new(self.scenario, self.seat, now, (Behaviour::Honest, 0));
+                self.client = Client::new(self.scenario, &self.ticket, now, (Behaviour::Honest, 0));
                 self.trace.restarts += 1;
-                network.reopen(self.seat);
+                network.reopen(self.number);
             }
-            Act::Quit => (self.poll_at, self.trace.has_left) = (None, true),
+            Act::Quit => {
+                (self.poll_at, self.trace.has_left, self.trace.gone_at) = (None, true, Some(now.0))
+            }
             Act::Send(commands, lifetime) => {
                 commands.iter().for_each(|command| self.send(now, command, *lifetime))
             }
@@ -141,7 +183,7 @@ impl<'a> Player<'a> {
             Act::Resume => _ = session.set_paused(false),
             Act::Surrender => self.trace.has_left |= session.surrender().is_ok(),
             Act::Chat(audience, text) => _ = session.chat(*audience, text),
-            other => network.apply(self.seat, other),
+            other => network.apply(self.number, other),
         }
     }
 
@@ -153,7 +195,7 @@ impl<'a> Player<'a> {
         let per_million =
             self.plan.commands_per_minute * self.plan.poll_every.as_micros() as u32 / 60;
         if self.rng.chance(per_million, 1_000_000)
-            && self.scenario.quiet_from.is_none_or(|quiet| now.0 < quiet)
+            && self.scenario.quiet_from.is_none_or(|quiet| now - self.origin < quiet)
         {
             let commands = &self.scenario.commands;
             let command = &commands[self.rng.below(commands.len() as u32) as usize];
@@ -179,23 +221,45 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Reads its sockets. The center answers at once, if it can be reached at all.
+    /// Reads its sockets, and deals with the center.
     fn listen(
         &mut self,
         now: Time,
         own_time: Time,
         network: &mut Network,
-        center: &mut Center<'_>,
+        calls: &mut Calls,
     ) -> Result<(), Error> {
-        let session = &mut self.client.session;
-        while let Some((route, mut packet)) = network.read(self.seat) {
-            session.receive(own_time, route, &mut packet)?;
+        let (client, conduct) = (&mut self.client, self.plan.conduct);
+        let has_center = !matches!(conduct, Conduct::OldClient | Conduct::PosesAsOld);
+        while let Some((route, mut packet)) = network.read(self.number) {
+            if has_center || packet != REJECTION {
+                client.session.receive(own_time, route, &mut packet)?;
+            }
         }
-        let is_asking = session.should_ask_route(own_time)
-            || session.game().0.behaviour() == Behaviour::ReportsServerLost;
-        let route = (is_asking && network.is_lit(self.seat))
-            .then(|| center.ask_route(now, Seat(self.seat), network));
-        route.flatten().map_or(Ok(()), |route| session.take_route(own_time, Some(route)))
+        client.is_asking &= client.answer.is_none();
+        match client.answer.take() {
+            Some(Ok(route)) if route.epoch > 0 && conduct == Conduct::AsksAndStaysAway => {
+                self.act(now, &Act::Quit, network);
+                return Ok(());
+            }
+            Some(Ok(route)) => client.session.take_route(own_time, Some(route))?,
+            Some(Err(error)) if error.status() == Some(401) => {
+                client.session.take_route(own_time, None)?
+            }
+            Some(Err(_)) => client.session.take_route_failure(own_time),
+            None => {}
+        }
+        if let Some(request) =
+            (!client.is_asking).then(|| client.next_request(own_time, conduct)).flatten()
+        {
+            let Ticket { match_id, seat, secret, .. } = self.ticket.clone();
+            let proof = if let RouteRequest::CheckIn(proof) = request { Some(proof) } else { None };
+            let request =
+                logic::RouteRequest { match_id, seat, pass: Some(secret.route_pass()), proof };
+            calls.send(now, Origin::Player(self.number, self.trace.restarts), Call::Route(request));
+            client.is_asking = true;
+        }
+        Ok(())
     }
 
     /// What the SDK's driver does with real sockets.
@@ -213,14 +277,14 @@ impl<'a> Player<'a> {
         match session.need(now) {
             Need::Nothing => {}
             Need::Dial => {
-                network.reopen(self.seat);
+                network.reopen(self.number);
                 session.dial(now, std::array::from_fn(|_| self.rng.below(256) as u8));
             }
             Need::GiveUp => return Err(Error::Unreachable("the simulated server".into())),
         }
         let (mut packet, server) = (Vec::new(), session.server().parse().unwrap_or(0));
         while let Some(route) = session.transmit(now, &mut packet) {
-            network.write(self.seat, server, route, &packet);
+            network.write(self.number, server, route, &packet);
         }
         Ok(())
     }
@@ -229,6 +293,12 @@ impl<'a> Player<'a> {
         let (session, trace) = (&mut self.client.session, &mut self.trace);
         trace.stats = session.link_stats(own_time);
         trace.arrived_at.resize(trace.arrived_at.len().max(session.frames().len()), now);
+        for frame in trace.first_runs.len() as u32 + 1..=session.game().1.0 {
+            trace.first_runs.push(session.frame(FrameNo(frame)).map(StateHash::of));
+        }
+        if trace.epochs.last().is_none_or(|&(_, epoch)| epoch != session.epoch()) {
+            trace.epochs.push((now, session.epoch()));
+        }
         trace.ran_at.resize(trace.ran_at.len().max(session.game().1.0 as usize), now);
         if trace.statuses.last().is_none_or(|(_, status)| *status != session.status()) {
             trace.statuses.push((now, session.status()));
@@ -252,8 +322,8 @@ impl<'a> Player<'a> {
     pub(crate) fn finish(self, network: &Network) -> Trace {
         let (session, played) = (&self.client.session, self.client.session.game().0);
         Trace {
-            bytes_up: network.bytes(self.seat, Way::Up),
-            bytes_down: network.bytes(self.seat, Way::Down),
+            bytes_up: network.bytes(self.number, Way::Up),
+            bytes_down: network.bytes(self.number, Way::Down),
             frames: session.frames().map(Vec::from).collect(),
             steps: played.steps,
             hash: played.native.clone().hash().ok(),

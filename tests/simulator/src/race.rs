@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tickwarden_sim_core::*;
 
+pub(crate) const GAME: &str = "test@1";
+
 /// Each command scores its length for its team. The first team at the goal, which is the config,
 /// wins. When the server ends the match, teams that have forfeited come last.
 #[derive(Clone, Serialize, Deserialize)]
@@ -91,8 +93,6 @@ pub enum Behaviour {
     DeniesTheEnd,
     /// Tampers, and then uploads bytes that are no state.
     UploadsGarbage,
-    /// Plays on, and keeps telling the center that its server is gone.
-    ReportsServerLost,
 }
 
 /// A [`Race`] in the hands of a client.

@@ -3,10 +3,13 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use serde_json::json;
+use tickwarden_api::{MatchRequest, SeatRequest, Verify};
 use tickwarden_client::{Audience, Options};
 use tickwarden_proto::wire;
 
 use crate::Behaviour;
+use crate::race::GAME;
 use tickwarden_system::Conditions;
 
 /// A match of [`Race`](super::Race). Times count from when its room opens.
@@ -30,7 +33,7 @@ pub struct Scenario {
     pub commands: Vec<Vec<u8>>,
     /// If set, the players give no command after this, and none may be left unanswered at the end.
     pub quiet_from: Option<Duration>,
-    /// When the center takes no batches.
+    /// When the center is down. This and the next count only in a match that is played alone.
     pub center_down: Range<Duration>,
     /// What happens to the battle server that has the room, and when.
     pub server_faults: Vec<(Duration, ServerFault)>,
@@ -74,8 +77,29 @@ pub struct SeatPlan {
     pub lifetime: Option<Duration>,
     /// What it does, and from which frame on.
     pub behaviour: (Behaviour, u32),
+    /// How it deals with the center and with moves.
+    pub conduct: Conduct,
     /// What else happens, and when.
     pub acts: Vec<(Duration, Act)>,
+}
+
+/// What a client does about failovers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conduct {
+    /// What the protocol says.
+    Honest,
+    /// Honest too: as release 0.1, it does not check in, and asks for a route only after 3 s.
+    OldClient,
+    /// It plays on, never checks in, and keeps telling the center that its server is gone.
+    ReportsServerLost,
+    /// It asks for a route when its server is lost, and never comes to the new one.
+    AsksAndStaysAway,
+    /// It never calls the center.
+    NeverAsks,
+    /// It says that it is an old client, and never calls the center.
+    PosesAsOld,
+    /// It never asks for a route, and keeps bringing the last proof that it had of its server's life.
+    VouchesForTheDead,
 }
 
 /// Something that happens to a seat, or that its player does.
@@ -130,6 +154,7 @@ impl Scenario {
             keeps_to_budget: false,
             lifetime: None,
             behaviour: (Behaviour::Honest, 0),
+            conduct: Conduct::Honest,
             acts: Vec::new(),
         };
         Self {
@@ -169,20 +194,50 @@ impl Scenario {
         Duration::from_secs(self.rules.max_frames.into()) / self.frame_rate
     }
 
-    pub(crate) fn header(&self) -> wire::Header {
-        let teams: Vec<_> = self.seats.iter().map(|seat| seat.team).collect();
-        let sample = wire::Header::sample(&teams);
-        let setup = wire::Setup {
-            seed: self.seed,
-            frame_rate: self.frame_rate,
-            config: format!("[{}, {}]", self.goal, self.padding).into(),
-            ..sample.setup.clone().unwrap_or_default()
+    /// What a matchmaker asks for.
+    pub(crate) fn request(&self) -> MatchRequest {
+        let seat = |(number, plan): (usize, &SeatPlan)| SeatRequest {
+            player: format!("p{number}"),
+            team: plan.team,
+            ..Default::default()
         };
-        wire::Header {
-            build_sha256: vec![5; 32],
-            setup: Some(setup),
-            rules: Some(self.rules),
-            ..sample
+        let verify = match self.rules.verify() {
+            wire::Policy::Always => Verify::Always,
+            wire::Policy::Disputes => Verify::Disputes,
+            wire::Policy::Never => Verify::Never,
+        };
+        let wire::Rules {
+            max_frames,
+            hash_every,
+            load_timeout_s,
+            abandon_after_s,
+            pause_budget_s,
+            input,
+            ..
+        } = self.rules;
+        MatchRequest {
+            game: GAME.into(),
+            seats: self.seats.iter().enumerate().map(seat).collect(),
+            seed: Some(self.seed),
+            config: Some(json!([self.goal, self.padding])),
+            verify: Some(verify),
+            frame_rate: Some(self.frame_rate),
+            max_frames: Some(max_frames),
+            hash_every: Some(hash_every),
+            load_timeout_s: Some(load_timeout_s),
+            abandon_after_s: Some(abandon_after_s),
+            pause_budget_s: Some(pause_budget_s),
+            input_bytes_per_s: input.map(|limits| limits.bytes_per_s),
+            max_command_bytes: input.map(|limits| limits.max_command_bytes),
+            ..Default::default()
         }
+    }
+}
+
+impl SeatPlan {
+    /// Whether its client runs the game as it is, and tells nobody a lie.
+    pub(crate) fn is_honest(&self) -> bool {
+        matches!(self.behaviour.0, Behaviour::Honest | Behaviour::Restarts)
+            && matches!(self.conduct, Conduct::Honest | Conduct::OldClient)
     }
 }

@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use anyhow::{Context, Result};
+use tickwarden_api::MoveView;
 use tickwarden_battle_server::Dropped;
 use tickwarden_client::logic::{Screen, Session};
-use tickwarden_client::{Error, Event, LinkStats, RefusalReason, Status};
+use tickwarden_client::{Error, Event, LinkStats, RefusalReason, Status, Waiting};
 use tickwarden_judge::MatchResult;
 use tickwarden_judge::report::SeatReport;
 use tickwarden_proto::replay::Replay;
-use tickwarden_proto::wire;
 use tickwarden_sim_core::{Entry, FrameNo, Seat, StateHash};
 
 use crate::Played;
+use crate::world::End;
 
 /// A client, just after a poll.
 pub struct Moment<'a> {
@@ -26,6 +28,8 @@ pub struct Moment<'a> {
     pub screen: &'a Screen<Played, Vec<u32>>,
     /// Its link.
     pub stats: LinkStats,
+    /// What it waits for.
+    pub waiting: Option<Waiting>,
 }
 
 /// A match that has been played and judged.
@@ -40,10 +44,10 @@ pub struct Finished {
     pub file_bytes: usize,
     /// How often the referee ran.
     pub check_jobs: u32,
-    /// By the server.
+    /// By the servers.
     pub dropped: Dropped,
     /// Each time that its room went to another server.
-    pub moves: Vec<wire::Move>,
+    pub moves: Vec<MoveView>,
     /// One per seat.
     pub traces: Vec<Trace>,
 }
@@ -63,6 +67,10 @@ pub struct Trace {
     pub arrived_at: Vec<Duration>,
     /// When a client was first at it or past it.
     pub ran_at: Vec<Duration>,
+    /// The hash of each frame's bytes, from 1, as a client first ran it. A frame that was skipped has none.
+    pub first_runs: Vec<Option<StateHash>>,
+    /// Each epoch that a client has heard of, and when.
+    pub epochs: Vec<(Duration, u32)>,
     /// On the wire, with IP headers.
     pub bytes_up: u64,
     /// Likewise.
@@ -71,6 +79,8 @@ pub struct Trace {
     pub error: Option<Error>,
     /// Whether it was killed or gave up.
     pub has_left: bool,
+    /// When it finished, failed or was killed.
+    pub gone_at: Option<Duration>,
     /// Its link, at its last poll.
     pub stats: LinkStats,
     /// The frames that it had.
@@ -101,6 +111,23 @@ pub struct Sent {
 }
 
 impl Finished {
+    pub(crate) fn of_only_match(mut end: End) -> Result<Self> {
+        let only = end.matches.swap_remove(0);
+        Ok(Self {
+            result: only
+                .view
+                .result
+                .with_context(|| format!("it was cancelled: {:?}", only.view.reason))?,
+            report: only.report.seats,
+            replay: only.replay,
+            file_bytes: only.file_bytes,
+            check_jobs: only.report.check_jobs,
+            dropped: end.dropped,
+            moves: only.report.moves,
+            traces: only.traces,
+        })
+    }
+
     /// The commands of `seat` in the log, as number, frame and bytes.
     pub fn logged(&self, seat: usize) -> impl Iterator<Item = (u32, FrameNo, &[u8])> {
         self.replay.entries().filter_map(move |(frame, logged)| match logged.entry {

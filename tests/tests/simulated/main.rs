@@ -1,7 +1,8 @@
-//! Whole matches in the network simulator. With `--nocapture` they print what they measure.
+//! Whole matches and fleets in the simulator. With `--nocapture` they print what they measure.
 
 #![allow(clippy::unwrap_used)]
 
+mod fleet;
 mod input;
 mod judging;
 mod mixed;

@@ -1,10 +1,10 @@
 //! Failover and drain. The checker holds every run to no lost command and one log.
 
 use rayon::prelude::*;
-use tickwarden_client::DeclineReason;
+use tickwarden_client::{DeclineReason, WaitCause};
 use tickwarden_judge::Outcome;
 use tickwarden_sim_core::Entry;
-use tickwarden_simulator::{Behaviour, ServerFault};
+use tickwarden_simulator::{Behaviour, Conduct, ServerFault};
 
 use crate::*;
 
@@ -59,9 +59,9 @@ fn worst_of_each_moment(fault: ServerFault) -> (u32, Duration) {
 }
 
 #[test]
-fn a_crash_costs_under_two_seconds_of_play_and_ten_of_waiting() {
+fn a_crash_costs_no_frame_and_under_four_seconds() {
     let (lost, stall) = worst_of_each_moment(ServerFault::Crash);
-    assert!((1..=30).contains(&lost) && stall < secs(10));
+    assert!(lost == 0 && stall < secs(4));
 }
 
 #[test]
@@ -86,21 +86,24 @@ fn a_losing_side_cannot_fork_a_match_whose_server_is_only_cut_off_from_the_cente
     for teams in [DUEL, TWO_ON_TWO, &[0, 0, 0, 1]] {
         let mut scenario = game(1, teams).with_server_fault(3.0, ServerFault::CutOff(secs(20)));
         let losers = scenario.seats.iter_mut().filter(|seat| seat.team == 0);
-        losers.for_each(|seat| seat.behaviour = (Behaviour::ReportsServerLost, 0));
+        losers.for_each(|seat| seat.conduct = Conduct::ReportsServerLost);
         let finished = play(&scenario);
         assert!(is_spotless(&finished) && finished.moves.is_empty());
     }
 }
 
 #[test]
-fn a_seat_that_is_left_behind_on_a_cut_off_server_is_sent_after_the_others() {
-    let mut scenario = game(1, TWO_ON_TWO).with_server_fault(3.0, ServerFault::CutOff(secs(60)));
-    scenario.seats[1..]
-        .iter_mut()
-        .for_each(|seat| seat.behaviour = (Behaviour::ReportsServerLost, 0));
-    let scenario = (1..4).fold(scenario, |scenario, seat| scenario.with(seat, 10.0, Act::Restart));
-    let finished = play(&scenario);
-    assert!(finished.moves.len() == 1 && syncs(&finished) == [SyncState::Ok; 4]);
+fn a_seat_that_plays_on_at_a_cut_off_server_hears_of_a_move_when_it_checks_in() {
+    let mut scenario = game(1, DUEL).with_server_fault(3.0, ServerFault::CutOff(secs(60)));
+    scenario.seats[1].conduct = Conduct::ReportsServerLost;
+    // For a moment nobody vouches for the server.
+    let finished = play(&scenario.with(0, 10.0, Act::Freeze(millis(2800))));
+    assert!(finished.moves.len() == 1 && syncs(&finished) == [SyncState::Ok; 2]);
+    assert!(
+        events(&finished.traces[0])
+            .iter()
+            .any(|it| matches!(it, Event::Moved { frames_lost: 0, .. }))
+    );
 }
 
 #[test]
@@ -143,15 +146,13 @@ fn a_drain_waits_for_a_pause_to_end() {
 #[test]
 fn a_cheat_is_named_and_repaired_wherever_the_move_falls_in_that() {
     for (tenths, fault) in
-        (50..80).zip([ServerFault::Crash, ServerFault::Drain].into_iter().cycle())
+        (40..80).zip([ServerFault::Crash, ServerFault::Drain].into_iter().cycle())
     {
         let mut scenario = game(tenths, DUEL).with_server_fault(tenths as f64 / 10.0, fault);
         scenario.seats[0].behaviour = (Behaviour::Tampers(Team(0)), 60);
         let finished = play(&scenario);
-        // A crash can take back the frame of the cheat, and the cheat with it.
-        let is_undone = finished.moves[0].frame < 60;
-        let first = if is_undone { SyncState::Ok } else { SyncState::Diverged };
-        assert_eq!(syncs(&finished), [first, SyncState::Ok], "{tenths}");
+        assert_eq!(syncs(&finished), [SyncState::Diverged, SyncState::Ok], "{tenths}");
+        assert_eq!(finished.result.seats[0].diverged_at, Some(60), "{tenths}");
         assert_eq!(finished.traces[0].hash, finished.traces[1].hash, "{tenths}");
     }
 }
@@ -198,19 +199,79 @@ fn two_thousand_moves_amid_mixed_faults_lose_nothing() {
 }
 
 #[test]
-fn a_moments_trouble_on_the_winners_link_does_not_help_a_loser_to_a_fork() {
+fn a_moments_trouble_on_the_winners_link_gains_a_lying_loser_no_frame_and_no_forfeit() {
     for (tenths, act) in (31..60).zip([Act::Blackout, Act::Freeze].into_iter().cycle()) {
         let mut scenario = game(tenths, DUEL).with_server_fault(2.0, ServerFault::CutOff(secs(25)));
-        scenario.seats[0].behaviour = (Behaviour::ReportsServerLost, 0);
-        assert_eq!(play(&scenario.with(1, 10.0, act(millis(tenths * 100)))).moves, [], "{tenths}");
+        scenario.seats[0].conduct = Conduct::ReportsServerLost;
+        let finished = play(&scenario.with(1, 10.0, act(millis(tenths * 100))));
+        let is_loss = |it: &&Event| matches!(it, Event::Moved { frames_lost: 1.., .. });
+        assert!(!events(&finished.traces[1]).iter().any(is_loss), "{tenths}");
+        assert_eq!(finished.result.seats[1].forfeited_at, None, "{tenths}");
     }
 }
 
 #[test]
-fn a_loser_who_asks_only_as_the_winner_leaves_does_not_win_by_its_absence() {
-    let mut scenario = game(1, DUEL).with_server_fault(5.0, ServerFault::Crash);
-    scenario.rules.abandon_after_s = 5;
-    (scenario.quiet_from, scenario.seats[0].behaviour) = (None, (Behaviour::ReportsServerLost, 0));
-    let finished = play(&scenario.with(0, 4.0, Act::Freeze(secs(12))).with(1, 15.9, Act::Quit));
-    assert_eq!((finished.moves.len(), finished.result.outcome), (1, Outcome::Inconclusive));
+fn whatever_a_loser_does_after_a_crash_the_winner_gets_its_win() {
+    use Conduct::*;
+    for conduct in [AsksAndStaysAway, NeverAsks, PosesAsOld, VouchesForTheDead] {
+        let mut scenario = game(1, DUEL)
+            .with_server_fault(2.0, ServerFault::CutOff(secs(8)))
+            .with_server_fault(8.0, ServerFault::Crash);
+        (scenario.rules.abandon_after_s, scenario.quiet_from) = (5, None);
+        scenario.seats[0].conduct = conduct;
+        let result = play(&scenario).result;
+        assert_eq!((result.outcome, result.winning_team), (Outcome::Win, Some(1)), "{conduct:?}");
+    }
+}
+
+#[test]
+fn a_crash_while_the_opponent_is_away_does_not_wait_for_its_vote() {
+    let mut scenario =
+        game(1, DUEL).with(0, 2.0, Act::Quit).with_server_fault(8.0, ServerFault::Crash);
+    (scenario.rules.abandon_after_s, scenario.quiet_from) = (10, None);
+    let (finished, lost, stall) = cost(&scenario);
+    assert!(lost == 0 && stall < secs(8) && finished.result.winning_team == Some(1), "{stall:?}");
+}
+
+#[test]
+fn a_surrender_just_before_a_crash_stands() {
+    let mut scenario =
+        game(1, DUEL).with(0, 5.1, Act::Surrender).with_server_fault(5.6, ServerFault::Crash);
+    scenario.quiet_from = None;
+    let finished = play(&scenario);
+    assert_eq!(finished.report[0].forfeit, Some(tickwarden_judge::report::Forfeit::Surrendered));
+    assert!(finished.moves[0].frame < finished.result.frames && finished.result.frames < 90);
+}
+
+#[test]
+fn the_centers_are_down_for_a_minute_and_the_server_then_dies_and_no_frame_is_lost() {
+    let mut scenario = Scenario::new(1, TWO_ON_TWO, Conditions::new(100, 10, 2.0), 90);
+    (scenario.center_down, scenario.commands) = (secs(5)..secs(70), vec![vec![7; 900]]);
+    let (finished, lost, _) = cost(&scenario.with_server_fault(65.0, ServerFault::Crash));
+    assert!(lost == 0 && is_spotless(&finished) && finished.moves[0].frame < 90);
+}
+
+#[test]
+fn a_client_says_what_it_waits_for_and_for_how_long() {
+    let causes = |scenario: &Scenario| {
+        let mut told: Vec<(WaitCause, u64)> = Vec::new();
+        watch(scenario, |moment| {
+            let waiting = moment.waiting.filter(|_| moment.seat == 1);
+            told.extend(waiting.map(|it| (it.cause, it.elapsed.as_secs())));
+            assert!(waiting.is_none_or(|it| it.gives_up_in > secs(60)), "{waiting:?}");
+        });
+        told.dedup_by_key(|(cause, _)| *cause);
+        told
+    };
+    let own_link = game(1, DUEL).with(1, 5.0, Act::LimitUdp(0));
+    assert_eq!(causes(&own_link), [(WaitCause::Connection, 1)]);
+
+    let mut crash = game(1, DUEL)
+        .with(0, 4.0, Act::Freeze(secs(20)))
+        .with_server_fault(5.0, ServerFault::Crash);
+    crash.center_down = secs(4)..secs(10);
+    let told = causes(&crash);
+    let order =
+        [WaitCause::Connection, WaitCause::Center, WaitCause::NewServer, WaitCause::OtherPlayers];
+    assert!(told.iter().map(|it| it.0).eq(order) && told[3].1 == 10, "{told:?}");
 }

@@ -67,8 +67,7 @@ fn a_seat_that_never_loads_is_named_at_the_deadline_even_to_one_that_missed_the_
         .with(2, 9.0, Act::Blackout(secs(2)))
         .with(1, 9.9, Act::Blackout(secs(6)));
     (scenario.rules.load_timeout_s, scenario.seats[0].load_time) = (10, secs(1000));
-    let played = play(&scenario);
-    for error in played.traces.iter().map(|trace| &trace.error) {
+    for error in scenario.run_to_cancellation().unwrap().iter().map(|trace| &trace.error) {
         assert!(matches!(error, Some(Error::Cancelled { missing, .. }) if *missing == [Seat(0)]));
     }
 }

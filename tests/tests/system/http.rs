@@ -87,7 +87,7 @@ fn each_key_opens_only_its_own_routes() {
             assert_eq!(["reader", api].map(status), expected, "{method} {path}");
         }
     }
-    assert_eq!(guarded, 29);
+    assert_eq!(guarded, 30);
     for route in [
         "offers",
         "batch",

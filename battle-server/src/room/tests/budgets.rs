@@ -120,7 +120,8 @@ fn a_move_does_not_refill_a_budget() {
     let (stored, mut new) =
         (old.stored(), Fixture::new(&[0, 1], |rules, _| *rules = old.room.header.rules));
     let moves = vec![wire::Move { epoch: 1, frame: 15 }];
-    new.room.restore(new.now, &stored, &wire::Resumption { moves, ..Default::default() });
+    let resumption = wire::Resumption { moves, old_client_seats: 0b11, ..Default::default() };
+    new.room.restore(new.now, &stored, &resumption);
     let mut new = new.with_all_joined();
     (60..62).for_each(|number| new.send(0, number, &[0; 92]));
     new.run_to(1);

@@ -8,7 +8,9 @@ mod frames;
 mod hashes;
 mod loading;
 mod requests;
+mod resending;
 mod samples;
+mod tails;
 
 use std::time::Duration;
 
@@ -17,7 +19,7 @@ use tickwarden_proto::replay::{self, Replay};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::{notice, refused, report};
-use tickwarden_proto::{Entry, Seat, StateHash, wire};
+use tickwarden_proto::{Entry, LogKey, Seat, StateHash, wire};
 
 use super::{Input, Output, Room, RoomConfig};
 
@@ -40,8 +42,12 @@ impl Fixture {
         let mut header = wire::Header { build_sha256: vec![5; 32], ..wire::Header::sample(teams) };
         change(header.rules.as_mut().unwrap(), header.setup.as_mut().unwrap());
         let file = replay::opening(&header);
-        let config =
-            RoomConfig { header: header.try_into().unwrap(), start_hash: Some(TRUE), speed: 1.0 };
+        let config = RoomConfig {
+            header: header.try_into().unwrap(),
+            start_hash: Some(TRUE),
+            log_key: LogKey::from_slice(&[3; 32]),
+            speed: 1.0,
+        };
         let room = Room::new(Time::ZERO, config, Default::default());
         Self {
             room,
@@ -74,7 +80,12 @@ impl Fixture {
 
     fn load(&mut self, seat: u8, game: &str, hash: StateHash, frames_held: u32) {
         self.input(Input::Connected(Seat(seat)));
-        let loaded = wire::Loaded { game: game.into(), start_hash: hash.0.into(), frames_held };
+        let loaded = wire::Loaded {
+            game: game.into(),
+            start_hash: hash.0.into(),
+            frames_held,
+            follows_moves: true,
+        };
         self.report(seat, report::Kind::Loaded(loaded));
     }
 

@@ -22,8 +22,12 @@ impl Network for Sent {
 impl Shard {
     /// Has a room's first seat connect and load, with no link.
     pub(crate) fn load_first_seat(&mut self, now: Time, id: RoomId) {
-        let loaded =
-            wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
+        let loaded = wire::Loaded {
+            game: "test@1".into(),
+            start_hash: vec![0; 16],
+            frames_held: 0,
+            follows_moves: true,
+        };
         self.with_endpoint(now, id, &mut Sent::new(), |endpoint| {
             endpoint.handle(now, Input::Connected(Seat(0)));
             endpoint.handle(now, Input::Report(Seat(0), report::Kind::Loaded(loaded)));
@@ -104,8 +108,12 @@ impl Bench {
             dialer.receive(self.now, &mut reply).unwrap()
         };
         let mut connection = round().or_else(round).unwrap();
-        let loaded =
-            wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
+        let loaded = wire::Loaded {
+            game: "test@1".into(),
+            start_hash: vec![0; 16],
+            frames_held: 0,
+            follows_moves: true,
+        };
         connection
             .send_control(&wire::Report { kind: Some(report::Kind::Loaded(loaded)), number: 0 });
         Player { peer, connection, frames: 0, dismissed: None, closed: None }
@@ -357,7 +365,12 @@ fn a_client_that_talks_and_never_reads_is_let_go_before_its_notices_pile_up() {
         wire::Report { kind: Some(report::Kind::Request(wire::Request::Resume.into())), number: 0 };
     let mut packet = vec![];
     bench.run(500, &mut [&mut player]);
-    let loaded = wire::Loaded { game: "test@1".into(), start_hash: vec![0; 16], frames_held: 0 };
+    let loaded = wire::Loaded {
+        game: "test@1".into(),
+        start_hash: vec![0; 16],
+        frames_held: 0,
+        follows_moves: true,
+    };
     let mut offset = wire::Report { kind: Some(report::Kind::Loaded(loaded)), number: 0 }
         .encode_length_delimited_to_vec()
         .len() as u32;
@@ -380,20 +393,23 @@ fn a_client_that_stops_reading_costs_little_memory_beyond_the_log() {
         let mut player = bench.join(1, 1);
         bench.run(500, &mut [&mut player]);
         let stalled = allocation_counter::measure(|| {
-            for _ in 0..minutes * 600 {
+            for tenth in 0..minutes * 600 {
                 bench.now = bench.now + Duration::from_millis(100);
                 player.connection.seal_raw(&[], &mut packet);
                 bench.deliver(player.peer, &packet);
-                bench.shard.take_report(usize::MAX);
+                if tenth % 10 == 0 {
+                    bench.shard.note_contact(bench.now, Duration::ZERO, true);
+                    bench.shard.take_report(usize::MAX);
+                }
                 bench.sent.clear();
             }
         });
         assert_eq!(bench.shard.connections.len(), 1);
         stalled.bytes_max
     };
-    // An empty frame is one byte, and each second brings a notice that it lags.
+    // An empty frame is one byte, and each second brings a notice that it lags and a chunk's end.
     let [short, long] = [1, 50].map(held_after);
-    assert!(short < 20_000 && long < 50 * 900 + 100_000, "{short} and {long} bytes");
+    assert!(short < 20_000 && long < 50 * 900 + 130_000, "{short} and {long} bytes");
 }
 
 #[test]

@@ -166,12 +166,20 @@ impl Fixture {
     fn take_batch(&mut self, batch: &wire::Batch) -> Result<wire::BatchReply, CallError> {
         let read =
             |it: &wire::RoomReport| (it.room_id[0], replay::read_chunk_record(&it.chunk).unwrap());
-        let chunks: Vec<_> = batch.reports.iter().map(read).collect();
+        let chunks: Vec<_> =
+            batch.reports.iter().filter(|it| it.recall.is_none()).map(read).collect();
         let spare_rooms = self.spare_rooms;
         let reply = |receipt: Receipt, count| {
-            Ok(wire::BatchReply { receipts: vec![receipt.into(); count], spare_rooms })
+            Ok(wire::BatchReply {
+                receipts: vec![receipt.into(); count],
+                spare_rooms,
+                ..Default::default()
+            })
         };
         let reply = match self.center {
+            Center::Stores | Center::RejectsChunk(_) if chunks.len() < batch.reports.len() => {
+                return Ok(self.take_recalls(batch));
+            }
             Center::Down => return Err(CallError::unanswered("connection refused")),
             Center::RejectsChunk(index) if chunks.iter().any(|(_, it)| it.index == index) => {
                 return Err(CallError { status: Some(400), message: "malformed".into() });
@@ -185,6 +193,19 @@ impl Fixture {
             .into_iter()
             .for_each(|(room, chunk)| self.stored.entry(room).or_default().push(chunk));
         reply
+    }
+
+    /// Each room is asked for all from the first chunk that is missing.
+    fn take_recalls(&mut self, batch: &wire::Batch) -> wire::BatchReply {
+        let keep_whole_start = |report: &wire::RoomReport| {
+            let stored = self.stored.entry(report.room_id[0]).or_default();
+            let whole = stored.iter().zip(0..).take_while(|(it, index)| it.index == *index).count();
+            stored.truncate(whole);
+            whole as u32
+        };
+        let stored_chunks: Vec<_> = batch.reports.iter().map(keep_whole_start).collect();
+        let receipts = vec![Receipt::Resend.into(); stored_chunks.len()];
+        wire::BatchReply { receipts, stored_chunks, ..Default::default() }
     }
 
     /// Each stored chunk of this room, as its index and last frame.

@@ -76,14 +76,18 @@ fn a_reply_without_one_receipt_per_report_counts_as_a_failure() {
 }
 
 #[test]
-fn a_batch_that_the_center_rejects_is_tried_again_from_the_spool_and_then_set_aside() {
+fn a_batch_that_the_center_rejects_is_tried_again_then_set_aside_and_then_cut_anew() {
     let mut fixture = Fixture::new(1);
     fixture.center = Center::RejectsChunk(1);
     fixture.run_to(1000);
     assert_eq!((fixture.spooled().batches, fixture.spooled().lost), (1, 0));
-    fixture.run_to(3000);
+    fixture.run_to(2000);
     assert_eq!((fixture.spooled().batches, fixture.spooled().lost), (0, 1));
-    assert_eq!(fixture.chunks(0), [(0, 0), (2, 30), (3, 45)]);
+    assert_eq!(fixture.chunks(0), [(0, 0), (2, 30)]);
+    fixture.center = Center::Stores;
+    fixture.run_to(4000);
+    assert_eq!(fixture.chunks(0)[..3], [(0, 0), (1, 15), (2, 30)]);
+    assert_eq!(fixture.last_stored_frame(0), 60);
 }
 
 #[test]

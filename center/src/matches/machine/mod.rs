@@ -8,13 +8,15 @@ mod placing;
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 use tickwarden_api::CancelReason;
 use tickwarden_proto::{Seat, SeatSet};
 use tickwarden_service::{Error, Result};
 use tickwarden_store::UnixMs;
 
 use super::record::Match;
-use super::stage::{Head, Rejection, Revision, Room, Stage};
+use super::stage::{Head, Move, Orders, Rejection, Revision, Room, Stage};
 use crate::checks::Purpose;
 
 #[derive(Clone, Debug)]
@@ -24,11 +26,8 @@ pub(crate) enum Event {
     Rejected(Rejection),
     /// As a new room.
     OfferedTo(String),
-    /// As a room that moves. `present_seats` are known in a drain.
-    MoveOfferedTo {
-        server_id: String,
-        present_seats: Option<u32>,
-    },
+    /// As a room that moves.
+    MoveOfferedTo(MoveTerms),
     /// The room stays for now. The next attempt to move it tries every server again.
     MoveCalledOff,
     /// The server that has the offer has the room, at this address.
@@ -37,6 +36,19 @@ pub(crate) enum Event {
     Declined,
     /// It has not answered in time.
     OfferExpired,
+
+    /// The store had lost that this server has the room, after these moves.
+    Reclaimed {
+        server_id: String,
+        address: String,
+        moves: Vec<Move>,
+    },
+    /// The room has heard these, which the store may have lost.
+    OrdersRecalled(Orders),
+    /// Its server is to say whether it still has the room.
+    RollCall,
+    /// Its room is gone, and it had this result before the store went back.
+    Recovered(Revision),
 
     /// The live log has been found to end here.
     LogEndsAt(Head),
@@ -80,6 +92,18 @@ pub(crate) enum Event {
     Restored,
     /// Its record has been restored from before these results, which have been sent already.
     FoundSealed(Vec<Revision>),
+}
+
+/// The offer of a move.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MoveTerms {
+    pub(crate) server_id: String,
+    /// They are known in a drain.
+    pub(crate) present_seats: Option<u32>,
+    /// For the offers that may be ahead of it.
+    pub(crate) extra_time: Duration,
+    /// Set if the store may have gone back, and so have forgotten an epoch that clients have seen.
+    pub(crate) skips_epochs: bool,
 }
 
 /// What a chunk and its report say.
@@ -137,8 +161,9 @@ impl Event {
     pub(crate) fn needs_log_end(&self) -> bool {
         matches!(
             self,
-            Self::MoveOfferedTo { .. }
+            Self::MoveOfferedTo(_)
                 | Self::Accepted(_)
+                | Self::Reclaimed { .. }
                 | Self::Cut
                 | Self::Cancel { .. }
                 | Self::Deserted
@@ -155,13 +180,20 @@ impl Match {
             Event::Vetted => self.leave_vetting(out),
             Event::Rejected(why) => self.reject(why, out),
             Event::OfferedTo(server_id) => self.offer(server_id, now, out),
-            Event::MoveOfferedTo { server_id, present_seats } => {
-                self.offer_move(server_id, present_seats, now, out)?;
-            }
+            Event::MoveOfferedTo(terms) => self.offer_move(terms, now, out)?,
             Event::MoveCalledOff => self.call_move_off(out)?,
             Event::Accepted(address) => self.take_acceptance(address, out),
             Event::Declined => self.withdraw_offer(false, out),
             Event::OfferExpired => self.withdraw_offer(true, out),
+            Event::Reclaimed { server_id, address, moves } => {
+                self.reclaim(server_id, address, moves, out)?
+            }
+            Event::OrdersRecalled(orders) => self.merge_orders(orders, out)?,
+            Event::RollCall => self.room_mut().into_iter().for_each(|it| it.play.send_orders(out)),
+            Event::Recovered(revision) => {
+                self.stage = Stage::Checking(self.close_room(now, out)?);
+                self.seal(revision, false, out)?;
+            }
             Event::LogEndsAt(head) => self.room_mut()?.play.head = head,
             Event::Progressed(progress) => self.progress(progress, now, out)?,
             Event::Cut => self.end_play(None, now, out)?,

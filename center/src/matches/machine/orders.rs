@@ -8,10 +8,10 @@ use tickwarden_store::UnixMs;
 
 use super::{Effect, Effects};
 use crate::matches::record::Match;
-use crate::matches::stage::{Play, Stage};
+use crate::matches::stage::{Orders, Play, Stage};
 
 impl Play {
-    fn send_orders(&mut self, out: &mut Effects) {
+    pub(super) fn send_orders(&mut self, out: &mut Effects) {
         self.orders.serial = self.orders.serial.wrapping_add(1);
         out.push(Effect::SendOrders);
     }
@@ -72,6 +72,20 @@ impl Match {
         play.orders.surrendered_seats |= if is_surrender { SeatSet::of(seat).0 } else { 0 };
         out.extend([Effect::Note("seat_kicked"), Effect::TellLobby]);
         play.send_orders(out);
+        Ok(())
+    }
+
+    /// No order is ever taken back, so all stand: the room's, and any given since the store went back.
+    pub(super) fn merge_orders(&mut self, heard: Orders, out: &mut Effects) -> Result<()> {
+        let own = &mut self.room_mut()?.play.orders;
+        if own.kicked_seats | heard.kicked_seats != own.kicked_seats {
+            out.push(Effect::TellLobby);
+        }
+        own.serial = own.serial.max(heard.serial);
+        own.kicked_seats |= heard.kicked_seats;
+        own.surrendered_seats |= heard.surrendered_seats;
+        own.is_ended |= heard.is_ended;
+        own.is_deserted |= heard.is_deserted;
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use tickwarden_proto::limits::OFFER_TIMEOUT;
 use tickwarden_service::Result;
 use tickwarden_store::UnixMs;
 
-use super::{Effect, Effects};
+use super::{Effect, Effects, MoveTerms};
 use crate::matches::record::Match;
 use crate::matches::stage::{Head, Move, MoveOffer, Placing, Play, Rejection, Room, Stage};
 
@@ -39,17 +39,19 @@ impl Match {
 
     pub(super) fn offer_move(
         &mut self,
-        server_id: String,
-        present_seats: Option<u32>,
+        terms: MoveTerms,
         now: UnixMs,
         out: &mut Effects,
     ) -> Result<()> {
+        let MoveTerms { server_id, present_seats, extra_time, skips_epochs } = terms;
+        // No room is offered as often as this counts, so it is past every epoch that was ever used.
+        let by_age = (now.since(self.created_at).as_millis() / 100) as u32;
         self.room_mut()?;
         self.withdraw_offer(true, out);
         let room = self.room_mut()?;
-        room.last_epoch += 1;
+        room.last_epoch = (room.last_epoch + 1).max(if skips_epochs { by_age } else { 0 });
         let (epoch, head) = (room.last_epoch, room.play.head);
-        let until = now + OFFER_TIMEOUT + TIME_PER_CHUNK * head.chunks;
+        let until = now + OFFER_TIMEOUT + extra_time + TIME_PER_CHUNK * head.chunks;
         room.move_offer = Some(MoveOffer { server_id, epoch, head, until, present_seats });
         out.push(Effect::SendOffer);
         Ok(())
@@ -96,6 +98,36 @@ impl Match {
             }
             _ => {}
         }
+    }
+
+    /// Gives the match to the room that had it before the store went back.
+    pub(super) fn reclaim(
+        &mut self,
+        server_id: String,
+        address: String,
+        moves: Vec<Move>,
+        out: &mut Effects,
+    ) -> Result<()> {
+        self.leave_vetting(out);
+        self.withdraw_offer(false, out);
+        if let Stage::Placing(_) = self.stage {
+            self.stage = Stage::Hosted(Room::default());
+            out.push(Effect::ListSeats);
+        }
+        let room = self.room_mut()?;
+        let (old, epoch) = (std::mem::take(room), moves.last().map_or(0, |last| last.epoch));
+        let (left, head) = (old.play.server_id.clone(), Head { epoch, ..old.play.head });
+        room.play = Play { server_id, address, head, moves, ..old.play };
+        room.last_epoch = old.last_epoch.max(epoch);
+        out.extend([Effect::NoteWithServer("recalled"), Effect::DropJob]);
+        if !left.is_empty() {
+            out.extend([
+                Effect::FenceLog(left.clone()),
+                Effect::RecallMail(left.clone()),
+                Effect::SendRoute(left),
+            ]);
+        }
+        Ok(())
     }
 }
 

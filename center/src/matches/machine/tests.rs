@@ -50,7 +50,7 @@ fn any_event(record: &Match, [kind, a, b, ..]: [u8; 32]) -> Event {
         0..4 => Event::Vetted,
         4 if a < 30 => Event::Rejected(Rejection::NoServer),
         4..8 => Event::OfferedTo(server_id),
-        8..11 => Event::MoveOfferedTo { server_id, present_seats: None },
+        8..11 => Event::MoveOfferedTo(MoveTerms { server_id, ..Default::default() }),
         11..17 => Event::Accepted("host:1".into()),
         17 if a < 80 => Event::MoveCalledOff,
         17 => Event::Declined,
@@ -157,7 +157,7 @@ fn a_move_is_off_if_the_log_has_grown_since_it_was_offered() {
             Event::OfferedTo("a".into()),
             Event::Accepted("a:1".into()),
             head(1),
-            Event::MoveOfferedTo { server_id: "b".into(), present_seats: None },
+            Event::MoveOfferedTo(MoveTerms { server_id: "b".into(), ..Default::default() }),
             head(chunks),
             Event::Accepted("b:1".into()),
         ];

@@ -13,7 +13,7 @@ use clap::value_parser;
 use serde::Serialize;
 use tickwarden_bench::center::{Setting, create, intake, lookup, watch};
 use tickwarden_bench::relay::{self, ROOM_SIZE, floor};
-use tickwarden_bench::{Harness, SharedStore, churn, sim, verify};
+use tickwarden_bench::{Harness, SharedStore, churn, failover, sim, verify};
 
 use crate::output::{Exit, Output, note, say};
 use crate::signals;
@@ -111,6 +111,19 @@ pub(crate) enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// How soon players play again after their battle server is killed, and what they lose
+    Failover {
+        /// How many matches of two are on that server
+        #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=4000))]
+        duels: u32,
+        /// How long they play before it is killed
+        #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..=3600))]
+        seconds: u32,
+        #[command(flatten)]
+        store: StoreFlags,
+        #[command(flatten)]
+        output: Output,
+    },
     /// The bare relay that `bench relay` starts
     #[command(hide = true)]
     Floor {
@@ -197,6 +210,11 @@ impl Command {
             Self::Churn { matches, rounds, store, output } => {
                 measure(output, text::churn, |harness| {
                     churn::run(harness, matches, rounds, store.get().as_ref())
+                })
+            }
+            Self::Failover { duels, seconds, store, output } => {
+                measure(output, text::failover, |harness| {
+                    failover::run(harness, duels, seconds, store.get().as_ref())
                 })
             }
             Self::Floor { players } => {

@@ -1,7 +1,7 @@
 //! The benchmarks' figures, for a person.
 
 use tickwarden_bench::center::{Conditions, create, intake, lookup, watch};
-use tickwarden_bench::{FRAME_RATE, churn, relay, sim, verify};
+use tickwarden_bench::{FRAME_RATE, churn, failover, relay, sim, verify};
 
 pub(super) fn relay(figures: &relay::Figures) -> Vec<String> {
     let relay::Figures { players, cost, times_floor, .. } = figures;
@@ -186,4 +186,19 @@ pub(super) fn churn(figures: &churn::Figures) -> Vec<String> {
         .into_iter()
         .chain(figures.samples.iter().map(row))
         .collect()
+}
+
+pub(super) fn failover(figures: &failover::Figures) -> Vec<String> {
+    let failover::Figures { duels, median_s, slowest_s, frames_taken_back, verified, .. } = figures;
+    let store = figures
+        .database_delay_ms
+        .map_or("a folder".into(), |ms| format!("PostgreSQL {ms} ms away"));
+    vec![
+        format!("A battle server with {duels} duels was killed, on {store}."),
+        format!(
+            "Playing again  after {median_s:.1} s at the median, and all after {slowest_s:.1} s"
+        ),
+        format!("Taken back     {frames_taken_back} frames"),
+        format!("Verified       {verified} matches, with both seats in sync"),
+    ]
 }

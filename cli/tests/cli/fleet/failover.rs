@@ -32,7 +32,7 @@ fn move_twenty(fleet: &Fleet, signal: &str, cause: MoveCause) -> players::Cost {
 }
 
 fn twenty_matches_outlast_their_killed_server(fleet: Fleet) {
-    move_twenty(&fleet, "KILL", MoveCause::Failover);
+    assert_eq!(move_twenty(&fleet, "KILL", MoveCause::Failover).frames_lost, 0);
 }
 
 fn twenty_matches_are_handed_over_whole(fleet: Fleet) {
@@ -52,7 +52,7 @@ fn a_match_outlasts_serve_being_killed_and_stopped(fleet: Fleet) {
     wait_until("it goes on", || stored() > before);
     assert_eq!(stop(&mut serve.0, "INT"), Some(0));
     let _serve = fleet.center_as("serve", 0, "");
-    println!("serve: {:?}", players.assert_proven(&fleet));
+    assert_eq!(players.assert_proven(&fleet).frames_lost, 0);
     assert_eq!(moves(&fleet, "m0"), [MoveCause::Failover; 2]);
 }
 
@@ -90,6 +90,70 @@ fn with_nowhere_to_move_to_a_match_ends_before_its_server_does(fleet: Fleet) {
     players.assert_proven(&fleet);
 }
 
+fn bot(fleet: &Fleet, ticket: &str) -> Process {
+    Process::spawn(fleet.command(&format!("bot --ticket {ticket}")).stderr(Stdio::null()))
+}
+
+#[test]
+fn a_loser_who_asks_for_a_route_after_a_crash_and_never_connects_forfeits() {
+    let fleet = Fleet::embedded();
+    let (_servers, first) = ([fleet.center(""), fleet.check()], fleet.battle("a", ""));
+    fleet.wait_for_servers(1);
+    let tickets = fleet.create("m", json!({"abandon_after_s": 2})).unwrap();
+    let (loser, _winner) = (bot(&fleet, &tickets[0]), bot(&fleet, &tickets[1]));
+    fleet.wait_for("m", MatchState::Running);
+    let _second = fleet.battle("b", "");
+    drop((first, loser));
+    let ticket: Ticket = tickets[0].parse().unwrap();
+    let liar = CenterClient::with_pass(&ticket.centers, &ticket.secret.route_pass(), None).unwrap();
+    wait_until("it has moved", || liar.ask_route("m", ticket.seat).is_ok_and(|it| it.epoch > 0));
+    let result = fleet.result("m");
+    assert_eq!([&result["outcome"], &result["winning_team"]], [&json!("win"), &json!(1)]);
+}
+
+#[test]
+fn a_restart_while_the_opponent_is_away_gives_the_other_its_result() {
+    let fleet = Fleet::embedded();
+    let serve = fleet.center_as("serve", 0, "--shards 1");
+    let tickets = fleet.create("m", json!({"abandon_after_s": 8})).unwrap();
+    let (leaves, _stays) = (bot(&fleet, &tickets[0]), bot(&fleet, &tickets[1]));
+    fleet.wait_for("m", MatchState::Running);
+    drop(leaves);
+    wait_until("it is away", || {
+        !fleet.api().get_report("m").unwrap().seats[0].disconnects.is_empty()
+    });
+    drop(serve);
+    let _serve = fleet.center_as("serve", 0, "--shards 1");
+    assert_eq!(fleet.result("m")["winning_team"], 1);
+}
+
+fn lose_the_centers_and_then_the_server(seconds: u32) {
+    let fleet = Fleet::embedded();
+    let (center, _check, first) = (fleet.center(""), fleet.check(), fleet.battle("a", ""));
+    let players = fleet.play(5, (seconds + 10) * 15);
+    drop(center);
+    sleep(Duration::from_secs(seconds.into()));
+    drop(first);
+    fs::remove_dir_all(fleet.folder.path().join("a")).unwrap();
+    let _servers = [fleet.center(""), fleet.battle("b", "")];
+    assert_eq!(players.assert_proven(&fleet).frames_lost, 0);
+    let [stored] = fleet.api().get_report("m0").unwrap().moves[..] else {
+        panic!("it moved twice")
+    };
+    assert!(stored.frame < 150, "the rest came from the clients");
+}
+
+#[test]
+fn the_centers_are_down_and_the_server_then_dies_with_its_disk_and_the_matches_go_on_whole() {
+    lose_the_centers_and_then_the_server(10);
+}
+
+#[test]
+#[ignore = "takes a minute and a half"]
+fn the_same_with_the_centers_down_for_a_minute() {
+    lose_the_centers_and_then_the_server(60);
+}
+
 #[test]
 fn a_ticket_finds_a_room_that_moved_before_its_player_came() {
     let fleet = Fleet::embedded();
@@ -107,10 +171,8 @@ fn a_match_that_nobody_asks_for_is_judged_as_cut_and_blames_nobody() {
     let (_servers, first) =
         ([fleet.center("--lost-after 10s"), fleet.check()], fleet.battle("a", ""));
     fleet.wait_for_servers(1);
-    let bot = |ticket| {
-        Process::spawn(fleet.command(&format!("bot --ticket {ticket}")).stderr(Stdio::null()))
-    };
-    let bots: Vec<_> = fleet.create("m", json!({})).unwrap().into_iter().map(bot).collect();
+    let bots: Vec<_> =
+        fleet.create("m", json!({})).unwrap().iter().map(|it| bot(&fleet, it)).collect();
     fleet.wait_for("m", MatchState::Running);
     drop((bots, first));
     let result = fleet.result("m");
@@ -147,9 +209,7 @@ fn after_missed_heartbeats_and_a_restart_of_the_center_a_player_rejoins_the_same
     let fleet = Fleet::embedded();
     let (center, _servers) = (fleet.center(""), [fleet.check(), fleet.battle("a", "")]);
     fleet.wait_for_servers(1);
-    let bot = |ticket: &str| {
-        Process::spawn(fleet.command(&format!("bot --ticket {ticket}")).stderr(Stdio::null()))
-    };
+    let bot = |ticket: &str| bot(&fleet, ticket);
     let tickets = fleet.create("m", json!({})).unwrap();
     let (_stays, leaves) = (bot(&tickets[0]), bot(&tickets[1]));
     fleet.wait_for("m", MatchState::Running);

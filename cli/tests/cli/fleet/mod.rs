@@ -34,6 +34,7 @@ mod postgres;
 mod power_cut;
 mod privacy;
 mod releases;
+mod replica;
 mod settings;
 mod spool;
 mod stand_ins;

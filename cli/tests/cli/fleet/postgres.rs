@@ -1,7 +1,7 @@
-//! A PostgreSQL of a test's own, which it can kill or give a certificate.
+//! A PostgreSQL of a test's own, which it can kill, replicate or give a certificate.
 
 use std::io::Write;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, chown};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 
 use super::*;
@@ -12,18 +12,35 @@ pub(super) struct Postgres {
 }
 
 impl Postgres {
-    pub(super) fn new() -> Self {
+    fn empty() -> Self {
         let this = Self { folder: tempfile::tempdir().unwrap(), address: new_address() };
-        // It will not run as root.
+        // It will not run as root, or in a folder that others can read.
         if this.folder.path().metadata().unwrap().uid() == 0 {
             chown(&this.folder, Some(65_534), None).unwrap();
         }
-        let made = this
-            .command("initdb")
-            .args(["--username=tester", "--auth=trust", "--no-sync"])
-            .output();
-        assert!(made.unwrap().status.success());
+        fs::set_permissions(&this.folder, fs::Permissions::from_mode(0o700)).unwrap();
         this
+    }
+
+    pub(super) fn new() -> Self {
+        let this = Self::empty();
+        this.run("initdb", "--username=tester --auth=trust --no-sync");
+        this
+    }
+
+    /// A standby that streams from this one, by way of `address`, once it is started.
+    pub(super) fn replica(&self, address: &str) -> Self {
+        let (replica, (ip, port)) = (Self::empty(), address.split_once(':').unwrap());
+        replica.run(
+            "pg_basebackup",
+            &format!("-h {ip} -p {port} -U tester -D . -R --no-sync -c fast"),
+        );
+        replica
+    }
+
+    pub(super) fn run(&self, program: &str, args: &str) {
+        let ran = self.command(program).args(args.split(' ')).output().unwrap();
+        assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     }
 
     fn command(&self, program: &str) -> Command {

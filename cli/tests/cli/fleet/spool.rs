@@ -70,7 +70,7 @@ fn a_battle_server_that_is_stopped_with_the_center_down_leaves_its_logs_for_the_
 }
 
 #[test]
-fn a_match_whose_last_spooled_batches_are_damaged_is_judged_as_cut_and_does_not_hang() {
+fn a_room_sends_again_what_was_in_damaged_spooled_batches() {
     let fleet = Fleet::embedded();
     let (center, _servers) = (fleet.center(""), [fleet.check(), fleet.battle("a", "--speed 10")]);
     let players = fleet.play(1, 900);
@@ -78,6 +78,6 @@ fn a_match_whose_last_spooled_batches_are_damaged_is_judged_as_cut_and_does_not_
     players.wait_until_gone();
     spooled(&fleet).into_iter().for_each(|path| fs::write(path, [0xff; 9]).unwrap());
     let _center = fleet.center("");
-    assert_eq!(fleet.result("m0")["reason"], "cut_log");
+    players.assert_proven(&fleet);
     assert!(fleet.log("a").contains(".damaged"));
 }

@@ -73,6 +73,7 @@ impl Receiver {
         let by_id: BTreeMap<_, _> =
             received.iter().map(|it| (&it["webhook-id"], &it["body"])).collect();
         assert_eq!(by_id.len(), matches);
+        received.iter().for_each(|it| assert_eq!(&it["body"], by_id[&it["webhook-id"]]));
         for body in by_id.into_values().map(|body| serde_json::from_str::<Value>(body).unwrap()) {
             let result = fleet.result(body["data"]["id"].as_str().unwrap());
             assert_eq!(

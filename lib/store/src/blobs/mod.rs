@@ -5,6 +5,7 @@ mod bucket;
 mod bucket_http;
 mod folder;
 mod memory;
+mod pointers;
 
 use std::io;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use crate::{Result, StoreError};
 pub(crate) use bucket::Bucket;
 pub(crate) use folder::Folder;
 pub(crate) use memory::MemoryFiles;
+pub use pointers::Pointers;
 
 const KINDS: [(&str, &str); 2] = [("replays", "twr"), ("builds", "build")];
 /// A download up to this size is read once. A larger one is read to check it, and again to send it.

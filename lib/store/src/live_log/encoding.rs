@@ -2,6 +2,7 @@
 //! content in 4 bytes, and then that content in LZ4's block format. The content is entries, each its
 //! log's id, its index (4 bytes), its length (4 bytes) and its bytes. Numbers are little-endian.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use bytes::{Buf, BufMut, Bytes};
@@ -88,7 +89,17 @@ impl Batch {
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
-        let parts = (0..self.ends.len()).map(|number| self.bucket(number));
+        self.entries_in(0..self.ends.len())
+    }
+
+    /// Those of these logs, and of any others that share their buckets.
+    pub(super) fn entries_near(&self, logs: &[LogId]) -> impl Iterator<Item = Entry> {
+        let numbers: BTreeSet<_> = logs.iter().map(|log| bucket_of(log, self.ends.len())).collect();
+        self.entries_in(numbers.into_iter())
+    }
+
+    fn entries_in(&self, buckets: impl Iterator<Item = usize>) -> impl Iterator<Item = Entry> {
+        let parts = buckets.map(|number| self.bucket(number));
         let blocks = parts.map(|part| self.buckets.get(part.start as usize..part.end as usize));
         blocks.flat_map(|block| unpack_bucket(&self.id, block.unwrap_or_default()))
     }

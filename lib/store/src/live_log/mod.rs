@@ -48,5 +48,5 @@ pub struct LogPosition {
     /// How many entries it has, which is also the index of the next.
     pub entries: u32,
     /// Whatever the caller wants to know of the last entry without reading it.
-    pub marks: [u32; 3],
+    pub marks: [u32; 5],
 }

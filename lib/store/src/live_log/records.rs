@@ -33,7 +33,7 @@ pub(super) struct Writer {
     pub(super) generation: UnixMs,
     /// `None` once that generation has closed.
     pub(super) open: Option<Size>,
-    /// In the attachment, each as its id and five numbers of 4 bytes.
+    /// In the attachment, each as its id and seven numbers of 4 bytes.
     #[serde(skip)]
     pub(super) logs: BTreeMap<LogId, LogPosition>,
 }
@@ -45,7 +45,7 @@ pub(super) struct Size {
     pub(super) bytes: u64,
 }
 
-const POSITION_BYTES: usize = 16 + 5 * 4;
+const POSITION_BYTES: usize = 16 + 7 * 4;
 
 impl Record for Writer {
     const TABLE: &'static Table = &Table::new("log_writers").attached(Attachment::Compressed);
@@ -69,7 +69,7 @@ impl Record for Writer {
         };
         let read = |position: &[u8; POSITION_BYTES]| {
             let (log, mut rest) = (std::array::from_fn(|at| position[at]), &position[16..]);
-            let [epoch, entries, marks @ ..] = [(); 5].map(|()| rest.get_u32_le());
+            let [epoch, entries, marks @ ..] = [(); 7].map(|()| rest.get_u32_le());
             (log, LogPosition { epoch, entries, marks })
         };
         self.logs = positions.iter().map(read).collect();

@@ -9,6 +9,7 @@ use super::*;
 on_every_store!(
     a_batch_costs_the_same_rows_for_any_number_of_logs_and_each_reads_back_whole,
     only_the_next_entry_from_the_logs_own_writer_and_epoch_is_appended,
+    short_logs_are_read_together_from_segments_and_batches_of_any_writer,
     a_fence_that_comes_during_an_append_keeps_it_out,
     a_log_that_has_moved_is_read_from_both_writers_and_a_cursor_reads_only_what_is_new,
     a_removed_log_leaves_no_row_once_its_generation_is_compacted,
@@ -30,7 +31,7 @@ fn second(seconds: u32) -> UnixMs {
 }
 
 fn append(tx: &mut Transaction<'_>, writer: &str, log: &LogId, epoch: u32, index: u32) -> Appended {
-    let end = LogPosition { epoch, entries: index + 1, marks: [index; 3] };
+    let end = LogPosition { epoch, entries: index + 1, marks: [index; 5] };
     tx.append_to_log((writer, log), (entry(log, index), end), second(index)).unwrap()
 }
 
@@ -94,8 +95,27 @@ fn only_the_next_entry_from_the_logs_own_writer_and_epoch_is_appended(kind: Kind
     use Appended::*;
     assert_eq!(outcomes, [Stored, Repeated, Gap, Fenced, Fenced, Stored]);
     let end = fixture.store.read().log_position("a", &log).unwrap();
-    assert_eq!(end, Some(LogPosition { epoch: 3, entries: 2, marks: [1; 3] }));
+    assert_eq!(end, Some(LogPosition { epoch: 3, entries: 2, marks: [1; 5] }));
     fixture.assert_reads(&log, &mut LogCursor::default(), 0..2);
+}
+
+fn short_logs_are_read_together_from_segments_and_batches_of_any_writer(kind: Kind) {
+    let (fixture, logs) = (Fixture::new(kind), [0, 1, 2, 3].map(log));
+    fixture.open_logs("a", &logs[..2], 0, 0);
+    fixture.open_logs("b", &logs[2..], 0, 0);
+    let lengths = [45, 3, 41, 0];
+    for index in 0..45 {
+        for ((log, writer), length) in logs.iter().zip(["a", "a", "b", "b"]).zip(lengths) {
+            if index < length {
+                assert_eq!(fixture.append(writer, log, 0, index), Appended::Stored);
+            }
+        }
+        fixture.compact(second(index));
+    }
+    assert!(fixture.rows_of("log_segments") > 0 && fixture.rows_of("log_batches") > 0);
+    let read = fixture.store.read().read_short_logs(&logs).unwrap().unwrap();
+    let whole = |(log, length)| (0..length).map(|index| entry(log, index)).collect::<Vec<_>>();
+    assert_eq!(read, logs.iter().zip(lengths).map(whole).collect::<Vec<_>>());
 }
 
 fn a_fence_that_comes_during_an_append_keeps_it_out(kind: Kind) {

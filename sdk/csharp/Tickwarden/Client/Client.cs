@@ -192,6 +192,16 @@ namespace Tickwarden
             return stats;
         }
 
+        /// <summary>What the client waits for. False while it has a server.</summary>
+        public bool TryGetWaiting(out Waiting waiting)
+        {
+            waiting = default;
+            fixed (Waiting* native = &waiting)
+            {
+                return Require(Native.tw_waiting(handle, native, (nuint)sizeof(Waiting)));
+            }
+        }
+
         /// <summary>How a seat is doing. False past the last seat, and before the game's start.</summary>
         public bool TryGetSeatStatus(int seat, out SeatStatus status)
         {

@@ -55,6 +55,35 @@ namespace Tickwarden
         public readonly ulong BytesUp;
     }
 
+    /// <summary>What a client that has no server waits for.</summary>
+    public enum WaitCause
+    {
+        /// <summary>The server cannot be reached from here.</summary>
+        Connection = 0,
+        /// <summary>Neither the server nor a center answers.</summary>
+        Center = 1,
+        /// <summary>The match is moving to another server.</summary>
+        NewServer = 2,
+        /// <summary>The server was lost, and no other has room yet.</summary>
+        FreeServer = 3,
+        /// <summary>The server was lost, and the match is waiting for the other players.</summary>
+        OtherPlayers = 4,
+    }
+
+    /// <summary>Why a client has no server to play on.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Waiting
+    {
+        /// <summary>What it waits for.</summary>
+        public readonly WaitCause Cause;
+
+        /// <summary>The time since it last heard its server.</summary>
+        public readonly uint ElapsedMs;
+
+        /// <summary>How much longer it will try, if nothing changes.</summary>
+        public readonly uint GivesUpInMs;
+    }
+
     /// <summary>How one seat is doing, as the server last said.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct SeatStatus

@@ -114,6 +114,9 @@ namespace Tickwarden
         internal static extern Result tw_surrender(ClientHandle client);
 
         [DllImport(Library, CallingConvention = C)]
+        internal static extern Result tw_waiting(ClientHandle client, Waiting* waiting, nuint size);
+
+        [DllImport(Library, CallingConvention = C)]
         internal static extern Result tw_input_budget(ClientHandle client, InputBudget* budget, nuint size);
 
         [DllImport(Library, CallingConvention = C)]

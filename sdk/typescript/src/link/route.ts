@@ -50,7 +50,7 @@ const ARRIVAL_MS = 5000;
 const OUTAGE_STALE_MS = 15_000;
 /** No single answer keeps a client trying for more than a day. */
 const MAX_OUTAGE_S = 86_400;
-const MAX_PROOF_BYTES = 64;
+const MAX_PROOF_BYTES = 32;
 
 const CAUSES = new Map<unknown, WaitCause>([
   ["cut_off", "connection"],

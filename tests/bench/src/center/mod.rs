@@ -5,7 +5,6 @@
 
 pub mod create;
 mod fleet;
-mod game;
 mod http;
 pub mod intake;
 pub mod lookup;
@@ -16,7 +15,7 @@ pub mod watch;
 
 use serde::Serialize;
 
-use crate::{SharedStore, millis};
+use crate::{SharedStore, game, millis};
 
 /// What surrounds the center.
 #[derive(Clone)]

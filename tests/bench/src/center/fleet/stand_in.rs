@@ -65,8 +65,11 @@ impl StandIn {
             let reply = self.retrying(|| self.center.poll_offers(&poll))?;
             poll.answers = reply.offers.into_iter().map(|offer| self.answer(offer)).collect();
             // Its rooms have no disputes, so a ruling changes nothing in them.
-            let hear =
-                |it: wire::Ruling| wire::Heard { match_id: it.match_id, number: it.question };
+            let hear = |it: wire::Ruling| wire::Heard {
+                match_id: it.match_id,
+                number: it.question,
+                is_missing: false,
+            };
             poll.rulings_heard = reply.rulings.into_iter().map(hear).collect();
             poll.orders_heard = reply.orders.into_iter().map(|orders| self.obey(orders)).collect();
         }
@@ -94,7 +97,7 @@ impl StandIn {
         } else if let Some(room) = rooms.get_mut(&orders.room_id) {
             room.must_end |= orders.is_ended;
         }
-        wire::Heard { match_id: orders.match_id, number: orders.serial }
+        wire::Heard { match_id: orders.match_id, number: orders.serial, is_missing: false }
     }
 
     /// Sends each room's chunk once a second, from `due` on. Time that a slow center loses is never

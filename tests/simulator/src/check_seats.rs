@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use tickwarden_client::{Error, RefusalReason};
 use tickwarden_judge::{Reason, SyncState};
 
-use crate::{Behaviour, Finished, Scenario, Sent, ServerFault, Trace};
+use crate::{Behaviour, Conduct, Finished, Scenario, Sent, ServerFault, Trace};
 
 pub(crate) fn all(scenario: &Scenario, finished: &Finished) -> Result<()> {
     (0..scenario.seats.len()).try_for_each(|seat| {
@@ -98,10 +98,12 @@ fn ending(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
         trace.frames.iter().take(kept as usize).position(|frame| truth.next() != Some(frame));
     ensure!(wrong.is_none(), "its frame {} is not the server's", wrong.unwrap_or(0) + 1);
 
-    let is_honest = matches!(
-        scenario.seats[seat].behaviour.0,
-        Behaviour::Honest | Behaviour::Restarts | Behaviour::ReportsServerLost
-    );
+    let plan = &scenario.seats[seat];
+    let is_honest = matches!(plan.behaviour.0, Behaviour::Honest | Behaviour::Restarts)
+        && matches!(
+            plan.conduct,
+            Conduct::Honest | Conduct::OldClient | Conduct::ReportsServerLost
+        );
     if !is_honest {
         return Ok(());
     }
@@ -109,7 +111,6 @@ fn ending(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
     match &trace.error {
         _ if trace.has_left => return Ok(()),
         Some(Error::Interrupted) if result.reason == Some(Reason::CutLog) => return Ok(()),
-        Some(Error::Cancelled { .. }) if result.frames == 0 => return Ok(()),
         Some(Error::Forfeited(_)) if result.seats[seat].forfeited_at.is_some() => return Ok(()),
         error => error.clone().map_or(Ok(()), Err)?,
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use tickwarden_client::{Audience, Transport};
 use tickwarden_sim_core::Rng;
 
+use crate::dice::Dice;
 use crate::{Act, Scenario, SeatPlan};
 use tickwarden_system::Conditions;
 
@@ -25,17 +26,7 @@ const LONGEST_OUTAGE_MS: u32 = 6000;
 /// were.
 const CALM_SECONDS: u32 = 10;
 
-struct Dice(Rng);
-
 impl Dice {
-    fn pick<T: Clone>(&mut self, from: &[T]) -> T {
-        from[self.0.below(from.len() as u32) as usize].clone()
-    }
-
-    fn up_to(&mut self, ms: u32) -> Duration {
-        Duration::from_micros(self.0.below(ms * 1000).into())
-    }
-
     /// TCP cannot carry a match through the worst loss, so a seat that may need it gets less.
     fn conditions(&mut self, needs_tcp: bool) -> Conditions {
         let losses: &[f64] =
@@ -54,7 +45,7 @@ impl Dice {
         }
     }
 
-    fn seat(&mut self, plan: &mut SeatPlan) {
+    pub(crate) fn seat(&mut self, plan: &mut SeatPlan) {
         let needs_tcp = self.0.chance(1, 5);
         plan.conditions = self.conditions(needs_tcp);
         plan.predicts = self.0.chance(1, 3);

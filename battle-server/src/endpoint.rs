@@ -1,5 +1,6 @@
 //! A room and its connections: turns packets into the room's inputs, and its outputs into packets.
 
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
@@ -15,6 +16,9 @@ use crate::metrics::LinkStats;
 use crate::room::{Input, Output, Room};
 use crate::transport::{Network, Peer};
 
+/// Of a room's reissued tickets. A store goes back by seconds, in which there are far fewer.
+const REMEMBERED_SECRETS: usize = 64;
+
 pub(crate) struct RoomEndpoint {
     pub(crate) room: Room,
     pub(crate) opened_at: Time,
@@ -22,6 +26,8 @@ pub(crate) struct RoomEndpoint {
     offer: Box<wire::Offer>,
     /// One per seat.
     seats: Vec<SeatAccess>,
+    /// A store that has gone back must not make these tickets good again.
+    revoked: VecDeque<Secret>,
     /// Per seat at most one that holds it, and one that is being told why it no longer does.
     links: Vec<Link>,
     /// How long the log was when they last looked at it.
@@ -50,8 +56,18 @@ impl RoomEndpoint {
         let [connections, packets] = [CONNECTION_RATE, PACKET_RATE].map(RateLimiter::new);
         let access = |secret| SeatAccess { secret, serial: 0, connections, packets };
         let seats = secrets.into_iter().map(access).collect();
-        let (links, log_seen, outputs, ended) = Default::default();
-        Self { room, opened_at: now, offer: offer.into(), seats, links, log_seen, outputs, ended }
+        let (revoked, links, log_seen, outputs, ended) = Default::default();
+        Self {
+            room,
+            opened_at: now,
+            offer: offer.into(),
+            seats,
+            revoked,
+            links,
+            log_seen,
+            outputs,
+            ended,
+        }
     }
 
     pub(crate) fn access(&self, seat: Seat) -> Option<&SeatAccess> {
@@ -74,8 +90,10 @@ impl RoomEndpoint {
     pub(crate) fn take_orders(&mut self, now: Time, orders: wire::Orders) {
         let secrets = orders.secrets.iter().map_while(|bytes| Secret::from_slice(bytes));
         for (seat, secret) in (0..self.seats.len() as u8).map(Seat).zip(secrets) {
-            if std::mem::replace(&mut self.seats[seat.index()].secret, secret.clone()).0 != secret.0
-            {
+            let own = &mut self.seats[seat.index()].secret;
+            if own.0 != secret.0 && self.revoked.iter().all(|it| it.0 != secret.0) {
+                self.revoked.truncate(REMEMBERED_SECRETS - 1);
+                self.revoked.push_front(std::mem::replace(own, secret));
                 self.dismiss(now, seat, dismissal(Reason::Replaced, "this seat has a new ticket"));
                 self.handle(now, Input::Disconnected(seat));
             }
@@ -89,6 +107,7 @@ impl RoomEndpoint {
         if let Some(recall) = &mut report.recall {
             let secrets: Vec<_> = self.seats.iter().map(|seat| seat.secret.0.into()).collect();
             recall.address.clone_from(&self.offer.address);
+            recall.revoked_secrets = self.revoked.iter().map(|it| it.0.into()).collect();
             recall.orders.iter_mut().for_each(|orders| orders.secrets.clone_from(&secrets));
             recall.offer = recall.offer.take().map(|wire::Offer { header, start_hash, .. }| {
                 wire::Offer { header, start_hash, secrets, ..wire::Offer::clone(&self.offer) }

@@ -33,7 +33,7 @@ pub use digest::{sha256, sha256_of_stream};
 pub use header::{Header, Roster};
 pub use ids::{Epoch, RoomId};
 pub use inventory::Inventory;
-pub use log_key::{FrameTag, LogDigest, LogKey};
+pub use log_key::{FrameTag, LogDigest, LogKey, NO_CHECK_INS};
 pub use prost::Message;
 pub use seat_set::SeatSet;
 pub use secret::{Secret, random_bytes};

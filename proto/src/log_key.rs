@@ -8,7 +8,11 @@ use ring::digest::{Context, SHA256};
 use ring::hmac::{self, HMAC_SHA256};
 use subtle::ConstantTimeEq;
 
-use crate::{Epoch, FrameNo, wire};
+use crate::{Epoch, FrameNo, SeatSet, wire};
+
+/// Stands for the seats that do not check in, where the room itself can give no proof that it is alive:
+/// its server or its match is from release 0.1.
+pub const NO_CHECK_INS: SeatSet = SeatSet(u32::MAX);
 
 /// A forger can only guess, and gets a handful of tries in a failover.
 type Mac = [u8; 8];

@@ -1,7 +1,7 @@
 //! What a room does for a center that has lost part of its log, or all of its match.
 
 use tickwarden_proto::wire::closing::Cause;
-use tickwarden_proto::{Seat, SeatSet, wire};
+use tickwarden_proto::{NO_CHECK_INS, Seat, SeatSet, wire};
 
 use super::{Phase, Room};
 
@@ -69,18 +69,20 @@ impl Room {
             offer,
             is_from_lost_time,
             has_players: self.has_players(),
-            address: String::new(),
             moves: self.moves.clone(),
             was_failover: self.incoming_move.was_failover,
             inherited_chunks: self.incoming_move.inherited_chunks,
             orders: Some(wire::Orders::clone(&self.orders)),
+            ..Default::default()
         })
     }
 
     /// The connected seats whose clients would not hear of a move while they play here.
     pub(super) fn old_client_seats(&self) -> SeatSet {
-        let is_old =
-            |seat: &Seat| self.log.tags.is_none() || !self.seats[seat.index()].follows_moves;
-        self.present().iter().filter(is_old).collect()
+        let is_old = |seat: &Seat| !self.seats[seat.index()].follows_moves;
+        match self.log.tags {
+            Some(_) => self.present().iter().filter(is_old).collect(),
+            None => NO_CHECK_INS,
+        }
     }
 }

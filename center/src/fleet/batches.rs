@@ -6,7 +6,7 @@
 use tickwarden_api::MatchState;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::{self, Receipt};
-use tickwarden_proto::{SeatSet, replay};
+use tickwarden_proto::{NO_CHECK_INS, SeatSet, replay};
 use tickwarden_service::Result;
 use tickwarden_store::{Appended, Bytes, LogId, Query, Transaction, UnixMs};
 
@@ -44,6 +44,7 @@ impl Report {
             let not_loaded = chunk.closing.filter(|closing| closing.cause() == Cause::NotLoaded);
             let progress = Progress {
                 head: Head { epoch: wire.epoch, chunks, last_frame: chunk.last_frame },
+                resumed_at: wire.resumed_at,
                 questions: wire.questions,
                 forfeited_seats: wire.forfeited_seats,
                 upload_frame: wire
@@ -63,7 +64,7 @@ impl Report {
             last_frame: to.head.last_frame,
             questions: to.questions,
             forfeited_seats: to.forfeited_seats,
-            old_client_seats: self.wire.old_client_seats.unwrap_or(u32::MAX),
+            old_client_seats: self.wire.old_client_seats.unwrap_or(NO_CHECK_INS.0),
             log_bytes: self.wire.log_bytes,
         }
     }

@@ -2,15 +2,15 @@
 //! rooms may move.
 //!
 //! A move costs nothing to a client that hears of it in time. So all that these rules guard is the
-//! seat which would play on at the old server unawares, or has given up, and then forfeit.
+//! seat which would play on at the old server unawares, or has left, and then forfeit.
 
 use std::time::Duration;
 
-use tickwarden_proto::SeatSet;
 use tickwarden_proto::limits::{
     BATCH_INTERVAL, CUT_OFF_AFTER, FAILOVER_SILENCE, OLD_CLIENT_WAIT, RECONNECT_TIMEOUT,
-    SERVER_LAPSED,
+    SERVER_LAPSED, STORED_WAIT,
 };
+use tickwarden_proto::{NO_CHECK_INS, SeatSet};
 use tickwarden_store::UnixMs;
 
 use super::Clock;
@@ -20,6 +20,8 @@ use super::records::Server;
 const OVERDUE: Duration = BATCH_INTERVAL.saturating_add(Duration::from_millis(250));
 /// For this long after a server's loss, every client that has not been closed is still trying.
 const CLIENTS_PERSIST: Duration = RECONNECT_TIMEOUT.saturating_sub(Duration::from_secs(20));
+/// For this long after its match has ended, a client stays though no center answers.
+const WINNERS_STAY: Duration = STORED_WAIT.saturating_sub(Duration::from_secs(5));
 /// Fewer rooms than this could all be one liar's.
 const LEAST_WITNESSES: u32 = 3;
 
@@ -57,22 +59,36 @@ impl Server {
         Some(self.alive_at).filter(|at| at.0 > 0).unwrap_or(self.heard_at)
     }
 
+    /// Whether it may have run unheard for so long that a match has ended there, and its winner has
+    /// left. The loser alone could then have the match played again from the stored log.
+    fn may_hide_endings(&self, clock: Clock) -> bool {
+        // One that has stopped has delivered its endings, or its successor has.
+        !self.life.has_stopped
+            && (clock.listening_since >= self.heard_at + WINNERS_STAY
+                || self.alive_at >= self.heard_at + CLIENTS_PERSIST)
+    }
+
     /// For a lost one: whether all of its rooms are to move, asked for or not. It has stopped, its data
     /// folder has a new process, or most of its rooms have lost it.
-    pub(super) fn is_to_be_evacuated(&self, now: UnixMs) -> bool {
+    pub(super) fn is_to_be_evacuated(&self, clock: Clock) -> bool {
         let is_deserted =
             self.rooms_asked_for >= LEAST_WITNESSES && self.rooms_asked_for > self.rooms / 2;
-        (self.life.has_stopped || is_deserted) && now < self.last_alive() + CLIENTS_PERSIST
+        (self.life.has_stopped || is_deserted)
+            && clock.now < self.last_alive() + CLIENTS_PERSIST
+            && !self.may_hide_endings(clock)
     }
 
     /// The seats of one of its rooms that must ask before it moves, unless most seats of both sides do.
     pub(super) fn awaited_seats(&self, clock: Clock, playing: SeatSet, old: SeatSet) -> SeatSet {
         let (alive_at, given_up_at) = (self.last_alive(), self.last_alive() + CLIENTS_PERSIST);
-        let is_waited_out = clock.now >= alive_at.max(clock.listening_since) + OLD_CLIENT_WAIT;
-        if clock.listening_since >= given_up_at {
-            // No center was there to tell any client to keep trying.
+        // Where nobody can check in, no length of silence tells a dead server from a cut one.
+        let is_waited_out = old != NO_CHECK_INS
+            && clock.now >= alive_at.max(clock.listening_since) + OLD_CLIENT_WAIT;
+        // No center was there to tell any client to keep trying.
+        let was_unattended = clock.listening_since >= given_up_at;
+        if was_unattended || self.may_hide_endings(clock) {
             playing
-        } else if clock.now < given_up_at && (is_waited_out || self.is_to_be_evacuated(clock.now)) {
+        } else if clock.now < given_up_at && (is_waited_out || self.is_to_be_evacuated(clock)) {
             SeatSet::EMPTY
         } else {
             playing & old

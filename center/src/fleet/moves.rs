@@ -28,7 +28,7 @@ const LONGEST_ATTACHED: usize = 1 << 20;
 /// Offers elsewhere every room of each server that is known to be dead, whether its players ask or not.
 pub(crate) fn evacuate(core: &Core, view: &Transaction<'_>, now: UnixMs) -> Result<()> {
     let (all, clock) = (view.scan(&servers())?, core.clock(now));
-    let is_dead = |it: &Server| it.health(clock) == Health::Lost && it.is_to_be_evacuated(now);
+    let is_dead = |it: &Server| it.health(clock) == Health::Lost && it.is_to_be_evacuated(clock);
     if !all.iter().any(|it| it.takes_rooms(clock) && it.rooms < it.capacity) {
         return Ok(());
     }

@@ -65,7 +65,32 @@ pub(super) fn take(
             loaded.apply(core, tx, now, Event::Reclaimed { server_id, address, moves })?;
         }
     }
-    take_orders(core, tx, now, &mut loaded, recall.orders.unwrap_or_default())
+    let orders = recall.orders.unwrap_or_default();
+    // The room knows only of the tickets that were reissued while it had the match.
+    let has_lost_earlier_orders = host != Some((report.epoch, true))
+        && loaded.record.play().is_some_and(|play| play.orders.serial < orders.serial);
+    take_secrets(tx, &mut loaded, &orders.secrets, |own| {
+        has_lost_earlier_orders || recall.revoked_secrets.contains(own)
+    });
+    take_orders(core, tx, now, &mut loaded, orders)
+}
+
+/// Any other of the store's secrets is the room's too, or has been reissued since the store went back.
+fn take_secrets(
+    tx: &mut Transaction<'_>,
+    loaded: &mut Loaded,
+    heard: &[Vec<u8>],
+    is_outdated: impl Fn(&Vec<u8>) -> bool,
+) {
+    let mut has_changed = false;
+    for (own, heard) in loaded.setup.secrets.iter_mut().zip(heard) {
+        if own != heard && is_outdated(own) {
+            (*own, has_changed) = (heard.clone(), true);
+        }
+    }
+    if has_changed {
+        loaded.save_setup(tx);
+    }
 }
 
 /// The store has another room under this match's id, which has not started. The later of the two stands.
@@ -130,11 +155,6 @@ fn take_orders(
         let reason = if is_deserted { CancelReason::Deserted } else { CancelReason::Operator };
         loaded.apply(core, tx, now, Event::Cancel { reason, missing: SeatSet::EMPTY })?;
         return Ok(Reply::Final(Receipt::Cancelled));
-    }
-    let is_ahead = loaded.record.play().is_some_and(|play| play.orders.serial < serial);
-    if is_ahead && heard.secrets.len() == loaded.setup.secrets.len() {
-        loaded.setup.secrets = heard.secrets;
-        loaded.save_setup(tx);
     }
     let orders = Orders { serial, kicked_seats, surrendered_seats, is_ended, is_deserted };
     loaded.apply(core, tx, now, Event::OrdersRecalled(orders))?;

@@ -37,9 +37,13 @@ impl Desk {
 
     /// Ten frames are stored from "a", whose clients all check in. "b" is there.
     fn playing(kind: Kind) -> Self {
+        Self::playing_with_old_clients(kind, 0)
+    }
+
+    fn playing_with_old_clients(kind: Kind, seats: u32) -> Self {
         let mut desk = Self::placed(kind);
         let report =
-            wire::RoomReport { old_client_seats: Some(0), log_bytes: 10, ..Default::default() };
+            wire::RoomReport { old_client_seats: Some(seats), log_bytes: 10, ..Default::default() };
         desk.pass_time(SERVER_LAPSED);
         desk.report_chunk("a", &chunk(0, false), report);
         desk
@@ -105,6 +109,10 @@ on_every_store!(
     a_check_in_holds_a_room_only_as_long_as_its_proof_is_fresh,
     a_silent_old_client_holds_a_failover_up_for_half_a_minute,
     a_restart_on_the_same_folder_moves_every_room_unasked_unless_its_players_have_given_up,
+    one_seat_never_moves_a_room_whose_server_cannot_have_clients_check_in,
+    one_seat_cannot_reopen_a_match_that_may_have_ended_while_no_center_listened,
+    a_move_is_noted_at_the_end_of_the_tail_as_far_as_that_is_stored,
+    a_recall_replaces_the_tickets_that_its_room_knows_to_be_revoked_and_no_newer_one,
 );
 
 fn a_room_moves_when_its_server_has_lapsed_and_both_sides_ask(kind: Kind) {
@@ -182,7 +190,7 @@ fn a_server_that_refused_or_did_not_answer_is_tried_again_when_there_is_no_other
     assert!(!desk.vote(&[0]) && desk.vote(&[0]));
     let epoch = |desk: &Desk| desk.record().offered_to().map(|(_, epoch)| epoch);
     let unanswered = epoch(&desk);
-    desk.pass_time(OFFER_TIMEOUT);
+    desk.pass_time(OFFER_TIMEOUT + Duration::from_secs(1));
     desk.insist(&[0, 1]);
     assert!(desk.vote(&[0]) && epoch(&desk) > unanswered);
 }
@@ -269,8 +277,8 @@ fn a_check_in_holds_a_room_only_as_long_as_its_proof_is_fresh(kind: Kind) {
 }
 
 fn a_silent_old_client_holds_a_failover_up_for_half_a_minute(kind: Kind) {
-    let mut desk = Desk::lapsed(kind, "");
-    desk.pass_time(OLD_CLIENT_WAIT - SERVER_LAPSED - 2 * ASK_PERSISTENCE);
+    let mut desk = Desk::playing_with_old_clients(kind, 0b10);
+    desk.pass_time(OLD_CLIENT_WAIT - 2 * ASK_PERSISTENCE);
     assert!(!desk.insist(&[0]) && desk.waits_for() == Some(RouteWaitCause::OtherPlayers));
     assert!(desk.insist(&[0]));
 }
@@ -293,4 +301,44 @@ fn a_restart_on_the_same_folder_moves_every_room_unasked_unless_its_players_have
         desk.wait(sweep::INTERVAL);
         assert_eq!(desk.offers("b").len(), offers);
     }
+}
+
+fn one_seat_never_moves_a_room_whose_server_cannot_have_clients_check_in(kind: Kind) {
+    let mut desk = Desk::lapsed(kind, "");
+    desk.pass_time(2 * OLD_CLIENT_WAIT);
+    assert!(!desk.insist(&[0]) && desk.insist(&[0, 1]));
+}
+
+fn one_seat_cannot_reopen_a_match_that_may_have_ended_while_no_center_listened(kind: Kind) {
+    let mut desk = Desk::playing(kind);
+    desk.now = desk.now + 2 * STORED_WAIT;
+    desk.pass_time(sweep::INTERVAL);
+    desk.pass_time(OLD_CLIENT_WAIT);
+    assert!(!desk.insist(&[0]) && desk.waits_for() == Some(RouteWaitCause::OtherPlayers));
+    assert!(desk.insist(&[0, 1]));
+}
+
+fn a_move_is_noted_at_the_end_of_the_tail_as_far_as_that_is_stored(kind: Kind) {
+    for (resumed_at, noted) in [(0, 10), (17, 17), (25, 20)] {
+        let mut desk = Desk::lapsed(kind, "");
+        desk.insist(&[0, 1]);
+        desk.answer("b", "host:2");
+        let report = wire::RoomReport { resumed_at, ..Default::default() };
+        desk.report_chunk("b", &wire::Chunk { epoch: 1, ..chunk(1, false) }, report);
+        assert_eq!(desk.record().play().unwrap().moves[0].frame, noted);
+    }
+}
+
+fn a_recall_replaces_the_tickets_that_its_room_knows_to_be_revoked_and_no_newer_one(kind: Kind) {
+    let desk = Desk::playing(kind);
+    let stored = desk.loaded("m").setup.secrets;
+    let secrets = vec![vec![1; 32], vec![2; 32]];
+    let recall = wire::Recall {
+        orders: Some(wire::Orders { serial: 9, secrets, ..Default::default() }),
+        revoked_secrets: vec![stored[0].clone()],
+        ..Default::default()
+    };
+    let report = wire::RoomReport { recall: Some(recall), can_resend: true, ..Default::default() };
+    assert_eq!(desk.report_chunk("a", &chunk(5, false), report), Receipt::Resend);
+    assert_eq!(desk.loaded("m").setup.secrets, [vec![1; 32], stored[1].clone()]);
 }

@@ -81,6 +81,15 @@ impl<S: Simulation> Session<S> {
     /// No center has answered that call.
     pub fn take_route_failure(&mut self, now: Time) {
         self.note_cause(now, WaitCause::Center);
+        // Its ending may have been lost with the server, and this client is then the one to hand it in.
+        if self.is_lost(now) {
+            self.stay_until((now + STORED_WAIT).min(self.ended_at + RECONNECT_TIMEOUT));
+        }
+    }
+
+    /// Puts off the leaving of a client that has nothing left to play.
+    fn stay_until(&mut self, time: Time) {
+        self.leave_at = self.leave_at.map(|at| at.max(time));
     }
 
     fn note_cause(&mut self, now: Time, cause: WaitCause) {
@@ -131,8 +140,7 @@ impl<S: Simulation> Session<S> {
                 self.link.keep_trying_until(now + left);
             }
             let stay = (now + STORED_WAIT).min(self.ended_at + RECONNECT_TIMEOUT);
-            let stay = if cause == WaitCause::Connection { stay } else { now + STORED_WAIT };
-            self.leave_at = self.leave_at.map(|at| at.max(stay));
+            self.stay_until(if cause == WaitCause::Connection { stay } else { now + STORED_WAIT });
         }
         self.follow(now, wire::Route { server, epoch });
         if is_back || matches!(state, MatchState::Loading | MatchState::Running) {

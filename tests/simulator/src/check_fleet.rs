@@ -13,7 +13,7 @@ use tickwarden_judge::{Outcome, Reason, SyncState};
 use tickwarden_proto::StateHash;
 
 use crate::world::{End, EndedMatch};
-use crate::{Conduct, Fault, Plan, Scenario, SeatPlan, Trace};
+use crate::{Conduct, Fault, Plan, Role, Scenario, SeatPlan, Trace};
 
 /// A client that hears of a move within this time reaches the new server before that stops waiting.
 const IN_TIME: Duration = Duration::from_secs(2);
@@ -47,13 +47,16 @@ pub(crate) fn all(plan: &Plan, end: &End) -> Result<Tally> {
     tally.count("matches lost by the store and by their server at once", forgotten);
     let is_leap = |fault| matches!(fault, Fault::StepClock(ms) if ms > 100_000);
     let has_leap = plan.faults.iter().any(|&(_, fault)| is_leap(fault));
+    let has_outage = plan.faults.iter().any(|&(_, fault)| may_deafen_centers(fault));
     for ended @ &EndedMatch { number, .. } in &end.matches {
         let (_, scenario) = &plan.matches[number];
         // After a long outage a room moves only if both sides ask, and a leap of the clock looks like one.
         let reason = ended.view.result.as_ref().and_then(|result| result.reason);
         let is_cut = reason == Some(Reason::CutLog) || ended.view.reason.is_some();
-        let is_given_up = has_leap && is_cut && !scenario.seats.iter().all(is_steady);
-        tally.count("matches given up after a leap of the clock", is_given_up);
+        let is_double_failure = has_leap || (has_outage && ended.has_lost_server);
+        let is_given_up = is_double_failure && is_cut && !scenario.seats.iter().all(is_steady);
+        tally
+            .count("matches cut, as server and centers failed and a seat stayed away", is_given_up);
         let checked = one_result(ended)
             .and_then(|()| if is_given_up { Ok(()) } else { seats(scenario, ended, &mut tally) });
         checked.with_context(|| format!("match {number}, which was on {:?}", ended.stays))?;
@@ -70,6 +73,16 @@ pub(crate) fn all(plan: &Plan, end: &End) -> Result<Tally> {
         ratings(end, &duel.view, &mut tally).context("the lobby's match")?;
     }
     Ok(tally)
+}
+
+fn may_deafen_centers(fault: Fault) -> bool {
+    match fault {
+        Fault::Kill(role) | Fault::Freeze(role, _) | Fault::CutOff(role, _) => {
+            matches!(role, Role::Center(_))
+        }
+        Fault::StoreDown(_) | Fault::StoreFull(_) | Fault::Promote { .. } => true,
+        _ => false,
+    }
 }
 
 /// Whoever was told of its end was told the same, and by one webhook, however often that came.

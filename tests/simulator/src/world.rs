@@ -53,6 +53,8 @@ pub(crate) struct EndedMatch {
     pub(crate) replay: Replay,
     pub(crate) file_bytes: usize,
     pub(crate) stays: Vec<Stay>,
+    /// Its last server has died since it got the match.
+    pub(crate) has_lost_server: bool,
     pub(crate) announcements: Vec<Announcement>,
     pub(crate) traces: Vec<Trace>,
 }
@@ -461,6 +463,13 @@ impl<'a> World<'a> {
         })
     }
 
+    fn has_lost_server(&self, id: &str) -> bool {
+        self.stays.get(id).and_then(|stays| stays.last()).is_some_and(|last| {
+            let died_at = self.machines.get(&Role::Battle(last.machine)).and_then(|it| it.died_at);
+            died_at.is_some_and(|at| at.0 >= last.since.saturating_sub(REVIEW_INTERVAL))
+        })
+    }
+
     fn why_not_over(&mut self) -> Option<String> {
         if !self.happenings.is_empty() {
             return Some("a center cannot start".into());
@@ -496,7 +505,7 @@ impl<'a> World<'a> {
             if center.view(id).is_err() && self.may_be_forgotten(number) {
                 continue;
             }
-            let file = center.replay(id)?;
+            let (file, has_lost_server) = (center.replay(id)?, self.has_lost_server(id));
             matches.push(EndedMatch {
                 number,
                 view: center.view(id)?,
@@ -505,6 +514,7 @@ impl<'a> World<'a> {
                     .with_context(|| format!("the log of {id} has forked"))?,
                 file_bytes: file.len(),
                 stays: self.stays.remove(id).unwrap_or_default(),
+                has_lost_server,
                 announcements: self.backend.announcements.remove(id).unwrap_or_default(),
                 traces,
             });

@@ -14,7 +14,11 @@ fn run(plan: &Plan) -> Tally {
 
 #[test]
 fn through_mixed_faults_each_match_has_one_result_and_it_is_what_honest_clients_saw() {
-    let tallies = (0..60).chain(ONCE_FAILED).collect::<Vec<_>>().into_par_iter().map(|seed| run(&Plan::random(seed)));
+    let tallies = (0..60)
+        .chain(ONCE_FAILED)
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .map(|seed| run(&Plan::random(seed)));
     let tally = tallies.reduce(Tally::default, Tally::merge);
     println!("{tally}");
     let count = |what: &str| tally.0[what];

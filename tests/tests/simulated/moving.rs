@@ -240,7 +240,7 @@ fn a_surrender_just_before_a_crash_stands() {
     scenario.quiet_from = None;
     let finished = play(&scenario);
     assert_eq!(finished.report[0].forfeit, Some(tickwarden_judge::report::Forfeit::Surrendered));
-    assert!(finished.moves[0].frame < finished.result.frames && finished.result.frames < 90);
+    assert!(finished.moves.len() == 1 && finished.result.frames < 90);
 }
 
 #[test]
@@ -248,7 +248,15 @@ fn the_centers_are_down_for_a_minute_and_the_server_then_dies_and_no_frame_is_lo
     let mut scenario = Scenario::new(1, TWO_ON_TWO, Conditions::new(100, 10, 2.0), 90);
     (scenario.center_down, scenario.commands) = (secs(5)..secs(70), vec![vec![7; 900]]);
     let (finished, lost, _) = cost(&scenario.with_server_fault(65.0, ServerFault::Crash));
-    assert!(lost == 0 && is_spotless(&finished) && finished.moves[0].frame < 90);
+    assert!(lost == 0 && is_spotless(&finished) && finished.moves[0].frame > 60 * 15);
+}
+
+#[test]
+fn a_match_that_ends_unheard_keeps_its_ending_if_its_server_dies_before_the_players_have_left() {
+    let mut scenario = Scenario::new(1, DUEL, good(), 20);
+    scenario.center_down = secs(5)..secs(70);
+    let (finished, lost, _) = cost(&scenario.with_server_fault(28.0, ServerFault::Crash));
+    assert!(lost == 0 && is_spotless(&finished) && finished.result.frames == 20 * 15);
 }
 
 #[test]

@@ -205,6 +205,18 @@ fn a_replaced_or_malformed_connection_is_told_why_and_other_rooms_play_on() {
 }
 
 #[test]
+fn orders_from_a_store_that_has_gone_back_make_no_revoked_ticket_good_again() {
+    let mut bench = Bench::new(1);
+    bench.open(1).unwrap();
+    for secret in [2, 1] {
+        let (room_id, secrets) = (room_id(1).0.into(), vec![vec![secret; 32]]);
+        let orders = wire::Orders { room_id, secrets, ..Default::default() };
+        bench.shard.take_orders(bench.now, orders, &mut bench.sent);
+    }
+    assert_eq!(bench.shard.endpoints[&room_id(1)].0.access(Seat(0)).unwrap().secret.0, [2; 32]);
+}
+
+#[test]
 fn a_silent_connection_is_told_goodbye() {
     let mut bench = Bench::new(1);
     bench.open(1).unwrap();
@@ -273,8 +285,8 @@ fn a_loading_room_that_is_cancelled_frees_its_place_at_once_and_tells_its_player
     bench.run(100, &mut [&mut player]);
     assert!(bench.open(2).is_err());
 
-    let orders =
-        wire::Orders { room_id: room_id(1).0.into(), is_cancelled: true, ..Default::default() };
+    let (room_id, route) = (room_id(1).0.into(), Some(wire::Route::default()));
+    let orders = wire::Orders { room_id, route, is_cancelled: true, ..Default::default() };
     bench.shard.take_orders(bench.now, orders, &mut bench.sent);
     let collected = bench.shard.take_report(usize::MAX);
     assert_eq!((collected.open_rooms, collected.reports.len()), (0, 0));

@@ -23,6 +23,10 @@ impl Match {
             out.push(Effect::TellLobby);
         }
         (room.play.head, room.play.forfeited_seats) = (to.head, to.forfeited_seats);
+        if let Some(last) = room.play.moves.last_mut() {
+            // A client keeps its frames up to a move's, so all of those must be stored.
+            last.frame = last.frame.max(to.resumed_at.min(to.head.last_frame));
+        }
         room.play.upload_frames.extend(to.upload_frame);
         room.questions.asked = to.questions;
         if to.is_last { self.end_play(to.not_loaded, now, out) } else { self.queue_if_asked(out) }

@@ -110,6 +110,8 @@ pub(crate) struct MoveTerms {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Progress {
     pub(crate) head: Head,
+    /// The frame that the room went on from after its last move, or 0 if it does not say.
+    pub(crate) resumed_at: u32,
     pub(crate) questions: u32,
     pub(crate) forfeited_seats: u32,
     /// That of an uploaded state which came with it.

@@ -137,10 +137,8 @@ fn lose_the_centers_and_then_the_server(seconds: u32) {
     fs::remove_dir_all(fleet.folder.path().join("a")).unwrap();
     let _servers = [fleet.center(""), fleet.battle("b", "")];
     assert_eq!(players.assert_proven(&fleet).frames_lost, 0);
-    let [stored] = fleet.api().get_report("m0").unwrap().moves[..] else {
-        panic!("it moved twice")
-    };
-    assert!(stored.frame < 150, "the rest came from the clients");
+    let [moved] = fleet.api().get_report("m0").unwrap().moves[..] else { panic!("it moved twice") };
+    assert!(moved.frame > (seconds - 1) * 15, "the clients had only {}", moved.frame);
 }
 
 #[test]

@@ -266,6 +266,9 @@ export class Session<Picture> {
     // A server that is lost late in the wait for its closing still leaves time for a failover.
     const isLost = !this.#connectionState || link.isServerLost(this.#now);
     const since = isLost ? Math.max(this.#closed.since, link.heardAt) : this.#closed.since;
+    // Its ending may have been lost with the server, and this client is then the one to hand it in.
+    const isAlone = isLost && link.diagnose(this.#now).cause === "center";
+    if (isAlone && !this.#closed.notice.stored) return link.givesUpAt;
     return link.deadline(since, CLOSING_TIMEOUT_MS);
   }
 

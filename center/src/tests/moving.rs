@@ -191,8 +191,8 @@ fn a_server_that_refused_or_did_not_answer_is_tried_again_when_there_is_no_other
     let epoch = |desk: &Desk| desk.record().offered_to().map(|(_, epoch)| epoch);
     let unanswered = epoch(&desk);
     desk.pass_time(OFFER_TIMEOUT + Duration::from_secs(1));
-    desk.insist(&[0, 1]);
-    assert!(desk.vote(&[0]) && epoch(&desk) > unanswered);
+    assert!(!desk.vote(&[0]), "the offer is taken back");
+    assert!(desk.insist(&[0, 1]) && epoch(&desk) > unanswered);
 }
 
 fn a_stored_ending_is_final_and_an_outage_of_the_center_lapses_nobody(kind: Kind) {

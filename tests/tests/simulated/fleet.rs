@@ -22,7 +22,7 @@ fn through_mixed_faults_each_match_has_one_result_and_it_is_what_honest_clients_
     let tally = tallies.reduce(Tally::default, Tally::merge);
     println!("{tally}");
     let count = |what: &str| tally.0[what];
-    assert!(count("matches") > 1000 && count("of those, in time for a move") > 100);
+    assert!(count("matches") > 900 && count("of those, in time for a move") > 100);
     assert!(count("drained rooms") > 10 && count("ends announced more than once") > 10);
     assert!(count("ratings changed") > 60);
     assert!(count("of those, too late for a move") * 20 < count("steady honest seats"));

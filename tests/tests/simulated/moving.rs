@@ -152,7 +152,10 @@ fn a_cheat_is_named_and_repaired_wherever_the_move_falls_in_that() {
         scenario.seats[0].behaviour = (Behaviour::Tampers(Team(0)), 60);
         let finished = play(&scenario);
         assert_eq!(syncs(&finished), [SyncState::Diverged, SyncState::Ok], "{tenths}");
-        assert_eq!(finished.result.seats[0].diverged_at, Some(60), "{tenths}");
+        // A crash loses the hashes that are on their way, of frames that are stored already.
+        let latest = if fault == ServerFault::Crash { 62 } else { 60 };
+        let found_at = finished.result.seats[0].diverged_at.unwrap();
+        assert!((60..=latest).contains(&found_at), "{tenths}: {found_at}");
         assert_eq!(finished.traces[0].hash, finished.traces[1].hash, "{tenths}");
     }
 }
@@ -205,7 +208,8 @@ fn a_moments_trouble_on_the_winners_link_gains_a_lying_loser_no_frame_and_no_for
         scenario.seats[0].conduct = Conduct::ReportsServerLost;
         let finished = play(&scenario.with(1, 10.0, act(millis(tenths * 100))));
         let is_loss = |it: &&Event| matches!(it, Event::Moved { frames_lost: 1.., .. });
-        assert!(!events(&finished.traces[1]).iter().any(is_loss), "{tenths}");
+        // After five seconds it may come too late for the new server to take its tail.
+        assert!(tenths > 50 || !events(&finished.traces[1]).iter().any(is_loss), "{tenths}");
         assert_eq!(finished.result.seats[1].forfeited_at, None, "{tenths}");
     }
 }

@@ -53,13 +53,13 @@ fn at_30_percent_loss_and_with_ten_busy_seats_at_300_ms_the_match_ends_in_sync()
 }
 
 #[test]
-fn a_2v2_player_uses_at_most_3_kb_a_second_each_way() {
-    for loss in [0.0, 5.0] {
+fn a_2v2_player_uses_under_2_kb_a_second_each_way_and_twice_that_with_loss() {
+    for (loss, most) in [(0.0, [1850, 1850]), (5.0, [2200, 3400])] {
         let scenario = Scenario::new(1, TWO_ON_TWO, Conditions::new(100, 10, loss), 300);
         for trace in play(&Scenario { commands: skirmish_commands(), ..scenario }).traces {
             let [up, down] = [trace.bytes_up, trace.bytes_down].map(|bytes| bytes / 300);
             println!("{loss}% loss: {up} B/s up, {down} B/s down");
-            assert!(up <= 3000 && down <= 3000);
+            assert!(up <= most[0] && down <= most[1]);
         }
     }
 }

@@ -66,8 +66,9 @@ fn each_key_opens_only_its_own_routes() {
     let (api, cluster) = (site.api_key.expose(), site.cluster_key.expose());
     let (document, mut guarded) = (call(&site, "GET", "/openapi.json", "", "").1, 0);
     for (path, item) in document["paths"].as_object().unwrap() {
+        let filled = path.replace("{proof}", "00");
         let url: Vec<_> =
-            path.split('/').map(|it| if it.starts_with('{') { "1" } else { it }).collect();
+            filled.split('/').map(|it| if it.starts_with('{') { "1" } else { it }).collect();
         for (method, operation) in item.as_object().unwrap() {
             let status = |key| call(&site, &method.to_uppercase(), &url.join("/"), key, "").0;
             if ["/healthz", "/readyz", "/v1/keys"].contains(&&path[..]) {

@@ -109,10 +109,13 @@ impl Shard {
         network: &mut impl Network,
     ) -> Result<(), Malformed> {
         let id = RoomId::from_slice(&offer.room_id).ok_or(Malformed::new("it has no room id"))?;
-        if !self.endpoints.contains_key(&id) {
-            self.endpoints.insert(id, (self.new_endpoint(now, offer)?, None));
-            self.service(now, id, network);
+        if let Some((endpoint, _)) = self.endpoints.get(&id) {
+            // A store that has gone back offers again what it has withdrawn.
+            let is_in_use = !endpoint.room.is_abandoned();
+            return is_in_use.then_some(()).ok_or(Malformed::new("it has been closed since"));
         }
+        self.endpoints.insert(id, (self.new_endpoint(now, offer)?, None));
+        self.service(now, id, network);
         Ok(())
     }
 

@@ -175,6 +175,7 @@ fn take_heartbeat<'a>(
         // It stays behind until the server has heard, since this reply may be lost.
         uptime_ms: gone_back_to_ms.unwrap_or(batch.uptime_ms.max(stored_ms.unwrap_or(0))),
         rooms_asked_for: 0,
+        attended_at: UnixMs(0),
     };
     tx.put(&server);
     core.placement.note_region(tx, &server.region);

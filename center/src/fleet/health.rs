@@ -22,6 +22,7 @@ const OVERDUE: Duration = BATCH_INTERVAL.saturating_add(Duration::from_millis(25
 const CLIENTS_PERSIST: Duration = RECONNECT_TIMEOUT.saturating_sub(Duration::from_secs(20));
 /// For this long after its match has ended, a client stays though no center answers.
 const WINNERS_STAY: Duration = STORED_WAIT.saturating_sub(Duration::from_secs(5));
+const ATTENDANCE_INTERVAL: Duration = Duration::from_secs(2);
 /// Fewer rooms than this could all be one liar's.
 const LEAST_WITNESSES: u32 = 3;
 
@@ -64,8 +65,14 @@ impl Server {
     fn may_hide_endings(&self, clock: Clock) -> bool {
         // One that has stopped has delivered its endings, or its successor has.
         !self.life.has_stopped
-            && (clock.listening_since >= self.heard_at + WINNERS_STAY
+            && (clock.listening_since >= self.heard_at.max(self.attended_at) + WINNERS_STAY
                 || self.alive_at >= self.heard_at + CLIENTS_PERSIST)
+    }
+
+    /// A center has just told one of its clients to wait. Returns whether that is worth storing.
+    pub(super) fn note_attendance(&mut self, clock: Clock) -> bool {
+        let is_due = clock.now >= self.heard_at.max(self.attended_at) + ATTENDANCE_INTERVAL;
+        (is_due && !self.may_hide_endings(clock)).then(|| self.attended_at = clock.now).is_some()
     }
 
     /// For a lost one: whether all of its rooms are to move, asked for or not. It has stopped, its data

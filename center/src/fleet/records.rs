@@ -39,6 +39,9 @@ pub(crate) struct Server {
     /// How many of its rooms have been offered elsewhere at their players' request, since that batch.
     #[serde(default)]
     pub(crate) rooms_asked_for: u32,
+    /// About when a center last answered one of its clients, with no long outage since that batch.
+    #[serde(default)]
+    pub(crate) attended_at: UnixMs,
 }
 
 impl Record for Server {

@@ -180,6 +180,7 @@ impl Held {
                 is_news.then(|| server.alive_at = alive_at).is_some()
             })?;
         }
+        placer.change_server(tx, &play.server_id, |server| server.note_attendance(clock))?;
         let host = placer.server(tx, &play.server_id)?.cloned().unwrap_or_default();
         let never = clock.now + ROUTE_HOLD;
         let (cause, again_at) = match host.health(clock) {

@@ -111,6 +111,7 @@ on_every_store!(
     a_restart_on_the_same_folder_moves_every_room_unasked_unless_its_players_have_given_up,
     one_seat_never_moves_a_room_whose_server_cannot_have_clients_check_in,
     one_seat_cannot_reopen_a_match_that_may_have_ended_while_no_center_listened,
+    a_short_outage_of_the_center_long_after_a_crash_hides_no_ending,
     a_move_is_noted_at_the_end_of_the_tail_as_far_as_that_is_stored,
     a_recall_replaces_the_tickets_that_its_room_knows_to_be_revoked_and_no_newer_one,
 );
@@ -316,6 +317,17 @@ fn one_seat_cannot_reopen_a_match_that_may_have_ended_while_no_center_listened(k
     desk.pass_time(OLD_CLIENT_WAIT);
     assert!(!desk.insist(&[0]) && desk.waits_for() == Some(RouteWaitCause::OtherPlayers));
     assert!(desk.insist(&[0, 1]));
+}
+
+fn a_short_outage_of_the_center_long_after_a_crash_hides_no_ending(kind: Kind) {
+    let mut desk = Desk::playing_with_old_clients(kind, 0b10);
+    desk.pass_time(STORED_WAIT);
+    assert!(!desk.insist(&[0]));
+    desk.now = desk.now + STORED_WAIT / 2;
+    desk.pass_time(sweep::INTERVAL);
+    assert!(!desk.insist(&[0]), "the wait for the old client begins again");
+    desk.pass_time(OLD_CLIENT_WAIT);
+    assert!(desk.insist(&[0]));
 }
 
 fn a_move_is_noted_at_the_end_of_the_tail_as_far_as_that_is_stored(kind: Kind) {

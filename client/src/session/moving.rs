@@ -18,6 +18,8 @@ use crate::{Error, Event, Status, WaitCause, Waiting};
 const BACK_OFF_AFTER: Duration = Duration::from_secs(15);
 /// Of a server's proof that it is alive, which goes into a URL.
 const MAX_PROOF_BYTES: usize = 32;
+/// How long a client whose ticket has worked goes on after the center has refused it.
+const UNKNOWN_TICKET_WAIT: Duration = Duration::from_secs(15);
 /// However long a center says that a match may wait.
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 3600);
 
@@ -41,6 +43,8 @@ pub(super) struct RoomLocation {
     is_rejected: bool,
     /// Since when the center has said that play is over.
     over_since: Option<Time>,
+    /// Since when it has said that it does not know the ticket.
+    unknown_since: Option<Time>,
     proof: Option<Vec<u8>>,
     /// When it last heard the server that it has lost, and what it waits for as far as it knows.
     outage: Option<(Time, WaitCause)>,
@@ -81,7 +85,11 @@ impl<S: Simulation> Session<S> {
     /// No center has answered that call.
     pub fn take_route_failure(&mut self, now: Time) {
         self.note_cause(now, WaitCause::Center);
-        // Its ending may have been lost with the server, and this client is then the one to hand it in.
+        self.stay_for_failover(now);
+    }
+
+    /// Its ending may have been lost with the server, and this client is then the one to hand it in.
+    fn stay_for_failover(&mut self, now: Time) {
         if self.is_lost(now) {
             self.stay_until((now + STORED_WAIT).min(self.ended_at + RECONNECT_TIMEOUT));
         }
@@ -103,7 +111,7 @@ impl<S: Simulation> Session<S> {
             let since = Time(now.0.saturating_sub(self.link.stats(now).silence));
             self.location.outage.get_or_insert((since, WaitCause::Connection));
         } else if self.link.phase() >= Some(Phase::Welcomed) {
-            self.location.outage = None;
+            (self.location.outage, self.location.unknown_since) = (None, None);
         }
     }
 
@@ -123,8 +131,13 @@ impl<S: Simulation> Session<S> {
     pub fn take_route(&mut self, now: Time, answer: Option<RouteView>) -> Result<(), Error> {
         let is_back = self.link.is_up(now);
         let Some(RouteView { state, server, epoch, waiting }) = answer else {
-            return if is_back { Ok(()) } else { Err(Error::UnknownTicket) };
+            // A store that has gone back knows the match again once its server has reminded it.
+            let may_be_forgotten = self.playback.start.is_some() && !self.location.is_rejected;
+            let since = *self.location.unknown_since.get_or_insert(now);
+            let is_patient = is_back || (may_be_forgotten && now - since < UNKNOWN_TICKET_WAIT);
+            return if is_patient { Ok(()) } else { Err(Error::UnknownTicket) };
         };
+        self.location.unknown_since = None;
         let cause = match waiting.map(|waiting| waiting.cause) {
             _ if Epoch(epoch) > self.location.played => WaitCause::NewServer,
             None | Some(RouteWaitCause::CutOff) => WaitCause::Connection,
@@ -133,6 +146,7 @@ impl<S: Simulation> Session<S> {
             Some(RouteWaitCause::OtherPlayers) => WaitCause::OtherPlayers,
         };
         self.note_cause(now, cause);
+        self.stay_for_failover(now);
         // A seat that is not there when its room comes back forfeits, even if it has won by then.
         if let Some(waiting) = waiting {
             let left = Duration::from_secs(waiting.gives_up_in_s.into()).min(LONGEST_WAIT);

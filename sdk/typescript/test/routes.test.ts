@@ -95,6 +95,21 @@ test("a 401 or a match that is over is ignored while the server is heard", () =>
   }
 });
 
+test("a ticket that has worked outlasts a 401 for fifteen seconds", () => {
+  for (const [downMs, isPlaying] of [
+    [10_000, true],
+    [20_000, false],
+  ] as const) {
+    const table = playing();
+    table.center = 401;
+    table.crash();
+    table.run(downMs);
+    table.revive();
+    table.run(4000);
+    assert.equal(table.session.status === "playing", isPlaying);
+  }
+});
+
 test("each answer of the center gives its cause and its time limit", () => {
   const cases: [Table["center"], string, number][] = [
     [HEARD, "connection", 117],

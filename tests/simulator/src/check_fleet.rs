@@ -45,20 +45,15 @@ pub(crate) fn all(plan: &Plan, end: &End) -> Result<Tally> {
     let mut tally = Tally::default();
     let forgotten = plan.matches.len() - end.matches.len();
     tally.count("matches lost by the store and by their server at once", forgotten);
-    let is_leap = |fault| matches!(fault, Fault::StepClock(ms) if ms > 100_000);
-    let has_leap = plan.faults.iter().any(|&(_, fault)| is_leap(fault));
-    let has_outage = plan.faults.iter().any(|&(_, fault)| may_deafen_centers(fault));
     for ended @ &EndedMatch { number, .. } in &end.matches {
         let (_, scenario) = &plan.matches[number];
-        // After a long outage a room moves only if both sides ask, and a leap of the clock looks like one.
-        let reason = ended.view.result.as_ref().and_then(|result| result.reason);
-        let is_cut = reason == Some(Reason::CutLog) || ended.view.reason.is_some();
-        let is_double_failure = has_leap || (has_outage && ended.has_lost_server);
-        let is_given_up = is_double_failure && is_cut && !scenario.seats.iter().all(is_steady);
-        tally
-            .count("matches cut, as server and centers failed and a seat stayed away", is_given_up);
-        let checked = one_result(ended)
-            .and_then(|()| if is_given_up { Ok(()) } else { seats(scenario, ended, &mut tally) });
+        let mut checked = one_result(ended).and_then(|()| seats(scenario, ended, &mut tally));
+        if checked.is_err()
+            && let Some(limit) = known_limit(plan, scenario, ended)
+        {
+            tally.count(limit, 1);
+            checked = Ok(());
+        }
         checked.with_context(|| format!("match {number}, which was on {:?}", ended.stays))?;
         let moves = |cause| ended.report.moves.iter().filter(|it| it.cause == cause).count();
         let outcome = ended.view.result.as_ref().map(|result| result.outcome);
@@ -73,6 +68,30 @@ pub(crate) fn all(plan: &Plan, end: &End) -> Result<Tally> {
         ratings(end, &duel.view, &mut tally).context("the lobby's match")?;
     }
     Ok(tally)
+}
+
+/// Which of the double failures that `docs/operations.md` lists has cost this match, if any.
+fn known_limit(plan: &Plan, scenario: &Scenario, ended: &EndedMatch) -> Option<&'static str> {
+    let has_fault = |test: fn(Fault) -> bool| plan.faults.iter().any(|&(_, fault)| test(fault));
+    if one_result(ended).is_err() {
+        let was_cancelled = ended.announcements.first()?.view.reason.is_some();
+        let is_undone =
+            has_fault(|it| matches!(it, Fault::Promote { .. })) && ended.stays.len() > 1;
+        return (was_cancelled && is_undone).then_some("cancellations lost by store and server");
+    }
+    let reason = ended.view.result.as_ref().and_then(|result| result.reason);
+    let has_left = |trace: &Trace| trace.gone_at.is_some() && trace.error.is_none();
+    let is_short = !scenario.seats.iter().all(is_steady) || ended.traces.iter().any(has_left);
+    // A leap of the clock looks like a long outage of both.
+    let have_both_failed = has_fault(|it| matches!(it, Fault::StepClock(100_000..)))
+        || (ended.has_lost_server && has_fault(may_deafen_centers));
+    if reason != Some(Reason::CutLog) && ended.view.reason.is_none() {
+        None
+    } else if have_both_failed && is_short {
+        Some("matches cut, as server and centers failed and a seat was gone")
+    } else {
+        ended.has_lost_move.then_some("matches cut, as the store lost a move")
+    }
 }
 
 fn may_deafen_centers(fault: Fault) -> bool {

@@ -55,6 +55,8 @@ pub(crate) struct EndedMatch {
     pub(crate) stays: Vec<Stay>,
     /// Its last server has died since it got the match.
     pub(crate) has_lost_server: bool,
+    /// The store has gone back to before one of its moves.
+    pub(crate) has_lost_move: bool,
     pub(crate) announcements: Vec<Announcement>,
     pub(crate) traces: Vec<Trace>,
 }
@@ -458,9 +460,14 @@ impl<'a> World<'a> {
         let stays = self.backend.ids[number].as_ref().and_then(|id| self.stays.get(id));
         stays.and_then(|it| it.first().zip(it.last())).is_some_and(|(first, last)| {
             let died_at = self.machines.get(&Role::Battle(last.machine)).and_then(|it| it.died_at);
-            self.lost_times.iter().any(|lost| lost.contains(&first.since))
+            self.is_lost(first.since)
                 && died_at.is_some_and(|at| at.0 >= first.since.saturating_sub(REVIEW_INTERVAL))
         })
+    }
+
+    /// Whether the store has lost what was written at this time.
+    fn is_lost(&self, time: Duration) -> bool {
+        self.lost_times.iter().any(|lost| lost.contains(&time))
     }
 
     fn has_lost_server(&self, id: &str) -> bool {
@@ -502,10 +509,13 @@ impl<'a> World<'a> {
         }
         let mut matches = Vec::new();
         for (number, (id, traces)) in self.backend.ids.iter().flatten().zip(traces).enumerate() {
-            if center.view(id).is_err() && self.may_be_forgotten(number) {
+            // If the store has kept the request alone, it has gone to a room that nobody knew of.
+            let is_gone = center.view(id).map_or(true, |view| view.reason.is_some());
+            if is_gone && self.may_be_forgotten(number) {
                 continue;
             }
             let (file, has_lost_server) = (center.replay(id)?, self.has_lost_server(id));
+            let stays = self.stays.remove(id).unwrap_or_default();
             matches.push(EndedMatch {
                 number,
                 view: center.view(id)?,
@@ -513,8 +523,9 @@ impl<'a> World<'a> {
                 replay: Replay::read(&file)
                     .with_context(|| format!("the log of {id} has forked"))?,
                 file_bytes: file.len(),
-                stays: self.stays.remove(id).unwrap_or_default(),
+                has_lost_move: stays.iter().any(|stay| stay.epoch > 0 && self.is_lost(stay.since)),
                 has_lost_server,
+                stays,
                 announcements: self.backend.announcements.remove(id).unwrap_or_default(),
                 traces,
             });

@@ -44,6 +44,8 @@ interface Outage {
 const ASK_EVERY_MS = 500;
 /** How long dialling goes on once play has ended, since the room may still have its last words. */
 const LINGER_MS = 3000;
+/** How long a client whose ticket has worked goes on after the center has refused it. */
+const UNKNOWN_TICKET_WAIT_MS = 15_000;
 /** For this long after a new route, having no connection is part of the move and not a fault. */
 const ARRIVAL_MS = 5000;
 /** A server that is heard, and has asked for no check-in for this long, has its center back. */
@@ -68,6 +70,7 @@ export class RouteFinder {
   #deadEnd: { error: TickwardenError; at: number } | undefined;
   #outage: Outage | undefined;
   #areCentersSilent = false;
+  #hasArrived = false;
   #movedAt = -Infinity;
   #outageEndedAt = -Infinity;
 
@@ -91,6 +94,7 @@ export class RouteFinder {
   /** A server of this epoch has sent its welcome. */
   arrived(epoch: number): void {
     this.#route = { server: this.server, epoch: Math.max(this.#route.epoch, epoch) };
+    this.#hasArrived = true;
     this.#movedAt = -Infinity;
     this.#outage = undefined;
   }
@@ -119,16 +123,20 @@ export class RouteFinder {
   }
 
   /** Takes a center's answer, if one came, and says whether it has a newer route. */
-  answered(answer: CenterAnswer | undefined, now: number): boolean {
+  answered(answer: CenterAnswer | undefined, now: number, isRoomGone: boolean): boolean {
     this.#isAsking = false;
     if (answer?.status === 401) {
       const message = "The ticket opens nothing: it was reissued, or its match was deleted.";
-      this.#deadEnd = { error: new TickwardenError("ticket", message), at: now };
+      // A store that has gone back knows the match again once its server has reminded it.
+      const at = now + (this.#hasArrived && !isRoomGone ? UNKNOWN_TICKET_WAIT_MS : 0);
+      const error = new TickwardenError("ticket", message);
+      this.#deadEnd = { error, at: Math.min(at, this.#deadEnd?.at ?? at) };
       return false;
     }
     const { state, server, epoch, waiting } = answer?.status === 200 ? parseBody(answer.body) : {};
     this.#areCentersSilent = typeof state !== "string";
     if (this.#areCentersSilent) return false;
+    if (this.#deadEnd?.error.code === "ticket") this.#deadEnd = undefined;
     if (state !== "loading" && state !== "running") {
       const error =
         state === "cancelled"

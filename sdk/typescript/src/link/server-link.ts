@@ -101,7 +101,7 @@ export class ServerLink {
   handle(input: Input, now: number): Delivery | undefined {
     if (input.kind === "packet") return this.#receive(input.packet, now);
     if (input.kind === "route") {
-      if (this.#finder.answered(input.answer, now)) this.#redial(now);
+      if (this.#finder.answered(input.answer, now, this.#isRoomGone)) this.#redial(now);
     } else if (input.kind === "closed") {
       this.hangUp(now);
     } else if (this.#state.kind === "dialling") {

@@ -4,19 +4,23 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
-use tickwarden_proto::limits::ROLL_CALL_DELAY;
+use tickwarden_proto::limits::{CUT_OFF_AFTER, ROLL_CALL_DELAY};
 use tickwarden_proto::wire;
 
 #[derive(Default)]
 pub(super) struct Continuity {
     acknowledged_ms: u64,
     roll_call_at: Option<Time>,
+    /// How long the server has stood still in all, and how much of that a center has heard of.
+    pub(super) frozen_for: Duration,
+    told_frozen_for: Duration,
 }
 
 impl Continuity {
     /// Called each time that a batch is sent. A server with no room spares the center the look-up.
     pub(super) fn stamp(&self, now: Time, batch: &mut wire::Batch, has_rooms: bool) {
         batch.acknowledged_ms = if has_rooms { self.acknowledged_ms } else { 0 };
+        batch.was_frozen = self.frozen_for >= self.told_frozen_for + CUT_OFF_AFTER;
         batch.wants_roll_call = self.roll_call_at.is_some_and(|at| at <= now);
     }
 
@@ -28,6 +32,7 @@ impl Continuity {
         reply: &wire::BatchReply,
         uptime: Duration,
     ) -> Option<Duration> {
+        self.told_frozen_for = self.frozen_for;
         self.roll_call_at.take_if(|_| batch.wants_roll_call && !reply.is_roll_call_put_off);
         // The center repeats the news until a batch names no earlier one.
         self.acknowledged_ms = if reply.gone_back_to_ms.is_some() { 0 } else { batch.uptime_ms };

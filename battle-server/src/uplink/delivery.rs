@@ -279,7 +279,7 @@ impl Delivery {
 
     /// However old its reports are, a batch carries the server's present load.
     fn send(
-        &self,
+        &mut self,
         now: Time,
         mut shared: Arc<wire::Batch>,
         out: &mut Vec<Output>,
@@ -292,6 +292,7 @@ impl Delivery {
         (batch.open_rooms, batch.capacity, batch.spool_bytes) = (open_rooms, capacity, spool_bytes);
         batch.uptime_ms = if is_ours { (now - self.started_at).as_millis() as u64 + 1 } else { 0 };
         batch.predecessors = if is_ours { self.heartbeat.predecessors.clone() } else { Vec::new() };
+        self.continuity.frozen_for = self.metrics.frozen_for;
         let continuity = if is_ours { &self.continuity } else { &Continuity::default() };
         continuity.stamp(now, batch, self.has_rooms);
         out.push(Output::SendBatch(Arc::clone(&shared)));

@@ -3,11 +3,13 @@
 //! Nearly every chunk only continues its log. Such a one is checked against the server's row in the
 //! live log, and its match is neither read nor written.
 
+use std::time::Duration;
+
 use tickwarden_api::MatchState;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::{self, Receipt};
 use tickwarden_proto::{NO_CHECK_INS, SeatSet, replay};
-use tickwarden_service::Result;
+use tickwarden_service::{Error, Result};
 use tickwarden_store::{Appended, Bytes, LogId, Query, Transaction, UnixMs};
 
 use super::marks::Marks;
@@ -20,6 +22,9 @@ use crate::messages::{self, Upload, id_under};
 
 /// More than a server ever names.
 const MOST_PREDECESSORS: usize = 16;
+/// After an outage the store may have lost that a frozen server's rooms have moved. Their new servers
+/// get this long to say so, before the old one may write on.
+const RECALL_HEAD_START: Duration = Duration::from_secs(3);
 
 /// A room's report, with its chunk read.
 struct Report {
@@ -96,6 +101,9 @@ impl Report {
 
 /// Takes a heartbeat and its chunks, all in one commit.
 pub(crate) fn take(core: &Core, now: UnixMs, mut batch: wire::Batch) -> Result<wire::BatchReply> {
+    if batch.was_frozen && now < core.clock(now).listening_since + RECALL_HEAD_START {
+        return Err(Error::Unavailable("other servers may have this one's rooms by now".into()));
+    }
     let mut reports: Vec<_> = batch.reports.drain(..).map(Report::new).collect();
     // A room that was in an earlier process is no longer there to be asked.
     reports.iter_mut().for_each(|report| report.wire.can_resend &= batch.uptime_ms > 0);

@@ -24,7 +24,7 @@ const CLIENTS_PERSIST: Duration = RECONNECT_TIMEOUT.saturating_sub(Duration::fro
 const WINNERS_STAY: Duration = STORED_WAIT.saturating_sub(Duration::from_secs(5));
 const ATTENDANCE_INTERVAL: Duration = Duration::from_secs(2);
 /// Fewer rooms than this could all be one liar's.
-const LEAST_WITNESSES: u32 = 3;
+const LEAST_WITNESSES: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Health {

@@ -93,7 +93,8 @@ fn take_secrets(
     }
 }
 
-/// The store has another room under this match's id, which has not started. The later of the two stands.
+/// The store has another room under this match's id, which has not started. The later of the two stands,
+/// unless only the earlier has tickets out.
 pub(super) fn replace(
     core: &Core,
     tx: &mut Transaction<'_>,
@@ -103,7 +104,9 @@ pub(super) fn replace(
 ) -> Result<Reply> {
     let offer = report.recall.as_ref().and_then(|recall| recall.offer.as_ref());
     let origin = offer.and_then(|offer| Match::from_origin(&offer.origin));
-    if origin.is_none_or(|origin| origin.created_at <= rival.record.created_at) {
+    let is_alone_in_use =
+        report.recall.as_ref().is_some_and(|it| it.has_players) && !rival.record.is_placed();
+    if origin.is_none_or(|it| it.created_at <= rival.record.created_at && !is_alone_in_use) {
         return Ok(Reply::Final(Receipt::Disowned));
     }
     rival.apply(core, tx, now, Event::Rejected(Rejection::Overloaded))?;
@@ -118,7 +121,9 @@ fn recreate(
     (server_id, report): (&str, &wire::RoomReport),
     unplaced: Option<Loaded>,
 ) -> Result<Option<Loaded>> {
-    let Some(wire::Recall { offer: Some(offer), is_from_lost_time, .. }) = &report.recall else {
+    let Some(wire::Recall { offer: Some(offer), is_from_lost_time, has_players, .. }) =
+        &report.recall
+    else {
         return Ok(None);
     };
     // A match that was cancelled and then deleted has left this for its room to hear.
@@ -129,7 +134,8 @@ fn recreate(
     });
     let is_cancelled =
         |it: wire::Orders| it.is_cancelled && it.route.is_some() && it.room_id == report.room_id;
-    if was_turned_down || mail.is_some_and(is_cancelled) {
+    // Players have tickets only to a room that was taken in the end.
+    if (was_turned_down && !has_players) || mail.is_some_and(is_cancelled) {
         return Ok(None);
     }
     let setup = wire::Offer { origin: Vec::new(), address: String::new(), ..offer.clone() };

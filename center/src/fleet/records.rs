@@ -36,7 +36,7 @@ pub(crate) struct Server {
     /// Of its last batch. A later batch that names a later one shows that the store has gone back.
     #[serde(default)]
     pub(crate) uptime_ms: u64,
-    /// How many of its rooms have been offered elsewhere at their players' request, since that batch.
+    /// How many of its rooms a seat has asked to have moved, since that batch.
     #[serde(default)]
     pub(crate) rooms_asked_for: u32,
     /// About when a center last answered one of its clients, with no long outage since that batch.

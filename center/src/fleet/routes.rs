@@ -97,6 +97,12 @@ fn prefetch_lost_logs<'a>(
     Ok(tx.prefetch([Query::log_writers(writers), Query::logs(&logs)])?)
 }
 
+/// Whether any seat has had it offered elsewhere, or has voted for that, since it came to its server.
+fn is_asked_for(loaded: &Loaded) -> bool {
+    let is_new = |it: &Room| it.last_epoch == it.play.head.epoch && it.vote == Default::default();
+    !loaded.record.room().is_none_or(is_new)
+}
+
 impl Batcher<Core> for Routes {
     type Request = RouteRequest;
     type Answer = RouteView;
@@ -182,7 +188,7 @@ impl Held {
         }
         placer.change_server(tx, &play.server_id, |server| server.note_attendance(clock))?;
         let host = placer.server(tx, &play.server_id)?.cloned().unwrap_or_default();
-        let never = clock.now + ROUTE_HOLD;
+        let (never, was_asked_for) = (clock.now + ROUTE_HOLD, is_asked_for(&loaded));
         let (cause, again_at) = match host.health(clock) {
             Health::Heard => return Ok((route, None)),
             Health::CutOff => (RouteWaitCause::CutOff, None),
@@ -192,12 +198,8 @@ impl Held {
                 (RouteWaitCause::NewServer, Some(lost_at))
             }
             Health::Lost if self.is_move_due(core, tx, placer, &mut loaded, &host)? => {
-                let is_first = loaded.record.room().is_some_and(|it| it.last_epoch == epoch);
                 moves::seek_server(core, tx, placer, &mut loaded, None)?;
                 let is_offered = loaded.record.offered_to().is_some();
-                placer.change_server(tx, &host.id, |server| {
-                    (is_first && is_offered).then(|| server.rooms_asked_for += 1).is_some()
-                })?;
                 (
                     if is_offered { RouteWaitCause::NewServer } else { RouteWaitCause::FreeServer },
                     Some(never),
@@ -205,6 +207,12 @@ impl Held {
             }
             Health::Lost => (RouteWaitCause::OtherPlayers, Some(never)),
         };
+        if !was_asked_for && is_asked_for(&loaded) {
+            placer.change_server(tx, &host.id, |server| {
+                server.rooms_asked_for += 1;
+                true
+            })?;
+        }
         let silent_since = host.heard_at.max(host.alive_at).max(clock.listening_since);
         let gives_up_in = (silent_since + core.timings.lost_after).since(clock.now);
         let waiting = Some(RouteWait { cause, gives_up_in_s: gives_up_in.as_secs() as u32 });

@@ -323,7 +323,7 @@ fn a_short_outage_of_the_center_long_after_a_crash_hides_no_ending(kind: Kind) {
     let mut desk = Desk::playing_with_old_clients(kind, 0b10);
     desk.pass_time(STORED_WAIT);
     assert!(!desk.insist(&[0]));
-    desk.now = desk.now + STORED_WAIT / 2;
+    desk.now = desk.now + SERVER_LAPSED;
     desk.pass_time(sweep::INTERVAL);
     assert!(!desk.insist(&[0]), "the wait for the old client begins again");
     desk.pass_time(OLD_CLIENT_WAIT);

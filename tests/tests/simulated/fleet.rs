@@ -5,8 +5,8 @@ use tickwarden_simulator::{Fault, Plan, Role, Tally};
 
 use crate::*;
 
-/// Seeds that have shown a fault.
-const ONCE_FAILED: [u64; 11] = [85, 105, 116, 261, 877, 988, 1792, 2321, 3668, 3913, 4938];
+/// Seeds that have shown a fault, or that show one when it is put in.
+const ONCE_FAILED: [u64; 12] = [85, 105, 116, 261, 419, 877, 988, 1792, 2321, 3668, 3913, 4938];
 
 fn run(plan: &Plan) -> Tally {
     plan.run().unwrap_or_else(|error| panic!("{error:#}"))

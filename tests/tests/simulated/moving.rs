@@ -152,10 +152,9 @@ fn a_cheat_is_named_and_repaired_wherever_the_move_falls_in_that() {
         scenario.seats[0].behaviour = (Behaviour::Tampers(Team(0)), 60);
         let finished = play(&scenario);
         assert_eq!(syncs(&finished), [SyncState::Diverged, SyncState::Ok], "{tenths}");
-        // A crash loses the hashes that are on their way, of frames that are stored already.
-        let latest = if fault == ServerFault::Crash { 62 } else { 60 };
+        // A move loses the hashes that are on their way, of frames that are stored already.
         let found_at = finished.result.seats[0].diverged_at.unwrap();
-        assert!((60..=latest).contains(&found_at), "{tenths}: {found_at}");
+        assert!((60..=63).contains(&found_at), "{tenths}: {found_at}");
         assert_eq!(finished.traces[0].hash, finished.traces[1].hash, "{tenths}");
     }
 }

@@ -216,7 +216,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let start = |id: u32| DiskSpool::open(folder.path(), 0).unwrap().take_over(&id.to_string());
         assert_eq!([start(0), start(1), start(2)], [&[][..], &["0"], &["1", "0"]]);
-        assert_eq!((3..20).map(start).last().unwrap().len(), KEPT_SERVERS);
+        assert_eq!((3..20).map(|number| start(number).len()).max(), Some(KEPT_SERVERS));
     }
 
     #[test]

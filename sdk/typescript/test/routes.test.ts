@@ -188,11 +188,11 @@ test("it gives up when the center's last time limit has passed", () => {
   assert.deepEqual([table.session.error?.code, table.session.waiting], ["unreachable", undefined]);
 });
 
-test("an ending that is not stored is left after 15 s if no center asks for patience", () => {
+test("an ending that is not stored is left after 15 s, or two minutes if nobody answers at all", () => {
   for (const isLost of [false, true]) {
     const table = ending();
     if (isLost) table.crash();
-    table.run(14_000);
+    table.run(isLost ? 119_000 : 14_000);
     assert.equal(table.session.status, "ending");
     table.run(1100);
     assert.equal(table.session.status, "finished");

@@ -1,5 +1,7 @@
 //! A database failover that loses the last commits.
 
+use std::collections::BTreeMap;
+
 use super::*;
 
 const LAG: Duration = Duration::from_secs(5);
@@ -19,8 +21,9 @@ fn a_replica_that_is_behind_is_promoted_under_fifty_matches_on_postgres_and_s3()
     fleet.wait_for_servers(1);
 
     let play = |numbers: std::ops::Range<u32>, max_frames: u32| {
-        let create =
-            |number| fleet.create(&format!("m{number}"), json!({"max_frames": max_frames}));
+        // One thread plays all hundred seats.
+        let terms = json!({"max_frames": max_frames, "hash_every": 15});
+        let create = |number| fleet.create(&format!("m{number}"), terms.clone());
         Players::start(numbers.flat_map(|number| create(number).unwrap()).collect(), max_frames)
     };
     let long = play(10..50, 450);
@@ -39,6 +42,18 @@ fn a_replica_that_is_behind_is_promoted_under_fifty_matches_on_postgres_and_s3()
 
     assert_eq!([short, long].map(|players| players.assert_proven(&fleet).frames_lost), [0, 0]);
     assert_eq!(results(), announced);
-    receiver.assert_told(&fleet, 50, true);
+    wait_until("all are sent", || {
+        fleet.api().get_webhooks().is_ok_and(|left| left.webhooks.is_empty())
+    });
+    // One that is sent again has new times in it.
+    let mut webhooks = BTreeMap::new();
+    for webhook in receiver.received.lock().unwrap().iter() {
+        let told = &serde_json::from_str::<Value>(&webhook["body"]).unwrap()["data"];
+        let id = told["id"].as_str().unwrap();
+        assert_eq!(told["result"], fleet.result(id));
+        let own = (webhook["webhook-id"].clone(), told["proof"].clone());
+        assert!(own.1.is_object() && *webhooks.entry(id.to_owned()).or_insert(own.clone()) == own);
+    }
+    assert_eq!(webhooks.len(), 50);
     assert!(fleet.log("a").contains("store has gone back"), "the replica was not behind");
 }

@@ -203,6 +203,9 @@ pub const MAX_KEPT_TAGS: usize = 4096;
 /// After a store has gone back, the time that every server gets to recall its rooms. Then a match
 /// whose room is nowhere is judged as far as its log goes.
 pub const ROLL_CALL_DELAY: Duration = Duration::from_secs(10);
+/// How long a server may need to give its rooms back after an outage: two calls that time out at a
+/// center which is cut off, and the two batches in which it learns of the loss and answers.
+pub const RECALL_TIME: Duration = Duration::from_secs(12);
 /// Rooms that a draining server stops and moves together. Each waits for the slowest.
 pub const ROOMS_PER_HANDOVER: u32 = 16;
 /// How long the center looks for servers to take them.

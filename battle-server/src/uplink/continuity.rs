@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
-use tickwarden_proto::limits::{CUT_OFF_AFTER, ROLL_CALL_DELAY};
+use tickwarden_proto::limits::{CUT_OFF_AFTER, RECALL_TIME, ROLL_CALL_DELAY};
 use tickwarden_proto::wire;
 
 #[derive(Default)]
@@ -14,13 +14,19 @@ pub(super) struct Continuity {
     /// How long the server has stood still in all, and how much of that a center has heard of.
     pub(super) frozen_for: Duration,
     told_frozen_for: Duration,
+    /// It keeps saying so until then.
+    tells_of_freeze_until: Time,
 }
 
 impl Continuity {
+    fn has_untold_freeze(&self) -> bool {
+        self.frozen_for >= self.told_frozen_for + CUT_OFF_AFTER
+    }
+
     /// Called each time that a batch is sent. A server with no room spares the center the look-up.
     pub(super) fn stamp(&self, now: Time, batch: &mut wire::Batch, has_rooms: bool) {
         batch.acknowledged_ms = if has_rooms { self.acknowledged_ms } else { 0 };
-        batch.was_frozen = self.frozen_for >= self.told_frozen_for + CUT_OFF_AFTER;
+        batch.was_frozen = self.has_untold_freeze() || now < self.tells_of_freeze_until;
         batch.wants_roll_call = self.roll_call_at.is_some_and(|at| at <= now);
     }
 
@@ -32,6 +38,9 @@ impl Continuity {
         reply: &wire::BatchReply,
         uptime: Duration,
     ) -> Option<Duration> {
+        if self.has_untold_freeze() {
+            self.tells_of_freeze_until = now + RECALL_TIME;
+        }
         self.told_frozen_for = self.frozen_for;
         self.roll_call_at.take_if(|_| batch.wants_roll_call && !reply.is_roll_call_put_off);
         // The center repeats the news until a batch names no earlier one.

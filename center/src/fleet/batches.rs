@@ -22,8 +22,8 @@ use crate::messages::{self, Upload, id_under};
 
 /// More than a server ever names.
 const MOST_PREDECESSORS: usize = 16;
-/// After an outage the store may have lost that a frozen server's rooms have moved. Their new servers
-/// get this long to say so, before the old one may write on.
+/// After an outage a frozen server is not heard at all for this long, since what it has spooled cannot be
+/// asked for again. Any longer would hold up its own recalls.
 const RECALL_HEAD_START: Duration = Duration::from_secs(3);
 
 /// A room's report, with its chunk read.
@@ -32,6 +32,8 @@ struct Report {
     log: Option<LogId>,
     /// The chunk's record, and what it says. `None` if it cannot be read.
     chunk: Option<(Bytes, Progress)>,
+    /// It may be from a room that has moved, so it must not be added to the log yet.
+    is_in_doubt: bool,
 }
 
 /// What a room is told of its report.
@@ -61,7 +63,7 @@ impl Report {
             };
             Some((bytes, progress))
         });
-        Self { log: wire.room_id[..].try_into().ok(), chunk, wire }
+        Self { log: wire.room_id[..].try_into().ok(), chunk, wire, is_in_doubt: false }
     }
 
     fn marks(&self, to: Progress) -> Marks {
@@ -86,7 +88,8 @@ impl Report {
             let is_more_of_the_same = (marks.last_frame > 0) == (next.last_frame > 0)
                 && (marks.questions, marks.forfeited_seats) == (to.questions, to.forfeited_seats)
                 && to.upload_frame.is_none()
-                && !to.is_last;
+                && !to.is_last
+                && !self.is_in_doubt;
             next.chunks <= last.entries || (next.chunks - 1 == last.entries && is_more_of_the_same)
         }))
     }
@@ -107,6 +110,9 @@ pub(crate) fn take(core: &Core, now: UnixMs, mut batch: wire::Batch) -> Result<w
     let mut reports: Vec<_> = batch.reports.drain(..).map(Report::new).collect();
     // A room that was in an earlier process is no longer there to be asked.
     reports.iter_mut().for_each(|report| report.wire.can_resend &= batch.uptime_ms > 0);
+    if batch.was_frozen && recall::may_be_on_its_way(core, now, &batch.server_id)? {
+        reports.iter_mut().for_each(|report| report.is_in_doubt = report.wire.can_resend);
+    }
     batch.predecessors.truncate(MOST_PREDECESSORS);
     let id = &batch.server_id;
     let (server, mut reply) = core.store.write(|tx| -> Result<_> {
@@ -269,6 +275,7 @@ fn take_chunk(
     let receipt = match progress {
         Some(progress) if progress.head.chunks <= head.chunks => Receipt::Stored,
         _ if loaded.record.room().is_none() => Receipt::Disowned,
+        _ if report.is_in_doubt => return Ok(Reply::Resend(head.chunks)),
         // Nobody has come to a room that has moved, perhaps because its match is long over.
         Some(Progress { is_last: true, head: Head { last_frame: 0, .. }, .. })
             if head.epoch > 0 && results::recover(core, tx, now, loaded)? =>

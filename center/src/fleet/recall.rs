@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use tickwarden_api::{CancelReason, MoveCause};
 use tickwarden_proto::SeatSet;
+use tickwarden_proto::limits::RECALL_TIME;
 use tickwarden_proto::wire::{self, Receipt};
 use tickwarden_service::Result;
 use tickwarden_store::{Transaction, UnixMs};
@@ -18,6 +19,14 @@ use crate::matches::{Event, Loaded, Match, Move, Orders, Rejection, Stage};
 use crate::messages::{self, OrdersMail, id_under};
 
 const ROLL_CALL_AT_ONCE: usize = 256;
+
+/// Whether another server may yet say that it has taken over this one's rooms, in a move that the store
+/// has lost. A server that was frozen has missed any such move, and so must add to no log before then.
+pub(super) fn may_be_on_its_way(core: &Core, now: UnixMs, server_id: &str) -> Result<bool> {
+    let is_rival = |it: &Server| it.id != server_id && !it.life.has_stopped;
+    Ok(now < core.clock(now).listening_since + RECALL_TIME
+        && core.store.read().scan(&servers())?.iter().any(is_rival))
+}
 
 /// `found` is this room's own match, if the store has that.
 pub(super) fn take(

@@ -354,3 +354,32 @@ fn a_recall_replaces_the_tickets_that_its_room_knows_to_be_revoked_and_no_newer_
     assert_eq!(desk.report_chunk("a", &chunk(5, false), report), Receipt::Resend);
     assert_eq!(desk.loaded("m").setup.secrets, [vec![1; 32], stored[1].clone()]);
 }
+
+#[test]
+fn after_an_outage_a_frozen_server_adds_to_no_log_until_the_others_could_have_claimed_its_rooms() {
+    let write_on = |desk: &Desk| {
+        let report = wire::RoomReport {
+            match_id: "m".into(),
+            room_id: desk.loaded("m").setup.room_id,
+            chunk: replay::chunk_record(&chunk(0, false)),
+            can_resend: true,
+            ..Default::default()
+        };
+        let (server_id, reports) = ("a".into(), vec![report]);
+        let batch = wire::Batch {
+            server_id,
+            reports,
+            uptime_ms: 1,
+            was_frozen: true,
+            ..Default::default()
+        };
+        batches::take(&desk.core, desk.now, batch).map(|reply| reply.receipts().collect::<Vec<_>>())
+    };
+    // The center has only just begun to listen.
+    let mut desk = Desk::placed(Kind::Memory);
+    assert!(matches!(write_on(&desk), Err(Error::Unavailable(_))));
+    desk.pass_time(RECALL_TIME - Duration::from_secs(1));
+    assert_eq!(write_on(&desk).unwrap(), [Receipt::Resend]);
+    desk.pass_time(Duration::from_secs(1));
+    assert_eq!(write_on(&desk).unwrap(), [Receipt::Stored]);
+}

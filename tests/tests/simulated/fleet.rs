@@ -6,7 +6,8 @@ use tickwarden_simulator::{Fault, Plan, Role, Tally};
 use crate::*;
 
 /// Seeds that have shown a fault, or that show one when it is put in.
-const ONCE_FAILED: [u64; 12] = [85, 105, 116, 261, 419, 877, 988, 1792, 2321, 3668, 3913, 4938];
+const ONCE_FAILED: [u64; 14] =
+    [85, 105, 116, 261, 419, 877, 988, 1182, 1792, 2321, 3668, 3913, 4869, 4938];
 
 fn run(plan: &Plan) -> Tally {
     plan.run().unwrap_or_else(|error| panic!("{error:#}"))

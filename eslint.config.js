@@ -6,6 +6,8 @@ import ts from "typescript-eslint";
 export default defineConfig(
   globalIgnores(["target", "**/dist", "**/generated", "**/test-results"]),
   js.configs.recommended,
+  // A drawing script is a classic script, of which the viewer calls one function.
+  { files: ["**/draw.js"], languageOptions: { sourceType: "script" } },
   {
     files: ["**/*.{ts,tsx}"],
     extends: [ts.configs.strictTypeChecked, ts.configs.stylisticTypeChecked],

@@ -10,4 +10,4 @@ macro_rules! embed {
 
 /// Each file's name and content.
 pub static FILES: &[(&str, &[u8])] =
-    embed!["index.html", "app.js", "app.css", "icon.svg", "licences.txt"];
+    embed!["index.html", "app.js", "app.css", "drawing.html", "icon.svg", "licences.txt"];

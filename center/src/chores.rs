@@ -16,6 +16,7 @@ use tokio::time::sleep;
 
 use crate::WebhookTarget;
 use crate::archive::{Trash, replay_files};
+use crate::assets::{self, Retention};
 use crate::checks::{Counting, counting};
 use crate::core::Core;
 use crate::fleet::{self, BEAT_INTERVAL, Life, Member};
@@ -46,6 +47,12 @@ pub(crate) fn spawn(service: &Arc<Service>, lobby: Option<Arc<Lobby>>, tasks: &m
     tasks.spawn(core.clone().repeat("counting claims", news, count_claims));
     let news = following(core, Trash::TABLE.name);
     tasks.spawn(core.clone().repeat("removing replays", news, replay_files::empty_trash));
+    let mut retention = Retention::default();
+    tasks.spawn(core.clone().repeat(
+        "removing assets",
+        core.store.subscribe(),
+        move |core, now| retention.review(core, now).map(|()| Some(now + assets::REVIEW_INTERVAL)),
+    ));
     if service.config.dev_game.is_some() {
         // So that a broken build shows in the log when it is saved, and not only when it is played.
         let config = service.config.clone();

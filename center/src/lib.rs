@@ -12,6 +12,7 @@
 //! at any time.
 
 mod archive;
+mod assets;
 mod checks;
 mod chores;
 mod config;
@@ -36,7 +37,7 @@ mod webhooks;
 
 pub use axum::http::HeaderName;
 pub use config::{BuildRefusal, Config, Game, Timings};
-pub use games::DevGame;
+pub use games::{DevBuild, DevGame};
 pub use http::Probes;
 pub use metrics::Metrics;
 pub use schema::copy;

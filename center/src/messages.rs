@@ -31,6 +31,8 @@ kinds! {
     Upload(wire::Upload) in "uploads";
     /// By match: how those states differed from the referee's.
     Explanations(wire::Explanations) in "explanations";
+    /// By a build's SHA-256: the script with which the site draws it.
+    Drawing(String) in "drawings";
     /// By `SERVER/MATCH`, as are the next two, until that server has answered.
     OfferMail(wire::Offer) in "offers";
     RulingMail(wire::Ruling) in "rulings";

@@ -5,17 +5,18 @@ use std::path::Path;
 use tickwarden_store::{Copied, Format1Kind, Location, Queued, Result, Store, Stored};
 
 use crate::archive::{ReplayFile, SigningKeyRecord, Trash};
+use crate::assets::{Asset, AssetUse};
 use crate::checks::{Counting, Job};
 use crate::fleet::{Disowned, Member, Process, Region, Server};
 use crate::games::Published;
 use crate::matches::{Match, SeatRow};
 use crate::messages::{
-    Explanations, Kept, OfferMail, OrdersMail, RulingMail, Setup, Snapshot, Upload,
+    Drawing, Explanations, Kept, OfferMail, OrdersMail, RulingMail, Setup, Snapshot, Upload,
 };
 use crate::migration;
 use crate::webhooks::{Hold, MatchNews, Webhook};
 
-const TABLES: [Stored; 23] = [
+const TABLES: [Stored; 26] = [
     Stored::of::<Match>(),
     Stored::of::<Kept<Setup>>(),
     Stored::of::<SeatRow>(),
@@ -36,6 +37,9 @@ const TABLES: [Stored; 23] = [
     Stored::of::<Queued<Trash>>(),
     Stored::of::<SigningKeyRecord>(),
     Stored::of::<Published>(),
+    Stored::of::<Kept<Drawing>>(),
+    Stored::of::<Asset>(),
+    Stored::of::<AssetUse>(),
     Stored::of::<Queued<Webhook>>(),
     Stored::of::<Hold>(),
     Stored::of::<Queued<MatchNews>>(),

@@ -54,7 +54,7 @@ pub enum RunOutcome {
     /// The run was cancelled, or the job's program has been changed or removed. The job is given
     /// back, and this attempt does not count.
     Abandoned,
-    /// The build could not be fetched.
+    /// The build or an asset could not be fetched.
     DownloadFailed {
         /// Why not.
         error: ClientError,

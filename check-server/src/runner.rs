@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tickwarden_api::ClientError;
 use tickwarden_host::{Build, Installed, explain, failed_verdict, referee, run};
 use tickwarden_proto::replay::Replay;
-use tickwarden_proto::wire;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
+use tickwarden_proto::{AssetId, wire};
 
-use crate::cache::{BuildCache, Fetched};
+use crate::cache::{AssetsInMemory, BuildCache, Fetched};
 use crate::messages::RunOutcome;
 
 /// The center's files that a job turns out to need while it runs. Neither call should retry.
@@ -19,6 +19,12 @@ pub trait Downloads {
     /// # Errors
     /// The call failed, with status 404 if the center has no such build.
     fn build(&self, sha256: [u8; 32]) -> Result<Vec<u8>, ClientError>;
+
+    /// One of a match's assets.
+    ///
+    /// # Errors
+    /// The call failed, with status 404 if the center has no such asset.
+    fn asset(&self, id: AssetId) -> Result<Vec<u8>, ClientError>;
 
     /// One of the states that a job is to explain.
     ///
@@ -30,6 +36,7 @@ pub trait Downloads {
 /// Runs jobs on the thread that calls it. All of a server's workers share one.
 pub struct Runner {
     cache: BuildCache,
+    assets: AssetsInMemory,
     installed: Installed,
     is_stopping: AtomicBool,
 }
@@ -37,7 +44,8 @@ pub struct Runner {
 impl Runner {
     /// A runner that need not fetch the builds in `compiled`.
     pub fn new(compiled: &[Build], installed: Installed) -> Self {
-        Self { cache: BuildCache::new(compiled), installed, is_stopping: AtomicBool::new(false) }
+        let (assets, is_stopping) = Default::default();
+        Self { cache: BuildCache::new(compiled), assets, installed, is_stopping }
     }
 
     /// Ends any compiling. Cancelling a run does not, since the game's next job needs the build too.
@@ -54,7 +62,7 @@ impl Runner {
         downloads: &impl Downloads,
         keep_going: impl Fn() -> bool,
     ) -> RunOutcome {
-        let replay = match Replay::read(&log) {
+        let mut replay = match Replay::read(&log) {
             Ok(replay) => replay,
             Err(error) => return RunOutcome::Verdict(failed_verdict(error.to_string())),
         };
@@ -76,6 +84,11 @@ impl Runner {
             }
             None => None,
         };
+        if let Err(error) =
+            replay.header.attach_assets(|id| self.assets.get(id, || downloads.asset(id)))
+        {
+            return RunOutcome::DownloadFailed { error, log };
+        }
         drop(log);
         let verdict = match build {
             Some(build) => self.run_on(&build, job, &replay, downloads, keep_going),

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use tickwarden_api::{CenterClient, ClientError};
 use tickwarden_host::{Build, Installed};
 use tickwarden_proto::limits::RESCAN_INTERVAL;
-use tickwarden_proto::{random_bytes, wire};
+use tickwarden_proto::{AssetId, random_bytes, wire};
 
 use crate::messages::{Input, Output, RunOutcome};
 use crate::monitor::Monitor;
@@ -213,6 +213,10 @@ fn call<T>(request: impl FnOnce() -> Result<T, ClientError>) -> Result<T, Client
 impl Downloads for CenterClient {
     fn build(&self, sha256: [u8; 32]) -> Result<Vec<u8>, ClientError> {
         CenterClient::build(self, sha256)
+    }
+
+    fn asset(&self, id: AssetId) -> Result<Vec<u8>, ClientError> {
+        CenterClient::asset(self, id)
     }
 
     fn upload(&self, query: &wire::UploadQuery) -> Result<wire::Upload, ClientError> {

@@ -1,13 +1,13 @@
 //! Values that several commands take, from flags or the environment.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{ValueEnum, value_parser};
 use tickwarden_api::{CenterClient, Key};
-use tickwarden_host::{Build, Limits, Source};
+use tickwarden_host::{Build, Confinement, Limits, Source};
 use tickwarden_proto::FrameNo;
 use tickwarden_proto::limits::{PROGRAM_MEMORY_MIB, SPEEDS};
 
@@ -44,20 +44,53 @@ pub(crate) struct ProgramLimits {
     /// The time that it has for one match, on top of the match's own length; by default no limit
     #[arg(long, value_name = "TIME", value_parser = duration)]
     program_time: Option<Duration>,
+    /// A further file or folder that programs may read, such as a runtime that a script starts. It may
+    /// be given again
+    #[arg(long, value_name = "PATH", value_parser = existing)]
+    program_read: Vec<PathBuf>,
+    /// Run the program in the folder of this name with no confinement, and so with all the rights of
+    /// this process. It may be given again
+    #[arg(long, value_name = "NAME", value_parser = folder_name)]
+    unconfined: Vec<String>,
 }
 
 impl ProgramLimits {
-    pub(crate) fn get(&self) -> Limits {
+    /// For the programs that a server's operator has installed, which run only if they can be confined.
+    pub(crate) fn for_installed(&self, data: Option<&Path>) -> Limits {
         let defaults = Limits::default();
+        let confinement = Confinement {
+            exempt: self.unconfined.clone(),
+            readable: self.program_read.clone(),
+            private: data.into_iter().map(PathBuf::from).collect(),
+            ..defaults.confinement
+        };
         let job_time = self.program_time.unwrap_or(defaults.job_time);
-        Limits { memory_mib: self.program_memory, job_time, ..defaults }
+        Limits { memory_mib: self.program_memory, job_time, confinement, ..defaults }
+    }
+
+    /// For the user's own program at `path`, which is confined where that can be done.
+    pub(crate) fn for_own(&self, path: &Path, data: Option<&Path>) -> Limits {
+        let mut limits = self.for_installed(data).of(path);
+        limits.confinement.is_optional = true;
+        limits
     }
 
     /// The build at `path`, ready to run.
     pub(crate) fn load(&self, path: &Path) -> Result<Build> {
-        let build = Source::read(path).and_then(|source| Build::load(&source, self.get()));
+        let limits = self.for_own(path, None);
+        let build = Source::read(path).and_then(|source| Build::load(&source, limits));
         build.with_context(|| path.display().to_string())
     }
+}
+
+fn existing(text: &str) -> Result<PathBuf, std::io::Error> {
+    Path::new(text).canonicalize()
+}
+
+fn folder_name(text: &str) -> Result<String, String> {
+    let name = text.trim_end_matches('/');
+    let why = || "write only the name of the program's own folder, such as my-game-1".into();
+    (!name.is_empty() && !name.contains('/')).then(|| name.into()).ok_or_else(why)
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,6 +1,8 @@
 //! The `tickwarden` binary: flags and printing. The work is done in the other crates.
 
+mod assets;
 mod commands;
+mod drawing;
 mod files;
 mod flags;
 mod output;
@@ -15,7 +17,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use tickwarden_api::ClientError;
 
-use commands::{bench, bot, demo, game, keys, matches, replay, servers, status, store};
+use commands::{asset, bench, bot, demo, game, keys, matches, replay, servers, status, store};
 use output::{Exit, Output};
 
 /// glibc's allocator holds on to each thread's peak, and with it a busy center keeps growing.
@@ -49,9 +51,12 @@ enum Command {
     /// Work with replay files
     #[command(subcommand)]
     Replay(replay::Command),
-    /// Start, build, check or publish a game
+    /// Start, build, check, profile or publish a game
     #[command(subcommand)]
     Game(game::Command),
+    /// Upload or download the files that matches name, such as maps
+    #[command(subcommand)]
+    Asset(asset::Command),
     /// Work with the keys with which a center signs results
     #[command(subcommand)]
     Key(keys::Command),
@@ -110,6 +115,7 @@ fn run(arguments: Vec<OsString>, sources: &servers::Sources) -> (Output, anyhow:
         Command::Match(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Game(command) => command.run(),
+        Command::Asset(command) => command.run(),
         Command::Key(command) => command.run(),
         Command::Store(command) => command.run(),
         Command::Bench(command) => command.run(),

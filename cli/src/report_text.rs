@@ -38,6 +38,7 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
                 format!("These did not load in time: {}.", missing.join(", "))
             }
             Some(CancelReason::ServerLost) => "Its battle server was lost before it began.".into(),
+            Some(CancelReason::MissingAsset) => "One of its assets was damaged or lost.".into(),
             Some(CancelReason::Operator) => "An operator cancelled it before it began.".into(),
             Some(CancelReason::Deserted) if missing.is_empty() => {
                 "All its players gave it up before it began.".into()

@@ -58,6 +58,7 @@ fn explain(reason: Reason) -> &'static str {
             "all seats agree with each other, and not with the referee's build"
         }
         Reason::MissingBuild => "the game's build is missing",
+        Reason::MissingAsset => "one of the match's assets is missing",
         Reason::GameFailed => "the game failed in the referee",
         Reason::Unsettled => "the claims do not settle it, and the policy asks no referee",
         Reason::RefereeFailed => "no check server finished the job",

@@ -121,6 +121,15 @@ impl<S: Simulation, V> Client<S, V> {
         self.sender()?.send(command, Some(lifetime))
     }
 
+    /// Sets the input that the player holds, such as a stick and its buttons. Call it before each poll.
+    ///
+    /// The game gets it as a command, but only when it has changed, and should act on the last one
+    /// until the next. A value that a newer one overtakes is left out, so use [`Client::send`] for what
+    /// must not be missed. With prediction it is aimed at the frame that [`Client::predicted_view`] shows.
+    pub fn set_input(&mut self, input: &[u8]) -> Result<(), SendError> {
+        self.sender()?.set_input(input)
+    }
+
     /// How much this seat may send, once the server has said. A server of release 0.1 never does.
     pub fn input_budget(&self) -> Option<InputBudget> {
         self.driver.session.input_budget()
@@ -205,7 +214,7 @@ impl<S: Simulation, V> Client<S, V> {
         self.driver.session.ticket.seat
     }
 
-    /// What the game was started with, once the server has said.
+    /// What the game was started with, once the server has said and any assets are there.
     pub fn setup(&self) -> Option<&Setup> {
         self.driver.session.playback.start.as_ref().map(|(setup, _)| setup)
     }
@@ -218,6 +227,11 @@ impl<S: Simulation, V> Client<S, V> {
     /// Every seat's loading progress before the start; 100 means loaded.
     pub fn loading_progress(&self) -> &[u8] {
         &self.driver.session.loading
+    }
+
+    /// Whether it is reading or downloading the match's assets. The game starts once it has them.
+    pub fn is_fetching_assets(&self) -> bool {
+        self.driver.session.wanted_assets().is_some()
     }
 
     /// How many frames are known to exist beyond [`Client::frame`]. The jitter buffer holds a few.

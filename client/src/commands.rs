@@ -12,6 +12,8 @@ use crate::SendError;
 
 /// A server has logged a command this many frames after taking it, unless it names a later frame.
 const USUAL_BACKLOG_FRAMES: u32 = 17;
+/// Many times as many as a move can take back.
+const REMEMBERED_INPUTS: usize = 2048;
 
 /// Runs of commands that may wait to be told why they were refused. Past this, the oldest are told
 /// without a reason.
@@ -71,6 +73,8 @@ pub(crate) struct Commands {
     /// command.
     refusals_from: Option<u32>,
     pub(crate) unconfirmed: VecDeque<wire::Command>,
+    /// The numbers of the newest inputs in the log, which does not mark them.
+    logged_inputs: VecDeque<u32>,
     /// The runs of commands that the log has gone past, for which no refusal has come yet.
     skipped: VecDeque<RangeInclusive<u32>>,
     /// Below this number none will come: it was lost with a connection, or with a server.
@@ -82,17 +86,23 @@ pub(crate) struct Commands {
     budget: Option<Budget>,
 }
 
+pub(crate) fn is_input(command: &wire::Command) -> bool {
+    command.aimed_at > 0
+}
+
 impl Commands {
+    pub(crate) fn check_length(&self, payload: &[u8]) -> Result<(), SendError> {
+        let largest = self.budget.map_or(DEFAULT_COMMAND_BYTES, |it| it.limits.max_command_bytes);
+        (payload.len() <= largest as usize).then_some(()).ok_or(SendError::TooLarge)
+    }
+
     pub(crate) fn add(
         &mut self,
         payload: &[u8],
         held: FrameNo,
         last_frame: Option<FrameNo>,
-    ) -> Result<&wire::Command, SendError> {
-        let largest = self.budget.map_or(DEFAULT_COMMAND_BYTES, |it| it.limits.max_command_bytes);
-        if payload.len() > largest as usize {
-            return Err(SendError::TooLarge);
-        }
+    ) -> Result<&mut wire::Command, SendError> {
+        self.check_length(payload)?;
         if self.unconfirmed_bytes() as usize > MAX_QUEUED_BYTES {
             return Err(SendError::Backlog);
         }
@@ -100,8 +110,38 @@ impl Commands {
         self.refusals_from.get_or_insert(number);
         self.next_number = number.checked_add(1).ok_or(SendError::Backlog)?;
         let (frames_held, last_frame) = (held.0, last_frame.map_or(0, |frame| frame.0.max(1)));
-        let command = wire::Command { number, payload: payload.into(), frames_held, last_frame };
+        let payload = payload.into();
+        let command = wire::Command { number, payload, frames_held, last_frame, aimed_at: 0 };
         Ok(self.unconfirmed.push_back_mut(command))
+    }
+
+    /// Adds a command that the server keeps for the frame `aim`. Nobody is told if it is left out.
+    pub(crate) fn add_input(
+        &mut self,
+        value: &[u8],
+        held: FrameNo,
+        aim: FrameNo,
+    ) -> Result<&wire::Command, SendError> {
+        let command = self.add(value, held, None)?;
+        command.aimed_at = aim.0;
+        Ok(command)
+    }
+
+    /// The frames that the inputs up to this number were aimed at.
+    pub(crate) fn aims_through(&self, number: u32) -> impl Iterator<Item = FrameNo> {
+        let settled = self.unconfirmed.iter().take_while(move |command| command.number <= number);
+        settled.filter(|command| is_input(command)).map(|input| FrameNo(input.aimed_at))
+    }
+
+    /// Whether a refusal names the newest input.
+    pub(crate) fn is_input_refused(&self, notice: wire::Refused) -> bool {
+        let newest = self.unconfirmed.iter().rfind(|command| is_input(command));
+        newest.is_some_and(|input| (notice.first..=notice.last).contains(&input.number))
+    }
+
+    /// Forgets the inputs that a lost connection did not deliver. They are stale by now.
+    pub(crate) fn drop_undelivered_inputs(&mut self) {
+        self.unconfirmed.retain(|it| !is_input(it) || it.number < self.received_below);
     }
 
     fn unconfirmed_bytes(&self) -> u32 {
@@ -139,8 +179,10 @@ impl Commands {
     }
 
     /// The room has moved, and its log has the commands below `next`. Those in `void` were in
-    /// frames after `held`, which are lost, so they wait again.
-    pub(crate) fn roll_back(&mut self, void: Vec<wire::Command>, held: FrameNo, next: u32) {
+    /// frames after `held`, which are lost, so they wait again, unless they were inputs and so are stale.
+    pub(crate) fn roll_back(&mut self, mut void: Vec<wire::Command>, held: FrameNo, next: u32) {
+        void.retain(|command| !self.logged_inputs.contains(&command.number));
+        self.logged_inputs.retain(|&number| number < next);
         void.into_iter().rev().for_each(|command| self.unconfirmed.push_front(command));
         // Their delay is no fault of this seat's link.
         self.unconfirmed.iter_mut().for_each(|command| command.frames_held = held.0);
@@ -173,14 +215,21 @@ impl Commands {
     /// The log has this command, from this client or an earlier one.
     pub(crate) fn confirm(&mut self, number: u32) {
         self.skip_below(number);
-        self.unconfirmed.pop_front_if(|command| command.number == number);
+        if self.unconfirmed.pop_front_if(|it| it.number == number).is_some_and(|it| is_input(&it)) {
+            if self.logged_inputs.len() == REMEMBERED_INPUTS {
+                self.logged_inputs.pop_front();
+            }
+            self.logged_inputs.push_back(number);
+        }
         self.next_number = self.next_number.max(number.saturating_add(1));
     }
 
     fn skip_below(&mut self, end: u32) {
-        while let Some(wire::Command { number, .. }) =
-            self.unconfirmed.pop_front_if(|it| it.number < end)
-        {
+        while let Some(command) = self.unconfirmed.pop_front_if(|it| it.number < end) {
+            if is_input(&command) {
+                continue;
+            }
+            let number = command.number;
             let run = self.skipped.pop_back_if(|run| run.end() + 1 == number);
             self.skipped.push_back(run.map_or(number, |run| *run.start())..=number);
         }
@@ -189,11 +238,15 @@ impl Commands {
         }
     }
 
-    /// Returns what is events in the notice.
+    /// Returns what is news in the notice, unless that is only of inputs.
     pub(crate) fn refuse(&mut self, notice: wire::Refused) -> Option<RefusedCommands> {
         let first = self.refusals_from.filter(|&from| from <= notice.last)?.max(notice.first);
         self.refusals_from = Some(notice.last.saturating_add(1));
-        self.unconfirmed.retain(|command| !(notice.first..=notice.last).contains(&command.number));
+        let is_named =
+            |command: &wire::Command| (notice.first..=notice.last).contains(&command.number);
+        let names_a_command = self.unconfirmed.iter().any(|it| is_named(it) && !is_input(it))
+            || self.skipped.iter().any(|run| *run.start() <= notice.last && first <= *run.end());
+        self.unconfirmed.retain(|command| !is_named(command));
         let outside_the_notice = |run: RangeInclusive<u32>| {
             let (start, end) = (*run.start(), run.end() + 1);
             let parts =
@@ -207,7 +260,8 @@ impl Commands {
             Reason::Expired => RefusalReason::Expired,
             Reason::TooLarge | Reason::BadNumber | Reason::Unspecified => RefusalReason::Other,
         };
-        Some(RefusedCommands { commands: CommandNo(first)..=CommandNo(notice.last), reason })
+        let commands = CommandNo(first)..=CommandNo(notice.last);
+        names_a_command.then_some(RefusedCommands { commands, reason })
     }
 }
 

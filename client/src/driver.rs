@@ -7,6 +7,7 @@ use tickwarden_link::Time;
 use tickwarden_proto::random_bytes;
 use tickwarden_sim_core::Simulation;
 
+use crate::asset_fetcher::AssetFetcher;
 use crate::router::Router;
 use crate::session::{Need, Route, Session};
 use crate::socket::Socket;
@@ -22,6 +23,7 @@ const ROUTES: [Route; 2] = [Route::Udp, Route::Tcp];
 pub(crate) struct Driver<S: Simulation> {
     pub(crate) session: Session<S>,
     router: Router,
+    assets: AssetFetcher,
     /// By route. Each is opened for its first packet.
     sockets: [Option<Socket>; 2],
     socket_error: Option<io::Error>,
@@ -33,7 +35,8 @@ impl<S: Simulation> Driver<S> {
     pub(crate) fn new(session: Session<S>, options: &Options) -> Result<Self, Error> {
         let router = Router::new(&session.ticket, options)?;
         let (sockets, socket_error, packet) = Default::default();
-        Ok(Self { session, router, sockets, socket_error, origin: Instant::now(), packet })
+        let assets = AssetFetcher::new(router.center.clone(), options);
+        Ok(Self { session, router, assets, sockets, socket_error, origin: Instant::now(), packet })
     }
 
     pub(crate) fn now(&self) -> Time {
@@ -46,6 +49,11 @@ impl<S: Simulation> Driver<S> {
         may_run: impl FnMut() -> bool,
     ) -> Result<(), Error> {
         self.receive()?;
+        if let Some(ids) = self.session.wanted_assets()
+            && let Some(assets) = self.assets.poll(ids)?
+        {
+            self.session.take_assets(assets)?;
+        }
         self.session.advance(self.now(), screen, may_run)?;
         self.send()
     }

@@ -40,6 +40,9 @@ pub enum Error {
     /// The room has closed, and this client could not play to its end.
     #[error("the room closed before this client's game ended")]
     Interrupted,
+    /// One of the match's assets is neither in the cache nor to be had from a center.
+    #[error("this asset of the match cannot be fetched: {0}")]
+    MissingAsset(String),
     /// One side sent what the other could not accept.
     #[error("the protocol was broken: {0}")]
     Protocol(String),

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tickwarden_proto::limits::MAX_SNAPSHOT_BYTES;
 use tickwarden_proto::wire::Snapshot;
 use tickwarden_sim_core::{FrameNo, Simulation};
 
@@ -16,10 +15,10 @@ pub(crate) struct History {
     budget: usize,
 }
 
-/// The state, unless the game cannot save it or it is too large to send.
+/// The state, unless the game cannot save it.
 fn save(game: &mut impl Simulation, frame: FrameNo) -> Option<Snapshot> {
-    let bytes = game.save().ok().filter(|bytes| bytes.len() <= MAX_SNAPSHOT_BYTES)?;
-    Some(Snapshot { frame: frame.0, bytes })
+    let bytes = game.save().ok()?;
+    Some(Snapshot { frame: frame.0, bytes, ..Default::default() })
 }
 
 fn cost(state: &Snapshot) -> usize {
@@ -39,6 +38,10 @@ impl History {
         period: Duration,
     ) {
         let Some(state) = (self.budget > 0).then(|| save(game, frame)).flatten() else { return };
+        if cost(&state) > self.budget {
+            // Saving so large a state on every frame would be all cost.
+            self.budget = 0;
+        }
         self.bytes += cost(self.states.push_back_mut(state));
         let is_old = |state: &Snapshot| period * frame.0.saturating_sub(state.frame) > KEPT_FOR;
         while let Some(old) =

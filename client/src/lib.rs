@@ -4,7 +4,8 @@
 //! on.
 //!
 //! A [`Client`] needs no async runtime: call [`Client::poll`] from the game's own loop. It starts a
-//! thread only to call a center, when its server is lost or cut off. A [`Spectator`] is driven in the same way.
+//! thread only to call a center: for a match's assets, and when its server is lost or cut off. A
+//! [`Spectator`] is driven in the same way.
 //!
 //! ```no_run
 //! use tickwarden_client::{Client, Error, Event, Options, Status};
@@ -36,6 +37,7 @@
 //! }
 //! ```
 
+mod asset_fetcher;
 mod background_request;
 mod client;
 mod commands;
@@ -44,6 +46,7 @@ mod error;
 mod event;
 mod frame_log;
 mod history;
+mod input;
 mod open_requests;
 mod options;
 mod pacer;

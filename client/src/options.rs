@@ -1,7 +1,8 @@
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use tickwarden_http::HttpClient;
 use tickwarden_http::trust::Roots;
+use tickwarden_http::{AssetCache, HttpClient};
 use tickwarden_proto::Secret;
 
 use crate::Error;
@@ -29,6 +30,10 @@ pub struct Options {
     /// For a center on HTTPS, the certificates of the authorities to trust, as PEM. The default is
     /// the system's.
     pub trusted_roots: Option<String>,
+    /// The folder in which matches' assets are kept, up to 1 GiB, each named by its SHA-256. The
+    /// default is that in `TICKWARDEN_ASSET_CACHE`, or else `.tickwarden/assets` in the home folder.
+    /// With `None`, each match downloads its own.
+    pub asset_cache: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -40,6 +45,7 @@ impl Default for Options {
             max_buffer: Duration::from_millis(400),
             history_bytes: 8 << 20,
             trusted_roots: None,
+            asset_cache: AssetCache::default_folder(),
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
-use tickwarden_proto::{log, wire};
-use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Outcome, Setup, Simulation, StateHash};
+use tickwarden_proto::{AssetId, log, wire};
+use tickwarden_sim_core::{Asset, Fault, FrameBuf, FrameNo, Outcome, Setup, Simulation, StateHash};
 
 use crate::frame_log::FrameLog;
 use crate::pacer::{FAR_BEHIND, JitterBufferSize, Pacer};
@@ -34,6 +34,8 @@ impl Ending {
 
 pub(crate) struct Playback<S> {
     pub(crate) simulation: S,
+    /// Set from when the setup is known until its assets are there.
+    unstarted: Option<(Setup, Vec<AssetId>)>,
     /// Set once the game has been started.
     pub(crate) start: Option<(Setup, StateHash)>,
     /// The last frame that has been run. A snapshot can put it past the log.
@@ -55,6 +57,7 @@ impl<S: Simulation> Playback<S> {
         let (pacer, scratch) = (Pacer::new(buffer), FrameBuf::new(frame));
         Self {
             simulation,
+            unstarted: None,
             start,
             frame,
             rewinds,
@@ -67,25 +70,59 @@ impl<S: Simulation> Playback<S> {
         }
     }
 
-    /// `period` is the real time between frames.
-    pub(crate) fn begin(&mut self, setup: Setup, period: Duration) -> Result<(), Fault> {
-        self.simulation.start(&setup)?;
-        self.start = Some((setup, self.simulation.hash()?));
+    /// Starts the game, unless it must wait for assets. `period` is the real time between frames, if that
+    /// is not the setup's own.
+    pub(crate) fn begin(
+        &mut self,
+        setup: &wire::Setup,
+        period: Option<Duration>,
+    ) -> Result<(), Error> {
+        let (ids, setup) = (setup.asset_ids(), Setup::try_from(setup).map_err(Error::protocol)?);
+        let period = period.unwrap_or(Duration::from_secs(1) / setup.frame_rate);
         self.pacer.period = period.max(Duration::from_micros(1)).as_secs_f64();
+        let has_all = ids.is_empty();
+        self.unstarted = Some((setup, ids));
+        if has_all {
+            self.start_with(Vec::new())?;
+        }
         Ok(())
     }
 
+    /// The assets that the game waits for, if it does.
+    pub(crate) fn wanted_assets(&self) -> Option<&[AssetId]> {
+        self.unstarted.as_ref().map(|(_, ids)| &ids[..])
+    }
+
+    pub(crate) fn start_with(&mut self, assets: Vec<Asset>) -> Result<(), Fault> {
+        if let Some((mut setup, _)) = self.unstarted.take() {
+            setup.assets = assets;
+            self.simulation.start(&setup)?;
+            self.start = Some((setup, self.simulation.hash()?));
+        }
+        Ok(())
+    }
+
+    /// The setup, once it is known. It lacks its assets until the game has been started.
+    pub(crate) fn setup(&self) -> Option<&Setup> {
+        let started = self.start.as_ref().map(|(setup, _)| setup);
+        started.or(self.unstarted.as_ref().map(|(setup, _)| setup))
+    }
+
     pub(crate) fn seats(&self) -> usize {
-        self.start.as_ref().map_or(0, |(setup, _)| setup.seats.len())
+        self.setup().map_or(0, |setup| setup.seats.len())
     }
 
     pub(crate) fn period(&self) -> Option<Duration> {
-        self.start.as_ref().map(|_| Duration::from_secs_f64(self.pacer.period))
+        self.setup().map(|_| Duration::from_secs_f64(self.pacer.period))
+    }
+
+    fn load(&mut self, snapshot: &wire::Snapshot) -> Result<(), Fault> {
+        self.simulation.load(&snapshot.state().map_err(|error| Fault::Refused(error.0))?)
     }
 
     /// Replaces the state with this snapshot or, failing that, with the starting state.
     pub(crate) fn rewind(&mut self, snapshot: Option<&wire::Snapshot>) -> Result<(), Fault> {
-        let loaded = snapshot.filter(|snapshot| self.simulation.load(&snapshot.bytes).is_ok());
+        let loaded = snapshot.filter(|snapshot| self.load(snapshot).is_ok());
         if let (None, Some((setup, _))) = (loaded, &self.start) {
             self.simulation.start(setup)?;
         }
@@ -116,7 +153,7 @@ impl<S: Simulation> Playback<S> {
         if self.ending.is_some() || snapshot.frame <= self.frame.0 {
             return Ok(true);
         }
-        let loaded = self.simulation.load(&snapshot.bytes);
+        let loaded = self.load(snapshot);
         match loaded {
             Ok(()) => self.jump(FrameNo(snapshot.frame)),
             Err(Fault::Refused(_) | Fault::Unsupported) => {}

@@ -14,7 +14,7 @@ use crate::{Error, Options};
 
 pub(crate) struct Router {
     /// Nothing for a ticket that names no center.
-    center: Option<HttpClient>,
+    pub(crate) center: Option<HttpClient>,
     asking: BackgroundRequest<Result<RouteView, ClientError>>,
     /// Why the center last gave no answer.
     pub(crate) center_error: Option<ClientError>,

@@ -12,7 +12,7 @@ use crate::Transport;
 pub enum Status {
     /// It has not yet heard from the server.
     Connecting,
-    /// The game has its starting state. A player waits for [`Client::ready`](crate::Client::ready)
+    /// The match is about to begin. A player waits for its assets, for [`Client::ready`](crate::Client::ready)
     /// and for the other seats, and a spectator for the first frames to be old enough.
     Loading,
     /// Frames are coming in.

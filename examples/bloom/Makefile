@@ -1,11 +1,17 @@
-# Only the bot needs this. It takes Lua 5.4's headers, and the library that
+# The bot's module takes Lua 5.4's headers, and the library that
 # `cargo build --release -p tickwarden-c` makes.
 SDK ?= ../../sdk
 LIB ?= ../../target/release
 OUT ?= build
 LUA_INCLUDE ?= /usr/include/lua5.4
 
-$(OUT)/tickwarden.so: binding.c $(LIB)/libtickwarden_c.so
+all: game/adapter.lua $(OUT)/tickwarden.so
+
+# A program reads only its own folder.
+game/adapter.lua: $(SDK)/lua/adapter.lua
+	cp $< $@
+
+$(OUT)/tickwarden.so: $(SDK)/lua/binding.c $(LIB)/libtickwarden_c.so
 	mkdir -p $(OUT)
 	$(CC) -std=c11 -O2 -Wall -Wextra -Wpedantic -Werror -I$(SDK)/c/include -I$(LUA_INCLUDE) -shared -fPIC \
-		-o $@ binding.c -L$(LIB) -ltickwarden_c -Wl,-rpath,$(abspath $(LIB))
+		-o $@ $< -L$(LIB) -ltickwarden_c -Wl,-rpath,$(abspath $(LIB))

@@ -99,6 +99,7 @@ fn explain(tx: &mut Transaction<'_>, booking: &Booking, cancelled: &MatchView) -
     let missing: Vec<_> = missing.map(|(_, entrant)| &entrant.name[..]).collect();
     let why = match cancelled.reason {
         Some(CancelReason::NotLoaded) => format!("{} did not load", missing.join(", ")),
+        Some(CancelReason::MissingAsset) => "one of its files was lost".into(),
         Some(CancelReason::ServerLost) => "its server was lost".into(),
         Some(CancelReason::Deserted) if missing.is_empty() => return Ok(()),
         Some(CancelReason::Deserted) => format!("{} left before the start", missing.join(", ")),

@@ -19,6 +19,7 @@ pub struct Command<'a> {
     pub payload: &'a [u8],
     pub frames_held: u32,
     pub last_frame: u32,
+    pub aimed_at: u32,
 }
 
 /// The same for a [`wire::FrameHash`].
@@ -29,14 +30,14 @@ pub struct FrameHash<'a> {
     pub hash: &'a [u8],
 }
 
-/// Both have bytes as field 2, and numbers as the others: 1, 3 and 4.
-fn read_fields(mut message: &[u8]) -> Option<(&[u8], [u32; 3])> {
-    let (mut bytes, mut numbers) = (&[][..], [0; 3]);
+/// Both have bytes as field 2, and numbers as the others: 1, 3, 4 and 5.
+fn read_fields(mut message: &[u8]) -> Option<(&[u8], [u32; 4])> {
+    let (mut bytes, mut numbers) = (&[][..], [0; 4]);
     while let Some(&key) = message.split_off_first() {
         if key == BYTES_2 {
             bytes = log::take_delimited(&mut message).ok()??;
         } else {
-            let at = [1, 3, 4].iter().position(|field| key == field << 3)?;
+            let at = [1, 3, 4, 5].iter().position(|field| key == field << 3)?;
             numbers[at] = decode_length_delimiter(&mut message).ok()?.try_into().ok()?;
         }
     }
@@ -46,8 +47,8 @@ fn read_fields(mut message: &[u8]) -> Option<(&[u8], [u32; 3])> {
 impl<'a> Command<'a> {
     /// The command that is encoded in `message`.
     pub fn read(message: &'a [u8]) -> Option<Self> {
-        let (payload, [number, frames_held, last_frame]) = read_fields(message)?;
-        Some(Self { number, payload, frames_held, last_frame })
+        let (payload, [number, frames_held, last_frame, aimed_at]) = read_fields(message)?;
+        Some(Self { number, payload, frames_held, last_frame, aimed_at })
     }
 }
 
@@ -62,8 +63,8 @@ impl<'a> FrameHash<'a> {
 
 impl<'a> From<&'a wire::Command> for Command<'a> {
     fn from(command: &'a wire::Command) -> Self {
-        let wire::Command { number, ref payload, frames_held, last_frame } = *command;
-        Self { number, payload, frames_held, last_frame }
+        let wire::Command { number, ref payload, frames_held, last_frame, aimed_at } = *command;
+        Self { number, payload, frames_held, last_frame, aimed_at }
     }
 }
 
@@ -92,6 +93,7 @@ mod tests {
             payload: vec![8, 1, 18, 0],
             frames_held: 300,
             last_frame: 7,
+            aimed_at: 305,
         };
         let bytes = command.encode_to_vec();
         assert_eq!(Command::read(&bytes), Some((&command).into()));

@@ -1,17 +1,20 @@
 //! A match's fixed facts, checked once so that nothing downstream has to.
 
-use tickwarden_sim_core::{Outcome, SeatSetup, Setup};
+use tickwarden_sim_core::{Asset, Outcome, SeatSetup, Setup};
 
 use crate::input::MatchSize;
-use crate::limits::{FRAME_RATES, HASH_EVERY, MAX_MATCH_SECONDS, MAX_SEATS, PAUSE_BUDGET_SECONDS};
-use crate::{Malformed, Seat, SeatSet, Team, wire};
+use crate::limits::{
+    FRAME_RATES, HASH_EVERY, MAX_MATCH_ASSET_BYTES, MAX_MATCH_ASSETS, MAX_MATCH_SECONDS, MAX_SEATS,
+    PAUSE_BUDGET_SECONDS,
+};
+use crate::{AssetId, Malformed, Seat, SeatSet, Team, wire};
 
 /// A [`wire::Header`] that describes a playable match.
 #[derive(Clone, Debug)]
 pub struct Header {
     /// The header as it was given.
     pub wire: wire::Header,
-    /// What the game is told.
+    /// What the game is told. It lacks the assets until [`Header::attach_assets`] has been called.
     pub setup: Setup,
     /// How the servers run the match.
     pub rules: wire::Rules,
@@ -54,12 +57,49 @@ impl Header {
         })
     }
 
+    /// The assets that the match names.
+    pub fn asset_ids(&self) -> Vec<AssetId> {
+        self.wire.setup.as_ref().map(wire::Setup::asset_ids).unwrap_or_default()
+    }
+
+    /// Puts the assets in the setup, as far as `find` has them. It must give no wrong bytes.
+    ///
+    /// # Errors
+    /// Those of `find`.
+    pub fn attach_assets<E>(
+        &mut self,
+        mut find: impl FnMut(AssetId) -> Result<Option<Asset>, E>,
+    ) -> Result<(), E> {
+        while let Some(asset) = self.missing_asset().map(&mut find).transpose()?.flatten() {
+            // Only a forged header names more.
+            let held: usize = self.setup.assets.iter().map(|asset| asset.len()).sum();
+            if held + asset.len() > MAX_MATCH_ASSET_BYTES {
+                break;
+            }
+            self.setup.assets.push(asset);
+        }
+        Ok(())
+    }
+
+    /// The first asset that the setup lacks. While there is one, the game must not be run.
+    pub fn missing_asset(&self) -> Option<AssetId> {
+        self.asset_ids().get(self.setup.assets.len()).copied()
+    }
+
     /// The identity of the build that judges this match, unless its game has none.
     pub fn build_sha256(&self) -> Option<[u8; 32]> {
         self.wire.build_sha256[..].try_into().ok()
     }
 }
 
+impl wire::Setup {
+    /// The assets that it names.
+    pub fn asset_ids(&self) -> Vec<AssetId> {
+        self.assets.iter().filter_map(|id| id[..].try_into().ok()).map(AssetId).collect()
+    }
+}
+
+/// The result has no assets yet.
 impl TryFrom<&wire::Setup> for Setup {
     type Error = Malformed;
 
@@ -70,6 +110,9 @@ impl TryFrom<&wire::Setup> for Setup {
             || wire.seats.iter().any(|seat| seat.team as usize >= count)
         {
             return Err(Malformed::new("the setup's seats, teams or frame rate are out of range"));
+        }
+        if wire.assets.len() > MAX_MATCH_ASSETS || wire.assets.iter().any(|id| id.len() != 32) {
+            return Err(Malformed::new("the setup has too many assets, or one with no SHA-256"));
         }
         let seats = wire.seats.iter().map(|wire| {
             let mut seat = SeatSetup::human(Team(wire.team as u8));

@@ -29,3 +29,29 @@ impl Epoch {
         Self(moves.last().map_or(0, |last| last.epoch))
     }
 }
+
+/// The SHA-256 of an asset, by which a match names it. As text it is 64 hex digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AssetId(pub [u8; 32]);
+
+impl AssetId {
+    /// That of these bytes.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(crate::sha256(bytes))
+    }
+}
+
+impl std::fmt::Display for AssetId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&hex::encode(self.0))
+    }
+}
+
+impl std::str::FromStr for AssetId {
+    type Err = crate::Malformed;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let id = hex::FromHex::from_hex(text).map(Self);
+        id.map_err(|_| crate::Malformed::new("must be the 64 hex digits of a SHA-256"))
+    }
+}

@@ -85,7 +85,8 @@ impl MatchSize {
 pub struct Budget {
     /// The limits that it follows.
     pub limits: wire::InputLimits,
-    frame_rate: u32,
+    /// That of its match.
+    pub frame_rate: u32,
     /// How far it is from full.
     spent: u64,
 }
@@ -104,6 +105,11 @@ impl Budget {
     /// Takes this many bytes, even if fewer are left.
     pub fn spend(&mut self, bytes: u32) {
         self.spent += u64::from(bytes);
+    }
+
+    /// Gives back what the last command took.
+    pub fn refund(&mut self, bytes: u32) {
+        self.spent = self.spent.saturating_sub(bytes.into());
     }
 
     /// Adds what this frame earns. Shares differ by a byte, so that a second's add up exactly.

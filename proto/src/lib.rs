@@ -31,7 +31,7 @@ pub mod wire {
 pub use dev_version::{dev_version, is_dev_version, may_play};
 pub use digest::{sha256, sha256_of_stream};
 pub use header::{Header, Roster};
-pub use ids::{Epoch, RoomId};
+pub use ids::{AssetId, Epoch, RoomId};
 pub use inventory::Inventory;
 pub use log_key::{FrameTag, LogDigest, LogKey, NO_CHECK_INS};
 pub use prost::Message;

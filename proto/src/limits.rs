@@ -28,6 +28,12 @@ pub const MAX_SEAT_DATA_BYTES: usize = KIB;
 pub const MAX_METADATA_BYTES: usize = 4 * KIB;
 /// Of config, data and metadata. They are sent on inside other JSON, which parsers must still take.
 pub const MAX_JSON_DEPTH: usize = 32;
+/// Of one asset: a large map with its navigation mesh.
+pub const MAX_ASSET_BYTES: usize = 64 * MIB;
+/// Of a match's assets together. A build gets them all at once, in half of its memory.
+pub const MAX_MATCH_ASSET_BYTES: usize = 128 * MIB;
+/// Assets that one match names: a map, its rules, and a stored base for every seat.
+pub const MAX_MATCH_ASSETS: usize = 64;
 /// The largest legal match, with room for whitespace.
 pub const MAX_REQUEST_BYTES: usize = 256 * KIB;
 /// Frames per second, from turn-like games to a fast display.
@@ -129,9 +135,17 @@ pub const VOTE_WAIT: Duration = Duration::from_secs(2);
 /// Per seat. One that diverges again and again has a fault that no snapshot mends, or is lying, and
 /// each time costs a check job.
 pub const MAX_REPAIRS: u32 = 3;
-/// Of a state that travels to or from a client: under two seconds on the link. With a larger one, a
-/// client repairs itself from the log.
-pub const MAX_SNAPSHOT_BYTES: usize = MIB;
+/// Of a state that travels to or from a client: 100,000 units of over 300 bytes each. With a larger
+/// one, a client repairs itself from the log.
+pub const MAX_SNAPSHOT_BYTES: usize = 32 * MIB;
+/// Of that state once it is compressed: 13 s on the link at a round trip of 100 ms.
+pub const MAX_DEFLATED_SNAPSHOT_BYTES: usize = 8 * MIB;
+/// Of one that travels uncompressed, as it does to and from release 0.1.
+pub const MAX_PLAIN_SNAPSHOT_BYTES: usize = MIB;
+/// Of a diverged client's state, compressed. Any seat can have the center store three.
+pub const MAX_UPLOAD_BYTES: usize = 2 * MIB;
+/// An input that is aimed further ahead than this many seconds lands then.
+pub const MAX_AIM_SECONDS: u32 = 1;
 /// A command that takes longer than this from the player to the log is reported as late.
 pub const LATE_COMMAND: Duration = Duration::from_millis(400);
 /// Seconds of play between samples of a link: about 10 KB in twenty minutes of 2v2.
@@ -259,6 +273,10 @@ pub const MAX_KEY_BYTES: usize = 512;
 pub const MAX_SETTINGS_BYTES: usize = 64 * KIB;
 /// Of a certificate's file: many times any chain.
 pub const MAX_PEM_BYTES: usize = MIB;
+/// Of the assets that a client or a command keeps on disk. Those that were used least lately go.
+pub const ASSET_CACHE_BYTES: u64 = GIB;
+/// Of a game's drawing script: room for a small drawing library.
+pub const MAX_DRAWING_BYTES: usize = MIB;
 /// Of one record in a replay. Decoding can multiply a size by fifty, so this is checked first.
 pub const MAX_RECORD_BYTES: usize = 512 * KIB;
 /// In one replay: every team's budget, spent in the shortest pauses.
@@ -350,6 +368,10 @@ pub const API_REQUESTS: usize = 6;
 pub const SPECTATOR_READS: usize = 2;
 /// The same for requests that read or write replays and builds, and again for verdicts.
 pub const FILE_REQUESTS: usize = 8;
+/// The same for downloads of assets, and again for uploads, each of which is whole in memory.
+pub const ASSET_REQUESTS: usize = 4;
+/// For an asset to be uploaded or downloaded: the largest at about a megabit a second.
+pub const ASSET_TRANSFER_TIME: Duration = Duration::from_secs(540);
 /// Of the logs that a center keeps in memory for their spectators.
 pub const WATCHED_REPLAY_BYTES: usize = 256 * MIB;
 
@@ -404,7 +426,8 @@ pub const LOBBY_PAGE_SIZE: usize = 20;
 /// Players on a leaderboard.
 pub const LEADERBOARD_SIZE: usize = 50;
 
-// A game in the check server. A replay must verify for good, so the first six may never fall.
+// A game in the check server. A replay must verify for good, so the first six may never fall,
+// and the seventh may never rise.
 
 /// Wasm instructions, roughly, for one call: a few tenths of a second, far past any frame.
 pub const FUEL_PER_CALL: u64 = 2_000_000_000;
@@ -420,12 +443,16 @@ pub const MAX_GAME_MEMORY_BYTES: usize = 256 * MIB;
 pub const MAX_GAME_STACK_BYTES: usize = 512 * KIB;
 /// Function pointers in a module; each costs host memory.
 pub const MAX_GAME_TABLE_ELEMENTS: usize = 100_000;
+/// What a call to WASI costs, besides 1 for each byte that it moves: about the time that it takes.
+pub const FUEL_PER_WASI_CALL: u64 = 1000;
 /// Of a state as JSON. Comparing two takes many times their size.
 pub const MAX_DESCRIPTION_BYTES: usize = 16 * MIB;
 /// Fields listed for one divergence: enough to see what kind of thing differs.
 pub const MAX_DIFFERENCES: usize = 20;
 /// Compiled builds that a check server keeps.
 pub const MAX_CACHED_BUILDS: usize = 8;
+/// Of the assets that it keeps in memory: those of the four largest matches.
+pub const MAX_CACHED_ASSET_BYTES: usize = 4 * MAX_MATCH_ASSET_BYTES;
 /// Ten times a build with a physics engine.
 pub const MAX_BUILD_BYTES: usize = 32 * MIB;
 /// Of CPU time, to compile a build that is published. A small module can be made to take hours.
@@ -456,8 +483,8 @@ pub const PROGRAM_EXTRA_CALL_TIME: Duration = Duration::from_secs(60);
 pub const FRAMES_PER_BATCH: u32 = 256;
 /// A batch ends sooner once its frames add up to this.
 pub const PROGRAM_BATCH_BYTES: usize = MIB;
-/// Of one reply: twice the largest that is of any use, a description.
-pub const MAX_REPLY_BYTES: usize = 2 * MAX_DESCRIPTION_BYTES;
+/// Of one reply: twice the largest that is of any use, a snapshot.
+pub const MAX_REPLY_BYTES: usize = 2 * MAX_SNAPSHOT_BYTES;
 /// In its folder, folders included. Each is looked at in every scan.
 pub const MAX_PROGRAM_FILES: usize = 4096;
 /// Of those together: room for a runtime of its own.

@@ -15,6 +15,7 @@ impl wire::Header {
                 frame_rate: 15,
                 config: vec![],
                 seats: seats.collect(),
+                assets: vec![],
             }),
             players: (0..teams.len()).map(|seat| format!("p{seat}")).collect(),
             rules: Some(wire::Rules {

@@ -133,23 +133,32 @@ fn the_signature_covers_the_log_the_build_the_revision_and_the_result() {
 #[test]
 fn a_state_arrives_whole_in_pieces_and_no_larger_than_the_limit() {
     let carry = |len: usize| {
-        let state =
-            wire::Snapshot { frame: 9, bytes: (0..len).map(|at| (at % 251) as u8).collect() };
-        let (mut sender, mut receiver) =
-            (state_parts::Sender::new(state.clone()), state_parts::Receiver::default());
+        let state = wire::Snapshot {
+            frame: 9,
+            bytes: (0..len).map(|at| (at % 251) as u8).collect(),
+            deflated: vec![],
+        };
+        let (mut sender, mut receiver) = (
+            state_parts::Sender::new(state.clone()),
+            state_parts::Receiver::new(limits::MAX_UPLOAD_BYTES),
+        );
         assert_eq!(sender.next(limits::SEND_WINDOW_BYTES as usize), None, "the lane is full");
-        let stray = wire::StatePart { offset: 7, bytes: vec![1], is_last: true, frame: 1 };
+        let stray = wire::StatePart {
+            offset: 7,
+            bytes: vec![1],
+            is_last: true,
+            frame: 1,
+            is_deflated: false,
+        };
         assert_eq!(receiver.add(stray), Ok(None));
         let arrived =
             std::iter::from_fn(|| sender.next(0)).find_map(|part| receiver.add(part).transpose());
         arrived.unwrap().map(|arrived| assert!(arrived == state))
     };
     assert!(
-        [0, 1, 16_384, 50_000, limits::MAX_SNAPSHOT_BYTES]
-            .into_iter()
-            .all(|len| carry(len).is_ok())
+        [0, 1, 16_384, 50_000, limits::MAX_UPLOAD_BYTES].into_iter().all(|len| carry(len).is_ok())
     );
-    assert!(carry(limits::MAX_SNAPSHOT_BYTES + 1).is_err());
+    assert!(carry(limits::MAX_UPLOAD_BYTES + 1).is_err());
 }
 
 #[test]
@@ -176,4 +185,26 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_large_state_travels_deflated_and_never_inflates_past_the_limit() {
+    let units = |len: usize| (0..len).map(|at| (at / 64 % 251) as u8).collect::<Vec<_>>();
+    let state = units(limits::MAX_SNAPSHOT_BYTES);
+    let packed = wire::Snapshot::pack(FrameNo(9), state.clone()).unwrap();
+    let mut sender = state_parts::Sender::new(packed);
+    assert!(sender.bytes().len() < state.len() / 10);
+    assert_eq!(sender.for_peer(false), None, "a client of 0.1 takes no state of this size");
+    let mut receiver = state_parts::Receiver::new(limits::MAX_DEFLATED_SNAPSHOT_BYTES);
+    let arrived =
+        std::iter::from_fn(|| sender.next(0)).find_map(|part| receiver.add(part).unwrap());
+    assert!(arrived.unwrap().state().unwrap() == state);
+
+    let small = state_parts::Sender::new(wire::Snapshot::pack(FrameNo(9), units(9000)).unwrap());
+    assert_eq!(small.for_peer(false).unwrap().bytes(), units(9000));
+
+    let too_large = units(limits::MAX_SNAPSHOT_BYTES + 1);
+    let deflated = miniz_oxide::deflate::compress_to_vec(&too_large, 1);
+    assert!(wire::Snapshot { deflated, ..Default::default() }.state().is_err());
+    assert_eq!(wire::Snapshot::pack(FrameNo(9), too_large), None);
 }

@@ -6,7 +6,8 @@ use crate::{Fault, Frame, Outcome, Setup, Simulation, StateHash};
 /// A deterministic game. The implementing value is its whole state.
 ///
 /// The value's postcard encoding is the canonical state: it is what gets hashed, saved and loaded.
-/// A field that serde skips must therefore be a cache that never changes what the game does.
+/// A field that serde skips must therefore be a cache that never changes what the game does, or
+/// come from the match's assets alone; see [`Game::inherit`].
 pub trait Game: Serialize + DeserializeOwned {
     /// Builds the starting state.
     ///
@@ -19,6 +20,13 @@ pub trait Game: Serialize + DeserializeOwned {
     /// It must not panic, whatever bytes the commands hold, and it must return an outcome for a
     /// frame that holds [`Entry::End`](crate::Entry::End).
     fn step(&mut self, frame: Frame<'_>) -> Option<Outcome>;
+
+    /// Takes over from the state that a snapshot replaces whatever the game made from its
+    /// [assets](Setup::assets) and left out of snapshots, such as the map.
+    ///
+    /// It is called before [`Game::loaded`]. In a match with assets there always is a state to
+    /// replace, since such a game is started before it is given any snapshot.
+    fn inherit(&mut self, _replaced: &Self) {}
 
     /// Looks over a state that has just been read from a snapshot, and rebuilds any caches.
     ///
@@ -108,6 +116,9 @@ impl<G: Game> Simulation for Native<G> {
             Ok(_) => return Err(Fault::Refused("the snapshot has bytes left over".into())),
             Err(error) => return Err(Fault::Refused(format!("the snapshot is damaged: {error}"))),
         };
+        if let Some(replaced) = &self.game {
+            game.inherit(replaced);
+        }
         game.loaded().map_err(|why| Fault::Refused(format!("the snapshot is damaged: {why}")))?;
         self.game = Some(game);
         Ok(())

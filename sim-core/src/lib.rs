@@ -48,6 +48,7 @@
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
 pub mod abi;
+mod asset;
 pub mod check;
 mod components;
 mod difference;
@@ -63,6 +64,7 @@ mod rng;
 mod setup;
 mod simulation;
 
+pub use asset::Asset;
 pub use components::Components;
 pub use difference::Difference;
 pub use entities::{Entities, EntityId};

@@ -1,5 +1,7 @@
-use crate::Team;
+use std::sync::Arc;
+
 use crate::flat::{Reader, put_bytes, put_len};
+use crate::{Asset, Team};
 
 /// Leads the flat encoding. A later version only appends fields, to the setup or to a seat, so a
 /// game reads the fields it knows and ignores the rest.
@@ -18,6 +20,8 @@ pub struct Setup {
     pub config: Vec<u8>,
     /// The seats, in order.
     pub seats: Vec<SeatSetup>,
+    /// The files that the match names, in its order.
+    pub assets: Vec<Asset>,
 }
 
 /// One seat of a [`Setup`].
@@ -52,9 +56,9 @@ impl SeatSetup {
 }
 
 impl Setup {
-    /// A setup with no config.
+    /// A setup with no config and no assets.
     pub fn new(seed: u64, frame_rate: u32, seats: Vec<SeatSetup>) -> Self {
-        Self { seed, frame_rate, config: Vec::new(), seats }
+        Self { seed, frame_rate, config: Vec::new(), seats, assets: Vec::new() }
     }
 
     /// How many teams play. Teams count from 0 with no gaps.
@@ -73,15 +77,27 @@ impl Setup {
             put_bytes(&mut record, &seat.data);
             put_bytes(&mut out, &record);
         }
+        if !self.assets.is_empty() {
+            out.reserve_exact(self.assets.iter().map(|asset| 8 + asset.len()).sum());
+            put_len(&mut out, self.assets.len());
+            self.assets.iter().for_each(|asset| put_bytes(&mut out, asset));
+        }
         out
     }
 
-    pub(crate) fn decode(bytes: &[u8]) -> Option<Self> {
-        let mut reader = Reader(bytes);
+    pub(crate) fn decode(bytes: Vec<u8>) -> Option<Self> {
+        let bytes = Arc::new(bytes);
+        let mut reader = Reader(&bytes);
         let _version = reader.u32()?;
         let (seed, frame_rate) = (reader.u64()?, reader.u32()?);
         let config = reader.bytes()?.to_vec();
         let seats = (0..reader.u32()?).map(|_| SeatSetup::decode(reader.bytes()?));
-        Some(Self { seed, frame_rate, config, seats: seats.collect::<Option<_>>()? })
+        let seats = seats.collect::<Option<_>>()?;
+        let assets = (0..reader.u32().unwrap_or(0)).map(|_| {
+            let len = reader.bytes()?.len();
+            let end = bytes.len() - reader.0.len();
+            Some(Asset::within(&bytes, end - len..end))
+        });
+        Some(Self { seed, frame_rate, config, seats, assets: assets.collect::<Option<_>>()? })
     }
 }

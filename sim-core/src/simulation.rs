@@ -18,7 +18,8 @@ pub trait Simulation {
         Err(Fault::Unsupported)
     }
 
-    /// Replaces the state with a snapshot. Optional.
+    /// Replaces the state with a snapshot. Optional. In a match with assets, [`Simulation::start`] has
+    /// been called first, so a snapshot need not hold them.
     fn load(&mut self, _snapshot: &[u8]) -> Result<(), Fault> {
         Err(Fault::Unsupported)
     }

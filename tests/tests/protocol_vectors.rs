@@ -67,6 +67,7 @@ fn vectors() -> Vec<(&'static str, String)> {
         payload: b"stop".into(),
         frames_held: 2,
         last_frame: 0,
+        ..Default::default()
     });
     client.send_control(&wire::Report { kind: Some(report::Kind::Ran(2)), number: 0 });
     client.transmit(last, &commands, &mut up);

@@ -41,8 +41,9 @@ export const test = base.extend<Fixtures>({
         if (/Content Security Policy|Trusted/.test(line.text())) faults.push(line.text());
       });
       page.on("request", (request) => {
-        const url = request.url().replace(/^blob:/, "");
-        if (!url.startsWith(`${site}/`)) faults.push(`${url} is on another host`);
+        const url = request.url();
+        const isOwn = url.startsWith(`${site}/`) || url.startsWith("blob:");
+        if (!isOwn) faults.push(`${url} is on another host`);
       });
       pages.push(page);
       await page.goto(site + path);

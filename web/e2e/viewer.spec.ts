@@ -1,39 +1,14 @@
 import { createHash } from "node:crypto";
 import { readFile, truncate, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
 
 import type { Page } from "@playwright/test";
 
 import { expect, photograph, test } from "./fixtures.ts";
+import { drop, forged, golden, goTo, WASM } from "./replays.ts";
 import { AGAINST_A_BOT, createMatch, endMatch, openTicket } from "./tickets.ts";
 
-const ROOT = join(import.meta.dirname, "../..");
-const WASM = join(ROOT, "games/skirmish/builds/skirmish-1.wasm");
-const golden = (name: string): string => join(ROOT, "replays", name);
-// Offsets in a replay file.
-const HEADER_LENGTH_AT = 9;
-const HEADER_AT = 14;
-
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-
-async function goTo(page: Page, frame: number) {
-  await page.getByLabel("Go to frame").fill(`${frame}`);
-  await page.keyboard.press("Enter");
-  await expect(page.getByTestId("frame")).toHaveText(`${frame}`);
-}
-
-async function drop(page: Page, name: string, bytes: Uint8Array) {
-  const dataTransfer = await page.evaluateHandle(
-    ([fileName, numbers]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(numbers)], fileName));
-      return transfer;
-    },
-    [name, [...bytes]] as const,
-  );
-  await page.getByLabel("Open a replay").dispatchEvent("drop", { dataTransfer });
-}
 
 /** How many of the minimap's pixels have Red's own colour. */
 function redOnMinimap(page: Page): Promise<number> {
@@ -41,15 +16,6 @@ function redOnMinimap(page: Page): Promise<number> {
     const image = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
     return new Uint32Array(image?.data.buffer ?? []).filter((abgr) => abgr === 0xff5e6bff).length;
   });
-}
-
-/** A golden replay with bytes of its header swapped for as many others, as anybody could do. */
-async function forged(...swaps: [Buffer, Buffer][]): Promise<Buffer> {
-  const file = await readFile(golden("caves-1v1.twr"));
-  const header = file.subarray(HEADER_AT, HEADER_AT + file.readUIntLE(HEADER_LENGTH_AT, 3));
-  for (const [from, to] of swaps) to.copy(header, header.indexOf(from));
-  file.writeUInt32LE(crc32(header), HEADER_AT + header.length);
-  return file;
 }
 
 test("seeking back and forth gives the hashes of playing straight through", async ({ visit }) => {

@@ -5,6 +5,8 @@ import { basename, dirname, join } from "node:path";
 
 import { build } from "esbuild";
 
+import { licences } from "../../sdk/typescript/scripts/licences.ts";
+
 export const WEB = dirname(import.meta.dirname);
 
 /** The site's files, by name. The same source always gives the same bytes. */
@@ -30,19 +32,23 @@ export async function buildSite({ isForPeople = false } = {}): Promise<Map<strin
   for (const name of await readdir(join(WEB, "public"))) {
     files.set(name, await readFile(join(WEB, "public", name)));
   }
-  return files.set("licences.txt", await licences(Object.keys(metafile.inputs)));
+  files.set("drawing.html", await drawingPage());
+  return files.set("licences.txt", await licences(WEB, Object.keys(metafile.inputs)));
 }
 
-/** The terms of each package that has code in the bundle. */
-async function licences(inputs: string[]): Promise<Uint8Array> {
-  const folders = inputs.flatMap(
-    (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-  );
-  const notices = [...new Set(folders)].sort().map(async (folder) => {
-    const read = (name: string) => readFile(join(WEB, folder, name), "utf8");
-    const about = JSON.parse(await read("package.json")) as Record<string, string>;
-    const terms = await read("LICENSE").catch(() => `Its terms are at ${about.homepage ?? ""}\n`);
-    return `${[about.name, about.version, about.license].join(" ")}\n\n${terms}`;
-  });
-  return Buffer.from((await Promise.all(notices)).join("\n\n"));
+/** A page with all of its script inline, since its security policy lets it load nothing. */
+async function drawingPage(): Promise<Uint8Array> {
+  const bundle = async (name: string, define: Record<string, string> = {}): Promise<string> => {
+    const entryPoints = [`src/drawing/${name}.ts`];
+    const options = { absWorkingDir: WEB, entryPoints, bundle: true, minify: true, define };
+    const { outputFiles } = await build({ ...options, target: "es2022", write: false });
+    // In a block, "use strict" does not reach the game's own script, which follows the worker's.
+    return `{${outputFiles[0]?.text.trim() ?? ""}}`;
+  };
+  const script = await bundle("frame", { WORKER: JSON.stringify(await bundle("worker")) });
+  // With another colour scheme than the page around it, a frame is opaque.
+  const style =
+    "html{color-scheme:dark}body{margin:0}canvas{display:block;width:100vw;height:100vh}";
+  const head = `<!doctype html><meta charset="utf-8"><title>Drawing</title><style>${style}</style>`;
+  return Buffer.from(`${head}<canvas></canvas><script>${script}</script>\n`);
 }

@@ -1,11 +1,14 @@
 //! One seat's commands on their way into the log: each once, in order, and within budget.
+//!
+//! An input is a command that is aimed at a frame. It waits for that frame, and makes way for a newer one.
 
 use std::collections::VecDeque;
 
 use tickwarden_proto::borrowed::Command;
 use tickwarden_proto::input::{Budget, cost};
 use tickwarden_proto::limits::{
-    COMMAND_OVERHEAD_BYTES, DEFAULT_FRAME_BYTES, LATE_COMMAND, MAX_REPEATED_REFUSALS,
+    COMMAND_OVERHEAD_BYTES, DEFAULT_FRAME_BYTES, LATE_COMMAND, MAX_AIM_SECONDS,
+    MAX_REPEATED_REFUSALS,
 };
 use tickwarden_proto::wire::refused::Reason;
 use tickwarden_proto::wire::{LinkSample, Refused};
@@ -46,6 +49,7 @@ struct Waiting {
     frame: FrameNo,
     frames_held: u32,
     len: u32,
+    is_input: bool,
 }
 
 impl CommandQueue {
@@ -112,7 +116,7 @@ impl CommandQueue {
         if self.refused.last().is_some_and(|last| last.reason() == Reason::OverBudget) {
             return Err(Reason::OverBudget);
         }
-        let Command { number, payload, frames_held, last_frame } = command;
+        let Command { number, payload, frames_held, last_frame, aimed_at } = command;
         let (next_frame, limits, cost) = (next_frame?, self.budget.limits, cost(payload.len()));
         let largest = limits.frame_bytes.min(DEFAULT_FRAME_BYTES + shared.capacity());
         if payload.len() > limits.max_command_bytes as usize || cost > largest {
@@ -122,7 +126,12 @@ impl CommandQueue {
             (taken + cost).saturating_sub(DEFAULT_FRAME_BYTES)
                 - taken.saturating_sub(DEFAULT_FRAME_BYTES)
         };
-        let (mut frame, mut taken) = self.tail.max((next_frame, 0));
+        let furthest = next_frame.0 + MAX_AIM_SECONDS * self.budget.frame_rate;
+        let (earliest, is_input) = (FrameNo(aimed_at.clamp(next_frame.0, furthest)), aimed_at > 0);
+        if is_input {
+            self.drop_input_in(earliest);
+        }
+        let (mut frame, mut taken) = self.tail.max((earliest, 0));
         while taken + cost > limits.frame_bytes || !shared.has(frame, from_shared(taken)) {
             (frame, taken) = (frame.next(), 0);
         }
@@ -136,9 +145,24 @@ impl CommandQueue {
         self.budget.spend(cost);
         shared.reserve(frame, from_shared(taken));
         self.tail = (frame, taken + cost);
-        self.waiting.push_back(Waiting { number, frame, frames_held, len: payload.len() as u32 });
+        let len = payload.len() as u32;
+        self.waiting.push_back(Waiting { number, frame, frames_held, len, is_input });
         self.payloads.extend_from_slice(payload);
         Ok(())
+    }
+
+    /// Takes back the last command, if it is an input that would land no earlier than `frame`. So the
+    /// inputs of a stall, which all arrive late, leave only their newest.
+    fn drop_input_in(&mut self, frame: FrameNo) {
+        // Space that it has taken from the other seats cannot be given back.
+        let is_in_own_space = self.tail.1 <= DEFAULT_FRAME_BYTES;
+        let is_stale = |last: &mut Waiting| last.is_input && last.frame >= frame && is_in_own_space;
+        if let Some(stale) = self.waiting.pop_back_if(is_stale) {
+            let len = stale.len as usize;
+            self.payloads.truncate(self.payloads.len() - len);
+            self.budget.refund(cost(len));
+            self.tail.1 = self.tail.1.saturating_sub(cost(len));
+        }
     }
 
     fn count_refusal(&mut self, reason: Reason) {

@@ -118,7 +118,7 @@ impl Room {
         if let Some(ending) = ruling.over_at {
             return self.close_after(now, ending, out);
         }
-        let snapshot = ruling.snapshot.map(Sender::new);
+        let snapshot = ruling.snapshot.or(ruling.large_snapshot).map(Sender::new);
         for wire::Divergence { seat, frame } in ruling.divergences {
             // Others may still be split once this one is set aside.
             self.disputes.split_since.get_or_insert(now);

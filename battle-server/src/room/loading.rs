@@ -51,6 +51,7 @@ impl Room {
             abandon_after_s: self.header.rules.abandon_after_s,
             input: Some(self.header.input_limits()),
             next_request: self.seats[seat.index()].answers.next_number(),
+            inflates: true,
         };
         out.push(Output::Notice(seat, Kind::Welcome(welcome)));
         let refusals = self.seats[seat.index()].commands.past_refusals();
@@ -102,6 +103,7 @@ impl Room {
         }
         self.set_presence(now, seat, Presence::Present);
         self.seats[seat.index()].follows_moves = loaded.follows_moves;
+        self.seats[seat.index()].inflates = loaded.inflates;
         out.push(Output::StreamLog(seat, FrameNo(loaded.frames_held)));
         match self.phase {
             Phase::Loading { .. } => self.start_if_all_loaded(now, out),
@@ -130,6 +132,10 @@ impl Room {
         match StateHash::from_slice(&loaded.start_hash).filter(|_| is_possible) {
             _ if !tickwarden_proto::may_play(&loaded.game, game) => {
                 Err((Reason::Outdated, format!("this match plays {game}")))
+            }
+            // Its game would diverge, through no fault of the player's.
+            _ if loaded.assets as usize != self.header.asset_ids().len() => {
+                Err((Reason::Outdated, "this match has assets, which it has not loaded".into()))
             }
             None => Err((Reason::Malformed, "`loaded` is malformed, or came twice".into())),
             Some(hash) if self.start_hash.is_some_and(|right| right != hash) => {

@@ -25,7 +25,8 @@ impl Room {
     pub(super) fn offer_snapshot(&mut self, snapshot: &Sender, out: &mut Vec<Output>) {
         for (seat, state) in (0..).map(Seat).zip(&mut self.seats) {
             if std::mem::take(&mut state.wants_snapshot) && !state.repairs.is_sending_snapshot() {
-                out.push(Output::StreamSnapshot(seat, snapshot.clone()));
+                let snapshot = snapshot.for_peer(state.inflates);
+                out.extend(snapshot.map(|snapshot| Output::StreamSnapshot(seat, snapshot)));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Brings a diverged client back, and takes its wrong state as evidence.
 
 use tickwarden_link::Time;
-use tickwarden_proto::limits::MAX_REPAIRS;
+use tickwarden_proto::limits::{MAX_REPAIRS, MAX_UPLOAD_BYTES};
 use tickwarden_proto::state_parts::{Receiver, Sender};
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
@@ -81,7 +81,7 @@ impl Room {
         *repairs = Repairs {
             last: Some(repair),
             snapshot: snapshot.filter(|_| remedy == Remedy::Snapshot),
-            upload: wants_state.then(Receiver::default),
+            upload: wants_state.then(|| Receiver::new(MAX_UPLOAD_BYTES)),
         };
         self.recorder.repairs.push(repair);
         self.counters.divergences += 1;
@@ -90,15 +90,15 @@ impl Room {
 
     /// Tells a seat that is present of the repair or the upload that it owes, if there is one.
     pub(super) fn send_repair_order(&mut self, seat: Seat, out: &mut Vec<Output>) {
-        let SeatState { repairs, presence, .. } = &mut self.seats[seat.index()];
+        let SeatState { repairs, presence, inflates, .. } = &mut self.seats[seat.index()];
         let is_owed = repairs.under_way().is_some() || repairs.upload.is_some();
         let repair = repairs.last.filter(|_| is_owed && *presence == Presence::Present);
         let Some(wire::Repair { number, diverged_at, .. }) = repair else { return };
-        let Repairs { snapshot, upload, .. } = repairs;
-        let (has_snapshot, wants_state) = (snapshot.is_some(), upload.is_some());
+        let snapshot = repairs.snapshot.as_ref().and_then(|snapshot| snapshot.for_peer(*inflates));
+        let (has_snapshot, wants_state) = (snapshot.is_some(), repairs.upload.is_some());
         let order = wire::RepairOrder { number, diverged_at, has_snapshot, wants_state };
         out.push(Output::Notice(seat, Kind::Repair(order)));
-        out.extend(snapshot.clone().map(|snapshot| Output::StreamSnapshot(seat, snapshot)));
+        out.extend(snapshot.map(|snapshot| Output::StreamSnapshot(seat, snapshot)));
     }
 
     pub(super) fn take_repaired(&mut self, seat: Seat, number: u32) {

@@ -30,6 +30,7 @@ pub(super) struct SeatState {
     pub(super) has_ever_loaded: bool,
     /// What its client said when it last loaded.
     pub(super) follows_moves: bool,
+    pub(super) inflates: bool,
     /// Whether the log last said that it is present, and the first frame that may say otherwise.
     pub(super) logged_present: bool,
     pub(super) next_presence_event: FrameNo,
@@ -60,6 +61,7 @@ impl SeatState {
             has_connected: false,
             has_ever_loaded: false,
             follows_moves: false,
+            inflates: false,
             logged_present: !bot,
             next_presence_event: FrameNo::START,
             commands: CommandQueue::new(budget),

@@ -26,6 +26,7 @@ pub(crate) fn if_lost(core: &Core) -> Result<()> {
         replays = files.len(),
         "the index is lost, and is being rebuilt from the replays"
     );
+    crate::assets::rebuild(core)?;
     let mut signers = BTreeMap::new();
     for (written_at, name) in files {
         let (replay, revision) = match read(store, written_at, name) {

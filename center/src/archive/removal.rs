@@ -8,6 +8,7 @@ use tickwarden_service::{Error, Result};
 use tickwarden_store::{Index, LogId, Position, Query, Queued, Scan, Transaction, UnixMs};
 
 use super::replay_files::{self, LATEST_WRITE};
+use crate::assets;
 use crate::checks::{Counting, Job};
 use crate::core::Core;
 use crate::fleet::Disowned;
@@ -42,6 +43,7 @@ pub(crate) fn delete(core: &Core, now: UnixMs, id: &str) -> Result<Vec<String>> 
 /// replays go at `time`.
 fn remove(tx: &mut Transaction<'_>, now: UnixMs, time: UnixMs, id: &str) -> Result<Vec<String>> {
     let (record, setup) = (tx.get_if_readable::<Match>(id)?, messages::get::<Setup>(tx, id)?);
+    setup.iter().for_each(|setup| assets::release(tx, setup));
     let named = setup.and_then(|setup| LogId::try_from(setup.room_id).ok());
     record
         .as_ref()
@@ -160,6 +162,7 @@ pub(crate) fn forget_unplaced(core: &Core, view: &Transaction<'_>, now: UnixMs) 
             if tx.get_if_readable(id)?.is_some_and(|it| is_old(&it)) {
                 if let Some(mut loaded) = Loaded::find_if_readable(tx, id)? {
                     loaded.apply(core, tx, now, Event::Rejected(Rejection::Overloaded))?;
+                    assets::release(tx, &loaded.setup);
                 }
                 tx.delete::<Match>(id);
                 tx.delete::<Kept<Setup>>(id);

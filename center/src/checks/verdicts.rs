@@ -67,11 +67,12 @@ pub(super) fn finish(
     })?;
     let Some((job, loaded)) = left else { return Ok(()) };
     let doubt = doubt_about(&loaded.record, &job, verdict);
+    let lacks_a_file = matches!(kind_of(verdict), Some(Kind::MissingBuild | Kind::MissingAsset));
     match job.item.purpose {
         // A room that is closed cannot be opened again, so it plays on.
         Purpose::Live => rule(core, now, lease, (&job, &loaded), doubt.as_ref().unwrap_or(verdict)),
         // A referee that could not run must not replace a result that one did reach.
-        Purpose::Recheck if doubt.is_some() || kind_of(verdict) == Some(Kind::MissingBuild) => {
+        Purpose::Recheck if doubt.is_some() || lacks_a_file => {
             fail_recheck(core, now, lease, obstacle_in(verdict).map_or("", |it| &it.detail))
         }
         _ => decide(core, now, lease, &loaded, verdict),
@@ -107,8 +108,9 @@ fn finish_vetting(
     } else if is_to_be_retried(tx, now, lease, (&job, &loaded.record), verdict)? {
         return Ok(());
     }
-    let refusal = obstacle_in(verdict)
-        .filter(|it| matches!(it.kind(), Kind::SetupRefused | Kind::GameFailed));
+    let refusal = obstacle_in(verdict).filter(|it| {
+        matches!(it.kind(), Kind::SetupRefused | Kind::GameFailed | Kind::MissingAsset)
+    });
     if let Some(refusal) = refusal {
         return loaded.apply(
             core,
@@ -133,12 +135,13 @@ fn rule(
     let replay = results::read_to_judge(&loaded.record, &results::log(core, loaded)?)?;
     let (id, question) = (&lease.match_id, job.item.questions);
     let (match_id, room_id) = (id.clone(), loaded.setup.room_id.clone());
-    let ruling = wire::Ruling {
+    let mut ruling = wire::Ruling {
         match_id,
         room_id,
         question,
         ..tickwarden_judge::live::rule(&replay, verdict)
     };
+    ruling.large_snapshot = ruling.snapshot.take_if(|it| it.is_large());
     core.store.write(|tx| {
         let (_, mut loaded) = leases::held_match(tx, lease)?;
         loaded.apply(

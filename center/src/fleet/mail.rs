@@ -12,10 +12,10 @@ use crate::core::Core;
 use crate::matches::{self, Event, Loaded, Match};
 use crate::messages::{self, Kept, Kind, OfferMail, OrdersMail, RulingMail, id_under};
 
-/// Each may bring a snapshot of a megabyte.
+/// Each may bring a snapshot of megabytes.
 const RULINGS_PER_POLL: usize = 8;
-/// Of offers with their logs. With the rulings and orders, that is under the limit of a reply.
-const OFFER_BYTES_PER_POLL: usize = 2 * BATCH_TARGET_BYTES;
+/// Of rulings, and of offers with their logs. With one more of those and the orders, that is under the limit of a reply.
+const BYTES_PER_POLL: usize = 2 * BATCH_TARGET_BYTES;
 
 /// The topic on which a server's poll hears that it has mail.
 pub(crate) fn topic(server_id: &str) -> String {
@@ -40,9 +40,11 @@ pub(crate) fn waiting(tx: &Transaction<'_>, server_id: &str) -> Result<Poll<wire
     let orders = Scan::<Kept<OrdersMail>>::prefixed(&prefix, MAX_OFFERS_PER_POLL);
     tx.prefetch([offers.query(), rulings.query(), orders.query()])?;
     let with_log = |offer: &wire::Offer| 2 * offer.encoded_len() + moves::attached_bytes(offer);
+    let rulings = some_of(tx, &rulings, BATCH_TARGET_BYTES / 2, Message::encoded_len)?;
+    let left = BYTES_PER_POLL.saturating_sub(rulings.iter().map(Message::encoded_len).sum());
     let mut mail = wire::Offers {
-        offers: some_of(tx, &offers, OFFER_BYTES_PER_POLL, with_log)?,
-        rulings: some_of(tx, &rulings, BATCH_TARGET_BYTES, Message::encoded_len)?,
+        offers: some_of(tx, &offers, left, with_log)?,
+        rulings,
         orders: some_of(tx, &orders, BATCH_TARGET_BYTES, Message::encoded_len)?,
     };
     moves::attach_logs(tx, &mut mail.offers)?;

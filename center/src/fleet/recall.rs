@@ -119,6 +119,7 @@ pub(super) fn replace(
         return Ok(Reply::Final(Receipt::Disowned));
     }
     rival.apply(core, tx, now, Event::Rejected(Rejection::Overloaded))?;
+    crate::assets::release(tx, &rival.setup);
     take(core, tx, now, from, None)
 }
 

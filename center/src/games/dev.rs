@@ -11,8 +11,16 @@ use tickwarden_store::UnixMs;
 use crate::core::Core;
 use crate::{Config, games};
 
-/// A build's bytes, or why there are none.
-type Reading = std::result::Result<Vec<u8>, String>;
+/// A game's files as they are now.
+pub struct DevBuild {
+    /// The module, or the program's inventory.
+    pub build: Vec<u8>,
+    /// Its drawing script, or nothing.
+    pub drawing: Vec<u8>,
+}
+
+/// Those, or why there are none.
+type Reading = std::result::Result<DevBuild, String>;
 
 /// A game that is published anew whenever its build has changed.
 #[derive(Clone)]
@@ -50,15 +58,22 @@ impl fmt::Debug for DevGame {
 pub(crate) fn reload(core: &Core, now: UnixMs, config: &Config) -> Result<()> {
     let Some(DevGame { name, state }) = &config.dev_game else { return Ok(()) };
     let state = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
-    let problem = match (state.read)().map(|build| (dev_version(&sha256(&build)), build)) {
+    let problem = match (state.read)().map(|build| (dev_version(&sha256(&build.build)), build)) {
         Err(why) => Some((why, None)),
         Ok((version, _)) if matches!(&state.problem, Some((_, Some(bad))) if *bad == version) => {
             state.problem.clone()
         }
-        Ok((version, build)) => match make_newest(core, now, config, name, &version, &build) {
-            Err(Error::Invalid(invalid)) => Some((invalid.message, Some(version))),
-            outcome => outcome.map(|()| None)?,
-        },
+        Ok((version, DevBuild { build, drawing })) => {
+            match make_newest(core, now, config, name, &version, &build) {
+                Err(Error::Invalid(invalid)) => Some((invalid.message, Some(version))),
+                made => match made
+                    .and_then(|()| games::drawing::put(core, (name, &version), &drawing))
+                {
+                    Err(Error::Invalid(why)) => Some((format!("its drawing script: {why}"), None)),
+                    outcome => outcome.map(|()| None)?,
+                },
+            }
+        }
     };
     let before = std::mem::replace(&mut state.problem, problem);
     let Some((why, _)) = &state.problem else { return Ok(()) };

@@ -1,6 +1,7 @@
 //! The game registry. A version never changes, so every replay can be run again.
 
 pub(crate) mod dev;
+pub(crate) mod drawing;
 
 use serde::{Deserialize, Serialize};
 use tickwarden_api::{GameHost, GameView, Invalid};
@@ -13,7 +14,7 @@ use crate::config::InspectBuild;
 use crate::core::Core;
 use crate::messages::id_under;
 use crate::{BuildRefusal, Game};
-pub use dev::DevGame;
+pub use dev::{DevBuild, DevGame};
 
 /// Enough for an error to show what could have been meant.
 const NAMES_IN_AN_ERROR: usize = 10;

@@ -7,6 +7,7 @@ use axum::extract::{FromRequest, Request, State};
 use axum::response::Response;
 use axum::routing::post;
 use tickwarden_api::{Invalid, cluster, validate_id};
+use tickwarden_proto::AssetId;
 use tickwarden_proto::limits::{
     HANDOVER_TIMEOUT, HTTP_TIMEOUT, LONG_POLL, MAX_CLUSTER_BODY_BYTES, MAX_PROGRAMS,
 };
@@ -30,6 +31,7 @@ pub(super) fn routes() -> Router<Arc<Service>> {
         .route(cluster::JOB_LOG, post(job_log))
         .route(cluster::JOB_UPLOAD, post(job_upload))
         .route(cluster::BUILD, post(build))
+        .route(cluster::ASSET, post(asset))
         .route(cluster::RENEW_JOB, post(renew_job))
         .route(cluster::FINISH_JOB, post(finish_job))
 }
@@ -129,6 +131,16 @@ async fn build(State(service): Shared, Wire(query): Wire<wire::BuildQuery>) -> R
     });
     let build = build.await?.ok_or_else(|| Error::NotFound("there is no such build".into()))?;
     Ok(send_file(build))
+}
+
+/// One that is damaged counts as missing, so that the referee says so and does not keep trying.
+async fn asset(State(service): Shared, Wire(query): Wire<wire::BuildQuery>) -> Result<Response> {
+    let id =
+        query.sha256.try_into().map_err(|_| Error::NotFound("there is no such asset".into()))?;
+    let file = service
+        .core
+        .run(Lane::Results, move |core, now| crate::assets::get(core, now, AssetId(id)));
+    Ok(send_file(file.await?))
 }
 
 async fn renew_job(State(service): Shared, Wire(lease): Wire<wire::Lease>) -> Result<()> {

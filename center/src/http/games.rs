@@ -8,22 +8,25 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::CACHE_CONTROL;
 use axum::response::{IntoResponse, Response};
-use hex::FromHex;
-use tickwarden_api::{GameView, Games, Invalid};
-use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_BUILD_BYTES};
+use tickwarden_api::{GameView, Games};
+use tickwarden_proto::limits::{HTTP_TIMEOUT, MAX_BUILD_BYTES, MAX_DRAWING_BYTES};
 use tickwarden_service::extract::{Ids, read_body};
 use tickwarden_service::{Error, Lane, Result, send_file};
 use utoipa_axum::routes;
 
+use super::assets::sha256_in_path;
 use super::{Routes, Shared};
-use crate::games;
+use crate::games::{self, drawing};
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(list_games)).routes(routes!(get_build, publish_game))
+    Routes::new()
+        .routes(routes!(list_games))
+        .routes(routes!(get_build, publish_game))
+        .routes(routes!(put_drawing))
 }
 
 pub(super) fn open_routes() -> Routes {
-    Routes::new().routes(routes!(get_build_by_sha256))
+    Routes::new().routes(routes!(get_build_by_sha256)).routes(routes!(get_drawing))
 }
 
 /// A build, for whoever knows its SHA-256 from a ticket or a replay
@@ -32,10 +35,8 @@ pub(super) fn open_routes() -> Routes {
     (status = 503, description = "The store is down or busy"),
 ))]
 async fn get_build_by_sha256(State(service): Shared, Ids([name]): Ids<1>) -> Result<Response> {
-    let sha256: [u8; 32] =
-        FromHex::from_hex(name).map_err(|_| Invalid::at("sha256", "must be 64 hex digits"))?;
+    let name = sha256_in_path(&name)?.to_string();
     let build = service.core.run(Lane::Spectators, move |core, _| {
-        let name = hex::encode(sha256);
         let build = core.store.builds.download(&name)?;
         build.ok_or_else(|| Error::NotFound(format!("there is no build {name}")))
     });
@@ -95,4 +96,34 @@ async fn publish_game(
     });
     let (game, is_new) = published.await?;
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(game)))
+}
+
+/// Give a version a drawing script, in place of any that it has
+///
+/// An empty body removes it. Versions with the same build share one.
+#[utoipa::path(put, path = "/v1/games/{name}/{version}/drawing",
+    request_body(description = "JavaScript", content_type = "application/octet-stream"),
+    responses((status = 204, description = "It is stored")),
+)]
+async fn put_drawing(
+    State(service): Shared,
+    Ids([name, version]): Ids<2>,
+    body: Body,
+) -> Result<StatusCode> {
+    let script = read_body(body, MAX_DRAWING_BYTES).await?;
+    let put = move |core: &_, _| drawing::put(core, (&name, &version), &script);
+    service.core.run(Lane::Api, put).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// A build's drawing script
+///
+/// It is sent as plain text, so that no page can run it by its URL.
+#[utoipa::path(get, path = "/v1/builds/{sha256}/drawing", responses(
+    (status = 200, description = "The script", content_type = "text/plain", body = String),
+    (status = 503, description = "The store is down or busy"),
+))]
+async fn get_drawing(State(service): Shared, Ids([name]): Ids<1>) -> Result<Response> {
+    let name = sha256_in_path(&name)?.to_string();
+    let script = service.core.run(Lane::Spectators, move |core, _| drawing::get(core, &name));
+    Ok(([(CACHE_CONTROL, "no-cache")], script.await?).into_response())
 }

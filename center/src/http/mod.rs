@@ -1,5 +1,6 @@
 //! Routes, and the keys that open them.
 
+mod assets;
 mod cluster;
 mod connections;
 mod fleet;
@@ -55,6 +56,7 @@ pub(crate) async fn serve(
         orders::routes(),
         results::routes(),
         games::routes(),
+        assets::routes(),
         keys::routes(),
         fleet::routes(),
     ];
@@ -66,6 +68,7 @@ pub(crate) async fn serve(
     let (open, open_paths) = probes::routes().split_for_parts();
     let (lobby_open, by_session) = tickwarden_lobby::routes(lobby);
     let public = games::open_routes()
+        .merge(assets::open_routes())
         .merge(keys::open_routes())
         .merge(passes::open_routes())
         .merge(lobby_open);

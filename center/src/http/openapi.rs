@@ -15,10 +15,14 @@ use utoipa::openapi::OpenApi;
 #[openapi(components(schemas(Problem, WebhookBody)))]
 struct Common;
 
+const SHA256: &str = "^[0-9A-Fa-f]{64}$";
+
 /// From groups of routes, each with the name of what opens it.
 pub(super) fn document(groups: [(Option<&str>, OpenApi); 4]) -> Value {
-    let security =
-        |path: &str| groups.iter().find(|(_, group)| group.paths.paths.contains_key(path))?.0;
+    let paths = groups.each_ref().map(|(role, group)| (*role, json!(group.paths)));
+    let security = |path: &str, method: &str| {
+        paths.iter().find(|(_, paths)| paths[path].get(method).is_some())?.0
+    };
     let parts = groups.iter().map(|(_, group)| group.clone());
     let mut document =
         json!(parts.fold(<Common as utoipa::OpenApi>::openapi(), OpenApi::merge_from));
@@ -26,7 +30,7 @@ pub(super) fn document(groups: [(Option<&str>, OpenApi); 4]) -> Value {
         for (method, operation) in entries(item) {
             operation["tags"] = json!([tag(path)]);
             add_parameters(path, operation);
-            add_responses(path, method, security(path), operation);
+            add_responses(path, method, security(path, method), operation);
         }
     }
     document["info"] = json!({"title": "Tickwarden", "version": env!("CARGO_PKG_VERSION")});
@@ -54,7 +58,7 @@ pub(super) fn document(groups: [(Option<&str>, OpenApi); 4]) -> Value {
 /// The group of a route. A generated client has a class for each.
 fn tag(path: &str) -> &str {
     match path.strip_prefix("/v1/").and_then(|rest| rest.split('/').next()) {
-        Some("builds") => "games",
+        Some("builds" | "assets") => "games",
         Some("regions" | "status" | "webhooks" | "damaged-records") | None => "fleet",
         Some(group) => group,
     }
@@ -91,7 +95,7 @@ fn add_parameters(path: &str, operation: &mut Value) {
             "frame" => ("integer", range(0..=u32::MAX)),
             "mode" => ("string", json!({"enum": Mode::ALL})),
             "proof" => ("string", json!({"pattern": "^([0-9A-Fa-f]{2}){1,32}$"})),
-            "sha256" => ("string", json!({"pattern": "^[0-9A-Fa-f]{64}$"})),
+            "sha256" => ("string", json!({"pattern": SHA256})),
             _ => ("string", id()),
         };
         schema["type"] = kind.into();
@@ -155,6 +159,10 @@ fn add_bounds(schemas: &mut Value) {
     for (field, bounds) in [
         ("seats", json!({"minItems": 1, "maxItems": MAX_SEATS})),
         ("region", id()),
+        (
+            "assets",
+            json!({"maxItems": MAX_MATCH_ASSETS, "items": {"type": "string", "pattern": SHA256}}),
+        ),
         ("frame_rate", range(FRAME_RATES)),
         ("max_frames", range(1..=longest)),
         ("hash_every", range(HASH_EVERY)),

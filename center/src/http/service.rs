@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use tickwarden_api::{MatchView, RouteView};
 use tickwarden_proto::limits::{
-    MAX_CREATIONS, MAX_ROUTE_REQUESTS, MAX_WAITING_REQUESTS, OFFER_TIMEOUT, PLACEMENT_TIMEOUT,
-    QUEUE_TIMEOUT,
+    ASSET_REQUESTS, MAX_CREATIONS, MAX_ROUTE_REQUESTS, MAX_WAITING_REQUESTS, OFFER_TIMEOUT,
+    PLACEMENT_TIMEOUT, QUEUE_TIMEOUT,
 };
 use tickwarden_proto::wire;
 use tickwarden_service::{Error, Inbox, Lane, Result, Runner, clock};
@@ -37,6 +37,8 @@ pub(crate) struct Service {
     pub(super) job_polls: Inbox<wire::JobPoll, wire::Jobs>,
     /// Builds are inspected one at a time, since each takes a core and much memory.
     pub(super) inspections: Arc<Semaphore>,
+    /// Each upload of an asset is whole in memory.
+    pub(super) uploads: Arc<Semaphore>,
     /// A match's spectators take one of these by its id, so that only the first of them reads.
     loaders: (RandomState, [Mutex<()>; LOADERS]),
 }
@@ -64,6 +66,7 @@ impl Service {
             routes,
             job_polls,
             inspections: Semaphore::new(1).into(),
+            uploads: Semaphore::new(ASSET_REQUESTS).into(),
             loaders: (RandomState::new(), std::array::from_fn(|_| Mutex::new(()))),
         }
     }

@@ -14,7 +14,14 @@ use super::Service;
 /// Battle servers come and go, and a ticket names other centers, so a page may connect to any host.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
     img-src 'self'; connect-src 'self' http: https: ws: wss:; base-uri 'none'; form-action 'none'; \
-    frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
+    frame-src 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
+
+/// The page in which a game's drawing script runs, as a worker.
+const DRAWING_PAGE: &str = "drawing.html";
+/// That page has an origin of its own, and so none of the site's storage. It may load nothing at all.
+const DRAWING_POLICY: &str = "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; \
+    style-src 'unsafe-inline'; worker-src blob:; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'self'";
 
 pub(super) fn routes(files: &'static [(&'static str, &'static [u8])]) -> Router<Arc<Service>> {
     files.iter().fold(Router::new(), |router, &(name, content)| {
@@ -38,7 +45,7 @@ fn content_type(name: &str) -> &'static str {
 fn send(name: &str, content: &'static [u8], tag: &str, asked: &HeaderMap) -> Response {
     let headers = [
         (CONTENT_TYPE, content_type(name)),
-        (CONTENT_SECURITY_POLICY, POLICY),
+        (CONTENT_SECURITY_POLICY, if name == DRAWING_PAGE { DRAWING_POLICY } else { POLICY }),
         (REFERRER_POLICY, "no-referrer"),
         (CACHE_CONTROL, "no-cache"),
         (ETAG, tag),

@@ -12,7 +12,7 @@ use super::record::{Match, RoomKey};
 use super::stage::{Rejection, Stage};
 use crate::checks::{Job, Purpose, backlog};
 use crate::core::Core;
-use crate::{fleet, games};
+use crate::{assets, fleet, games};
 
 pub(crate) struct NewMatch {
     pub(crate) id: String,
@@ -24,8 +24,9 @@ pub(crate) struct NewMatch {
 
 impl NewMatch {
     /// What admitting it reads, beside the match of its id.
-    pub(super) fn queries(&self) -> [Query; 2] {
-        [games::query(games::name_in(&self.request.game)), Query::fronts::<Job>()]
+    pub(super) fn queries(&self) -> [Query; 3] {
+        let game = games::query(games::name_in(&self.request.game));
+        [game, Query::fronts::<Job>(), assets::query(&self.request.asset_ids())]
     }
 
     /// Stores it as of `asked_at`. Asked again for the same, it gives the match that there is. A
@@ -51,9 +52,11 @@ impl NewMatch {
             }
             earlier => earlier,
         };
+        assets::require(tx, &request.asset_ids())?;
         let new = tx.unchecked(|tx| self.make(core, tx, asked_at, request_digest))?;
         if let Some(mut earlier) = earlier {
             earlier.apply(core, tx, asked_at, Event::Rejected(Rejection::Overloaded))?;
+            assets::release(tx, &earlier.setup);
         }
         new.insert(tx);
         if new.record.stage == Stage::Vetting {

@@ -14,7 +14,7 @@ use crate::core::Core;
 use crate::messages::{
     self, Kept, OfferMail, OrdersMail, RulingMail, Setup, Snapshot, Upload, id_under,
 };
-use crate::{fleet, webhooks};
+use crate::{assets, fleet, webhooks};
 
 /// What a chunk adds to its frames, a little over the usual: its record, a hash and samples.
 const CHUNK_BYTES: u32 = 80;
@@ -71,6 +71,7 @@ impl Loaded {
     pub(crate) fn insert(&self, tx: &mut Transaction<'_>) {
         tx.put(&self.record);
         self.save_setup(tx);
+        assets::hold(tx, &self.setup);
         if self.record.is_placed() {
             self.list_seats(tx);
         }

@@ -16,6 +16,8 @@ use crate::messages::{Kept, OrdersMail, id_under};
 pub(crate) enum Order {
     /// The match is to have no result.
     Cancel,
+    /// The same, since one of its assets is not to be had.
+    CancelForAsset,
     End,
     /// Its players have all left, and only bots would play on.
     Desert,
@@ -49,6 +51,9 @@ pub(crate) fn give(core: &Core, now: UnixMs, id: &str, order: &Order) -> Result<
         let event = match *order {
             Order::Cancel => {
                 Event::Cancel { reason: CancelReason::Operator, missing: SeatSet::EMPTY }
+            }
+            Order::CancelForAsset => {
+                Event::Cancel { reason: CancelReason::MissingAsset, missing: SeatSet::EMPTY }
             }
             Order::End => Event::End,
             Order::Desert => Event::Deserted,

@@ -171,7 +171,12 @@ impl Match {
     pub(crate) fn is_called_off(&self) -> bool {
         matches!(
             self.stage,
-            Stage::Cancelled { reason: CancelReason::Operator | CancelReason::Deserted, .. }
+            Stage::Cancelled {
+                reason: CancelReason::Operator
+                    | CancelReason::Deserted
+                    | CancelReason::MissingAsset,
+                ..
+            }
         )
     }
 

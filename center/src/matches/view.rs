@@ -53,6 +53,7 @@ pub(crate) fn of(tx: &Transaction<'_>, loaded: &Loaded, tickets: Tickets) -> Res
         seats: seats.collect(),
         input_bytes_per_s: rules.input.map(|limits| limits.bytes_per_s),
         max_command_bytes: rules.input.map(|limits| limits.max_command_bytes),
+        assets: header.setup.iter().flat_map(|setup| &setup.assets).map(hex::encode).collect(),
         metadata: serde_json::from_str(&header.metadata).ok(),
         rechecking: matches!(record.recheck(), Some(Recheck::Queued { .. })),
         recheck: record.recheck().map(|it| recheck(tx, &record.id, it)).transpose()?,

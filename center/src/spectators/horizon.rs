@@ -39,7 +39,7 @@ impl<'a> Horizon<'a> {
     }
 
     pub(super) fn snapshot(&self, snapshot: Option<&wire::Snapshot>) -> Result<Answer> {
-        let shown = snapshot.filter(|snapshot| snapshot.frame <= self.frame);
+        let shown = snapshot.filter(|it| it.frame <= self.frame && !it.is_large());
         let shown = shown.ok_or_else(|| Error::NotFound("there is no snapshot to show".into()))?;
         Ok(Answer { body: shown.encode_to_vec(), is_immutable: false })
     }

@@ -10,7 +10,7 @@ const TRUE: StateHash = StateHash([1; 16]);
 
 fn running(last_frame: u32) -> wire::Verdict {
     let hashes = (0..=last_frame).map(|frame| wire::FrameHash { frame, hash: TRUE.0.into() });
-    let snapshot = Some(wire::Snapshot { frame: last_frame, bytes: vec![9] });
+    let snapshot = Some(wire::Snapshot { frame: last_frame, bytes: vec![9], ..Default::default() });
     wire::Verdict { last_frame, hashes: hashes.collect(), snapshot, ..Default::default() }
 }
 
@@ -180,7 +180,7 @@ fn a_replay_that_was_changed_on_disk_is_never_signed_again() {
 
 fn uploads_wait_for_the_final_job_and_then_give_way_to_its_explanations(kind: Kind) {
     let desk = Desk::placed(kind);
-    let state = Some(wire::Snapshot { frame: 7, bytes: vec![3] });
+    let state = Some(wire::Snapshot { frame: 7, bytes: vec![3], ..Default::default() });
     let upload = wire::Upload { seat: 1, repair: 1, state };
     let repairs = vec![wire::Repair { seat: 1, number: 1, diverged_at: 7, ..Default::default() }];
     let report = wire::RoomReport { upload: Some(upload.clone()), ..Default::default() };

@@ -1,6 +1,7 @@
 //! The center's logic on a fake clock. All but a few of these tests run on every kind of store.
 
 mod archive;
+mod assets;
 mod backlog;
 mod costs;
 mod damage;

@@ -99,7 +99,7 @@ fn the_last_frames_and_the_result_wait_out_the_delay(kind: Kind) {
 fn a_snapshot_waits_out_the_delay_too(kind: Kind) {
     let mut desk = Desk::watched(kind);
     desk.play(0..4, b"", false);
-    let snapshot = wire::Snapshot { frame: 20, bytes: vec![1] };
+    let snapshot = wire::Snapshot { frame: 20, bytes: vec![1], ..Default::default() };
     desk.write(|tx| crate::messages::put::<crate::messages::Snapshot>(tx, "m", snapshot.clone()));
     let shown = |desk: &Desk| desk.watch("m", Credential::Pass(Some(desk.pass())), None);
     assert!(matches!(shown(&desk), Err(Error::NotFound(_))));

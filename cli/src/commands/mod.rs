@@ -1,5 +1,6 @@
 //! One file per subcommand.
 
+pub(crate) mod asset;
 pub(crate) mod bench;
 pub(crate) mod bot;
 pub(crate) mod demo;

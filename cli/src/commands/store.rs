@@ -33,8 +33,8 @@ impl Command {
     }
 }
 
-fn counts(Copied { matches, replays, builds, .. }: &Copied) -> String {
-    format!("matches: {matches}, replays: {replays}, builds: {builds}")
+fn counts(Copied { matches, replays, builds, assets, .. }: &Copied) -> String {
+    format!("matches: {matches}, replays: {replays}, builds: {builds}, assets: {assets}")
 }
 
 fn copy(CopyArgs { data, database_url, replay_store, output }: CopyArgs) -> Result<Exit> {

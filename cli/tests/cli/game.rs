@@ -78,6 +78,53 @@ fn check_passes_a_sound_game_and_says_what_went_untried() {
 }
 
 #[test]
+fn check_holds_two_builds_against_each_other() {
+    let folder = with_match(json!({}));
+    let late = "(if (i32.eq (i32.load (i32.const 1024)) (i32.const 30)) (then (i32.store8 (i32.const 24) (i32.const 0))))";
+    for (name, changes) in [
+        ("a", &[][..]),
+        ("same", &[("\"memory\") 2", "\"memory\") 3")]),
+        ("other", &[(";; step", late)]),
+    ] {
+        fs::write(folder.path().join(name), build(changes)).unwrap();
+    }
+    let against = |other| {
+        run(folder.path(), &format!("game check a --match match.json --json --against {other}"))
+    };
+    assert_eq!(against("same").json(0)["passed"], true);
+    let failure = &against("other").json(1)["failure"];
+    assert_eq!(json!([failure["trial"], failure["frame"]]), json!(["other_build", 30]));
+    assert_eq!(failure["differences"][0]["field"], "score");
+}
+
+#[test]
+fn profile_measures_a_real_match() {
+    let replay = root().join("replays/caves-1v1.twr");
+    let (folder, game) = (tempdir().unwrap(), root().join("games/skirmish/builds/skirmish-1.wasm"));
+    let args = format!("game profile {} --replay {} --json", game.display(), replay.display());
+    let report = run(folder.path(), &args).json(0);
+    let info = run(folder.path(), &format!("replay info {} --json", replay.display())).json(0);
+    assert_eq!(report["frames"], info["result"]["frames"]);
+    let number = |path| {
+        report.pointer(path).and_then(Value::as_f64).unwrap_or_else(|| panic!("{path}: {report}"))
+    };
+    for path in [
+        "/step_us/median",
+        "/hash_us/median",
+        "/save_us/median",
+        "/load_us/median",
+        "/check_cores_per_1000_matches",
+    ] {
+        assert!(number(path) > 0.0, "{report}");
+    }
+    assert!(
+        number("/fuel_headroom") > 1.0
+            && number("/snapshot_compressed_bytes") <= number("/snapshot_bytes")
+    );
+    assert!((1.0..fs::metadata(replay).unwrap().len() as f64).contains(&number("/log_bytes")));
+}
+
+#[test]
 fn check_catches_state_left_out_of_the_snapshot() {
     // The bonus moves out of the bytes that are hashed and saved.
     let failure = &check(&[("(i32.const 25)", "(i32.const 99)")], " --json").json(1)["failure"];

@@ -4,6 +4,8 @@
 
 #[cfg(target_os = "linux")]
 mod bench;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod demo;
 mod docs;
 #[cfg(target_os = "linux")]
@@ -29,6 +31,8 @@ use serde_json::Value;
 
 /// A test's file of known keys is in its folder, so that none touches the user's.
 const KNOWN_KEYS: &str = "known-keys";
+/// And so is its cache.
+const ASSET_CACHE: &str = "asset-cache";
 
 struct Run {
     code: i32,
@@ -48,6 +52,7 @@ fn command(folder: &Path, args: &str) -> Command {
         std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TICKWARDEN_"));
     ours.for_each(|(name, _)| _ = command.env_remove(name));
     command.env("TICKWARDEN_KNOWN_KEYS", folder.join(KNOWN_KEYS));
+    command.env("TICKWARDEN_ASSET_CACHE", folder.join(ASSET_CACHE));
     command
 }
 

@@ -38,7 +38,7 @@ fn new_writes_a_project_and_overwrites_nothing() {
         new(name).assert_fails(2, "lowercase letters");
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    run(folder.path(), "game build").assert_fails(2, "a project that `game new` made");
+    run(folder.path(), "game build").assert_fails(2, "a Rust project that `game new` made");
 }
 
 #[test]

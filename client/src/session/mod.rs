@@ -16,15 +16,16 @@ use tickwarden_link::Time;
 use tickwarden_proto::limits::{MAX_QUEUED_BYTES, RAN_INTERVAL, STORED_WAIT};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::report::Kind;
-use tickwarden_proto::{Ticket, wire};
-use tickwarden_sim_core::{FrameNo, Seat, Simulation, StateHash};
+use tickwarden_proto::{AssetId, Ticket, wire};
+use tickwarden_sim_core::{Asset, FrameNo, Seat, Simulation, StateHash};
 
 use crate::commands::Commands;
 use crate::history::History;
+use crate::input::HeldInput;
 use crate::open_requests::OpenRequests;
 use crate::pacer::JitterBufferSize;
 use crate::playback::Playback;
-use crate::view::{PredictionInput, Screen};
+use crate::view::{PredictionClock, PredictionInput, Screen};
 use crate::{CatchUp, Error, Event, Lag, LinkStats, Options, Pause, Status};
 pub use dial::Route;
 use moving::RoomLocation;
@@ -59,8 +60,10 @@ const RECENT_HASHES: usize = 256;
 ///    begins, close the sockets and call [`dial`](Self::dial). On [`Need::GiveUp`], stop.
 /// 5. [`transmit`](Self::transmit) until it returns `None`, and send each packet by its [`Route`].
 ///
-/// Between those rounds, call [`set_progress`](Self::set_progress), with 100 once the game has
-/// loaded: the seat does not play until then. Give the player's input to [`send`](Self::send),
+/// While [`wanted_assets`](Self::wanted_assets) names some, fetch them for
+/// [`take_assets`](Self::take_assets). Between those rounds, call
+/// [`set_progress`](Self::set_progress), with 100 once the game has loaded: the seat does not play until
+/// then. Give the player's input to [`send`](Self::send), [`set_input`](Self::set_input),
 /// [`chat`](Self::chat), [`set_paused`](Self::set_paused) and [`surrender`](Self::surrender), which
 /// only queue it for step 5, and drain [`next_event`](Self::next_event).
 ///
@@ -77,6 +80,7 @@ pub struct Session<S> {
     tail: Tail,
     pub(crate) playback: Playback<S>,
     commands: Commands,
+    input: HeldInput,
     requests: OpenRequests,
     events: VecDeque<Event>,
     /// This client's own loading progress; 100 once it is ready.
@@ -84,6 +88,7 @@ pub struct Session<S> {
     /// Every seat's.
     pub(crate) loading: Vec<u8>,
     hash_every: u32,
+    server_inflates: bool,
     /// The server has this seat's hashes this far.
     hashed_through: FrameNo,
     recent_hashes: VecDeque<(FrameNo, StateHash)>,
@@ -125,11 +130,13 @@ impl<S: Simulation> Session<S> {
             tail: Tail::default(),
             playback: Playback::new(simulation, buffer),
             commands: Commands::default(),
+            input: HeldInput::default(),
             requests: OpenRequests::default(),
             events: VecDeque::new(),
             progress: 0,
             loading: Vec::new(),
             hash_every: 1,
+            server_inflates: false,
             hashed_through: FrameNo::START,
             recent_hashes: VecDeque::new(),
             owes_hashes: false,
@@ -233,22 +240,36 @@ impl<S: Simulation> Session<S> {
         }
     }
 
+    /// The assets that the game waits for, if it does.
+    pub fn wanted_assets(&self) -> Option<&[AssetId]> {
+        self.playback.wanted_assets()
+    }
+
+    /// Starts the game with those assets, whose hashes the caller has checked.
+    pub fn take_assets(&mut self, assets: Vec<Asset>) -> Result<(), Error> {
+        self.playback.start_with(assets)?;
+        self.report_loading();
+        Ok(())
+    }
+
     /// Tells a server that has welcomed this client how far it has loaded.
     fn report_loading(&mut self) {
-        let (Some(Phase::Welcomed), Some((_, start_hash))) =
-            (self.link.phase(), &self.playback.start)
-        else {
+        if self.link.phase() != Some(Phase::Welcomed) {
             return;
-        };
-        if self.progress < 100 {
-            return self.link.report(Kind::Progress(self.progress.into()));
         }
+        let Some((setup, start_hash)) =
+            self.playback.start.as_ref().filter(|_| self.progress >= 100)
+        else {
+            return self.link.report(Kind::Progress(self.progress.min(99).into()));
+        };
         let (game, start_hash) = (self.game.clone(), start_hash.0.into());
         self.link.report(Kind::Loaded(wire::Loaded {
             game,
             start_hash,
             frames_held: self.playback.log.last().0,
             follows_moves: !self.ticket.centers.is_empty(),
+            inflates: true,
+            assets: setup.assets.len() as u32,
         }));
         self.link.set_phase(Phase::Loaded);
         if std::mem::take(&mut self.owes_hashes) {
@@ -294,18 +315,23 @@ impl<S: Simulation> Session<S> {
         self.check_finished(now)?;
 
         screen.capture(&self.playback);
-        let status = self.status();
-        let stats = self.link.stats(now);
-        let input = PredictionInput {
-            seat: self.ticket.seat,
-            pending: &self.commands.unconfirmed,
-            // The jitter is that of both ways, and frames are timed by the best of theirs.
-            round_trip: stats.round_trip.unwrap_or_default().saturating_sub(stats.jitter),
-            is_clock_running: status == Status::Playing,
-        };
-        let is_in_play = matches!(status, Status::Playing | Status::Paused | Status::Reconnecting);
-        screen.update_prediction(&mut self.playback, is_in_play.then_some(input));
+        self.predict(now, screen);
         Ok(())
+    }
+
+    /// Aims the held input at the frame that the prediction shows, and then runs that far.
+    fn predict<V>(&mut self, now: Time, screen: &mut Screen<S, V>) {
+        let (status, stats) = (self.status(), self.link.stats(now));
+        // The jitter is that of both ways, and frames are timed by the best of theirs.
+        let round_trip = stats.round_trip.unwrap_or_default().saturating_sub(stats.jitter);
+        let lead = round_trip + self.input.margin();
+        let clock = PredictionClock { lead, is_running: status == Status::Playing };
+        let is_in_play = matches!(status, Status::Playing | Status::Paused | Status::Reconnecting);
+        let target = is_in_play.then(|| screen.predicted_frame(&self.playback, clock)).flatten();
+        self.send_input(now, target);
+        let (seat, pending) = (self.ticket.seat, &self.commands.unconfirmed);
+        let input = target.map(|target| PredictionInput { seat, pending, target });
+        screen.update_prediction(&mut self.playback, input);
     }
 
     /// What cannot be said now is left out: to the server, silence is only unknown.

@@ -132,7 +132,7 @@ impl<S: Simulation> Session<S> {
         let is_back = self.link.is_up(now);
         let Some(RouteView { state, server, epoch, waiting }) = answer else {
             // A store that has gone back knows the match again once its server has reminded it.
-            let may_be_forgotten = self.playback.start.is_some() && !self.location.is_rejected;
+            let may_be_forgotten = self.playback.setup().is_some() && !self.location.is_rejected;
             let since = *self.location.unknown_since.get_or_insert(now);
             let is_patient = is_back || (may_be_forgotten && now - since < UNKNOWN_TICKET_WAIT);
             return if is_patient { Ok(()) } else { Err(Error::UnknownTicket) };

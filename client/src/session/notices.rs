@@ -8,7 +8,7 @@ use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Message, SeatSet, input, is_chat, log, wire};
-use tickwarden_sim_core::{Entry, FrameNo, Seat, Setup, Simulation};
+use tickwarden_sim_core::{Entry, FrameNo, Seat, Simulation};
 
 use super::server_link::Phase;
 use super::{Route, Session};
@@ -40,6 +40,11 @@ impl<S: Simulation> Session<S> {
                 if let Entry::Command { seat, bytes } = logged.entry
                     && seat == self.ticket.seat
                 {
+                    let (landed, period) =
+                        (self.playback.log.last().next(), self.playback.pacer.period);
+                    for aim in self.commands.aims_through(logged.number) {
+                        self.input.note_landing(aim, landed, period);
+                    }
                     self.commands.confirm(logged.number);
                     spent += input::cost(bytes.len());
                 }
@@ -68,6 +73,8 @@ impl<S: Simulation> Session<S> {
                 self.lagging.clear();
                 self.link.set_phase(Phase::Started);
                 self.commands.note_started(started);
+                self.commands.drop_undelivered_inputs();
+                self.input.send_again();
                 self.commands
                     .unconfirmed
                     .iter()
@@ -84,6 +91,9 @@ impl<S: Simulation> Session<S> {
             }
             Kind::Snapshot(part) => self.take_catch_up_snapshot(part)?,
             Kind::Refused(refused) => {
+                if self.commands.is_input_refused(refused) {
+                    self.input.send_again();
+                }
                 let refusal = self.commands.refuse(refused);
                 refusal.into_iter().for_each(|refusal| self.push_event(Event::Refused(refusal)));
             }
@@ -172,16 +182,16 @@ impl<S: Simulation> Session<S> {
             setup.ok_or_else(|| Error::protocol("the welcome is malformed, or came twice"))?;
         self.enter_epoch(welcome)?;
         self.tail.welcome(self.playback.log.last());
-        if self.playback.start.is_none() {
+        if self.playback.setup().is_none() {
             let period = Duration::from_micros(welcome.frame_period_us.into());
-            self.playback.begin(Setup::try_from(setup).map_err(Error::protocol)?, period)?;
+            self.playback.begin(setup, Some(period))?;
         }
-        self.hash_every = welcome.hash_every;
+        (self.hash_every, self.server_inflates) = (welcome.hash_every, welcome.inflates);
         self.hashed_through = FrameNo(welcome.hashed_through);
         self.abandon_after = Duration::from_secs(welcome.abandon_after_s.into());
         self.update_reconnect_timeout();
         self.commands.resume_from(welcome.next_command);
-        if let Some((setup, _)) = &self.playback.start {
+        if let Some(setup) = self.playback.setup() {
             self.commands.set_limits(welcome.input, setup.frame_rate);
         }
         self.requests.welcome(welcome.next_request);

@@ -1,6 +1,7 @@
 //! What a client does when it is told that it has diverged: it shows its wrong state, takes the
 //! right one, and runs the frames since.
 
+use tickwarden_proto::limits::{MAX_DEFLATED_SNAPSHOT_BYTES, MAX_UPLOAD_BYTES};
 use tickwarden_proto::state_parts::{Receiver, Sender};
 use tickwarden_proto::wire;
 use tickwarden_proto::wire::report::Kind;
@@ -44,9 +45,12 @@ impl<S: Simulation> Session<S> {
         }
         let (since, playback) = (FrameNo(order.diverged_at), &mut self.playback);
         let state = self.history.take_earliest(since, &mut playback.simulation, playback.frame);
-        let upload = state.filter(|_| order.wants_state).map(Sender::new);
+        let upload = (state.filter(|_| order.wants_state))
+            .and_then(|state| wire::Snapshot::pack(FrameNo(state.frame), state.bytes))
+            .and_then(|state| Sender::new(state).for_peer(self.server_inflates))
+            .filter(|upload| upload.bytes().len() <= MAX_UPLOAD_BYTES);
         let stage = match order.has_snapshot {
-            true => Stage::Downloading(Receiver::default()),
+            true => Stage::Downloading(Receiver::new(MAX_DEFLATED_SNAPSHOT_BYTES)),
             false => self.rewind(None)?,
         };
         self.repair =

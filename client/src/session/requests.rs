@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tickwarden_link::Time;
 use tickwarden_proto::limits::MAX_QUEUED_BYTES;
 use tickwarden_proto::wire::Request;
 use tickwarden_proto::wire::report::Kind;
@@ -78,6 +79,27 @@ impl<S: Simulation> Session<S> {
         let command = self.commands.add(payload, held, last_frame)?;
         self.link.send_command(command);
         Ok(CommandNo(command.number))
+    }
+
+    /// Sets the held input, which [`Session::advance`] sends if it has changed.
+    pub fn set_input(&mut self, value: &[u8]) -> Result<(), SendError> {
+        self.commands.check_length(value).map(|()| self.input.set(value))
+    }
+
+    /// Without a `target`, the input is for the first frame that it can get into.
+    pub(super) fn send_input(&mut self, now: Time, target: Option<FrameNo>) {
+        // In a pause no frame would confirm any, and they would pile up.
+        let can_send = self.link.phase() == Some(Phase::Started)
+            && self.pause.is_none()
+            && self.check_playing().and(self.check_backlog()).is_ok();
+        let held = self.playback.log.last();
+        let aim = target.unwrap_or(held.next());
+        if let Some(value) = self.input.due(now).filter(|_| can_send)
+            && let Ok(command) = self.commands.add_input(value, held, aim)
+        {
+            self.link.send_command(command);
+            self.input.note_sent(now, aim);
+        }
     }
 
     /// Says a line of chat.

@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
+use tickwarden_proto::limits::MAX_DEFLATED_SNAPSHOT_BYTES;
 use tickwarden_proto::state_parts::Receiver;
 use tickwarden_proto::wire::report::Kind;
 use tickwarden_proto::wire::{Request, StatePart};
@@ -76,7 +77,7 @@ impl<S: Simulation> Session<S> {
             return SnapshotCatchUp::Unusable;
         }
         self.link.report(Kind::Request(Request::Snapshot.into()));
-        SnapshotCatchUp::Asked(Receiver::default())
+        SnapshotCatchUp::Asked(Receiver::new(MAX_DEFLATED_SNAPSHOT_BYTES))
     }
 
     pub(super) fn take_catch_up_snapshot(&mut self, part: StatePart) -> Result<(), Error> {

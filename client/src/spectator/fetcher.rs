@@ -8,7 +8,7 @@ use tickwarden_http::{ClientError, HttpClient, SegmentsKey};
 use tickwarden_proto::limits::{BATCH_INTERVAL, CONNECT_TIMEOUT, RECONNECT_TIMEOUT};
 use tickwarden_proto::{FrameNo, SpectatorTicket, log, wire};
 
-use crate::{Error, Options};
+use crate::Error;
 
 /// Fewer frames than this are run faster than a snapshot is fetched.
 const MIN_FRAMES_FOR_SNAPSHOT: u32 = 500;
@@ -28,8 +28,7 @@ pub(super) struct Fetcher {
 }
 
 impl Fetcher {
-    pub(super) fn spawn(ticket: &SpectatorTicket, options: &Options) -> Result<Self, Error> {
-        let center = options.center(&ticket.centers, &ticket.pass)?;
+    pub(super) fn spawn(ticket: &SpectatorTicket, center: HttpClient) -> Result<Self, Error> {
         let ((outbox, events), (_alive, dropped)) = (mpsc::sync_channel(8), mpsc::channel());
         let ticket = ticket.clone();
         let run = move || {

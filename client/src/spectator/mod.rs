@@ -4,6 +4,7 @@ mod fetcher;
 #[cfg(test)]
 mod tests;
 
+use std::panic::AssertUnwindSafe;
 use std::time::{Duration, Instant};
 
 use tickwarden_link::Time;
@@ -11,6 +12,7 @@ use tickwarden_proto::wire::feed::End;
 use tickwarden_proto::{SpectatorTicket, log, wire};
 use tickwarden_sim_core::{FrameNo, Setup, Simulation};
 
+use crate::asset_fetcher::AssetFetcher;
 use crate::pacer::JitterBufferSize;
 use crate::playback::Playback;
 use crate::view::Screen;
@@ -34,6 +36,8 @@ struct Watch<S> {
     match_id: String,
     options: Options,
     fetcher: Fetcher,
+    /// A panic leaves at worst a download that is made again.
+    assets: AssertUnwindSafe<AssetFetcher>,
     playback: Playback<S>,
     origin: Instant,
     delay: Option<Duration>,
@@ -44,7 +48,7 @@ struct Watch<S> {
 
 impl<S: Simulation> Spectator<S> {
     /// Begins to watch with a spectator's `ticket` and `simulation`, which is the game `game`
-    /// (`name@version`). Of the options, only the budgets of a poll and the roots apply.
+    /// (`name@version`). Of the options, only the budgets of a poll, the roots and the cache apply.
     ///
     /// # Errors
     /// The ticket is damaged, or is for another game or version.
@@ -58,8 +62,10 @@ impl<S: Simulation> Spectator<S> {
             .parse::<SpectatorTicket>()
             .map_err(|error| Error::BadTicket(error.to_string()))?;
         Error::check_game(game, &ticket.game)?;
+        let center = options.center(&ticket.centers, &ticket.pass)?;
         let watch = Watch {
-            fetcher: Fetcher::spawn(&ticket, &options)?,
+            fetcher: Fetcher::spawn(&ticket, center.clone())?,
+            assets: AssertUnwindSafe(AssetFetcher::new(Some(center), &options)),
             match_id: ticket.match_id,
             options,
             playback: Playback::new(simulation, BUFFER),
@@ -95,9 +101,10 @@ impl<S: Simulation, V> Spectator<S, V> {
         let Watch { playback, result, is_disconnected, failure, .. } = &self.watch;
         match () {
             () if failure.is_some() => Status::Finished,
+            () if playback.wanted_assets().is_some() => Status::Loading,
             () if result.is_some() && playback.frames_behind() == 0 => Status::Finished,
             () if *is_disconnected => Status::Reconnecting,
-            () if playback.start.is_none() => Status::Connecting,
+            () if playback.setup().is_none() => Status::Connecting,
             () if playback.ending.is_some() => Status::Ending,
             () if playback.catch_up().is_some() => Status::CatchingUp,
             () if playback.frame == FrameNo::START => Status::Loading,
@@ -158,6 +165,9 @@ impl<S: Simulation> Watch<S> {
     fn poll<V>(&mut self, screen: &mut Screen<S, V>) -> Result<(), Error> {
         let mut may_run = self.options.budget();
         for _ in 0..EVENTS_PER_POLL {
+            if !self.has_assets()? {
+                return Ok(());
+            }
             match self.fetcher.events.try_recv() {
                 Ok(FetchEvent::Feed(feed)) => self.take_feed(feed)?,
                 Ok(FetchEvent::Snapshot(snapshot)) => _ = self.playback.skip_to(&snapshot)?,
@@ -165,6 +175,9 @@ impl<S: Simulation> Watch<S> {
                 Ok(FetchEvent::Failure(error)) => return Err(error),
                 Err(_) => break,
             }
+        }
+        if self.playback.wanted_assets().is_some() {
+            return Ok(());
         }
         self.playback.pace(Time(self.origin.elapsed()), false);
         while self.playback.frames_due() > 0 && may_run() {
@@ -176,12 +189,16 @@ impl<S: Simulation> Watch<S> {
         Ok(())
     }
 
+    /// Starts a game whose assets have come. Until then the feed waits.
+    fn has_assets(&mut self) -> Result<bool, Error> {
+        let Some(ids) = self.playback.wanted_assets() else { return Ok(true) };
+        let Some(assets) = self.assets.poll(ids)? else { return Ok(false) };
+        Ok(self.playback.start_with(assets).map(|()| true)?)
+    }
+
     fn take_feed(&mut self, feed: wire::Feed) -> Result<(), Error> {
-        if self.playback.start.is_none() {
-            let setup =
-                Setup::try_from(&feed.setup.unwrap_or_default()).map_err(Error::protocol)?;
-            let period = Duration::from_secs(1) / setup.frame_rate;
-            self.playback.begin(setup, period)?;
+        if self.playback.setup().is_none() {
+            self.playback.begin(&feed.setup.unwrap_or_default(), None)?;
         }
         for frame in log::frames(&feed.frames) {
             self.playback.log.push(frame.map_err(Error::protocol)?)?;

@@ -7,7 +7,7 @@ use tickwarden_sim_core::{Fault, FrameNo, Simulation};
 
 use crate::playback::Playback;
 use prediction::Prediction;
-pub(crate) use prediction::PredictionInput;
+pub(crate) use prediction::{PredictionClock, PredictionInput};
 pub use smoother::Smoother;
 
 /// What to draw now: `previous`, blended toward `current` by `fraction`.
@@ -106,6 +106,15 @@ impl<S: Simulation, V> Screen<S, V> {
             self.confirmed.add(playback.frame, || (self.picture)(&playback.simulation));
             self.confirmed.fraction = playback.pacer.playhead.fraction(playback.frame);
         }
+    }
+
+    /// Moves the prediction's clock on, once in each poll. Gives the frame that it is to show, if any.
+    pub(crate) fn predicted_frame(
+        &mut self,
+        playback: &Playback<S>,
+        clock: PredictionClock,
+    ) -> Option<FrameNo> {
+        self.prediction.as_mut()?.target_frame(playback, clock)
     }
 
     /// A fault here costs the player the prediction, and never the match.

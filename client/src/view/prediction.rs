@@ -1,6 +1,7 @@
 //! A second copy of the game, at the frame in which a command given now will land. It runs the
 //! frames that wait in the buffer, and then guesses: this seat's pending commands, and nothing from
-//! others. When a guess turns out wrong, it starts again from the confirmed state.
+//! others, whose held inputs therefore stay as they are. When a guess turns out wrong, it starts again
+//! from the confirmed state.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -9,6 +10,7 @@ use tickwarden_proto::{log, wire};
 use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Seat, Simulation};
 
 use super::{Pictures, View};
+use crate::commands::is_input;
 use crate::pacer::Playhead;
 use crate::playback::Playback;
 
@@ -21,8 +23,16 @@ const MAX_EXTRAPOLATION_S: f64 = 0.2;
 pub(crate) struct PredictionInput<'a> {
     pub(crate) seat: Seat,
     pub(crate) pending: &'a VecDeque<wire::Command>,
-    pub(crate) round_trip: Duration,
-    pub(crate) is_clock_running: bool,
+    /// The frame to show.
+    pub(crate) target: FrameNo,
+}
+
+/// What decides that frame.
+#[derive(Clone, Copy)]
+pub(crate) struct PredictionClock {
+    /// How long before a frame arrives a command must leave, to be in it.
+    pub(crate) lead: Duration,
+    pub(crate) is_running: bool,
 }
 
 pub(super) struct Prediction<S, V> {
@@ -68,8 +78,7 @@ impl<S: Simulation, V> Prediction<S, V> {
         input: Option<PredictionInput<'_>>,
         picture: fn(&S) -> V,
     ) -> Result<(), Fault> {
-        let aimed = input.and_then(|input| Some((self.target_frame(playback, &input)?, input)));
-        let Some((target, input)) = aimed else {
+        let Some(input @ PredictionInput { target, .. }) = input else {
             (self.playhead, self.run, self.pictures) = (Playhead::default(), None, Pictures::NONE);
             self.shown_in.clear();
             return Ok(());
@@ -101,20 +110,20 @@ impl<S: Simulation, V> Prediction<S, V> {
     }
 
     /// The frame to be at, unless that is out of reach.
-    fn target_frame(
+    pub(super) fn target_frame(
         &mut self,
         playback: &Playback<S>,
-        input: &PredictionInput<'_>,
+        clock: PredictionClock,
     ) -> Option<FrameNo> {
         let (pacer, first_unknown) = (&playback.pacer, f64::from(playback.log.last().next().0));
         let furthest = f64::from(playback.frame.0.saturating_add(MAX_LEAD));
         let newest = pacer
             .newest_by_clock()
             .filter(|_| (f64::from(playback.frame.0)..=furthest).contains(&first_unknown))?;
-        let lead = input.round_trip.as_secs_f64() / pacer.period;
+        let lead = clock.lead.as_secs_f64() / pacer.period;
         let limit = furthest
             .min(first_unknown + 1.0 + lead + (pacer.margin + MAX_EXTRAPOLATION_S) / pacer.period);
-        if input.is_clock_running && !pacer.is_stopped {
+        if clock.is_running && !pacer.is_stopped {
             self.playhead.follow(newest + lead + 1.0, limit, pacer.elapsed, pacer.period);
         }
         let place = self.playhead.0.insert(self.playhead.0.unwrap_or(0.0).max(first_unknown));
@@ -145,10 +154,15 @@ impl<S: Simulation, V> Prediction<S, V> {
         input: &PredictionInput<'_>,
     ) -> Vec<u8> {
         let (first_unknown, mut entries) = (playback.log.last().next(), Vec::new());
-        for command in input.pending {
+        let is_due = |command: &&wire::Command| {
             let shown_in = self.shown_in.get(&command.number).copied().unwrap_or_default();
             let has_expired = (1..frame.0).contains(&command.last_frame);
-            if shown_in.max(first_unknown) == frame && !has_expired {
+            shown_in.max(first_unknown) == frame && !has_expired
+        };
+        let mut due = input.pending.iter().filter(is_due).peekable();
+        while let Some(command) = due.next() {
+            // The server logs only the last of inputs that follow each other into one frame.
+            if !(is_input(command) && due.peek().is_some_and(|next| is_input(next))) {
                 log::put_command(&mut entries, input.seat, command.number, &command.payload);
             }
         }

@@ -1,4 +1,4 @@
-//! The games that a center has.
+//! The games and the assets that a center has.
 
 use serde::{Deserialize, Serialize};
 
@@ -44,4 +44,14 @@ pub struct GameView {
     pub bytes: u64,
     /// Nothing for a game that comes with the center.
     pub published_unix_ms: Option<u64>,
+}
+
+/// An asset that has been uploaded.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct AssetView {
+    /// In hex. A match names it by this.
+    pub sha256: String,
+    /// Its size.
+    pub bytes: u64,
 }

@@ -29,7 +29,7 @@ pub use fleet::{
     Backlog, DamagedRecord, FailedRecheck, FleetStatus, LongCheck, LostServer, MemberView,
     RegionView, Regions, Role, ServerState, ServerView,
 };
-pub use games::{GameHost, GameView, Games};
+pub use games::{AssetView, GameHost, GameView, Games};
 pub use lines::{InFile, line_of};
 pub use list::{MatchPage, MatchQuery};
 pub use parse::{nearest, read_json, read_query, read_toml};
@@ -37,8 +37,8 @@ pub use request::{MatchRequest, OnMissing, SeatRequest, Surrender, Verify};
 pub use signing_keys::{KeyView, Keys};
 pub use syntax::not_toml;
 pub use tickwarden_http::{
-    ClientError, Invalid, Key, MatchState, Problem, RouteView, RouteWait, RouteWaitCause,
-    center_urls, decode_text, trust, validate_id,
+    AssetCache, ClientError, Invalid, Key, MatchState, Problem, RouteView, RouteWait,
+    RouteWaitCause, center_urls, decode_text, trust, validate_id,
 };
 pub use view::{
     CancelReason, MatchView, MoveCause, MoveView, ProofView, RecheckState, RecheckView, Report,
@@ -66,6 +66,8 @@ pub mod cluster {
     pub const JOB_UPLOAD: &str = "/cluster/v1/jobs/upload";
     /// `BuildQuery` to the build's bytes.
     pub const BUILD: &str = "/cluster/v1/build";
+    /// `BuildQuery` to the asset's bytes.
+    pub const ASSET: &str = "/cluster/v1/asset";
     /// `Lease` to nothing.
     pub const RENEW_JOB: &str = "/cluster/v1/jobs/renew";
     /// `JobReport` to nothing.

@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 use tickwarden_proto::input::MatchSize;
-use tickwarden_proto::{sha256, wire};
+use tickwarden_proto::{AssetId, sha256, wire};
 
 const DEFAULT_FRAME_RATE: u32 = 15;
 const DEFAULT_MATCH_SECONDS: u32 = 3600;
@@ -52,6 +52,8 @@ pub struct MatchRequest {
     pub input_bytes_per_s: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_command_bytes: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assets: Option<Vec<String>>,
 }
 
 /// One seat of a new match.
@@ -117,6 +119,19 @@ impl MatchRequest {
         sha256(serde_json::json!(self).to_string().as_bytes())
     }
 
+    /// The assets that a validated request names.
+    pub fn asset_ids(&self) -> Vec<AssetId> {
+        self.assets.iter().flatten().filter_map(|id| id.parse().ok()).collect()
+    }
+
+    /// Names these assets after its own, but for those that it names already.
+    pub fn add_assets(&mut self, ids: impl IntoIterator<Item = AssetId>) {
+        let own = self.asset_ids();
+        for id in ids.into_iter().filter(|id| !own.contains(id)) {
+            self.assets.get_or_insert_default().push(id.to_string());
+        }
+    }
+
     pub(crate) fn frame_rate(&self) -> u32 {
         self.frame_rate.unwrap_or(DEFAULT_FRAME_RATE)
     }
@@ -147,6 +162,7 @@ impl MatchRequest {
                 frame_rate: self.frame_rate(),
                 config: json_text(self.config.as_ref()).into_bytes(),
                 seats: seats.collect(),
+                assets: self.asset_ids().iter().map(|id| id.0.into()).collect(),
             }),
             players: self.seats.iter().map(|seat| seat.player.clone()).collect(),
             rules: Some(wire::Rules {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use serde_json::Value;
+use tickwarden_proto::AssetId;
 use tickwarden_proto::limits::*;
 
 use crate::request::json_text;
@@ -60,7 +61,7 @@ fn not_kept_exactly(value: &Value) -> Option<&'static str> {
 }
 
 impl MatchRequest {
-    pub(crate) fn validated(self) -> Result<Self, Invalid> {
+    pub(crate) fn validated(mut self) -> Result<Self, Invalid> {
         if self.game.splitn(2, '@').any(|part| validate_id("game", part).is_err()) {
             return Err(Invalid::at("game", "must be a name or name@version, such as skirmish@1"));
         }
@@ -75,6 +76,8 @@ impl MatchRequest {
         in_range("spectator_delay_s", self.spectator_delay_s, 0..=MAX_MATCH_SECONDS)?;
         in_range("max_command_bytes", self.max_command_bytes, COMMAND_BYTES)?;
         self.validate_input_budget()?;
+        self.validate_assets()?;
+        self.assets.iter_mut().flatten().for_each(|id| id.make_ascii_lowercase());
         free_json("config", self.config.as_ref(), MAX_CONFIG_BYTES)?;
         free_json("metadata", self.metadata.as_ref(), MAX_METADATA_BYTES)?;
         Ok(self)
@@ -89,6 +92,19 @@ impl MatchRequest {
                  human seats, `max_frames` and `frame_rate`"
             );
             invalid
+        })
+    }
+
+    fn validate_assets(&self) -> Result<(), Invalid> {
+        let assets = self.assets.as_deref().unwrap_or_default();
+        if assets.len() > MAX_MATCH_ASSETS {
+            return Err(Invalid::at("assets", format!("must name at most {MAX_MATCH_ASSETS}")));
+        }
+        assets.iter().enumerate().try_for_each(|(at, id)| {
+            let why = |why| format!("{why}, which `asset put` prints for a file");
+            id.parse::<AssetId>()
+                .map(drop)
+                .map_err(|it| Invalid::at(format!("assets[{at}]"), why(it)))
         })
     }
 

@@ -34,6 +34,9 @@ pub struct MatchView {
     /// The length of the longest command that it takes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_command_bytes: Option<u32>,
+    /// The SHA-256 of each asset that it names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assets: Vec<String>,
     /// What the matchmaker attached.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metadata: Option<serde_json::Value>,
@@ -127,6 +130,8 @@ pub enum CancelReason {
     Operator,
     /// Before the start, all its players gave it up in the lobby, or one did if it was rated.
     Deserted,
+    /// While it was loading, the center found one of its assets damaged or lost.
+    MissingAsset,
 }
 
 /// A signature on a result, with all that it covers. Hashes, key and signature are in hex.

@@ -29,7 +29,7 @@ impl Build {
     /// Compiles a module that a center has accepted, or that a replay names.
     ///
     /// # Errors
-    /// It is too large or no module, imports something, lacks an export, or takes too much to
+    /// It is too large or no module, imports more than WASI, lacks an export, or takes too much to
     /// compile.
     pub fn compile(wasm: &[u8]) -> Result<Self, BuildError> {
         Self::compile_while(wasm, &|| true)
@@ -63,8 +63,7 @@ impl Build {
         Ok(Self { form: Form::Wasm(module), sha256: sha256(wasm) })
     }
 
-    /// Compiles a module, or starts a program once. Only an operator's own files may come here:
-    /// a program has the rights of this process.
+    /// Compiles a module, or starts a program once. Only an operator's own files may come here.
     ///
     /// # Errors
     /// It does not follow the ABI.

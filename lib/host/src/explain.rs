@@ -7,7 +7,7 @@ use tickwarden_proto::wire::{Explanation, FieldDifference, Upload};
 use tickwarden_sim_core::{Difference, Fault, FrameNo, Simulation};
 
 use crate::host::Host;
-use crate::playback::Playback;
+use crate::playback::{self, Playback};
 
 /// Explains `uploads`, which come in frame order, on instances that `new` makes. It asks `keep_going`
 /// before each frame, and returns nothing if that says no.
@@ -35,7 +35,13 @@ pub fn explain<S: Host, E: ToString>(
         }
         let found = match &mut playback {
             Ok(playback) if playback.frame == FrameNo(state.frame) => {
-                compare(new, &mut playback.game, &state.bytes)
+                let open = || {
+                    let mut game = new()?;
+                    playback::load(&mut game, &replay.header.setup, &state).map(|()| game)
+                };
+                open()
+                    .map_err(|fault| format!("the upload does not load: {fault}"))
+                    .and_then(|mut wrong| differences(&mut playback.game, &mut wrong))
             }
             Ok(playback) => Err(format!("the match ends before that, on frame {}", playback.frame)),
             Err(fault) => Err(format!("the referee did not get that far: {fault}")),
@@ -49,16 +55,6 @@ pub fn explain<S: Host, E: ToString>(
         explanations.push(explanation);
     }
     Some(explanations)
-}
-
-fn compare<S: Simulation>(
-    new: impl Fn() -> Result<S, Fault>,
-    right: &mut S,
-    upload: &[u8],
-) -> Result<Vec<Difference>, String> {
-    let opened = new().and_then(|mut game| game.load(upload).map(|()| game));
-    let mut wrong = opened.map_err(|fault| format!("the upload does not load: {fault}"))?;
-    differences(right, &mut wrong)
 }
 
 fn to_wire(Difference { field, left, right, .. }: Difference) -> FieldDifference {

@@ -25,8 +25,7 @@ pub struct Installed(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     /// Each is locked while it is scanned, which can be slow.
-    folders: Vec<(PathBuf, Mutex<()>)>,
-    limits: Limits,
+    folders: Vec<(PathBuf, Limits, Mutex<()>)>,
     programs: Mutex<BTreeMap<PathBuf, Arc<ProgramState>>>,
 }
 
@@ -48,16 +47,17 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Installed {
-    /// Each folder in one of `folders` is a program. None is known until it has been scanned.
-    pub fn new(folders: Vec<PathBuf>, limits: Limits) -> Self {
-        let folders = folders.into_iter().map(|folder| (folder, Mutex::default())).collect();
-        Self(Arc::new(Shared { folders, limits, programs: Mutex::default() }))
+    /// Each folder in one of `folders` is a program, which runs within the limits that go with that.
+    /// None is known until it has been scanned.
+    pub fn new(folders: impl IntoIterator<Item = (PathBuf, Limits)>) -> Self {
+        let folders = folders.into_iter().map(|(path, limits)| (path, limits, Mutex::default()));
+        Self(Arc::new(Shared { folders: folders.collect(), programs: Mutex::default() }))
     }
 
     /// Takes in what is new or has changed in those folders that `is_wanted` picks, and logs that
     /// or why it cannot be run.
     pub fn rescan(&self, is_wanted: impl Fn(&Path) -> bool) {
-        for (folder, scan_lock) in self.0.folders.iter().filter(|(folder, _)| is_wanted(folder)) {
+        for (folder, limits, scan_lock) in self.0.folders.iter().filter(|it| is_wanted(&it.0)) {
             let (_scanning, candidates) = (lock(scan_lock), candidates(folder));
             lock(&self.0.programs).retain(|path, state| {
                 let is_gone = (path == folder || path.parent() == Some(folder))
@@ -67,11 +67,13 @@ impl Installed {
                 }
                 !is_gone
             });
-            candidates.into_iter().for_each(|(path, problem)| self.scan_program(path, problem));
+            candidates
+                .into_iter()
+                .for_each(|(path, problem)| self.scan_program(path, limits, problem));
         }
     }
 
-    fn scan_program(&self, path: PathBuf, problem: Option<String>) {
+    fn scan_program(&self, path: PathBuf, limits: &Limits, problem: Option<String>) {
         let folder = path.display();
         let before = lock(&self.0.programs).get(&path).cloned();
         let fingerprint_now = || problem.is_none().then(|| Fingerprint::of(&path).ok()).flatten();
@@ -95,7 +97,7 @@ impl Installed {
             }
             None => None,
         };
-        let state = match problem.clone().map_or_else(|| self.load(&path), Err) {
+        let state = match problem.clone().map_or_else(|| load(&path, limits), Err) {
             Ok(build) => {
                 let sha256 = hex::encode(build.sha256());
                 tracing::info!(%folder, sha256, "a program is installed");
@@ -118,13 +120,6 @@ impl Installed {
             }
         };
         lock(&self.0.programs).insert(path, state.into());
-    }
-
-    fn load(&self, path: &Path) -> Result<Build, String> {
-        match Source::read(path).map_err(BuildError::cause)? {
-            Source::Wasm(_) => Err(WASM_ADVICE.into()),
-            program => Build::load(&program, self.0.limits).map_err(BuildError::cause),
-        }
     }
 
     /// Stops offering this program until a scan has seen it start.
@@ -160,6 +155,13 @@ impl ProgramState {
             Self::Ready(build) => Some(build),
             _ => None,
         }
+    }
+}
+
+fn load(path: &Path, limits: &Limits) -> Result<Build, String> {
+    match Source::read(path).map_err(BuildError::cause)? {
+        Source::Wasm(_) => Err(WASM_ADVICE.into()),
+        program => Build::load(&program, limits.of(path)).map_err(BuildError::cause),
     }
 }
 

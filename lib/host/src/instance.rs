@@ -33,6 +33,13 @@ impl From<program::Instance> for Instance {
     }
 }
 
+impl Instance {
+    /// For a WebAssembly build, the fuel that its last call took and the size of its memory.
+    pub(crate) fn usage(&self) -> Option<(u64, usize)> {
+        if let Form::Wasm(instance) = &self.0 { Some(instance.usage()) } else { None }
+    }
+}
+
 impl Channel for Instance {
     fn exchange(&mut self, call: Call, input: &[u8]) -> Result<&[u8], Fault> {
         match &mut self.0 {

@@ -1,4 +1,4 @@
-//! Ready a game's [`Build`]: a WebAssembly module, or a program that the operator has [`Installed`].
+//! Runs a game's [`Build`]: a WebAssembly module, or a program that the operator has [`Installed`].
 //! [`run`] is the referee, which plays a log on a build and reports what it saw.
 //!
 //! It links no game, calls no server and decides no result. This crate is internal, and its API may
@@ -9,15 +9,18 @@ mod build;
 mod compiler;
 mod engine;
 mod error;
+mod excerpt;
 mod explain;
 mod host;
 mod installed;
 mod instance;
 mod playback;
 mod process;
+mod profile;
 mod program;
 mod referee;
 mod source;
+mod wasi;
 mod wasm;
 
 pub use build::Build;
@@ -28,6 +31,8 @@ pub use host::{FaultSource, Host};
 pub use installed::Installed;
 pub use instance::Instance;
 pub use playback::Playback;
-pub use program::{Folder, Limits, MANIFEST};
+pub use profile::{Profile, Profiler, Times};
+pub use program::{Confinement, Folder, Limits, MANIFEST};
 pub use referee::{failed_verdict, referee, run};
 pub use source::{Source, WASM_IN_FOLDER};
+pub use tickwarden_sim_core::Asset;

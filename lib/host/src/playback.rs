@@ -2,9 +2,22 @@
 
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire;
-use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Outcome, Simulation};
+use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Outcome, Setup, Simulation};
 
 use crate::host::Host;
+
+/// Puts a game that has not been started at a snapshot, which does not hold the match's assets.
+pub(crate) fn load(
+    game: &mut impl Simulation,
+    setup: &Setup,
+    snapshot: &wire::Snapshot,
+) -> Result<(), Fault> {
+    let state = snapshot.state().map_err(|error| Fault::Refused(error.0))?;
+    if !setup.assets.is_empty() {
+        game.start(setup)?;
+    }
+    game.load(&state)
+}
 
 /// A game part of the way through a replay.
 pub struct Playback<'a, S> {
@@ -23,16 +36,19 @@ impl<'a, S: Host> Playback<'a, S> {
     /// Puts `game` at this snapshot, or without one at the start.
     ///
     /// # Errors
-    /// The game refuses the setup or the snapshot, or fails.
+    /// The replay lacks an asset, or the game refuses the setup or the snapshot, or fails.
     pub fn new(
         mut game: S,
         replay: &'a Replay,
         snapshot: Option<&wire::Snapshot>,
     ) -> Result<Self, Fault> {
+        if let Some(id) = replay.header.missing_asset() {
+            return Err(Fault::Failed(format!("it cannot start without the asset {id}")));
+        }
         game.prepare_for(replay);
         let frame = FrameNo(snapshot.map_or(0, |snapshot| snapshot.frame));
         match snapshot {
-            Some(snapshot) => game.load(&snapshot.bytes)?,
+            Some(snapshot) => load(&mut game, &replay.header.setup, snapshot)?,
             None => game.start(&replay.header.setup)?,
         }
         let (next, buffer) = (Box::new(replay.player_after(frame)), FrameBuf::new(frame));
@@ -48,7 +64,7 @@ impl<'a, S: Host> Playback<'a, S> {
 }
 
 impl<S: Simulation> Playback<'_, S> {
-    /// Ready the next frame. Returns false, having done nothing, once the game or the log has ended.
+    /// Runs the next frame. Returns false, having done nothing, once the game or the log has ended.
     ///
     /// # Errors
     /// The game fails, or gives an outcome that no match could have.

@@ -1,6 +1,5 @@
 //! A child process whose pipes never block its owner, and which never outlives it.
 
-use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -8,13 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::excerpt::Excerpt;
+
 /// How long it has to leave by itself, so that a runtime can remove its temporary files.
 const GRACE: Duration = Duration::from_millis(500);
 const CHUNK_BYTES: usize = 64 * 1024;
 /// Reads from stdout that wait for the owner. Past them, the child's writes block.
 const CHUNKS_AHEAD: usize = 64;
-/// Of each end of stderr: a runtime says what went wrong first, and a game that logs says it last.
-const STDERR_BYTES: usize = 400;
 
 pub(crate) struct Process {
     child: Child,
@@ -27,26 +26,10 @@ pub(crate) struct Process {
     end: Option<io::Result<ExitStatus>>,
 }
 
-#[derive(Default)]
-struct Excerpt {
-    head: Vec<u8>,
-    has_gap: bool,
-    tail: VecDeque<u8>,
-}
-
-impl Excerpt {
-    fn add(&mut self, bytes: &[u8]) {
-        let (head, rest) = bytes.split_at(bytes.len().min(STDERR_BYTES - self.head.len()));
-        self.head.extend(head);
-        self.tail.extend(rest);
-        self.has_gap |= self.tail.drain(..self.tail.len().saturating_sub(STDERR_BYTES)).len() > 0;
-    }
-}
-
 impl Process {
     pub(crate) fn spawn(mut command: Command, memory_bytes: u64) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        system::confine(&mut command, memory_bytes);
+        system::limit(&mut command, memory_bytes);
         let mut child = spawn_when_free(&mut command)?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, requests), (replies, stdout)) =
@@ -93,10 +76,7 @@ impl Process {
 
     /// What it has printed on stderr, cut in the middle and on one line.
     pub(crate) fn stderr(&self) -> String {
-        let excerpt = self.stderr.lock().unwrap_or_else(PoisonError::into_inner);
-        let gap: &[u8] = if excerpt.has_gap { b" [...] " } else { b"" };
-        let bytes: Vec<u8> = excerpt.head.iter().chain(gap).chain(&excerpt.tail).copied().collect();
-        String::from_utf8_lossy(&bytes).split_whitespace().collect::<Vec<_>>().join(" ")
+        self.stderr.lock().unwrap_or_else(PoisonError::into_inner).text()
     }
 }
 
@@ -139,7 +119,7 @@ mod system {
 
     use rlimit::Resource;
 
-    pub(super) fn confine(command: &mut Command, memory_bytes: u64) {
+    pub(super) fn limit(command: &mut Command, memory_bytes: u64) {
         let in_child = move || {
             // Not the address space, of which .NET and the JVM reserve far more than they use.
             let memory_bytes = memory_bytes.min(Resource::DATA.get_hard()?);
@@ -163,6 +143,6 @@ mod system {
 /// Elsewhere a program has no limit on its memory, and only the child itself is ended.
 #[cfg(not(target_os = "linux"))]
 mod system {
-    pub(super) fn confine(_: &mut std::process::Command, _: u64) {}
+    pub(super) fn limit(_: &mut std::process::Command, _: u64) {}
     pub(super) fn kill_group(_: &std::process::Child) {}
 }

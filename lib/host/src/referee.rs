@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tickwarden_proto::limits::{FRAMES_PER_BATCH, MAX_SNAPSHOT_BYTES, PROGRAM_BATCH_BYTES};
+use tickwarden_proto::limits::{FRAMES_PER_BATCH, PROGRAM_BATCH_BYTES};
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::repair::Remedy;
@@ -16,7 +16,7 @@ use crate::build::Build;
 use crate::host::{FaultSource, Host};
 use crate::playback::Playback;
 
-/// Ready the whole of `replay` on `build`, to the game's first ending. With no build, the verdict
+/// Runs the whole of `replay` on `build`, to the game's first ending. With no build, the verdict
 /// says that it is missing.
 pub fn referee(build: Option<&Build>, replay: &Replay) -> Verdict {
     let Some(build) = build else { return without_build(replay) };
@@ -42,7 +42,7 @@ fn obstacle(kind: Kind, detail: impl ToString) -> Option<Stop> {
     Some(Stop::Obstacle(Obstacle { kind: kind.into(), detail: detail.to_string() }))
 }
 
-/// Ready `replay` to the job's frame or the game's first ending, on instances that `new` makes. It
+/// Runs `replay` to the job's frame or the game's first ending, on instances that `new` makes. It
 /// asks `keep_going` before each frame, and returns nothing if that says no.
 pub fn run<S: Host, E: ToString>(
     new: impl Fn() -> Result<S, E>,
@@ -50,6 +50,10 @@ pub fn run<S: Host, E: ToString>(
     job: &Job,
     mut keep_going: impl FnMut() -> bool,
 ) -> Option<Verdict> {
+    if let Some(id) = replay.header.missing_asset() {
+        let stop = obstacle(Kind::MissingAsset, format!("no asset with SHA-256 {id}"));
+        return Some(Verdict { stop, ..Default::default() });
+    }
     let mut once = |from, mode| match new() {
         Ok(mut game) => Some((
             run_from(&mut game, from, mode, replay, job, &mut keep_going)?,
@@ -187,8 +191,8 @@ fn play(
     verdict.stop = playback.ending.map(|outcome| Stop::Ending(outcome.into()));
     if job.is_live && verdict.stop.is_none() {
         // Saving is optional. Without it, a client repairs itself from the log.
-        let bytes = playback.game.save().ok().filter(|bytes| bytes.len() <= MAX_SNAPSHOT_BYTES);
-        verdict.snapshot = bytes.map(|bytes| Snapshot { frame: playback.frame.0, bytes });
+        let state = playback.game.save().ok();
+        verdict.snapshot = state.and_then(|state| Snapshot::pack(playback.frame, state));
     }
     Ok(true)
 }

@@ -1,4 +1,5 @@
-//! Ready a game's WebAssembly build in wasmtime: no imports, fuel for each call, limited memory.
+//! Runs a game's WebAssembly build in wasmtime: fuel for each call, limited memory, and no imports
+//! but those of [`wasi`].
 
 use tickwarden_proto::limits::{
     FUEL_PER_CALL, MAX_BUILD_BYTES, MAX_GAME_MEMORY_BYTES, MAX_GAME_TABLE_ELEMENTS,
@@ -11,8 +12,11 @@ use wasmtime::{
 
 use crate::abi_version::require_abi;
 use crate::engine;
+use crate::wasi::{self, Wasi};
 
 const MAX_PANIC_BYTES: usize = 1024;
+/// A WASI reactor has the host call this first, to run its constructors.
+const INITIALIZE: &str = "_initialize";
 const HOW_TO_EXPORT: &str =
     "in Rust call `export_game!` from a cdylib crate, and in C use `TW_EXPORT_GAME`";
 
@@ -37,12 +41,11 @@ impl Module {
         Self::precheck(wasm)?;
         let module = wasmtime::Module::new(&engine::new()?, wasm);
         let module = module.map_err(|error| format!("{error:#}"))?;
-        if let Some(import) = module.imports().next() {
-            let (from, name) = (import.module(), import.name());
-            return Err(format!(
-                "it imports {name:?} from {from:?}; a game imports nothing, so build it for \
-                 wasm32-unknown-unknown, with no WASI and no JavaScript bindings"
-            ));
+        let exports = |name| module.get_export(name).is_some();
+        if module.imports().len() > 0 && exports("_start") && !exports(INITIALIZE) {
+            return Err("it is a WASI command, which would run `main` and exit; build a reactor, \
+                with -mexec-model=reactor for clang or --no-entry for Emscripten"
+                .into());
         }
         Instance::new(&module)?;
         Ok(Self(module))
@@ -66,8 +69,19 @@ impl Module {
     }
 }
 
+struct HostState {
+    limits: StoreLimits,
+    wasi: Wasi,
+}
+
+impl AsMut<Wasi> for HostState {
+    fn as_mut(&mut self) -> &mut Wasi {
+        &mut self.wasi
+    }
+}
+
 pub(crate) struct Instance {
-    store: Store<StoreLimits>,
+    store: Store<HostState>,
     memory: Memory,
     input: TypedFunc<u32, u32>,
     call: TypedFunc<u32, u32>,
@@ -76,6 +90,8 @@ pub(crate) struct Instance {
     reserve: u64,
     /// What each frame adds to that.
     reserve_per_frame: u64,
+    /// What the last call took.
+    fuel_used: u64,
 }
 
 impl Instance {
@@ -86,11 +102,22 @@ impl Instance {
             .tables(1)
             .table_elements(MAX_GAME_TABLE_ELEMENTS)
             .trap_on_grow_failure(true);
-        let mut store = Store::new(module.engine(), limits.build());
-        store.limiter(|limits| limits);
+        let state = HostState { limits: limits.build(), wasi: Wasi::default() };
+        let mut store = Store::new(module.engine(), state);
+        store.limiter(|state| &mut state.limits);
         store.set_fuel(FUEL_PER_CALL).map_err(describe_failure)?;
+        let imports = module.imports().map(|import| wasi::provide(&mut store, &import));
+        let imports = imports.collect::<Result<Vec<_>, _>>()?;
         let instance =
-            wasmtime::Instance::new(&mut store, module, &[]).map_err(describe_failure)?;
+            wasmtime::Instance::new(&mut store, module, &imports).map_err(describe_failure)?;
+        // Release 0.1 took modules with no imports and never made this call, so those construct themselves.
+        if !imports.is_empty()
+            && let Ok(initialize) = export::<(), ()>(&instance, &mut store, INITIALIZE)
+        {
+            initialize.call(&mut store, ()).map_err(|trap| {
+                format!("in its constructors, {}", with_output(&store, describe_failure(trap)))
+            })?;
+        }
         let version: u32 = export(&instance, &mut store, "tw_abi_version")?
             .call(&mut store, ())
             .map_err(describe_failure)?;
@@ -105,7 +132,13 @@ impl Instance {
             store,
             reserve: 0,
             reserve_per_frame: 0,
+            fuel_used: 0,
         })
+    }
+
+    /// The fuel that the last call took, and the size of the memory now.
+    pub(crate) fn usage(&self) -> (u64, usize) {
+        (self.fuel_used, self.memory.data_size(&self.store))
     }
 
     /// Lets slow calls draw on a reserve, which grows as a match at this frame rate is played.
@@ -125,15 +158,15 @@ impl Instance {
         if call == Call::Step {
             self.reserve = (self.reserve + self.reserve_per_frame).min(MAX_RESERVE_FUEL);
         }
-        self.store.set_fuel(FUEL_PER_CALL + self.reserve).map_err(describe_failure)?;
+        let fuel = FUEL_PER_CALL + self.reserve;
+        self.store.set_fuel(fuel).map_err(describe_failure)?;
+        self.store.data_mut().wasi = Wasi::default();
         let len = u32::try_from(input.len()).map_err(|_| no_room())?;
-        let at = self.input.call(&mut self.store, len).map_err(describe_failure)?;
+        let at = self.input.call(&mut self.store, len).map_err(|trap| self.explain(trap))?;
         self.memory.write(&mut self.store, at as usize, input).map_err(|_| no_room())?;
-        let at = self
-            .call
-            .call(&mut self.store, call as u32)
-            .map_err(|trap| self.panic_message().unwrap_or_else(|| describe_failure(trap)))?;
-        self.reserve = self.reserve.min(self.store.get_fuel().map_err(describe_failure)?);
+        let at = self.call.call(&mut self.store, call as u32).map_err(|trap| self.explain(trap))?;
+        let left = self.store.get_fuel().map_err(describe_failure)?;
+        (self.reserve, self.fuel_used) = (self.reserve.min(left), fuel - left);
 
         let outside = || {
             format!(
@@ -145,6 +178,10 @@ impl Instance {
         let [.., a, b, c, d] = *reply.first_chunk::<REPLY_HEADER_BYTES>().ok_or_else(outside)?;
         let len = REPLY_HEADER_BYTES.saturating_add(u32::from_le_bytes([a, b, c, d]) as usize);
         reply.get(..len).ok_or_else(outside)
+    }
+
+    fn explain(&mut self, trap: wasmtime::Error) -> String {
+        self.panic_message().unwrap_or_else(|| with_output(&self.store, describe_failure(trap)))
     }
 
     /// What it says of the panic that has just stopped it, if it does.
@@ -160,7 +197,7 @@ impl Instance {
 
 fn export<P: WasmParams, R: WasmResults>(
     instance: &wasmtime::Instance,
-    store: &mut Store<StoreLimits>,
+    store: &mut Store<HostState>,
     name: &str,
 ) -> Result<TypedFunc<P, R>, String> {
     let function = instance.get_typed_func(store, name);
@@ -169,11 +206,27 @@ fn export<P: WasmParams, R: WasmResults>(
     })
 }
 
+/// Adds what the game printed in the call that failed, such as the text of an `assert`.
+fn with_output(store: &Store<HostState>, cause: String) -> String {
+    match store.data().wasi.output.text() {
+        text if text.is_empty() => cause,
+        text => format!("{cause}, after printing: {text}"),
+    }
+}
+
 fn describe_failure(error: wasmtime::Error) -> String {
     match error.downcast_ref::<Trap>() {
         Some(Trap::OutOfFuel) => "one call ran for too long; look for an endless loop".into(),
         Some(Trap::UnreachableCodeReached) => "it panicked".into(),
         Some(trap) => trap.to_string(),
-        None => error.root_cause().to_string(),
+        None => match error.root_cause().to_string() {
+            cause if cause.contains("when growing memory") => {
+                format!(
+                    "it needs more memory than the {} MiB that a build may have",
+                    MAX_GAME_MEMORY_BYTES >> 20
+                )
+            }
+            cause => cause,
+        },
     }
 }

@@ -5,7 +5,7 @@ use tickwarden_proto::replay::{self, HashReport, Replay};
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
 use tickwarden_proto::wire::{self, Obstacle};
-use tickwarden_proto::{FrameNo, SeatSet, StateHash};
+use tickwarden_proto::{AssetId, FrameNo, SeatSet, StateHash};
 
 /// A game that answers every call well, except that its step is `step`. At address 0 stands an
 /// empty reply, at 16 a hash, and at 64 an outcome that places only one team.
@@ -100,6 +100,17 @@ fn a_missing_build_is_named() {
     assert!(obstacle.detail.contains("test@1"));
 }
 
+#[test]
+fn a_missing_asset_is_named_and_the_game_is_not_run_without_it() {
+    let (mut header, id) = (wire::Header::sample(&[0, 1]), AssetId::of(b"map"));
+    header.setup.as_mut().unwrap().assets.push(id.0.into());
+    let replay = Replay::read(&replay::opening(&header)).unwrap();
+    let verdict = referee(Some(&compile(&game("i32.const 0")).unwrap()), &replay);
+    let Some(Stop::Obstacle(obstacle)) = verdict.stop else { panic!("{verdict:?}") };
+    assert_eq!((obstacle.kind(), verdict.hashes), (Kind::MissingAsset, vec![]));
+    assert!(obstacle.detail.contains(&id.to_string()), "{}", obstacle.detail);
+}
+
 /// Seat 0 has the game's true hash on this frame, and seat 1 the one that begins with a 7.
 fn split_on(frame: u32) -> Replay {
     let (mut replay, mut other) = (three_frames(), [0; 16]);
@@ -112,7 +123,7 @@ fn split_on(frame: u32) -> Replay {
 }
 
 fn resumed(build: &Build, replay: &Replay, frame: u32) -> wire::Verdict {
-    let resume = Some(wire::Snapshot { frame, bytes: vec![] });
+    let resume = Some(wire::Snapshot { frame, ..Default::default() });
     let job = wire::Job { until_frame: 3, snapshot: resume, ..Default::default() };
     run(|| build.instantiate(), replay, &job, || true).expect("it is never stopped")
 }

@@ -1,9 +1,10 @@
 //! The calls of players and spectators, who hold a ticket and no key.
 
 use tickwarden_proto::limits::{
-    MAX_CLUSTER_BODY_BYTES, MAX_FEED_BYTES, MAX_SEGMENTS_KEY_BYTES, MAX_SNAPSHOT_BYTES, QUICK_CALL,
+    ASSET_TRANSFER_TIME, MAX_ASSET_BYTES, MAX_CLUSTER_BODY_BYTES, MAX_FEED_BYTES,
+    MAX_SEGMENTS_KEY_BYTES, QUICK_CALL,
 };
-use tickwarden_proto::{FrameNo, Seat, Secret, wire};
+use tickwarden_proto::{AssetId, FrameNo, Seat, Secret, wire};
 use ureq::http::Method;
 
 use crate::trust::Roots;
@@ -75,7 +76,26 @@ impl HttpClient {
     /// `GET /v1/matches/{id}/watch/snapshot`
     pub fn watch_snapshot(&self, id: &str) -> Result<wire::Snapshot, ClientError> {
         let path = match_path(id)? + "/watch/snapshot";
-        decode_protobuf(&self.send(Method::GET, &path, None, 2 * MAX_SNAPSHOT_BYTES)?)
+        decode_protobuf(&self.send(Method::GET, &path, None, MAX_CLUSTER_BODY_BYTES)?)
+    }
+
+    /// `GET /v1/assets/{sha256}`, with no key or pass, so that a CDN can answer.
+    ///
+    /// # Errors
+    /// The call failed, with status 404 if the center has no such asset, or gave other bytes.
+    pub fn download_asset(&self, id: AssetId) -> Result<Vec<u8>, ClientError> {
+        // A center that hangs is passed over here, and does not hold the download for its whole time.
+        let center = self.anonymous();
+        let probe =
+            center.with_timeout(QUICK_CALL).send(Method::GET, "/healthz", None, MAX_FEED_BYTES);
+        if let Err(error @ ClientError::Unreachable { .. }) = probe {
+            return Err(error);
+        }
+        let path = format!("/v1/assets/{id}");
+        let center = center.with_timeout(ASSET_TRANSFER_TIME);
+        let bytes = center.send(Method::GET, &path, None, MAX_ASSET_BYTES)?;
+        let wrong = || ClientError::Strange("bytes with another SHA-256".into());
+        (AssetId::of(&bytes) == id).then_some(bytes).ok_or_else(wrong)
     }
 
     fn get_feed(&self, path: &str) -> Result<wire::Feed, ClientError> {

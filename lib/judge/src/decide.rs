@@ -32,6 +32,7 @@ pub fn decide(replay: &Replay, verdict: &wire::Verdict) -> MatchResult {
 pub(crate) fn reason_for(obstacle: &wire::Obstacle) -> Reason {
     match obstacle.kind() {
         Kind::MissingBuild => Reason::MissingBuild,
+        Kind::MissingAsset => Reason::MissingAsset,
         Kind::SetupRefused | Kind::GameFailed => Reason::GameFailed,
         Kind::RefereeFailed | Kind::Unspecified => Reason::RefereeFailed,
     }

@@ -83,6 +83,8 @@ pub enum Reason {
     BuildMismatch,
     /// The match's build was not to be had.
     MissingBuild,
+    /// One of its assets was not to be had, or had the wrong bytes.
+    MissingAsset,
     /// The game refused its setup, crashed or ran past a limit.
     GameFailed,
     /// No check server got to the end of the job.

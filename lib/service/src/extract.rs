@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::RequestPartsExt;
 use axum::body::{Body, Bytes, HttpBody};
@@ -87,9 +88,14 @@ impl<S: Sync> FromRequestParts<S> for Centers {
 
 /// One that says it is too large is refused unread.
 pub async fn read_body(body: Body, limit: usize) -> Result<Bytes> {
+    read_body_within(body, limit, HTTP_TIMEOUT).await
+}
+
+/// The same for one that may take this long to arrive.
+pub async fn read_body_within(body: Body, limit: usize, time: Duration) -> Result<Bytes> {
     if body.size_hint().lower() > limit as u64 {
         return Err(Error::TooLarge(limit));
     }
-    let bytes = tokio::time::timeout(HTTP_TIMEOUT, axum::body::to_bytes(body, limit)).await;
+    let bytes = tokio::time::timeout(time, axum::body::to_bytes(body, limit)).await;
     bytes.map_err(|_| Error::TimedOut)?.map_err(|_| Error::TooLarge(limit))
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tickwarden_proto::limits::{
-    API_REQUESTS, FILE_REQUESTS, HTTP_TIMEOUT, LOBBY_REQUESTS, MAX_WAITING_REQUESTS, QUEUE_TIMEOUT,
-    SERVER_REQUESTS, SPECTATOR_READS,
+    API_REQUESTS, ASSET_REQUESTS, FILE_REQUESTS, HTTP_TIMEOUT, LOBBY_REQUESTS,
+    MAX_WAITING_REQUESTS, QUEUE_TIMEOUT, SERVER_REQUESTS, SPECTATOR_READS,
 };
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
@@ -27,14 +27,16 @@ pub enum Lane {
     Api,
     /// What reads or writes a replay or a build, and so may wait for a bucket that hangs.
     Files,
-    /// Spectators, and others who fetch builds, replays and keys. Anybody can call this lane and the next.
+    /// Spectators, and others who fetch builds, replays and keys. Anybody can call this lane and the next two.
     Spectators,
+    /// Whoever fetches an asset.
+    Assets,
     /// The lobby's players.
     Lobby,
 }
 
 /// For each [`Lane`], what a refusal calls its work, its threads, and how long one waits for them.
-const LANES: [(&str, usize, Duration); 8] = [
+const LANES: [(&str, usize, Duration); 9] = [
     ("heartbeats", SERVER_REQUESTS, SERVER_PATIENCE),
     ("servers' calls", SERVER_REQUESTS, SERVER_PATIENCE),
     ("results", FILE_REQUESTS, SERVER_PATIENCE),
@@ -42,6 +44,7 @@ const LANES: [(&str, usize, Duration); 8] = [
     ("API requests", API_REQUESTS, QUEUE_TIMEOUT),
     ("replays and builds", FILE_REQUESTS, QUEUE_TIMEOUT),
     ("spectators", SPECTATOR_READS, QUEUE_TIMEOUT),
+    ("downloads of assets", ASSET_REQUESTS, QUEUE_TIMEOUT),
     ("the lobby's requests", LOBBY_REQUESTS, QUEUE_TIMEOUT),
 ];
 /// A server would only send the same again, so it is not turned away sooner.

@@ -24,6 +24,8 @@ pub struct Copied {
     pub replays: u64,
     /// Those of bundled games included.
     pub builds: u64,
+    /// Whether or not a match names them.
+    pub assets: u64,
     /// The files that no longer fit their names, and were left behind.
     pub damaged: Vec<String>,
 }
@@ -56,15 +58,17 @@ pub fn copy<M: Record>(
     }
     begin(&to)?;
     let mut copied = Copied::default();
-    for (is_replay, from, to) in
-        [(false, &from.builds, &to.builds), (true, &from.replays, &to.replays)]
-    {
+    type Count = fn(&mut Copied) -> &mut u64;
+    let kinds: [(_, _, Count); 3] = [
+        (&from.builds, &to.builds, |copied| &mut copied.builds),
+        (&from.assets, &to.assets, |copied| &mut copied.assets),
+        (&from.replays, &to.replays, |copied| &mut copied.replays),
+    ];
+    for (from, to, count) in kinds {
         for (_, name) in from.list()? {
             match from.read(&name).and_then(|bytes| to.add(&bytes)) {
                 Err(StoreError::Damaged(what)) => copied.damaged.push(what),
-                done => done.map(|()| {
-                    *if is_replay { &mut copied.replays } else { &mut copied.builds } += 1
-                })?,
+                done => done.map(|()| *count(&mut copied) += 1)?,
             }
             show(&copied);
         }

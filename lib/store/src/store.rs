@@ -78,6 +78,8 @@ pub struct Store {
     pub pointers: Option<Pointers>,
     /// Games' builds.
     pub builds: Files,
+    /// Matches' assets.
+    pub assets: Files,
     /// What it has cost so far.
     pub meters: Meters,
 }
@@ -117,7 +119,7 @@ impl Store {
         };
         let own = [Stored::of::<Setting>(), Stored::of::<Damage>()];
         let schema = [&own[..], &live_log::SCHEMA, schema].concat();
-        let [replays, builds] = Files::on(&blobs);
+        let [replays, builds, assets] = Files::on(&blobs);
         let can_go_back = !matches!(location, Location::Folder(_));
         let pointers = can_go_back.then(|| Pointers(Arc::clone(&blobs)));
         let (suspects, turns, meters) = Default::default();
@@ -131,6 +133,7 @@ impl Store {
             replays,
             pointers,
             builds,
+            assets,
             meters,
         })
     }

@@ -58,6 +58,8 @@ enum TwResult
     TW_RESULT_GAME_FAILED = 30,
     // A fault in this library.
     TW_RESULT_INTERNAL = 31,
+    // One of the match's assets cannot be fetched.
+    TW_RESULT_MISSING_ASSET = 32,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -243,6 +245,9 @@ typedef struct TwOptions {
     // A second state of the game, which is run ahead with this seat's pending commands. The game
     // must save and load. Null means no prediction.
     void *predicted_state;
+    // The folder in which matches' assets are kept. Null means `.tickwarden/assets` in the home folder,
+    // and an empty text means none.
+    const char *asset_cache;
 } TwOptions;
 
 // A game: it runs one call of the game ABI on `state`, and gives its reply. That is a status and a
@@ -439,7 +444,7 @@ TwResult tw_seat_status(struct TwClient *client,
 // What went wrong in this thread's last call that failed. It is valid until the next that does.
 const char *tw_last_error(void);
 
-// Shows the other seats how far this one has loaded its assets, from 0 to 99.
+// Shows the other seats how far this one has loaded, from 0 to 99.
 TwResult tw_report_progress(struct TwClient *client, uint8_t percent);
 
 // Says that this seat has loaded. The match starts when all have.
@@ -453,6 +458,13 @@ TwResult tw_send(struct TwClient *client,
                  size_t length,
                  uint32_t lifetime_ms,
                  uint32_t *number);
+
+// Sets the input that the player holds, such as a stick. The game gets it as a command, but only when
+// it has changed, and a value that a newer one overtakes is left out. With prediction it is aimed at
+// the predicted frame.
+TwResult tw_set_input(struct TwClient *client,
+                      const uint8_t *input,
+                      size_t length);
 
 // Fills in `budget`, or gives `TW_RESULT_NOTHING` until the server has stated its limits.
 TwResult tw_input_budget(struct TwClient *client, struct TwInputBudget *budget, size_t size);

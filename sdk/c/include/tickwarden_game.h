@@ -1,8 +1,8 @@
 // The game's side of the Tickwarden game ABI, which docs/games.md gives byte by byte.
 //
 // A game is one function, of the shape of TwGameFn in tickwarden.h. A client hands it to
-// tw_connect, and TW_EXPORT_GAME makes the referee's WebAssembly build of it. This file needs no
-// library, not even libc.
+// tw_connect, and TW_EXPORT_GAME makes the referee's WebAssembly build of it, or with -DTW_PROGRAM
+// a program. Only a program needs libc.
 
 #ifndef TICKWARDEN_GAME_H
 #define TICKWARDEN_GAME_H
@@ -14,6 +14,7 @@
 enum {
     TW_ABI_VERSION = 1,
     TW_MAX_SEATS = 32,
+    TW_MAX_ASSETS = 64,
     TW_REPLY_HEADER_BYTES = 8,
 };
 
@@ -120,6 +121,10 @@ typedef struct TwSetup {
     uint32_t seat_count;
     uint32_t team_count;
     TwSeatSetup seats[TW_MAX_SEATS];
+    // The files that the match names, in its order. Copy what you need. Snapshots need not hold it,
+    // since a game in a match with assets is started before it is given one.
+    uint32_t asset_count;
+    TwReader assets[TW_MAX_ASSETS];
 } TwSetup;
 
 // Reads the input of TW_CALL_START, and says whether it was whole.
@@ -140,7 +145,12 @@ static inline bool tw_read_setup(TwReader *input, TwSetup *setup) {
             setup->team_count = seat->team + 1U;
         }
     }
-    return !input->is_cut && setup->seat_count <= TW_MAX_SEATS;
+    setup->asset_count = input->left > 0 ? tw_read_u32(input) : 0;
+    for (uint32_t number = 0; number < setup->asset_count && number < TW_MAX_ASSETS; number++) {
+        setup->assets[number] = tw_read_bytes(input);
+    }
+    return !input->is_cut && setup->seat_count <= TW_MAX_SEATS &&
+           setup->asset_count <= TW_MAX_ASSETS;
 }
 
 typedef struct TwEntry {
@@ -257,8 +267,9 @@ static inline const uint8_t *tw_finish(TwReply *reply, enum TwReplyStatus status
     return reply->buffer;
 }
 
-// Exports `function`, on one static `State`, from a WebAssembly build. Elsewhere it does nothing.
-#ifdef __wasm__
+// TW_EXPORT_GAME(State, function) serves `function` on one static `State`: as the exports of a
+// WebAssembly build, or with TW_PROGRAM defined as a program's `main`. In a client it does nothing.
+#if defined(__wasm__)
 
 // Unless the module calls this itself, the linker has every call run C++'s constructors again.
 #ifdef __cplusplus
@@ -267,31 +278,125 @@ extern "C"
     void
     __wasm_call_ctors(void);
 
-// Room for an input. No server sends one over a mebibyte, but `game check` loads any snapshot.
+#if defined(__wasi__) || defined(__EMSCRIPTEN__)
+
+// Room for an input, or null. It is kept, or the heap would have no gap for the next large setup.
+static inline uint8_t *tw_make_room(size_t length) {
+    static void *room;
+    static size_t capacity;
+    if (length >= capacity) {
+        __builtin_free(room);
+        // The slack is for a setup that differs only in its seats or its config.
+        capacity = length + (1 << 16);
+        room = __builtin_malloc(capacity);
+        capacity = room != NULL ? capacity : 0;
+    }
+    return (uint8_t *)room;
+}
+
+#else
+
+// With no libc, an input of up to this size needs no more memory than the module begins with.
 #ifndef TW_MAX_INPUT
 #define TW_MAX_INPUT (16 << 20)
 #endif
 
+static inline uint8_t *tw_make_room(size_t length) {
+    static uint8_t first[TW_MAX_INPUT];
+    static uint8_t *room = first;
+    static size_t capacity = sizeof first;
+    if (length > capacity) {
+        size_t old_pages = __builtin_wasm_memory_grow(0, (length >> 16) + 1);
+        if (old_pages == SIZE_MAX) {
+            return NULL;
+        }
+        room = (uint8_t *)(old_pages << 16);
+        capacity = length;
+    }
+    return room;
+}
+
+#endif
+
 #define TW_EXPORT_GAME(State, function)                                                            \
     static State tw_exported_state;                                                                \
-    static uint8_t tw_exported_input[TW_MAX_INPUT];                                                \
+    static uint8_t *tw_exported_input;                                                             \
     static size_t tw_exported_length;                                                              \
-    static bool tw_is_constructed;                                                                 \
+    /* A reactor's `_initialize` runs the constructors. Any other module must do so itself. */     \
+    static volatile bool tw_is_constructed;                                                        \
+    __attribute__((constructor)) static void tw_construct(void) { tw_is_constructed = true; }      \
     __attribute__((export_name("tw_abi_version"))) uint32_t tw_abi_version(void) {                 \
         return TW_ABI_VERSION;                                                                     \
     }                                                                                              \
     __attribute__((export_name("tw_input"))) uintptr_t tw_input(size_t tw_length) {                \
-        tw_exported_length = tw_length;                                                            \
-        /* The host then says that there is no room. */                                            \
-        return tw_length <= TW_MAX_INPUT ? (uintptr_t)tw_exported_input : UINTPTR_MAX;             \
-    }                                                                                              \
-    __attribute__((export_name("tw_call"))) const uint8_t *tw_call(uint32_t tw_number) {           \
         if (!tw_is_constructed) {                                                                  \
             __wasm_call_ctors();                                                                   \
-            tw_is_constructed = true;                                                              \
         }                                                                                          \
+        tw_exported_input = tw_make_room(tw_length);                                               \
+        tw_exported_length = tw_length;                                                            \
+        /* The host then says that there is no room. */                                            \
+        return tw_exported_input != NULL ? (uintptr_t)tw_exported_input : UINTPTR_MAX;             \
+    }                                                                                              \
+    __attribute__((export_name("tw_call"))) const uint8_t *tw_call(uint32_t tw_number) {           \
         return function(&tw_exported_state, tw_number, tw_exported_input, tw_exported_length);     \
     }
+
+#elif defined(TW_PROGRAM)
+
+#include <stdio.h>
+#include <stdlib.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+static inline bool tw_write_all(int file, const uint8_t *bytes, size_t length) {
+    while (length > 0) {
+        long written = write(file, bytes, (unsigned)length);
+        if (written <= 0) {
+            return false;
+        }
+        bytes += written;
+        length -= (size_t)written;
+    }
+    return true;
+}
+
+// Answers calls on stdin and stdout until stdin closes, and gives the program's exit status. What
+// the game prints on stdout goes to stderr from then on.
+static inline int tw_serve(const uint8_t *(*function)(void *, uint32_t, const uint8_t *, size_t),
+                           void *state) {
+    static const uint8_t greeting[] = {0, 't', 'w', 'g', TW_ABI_VERSION, 0, 0, 0};
+#ifdef _WIN32
+    _setmode(0, _O_BINARY);
+    _setmode(1, _O_BINARY);
+#endif
+    int replies = dup(1);
+    bool is_well = dup2(2, 1) >= 0 && tw_write_all(replies, greeting, sizeof greeting);
+    for (uint8_t head[8]; is_well && fread(head, sizeof head, 1, stdin) == 1;) {
+        TwReader fields = tw_reader(head, sizeof head);
+        uint32_t call = tw_read_u32(&fields);
+        size_t length = tw_read_u32(&fields);
+        uint8_t *input = (uint8_t *)malloc(length + 1);
+        is_well = input != NULL && fread(input, 1, length, stdin) == length;
+        if (is_well) {
+            const uint8_t *reply = function(state, call, input, length);
+            TwReader size = tw_reader(reply + 4, 4);
+            is_well = tw_write_all(replies, reply, TW_REPLY_HEADER_BYTES + tw_read_u32(&size));
+        }
+        free(input);
+    }
+    return is_well ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+#define TW_EXPORT_GAME(State, function)                                                            \
+    int main(void) {                                                                               \
+        static State tw_exported_state;                                                            \
+        return tw_serve(function, &tw_exported_state);                                             \
+    }
+
 #else
 #define TW_EXPORT_GAME(State, function)
 #endif

@@ -32,14 +32,20 @@ pub struct TwOptions {
     /// A second state of the game, which is run ahead with this seat's pending commands. The game
     /// must save and load. Null means no prediction.
     pub predicted_state: *mut c_void,
+    /// The folder in which matches' assets are kept. Null means `.tickwarden/assets` in the home folder,
+    /// and an empty text means none.
+    pub asset_cache: *const c_char,
 }
+
+/// The size of the options in the header of release 0.1.
+const FIRST_OPTIONS_BYTES: usize = std::mem::offset_of!(TwOptions, asset_cache);
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_default_options(options: *mut TwOptions, size: usize) -> TwResult {
     guard(|| {
         let defaults = Options::default();
-        unsafe { Out::new(options, size, "options") }?.set(TwOptions {
+        unsafe { Out::of_grown(options, (size, FIRST_OPTIONS_BYTES), "options") }?.set(TwOptions {
             transport: TwTransport::Auto as u32,
             time_budget_us: defaults.time_budget.as_micros() as u32,
             frames_per_poll: defaults.frames_per_poll,
@@ -47,6 +53,7 @@ pub unsafe extern "C" fn tw_default_options(options: *mut TwOptions, size: usize
             history_bytes: defaults.history_bytes,
             trusted_roots: ptr::null(),
             predicted_state: ptr::null_mut(),
+            asset_cache: ptr::null(),
         });
         Ok(())
     })
@@ -68,6 +75,10 @@ impl TwOptions {
         if !self.trusted_roots.is_null() {
             let roots = unsafe { pointers::text(self.trusted_roots, "trusted_roots") }?;
             options.trusted_roots = Some(roots.into());
+        }
+        if !self.asset_cache.is_null() {
+            let folder = unsafe { pointers::text(self.asset_cache, "asset_cache") }?;
+            options.asset_cache = (!folder.is_empty()).then(|| folder.into());
         }
         Ok(options)
     }
@@ -158,7 +169,7 @@ impl Request<'_> {
         size: usize,
     ) -> Result<Self, Failure> {
         function.ok_or_else(|| Failure::misuse("`function` is null"))?;
-        let given = unsafe { pointers::given(options, size, "options") }?;
+        let given = unsafe { pointers::given(options, (size, FIRST_OPTIONS_BYTES), "options") }?;
         let second = given.as_ref().map(|it| it.predicted_state).filter(|it| !it.is_null());
         if second == Some(state) {
             return Err(Failure::misuse("`predicted_state` must be a second state, not `state`"));

@@ -52,6 +52,8 @@ pub enum TwResult {
     GameFailed = 30,
     /// A fault in this library.
     Internal = 31,
+    /// One of the match's assets cannot be fetched.
+    MissingAsset = 32,
 }
 
 pub(crate) struct Failure(pub(crate) TwResult, pub(crate) String);
@@ -78,6 +80,7 @@ impl From<Error> for Failure {
             Error::Forfeited(_) => TwResult::Forfeited,
             Error::Cancelled { .. } => TwResult::Cancelled,
             Error::Interrupted => TwResult::Interrupted,
+            Error::MissingAsset(_) => TwResult::MissingAsset,
             Error::Protocol(_) => TwResult::Protocol,
             Error::Game(_) => TwResult::GameFailed,
             _ => TwResult::Internal,

@@ -19,7 +19,7 @@ pub enum TwAudience {
     Team = 1,
 }
 
-/// Shows the other seats how far this one has loaded its assets, from 0 to 99.
+/// Shows the other seats how far this one has loaded, from 0 to 99.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_report_progress(client: *mut TwClient, percent: u8) -> TwResult {
     unsafe { with(client, |handle| handle.player().map(|it| it.report_progress(percent))) }
@@ -54,6 +54,22 @@ pub unsafe extern "C" fn tw_send(
                 Out::new(number, size_of::<u32>(), "number")?.set(sent.0);
             }
             Ok(())
+        })
+    }
+}
+
+/// Sets the input that the player holds, such as a stick. The game gets it as a command, but only when
+/// it has changed, and a value that a newer one overtakes is left out. With prediction it is aimed at
+/// the predicted frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_set_input(
+    client: *mut TwClient,
+    input: *const u8,
+    length: usize,
+) -> TwResult {
+    unsafe {
+        with(client, |handle| {
+            Ok(handle.player()?.set_input(pointers::bytes(input, length, "input")?)?)
         })
     }
 }

@@ -1,6 +1,8 @@
 /** Little-endian integers and protobuf varints, in and out of byte arrays. */
 
-export { bytesToHex as toHex } from "@noble/hashes/utils.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+
+export const toHex: (bytes: Uint8Array) => string = bytesToHex;
 
 export const NO_BYTES: Uint8Array = new Uint8Array(0);
 

@@ -4,6 +4,8 @@ export type ErrorCode =
   | "ticket"
   /** The build cannot be had, is not the one that was named, or does not follow the ABI. */
   | "build"
+  /** One of the match's assets cannot be had, or is not the one that was named. */
+  | "asset"
   /** The game refused a setup or a snapshot, or failed. */
   | "game"
   /** The file is not a replay, is damaged, or is from a later release. */

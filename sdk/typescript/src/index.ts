@@ -11,10 +11,11 @@ export type { SpectatorTicket, Ticket } from "./ticket.ts";
 export type { CenterOptions } from "./center.ts";
 export type { View } from "./view.ts";
 
-export type { Outcome, SeatSetup, Setup, Simulation } from "./game/simulation.ts";
+export { hashOf, Refusal } from "./game/simulation.ts";
+export type { MatchSetup, Outcome, SeatSetup, Setup, Simulation } from "./game/simulation.ts";
 export type { Command, Entry, EventCause, EventKind, Frame, LogEvent } from "./game/frame.ts";
 export { Build } from "./game/build.ts";
-export { fetchBuild, type FetchBuildOptions } from "./game/download.ts";
+export { fetchAssets, fetchBuild, fetchDrawing, type FetchBuildOptions } from "./game/download.ts";
 
 export { Client } from "./client/client.ts";
 export type { ClientOptions, Game, Socket, SocketConstructor } from "./client/options.ts";

@@ -115,7 +115,7 @@ export class Fleet {
         Authorization: `Bearer ${KEYS.TICKWARDEN_API_KEY}`,
         "Content-Type": "application/json",
       },
-      body: body && JSON.stringify(body),
+      body: body instanceof Uint8Array ? Uint8Array.from(body) : body && JSON.stringify(body),
     });
     if (!response.ok) assert.fail(`${method} ${path}: ${await response.text()}`);
     return response;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { createHash, randomBytes } from "node:crypto";
 import { after, before, test, type TestContext } from "node:test";
-import { fetchBuild, readTicket, Spectator, Timeline } from "../src/index.ts";
+import { fetchBuild, readReplay, readTicket, Spectator, Timeline } from "../src/index.ts";
 import type { Frame, Simulation } from "../src/index.ts";
 import { skirmish } from "./fixtures.ts";
 import { Fleet, until, type Match } from "./fleet.ts";
@@ -24,7 +25,7 @@ function cheat(game: Simulation): Pick<Simulation, "step"> {
     if (frame.number !== 40 || hasCheated) return game.step(frame);
     hasCheated = true;
     const payload = Uint8Array.of(0, 0, 2, 1);
-    const entries = [...frame.entries, { kind: "command", seat: 1, number: 0, payload } as const];
+    const entries = [...frame.entries, { kind: "command", seat: 1, payload } as const];
     return game.step({ number: frame.number, entries });
   };
   return { step };
@@ -56,6 +57,38 @@ test("it fetches the ticket's build, loads, and plays a match against a native b
   );
   assert.equal((await fleet.report(match, 0)).commands.logged, player.sent.length);
   assert.notEqual(player.client.linkStats.roundTripMs, undefined);
+});
+
+test("the game gets the match's assets, and a held input is logged when it changes", async (t) => {
+  const map = randomBytes(300_000);
+  const sha256 = createHash("sha256").update(map).digest("hex");
+  await fleet.call("PUT", `/v1/assets/${sha256}`, map);
+  const match = await fleet.createMatch({ assets: [sha256], max_frames: 150 });
+  let given: readonly Uint8Array[] = [];
+  const tamper = (game: Simulation): Partial<Simulation> => ({
+    start: (setup) => {
+      given = setup.assets ?? [];
+      game.start(setup);
+    },
+  });
+  const player = await Player.ready(t, match.tickets[0], { tamper });
+  await Player.ready(t, match.tickets[1], { isHidden: true });
+  for (const x of [1, 2, 2, 3]) {
+    await until("its turn", () => player.client.frame >= 25 * x);
+    player.client.setInput(Uint8Array.of(0, 0, 99, 99));
+    player.client.setInput(Uint8Array.of(0, 0, x, 0));
+  }
+  await player.end();
+
+  assert.equal(player.client.ending?.hash, (await fleet.result(match)).final_hash);
+  assert.ok(given.length === 1 && map.equals(given[0] ?? Buffer.of()));
+  const file = await fleet.call("GET", `/v1/matches/${match.id}/replay`);
+  const { frames } = readReplay(new Uint8Array(await file.arrayBuffer()));
+  const logged = frames.flatMap(({ entries }) => entries.filter((entry) => "payload" in entry));
+  assert.deepEqual(
+    logged.map(({ payload }) => payload[2]),
+    [1, 2, 3],
+  );
 });
 
 test("commands land once and in order across dropped sockets", async (t) => {

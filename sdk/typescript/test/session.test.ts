@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { deflateRawSync } from "node:zlib";
 import { toUtf8 } from "../src/bytes.ts";
 import { Timeline } from "../src/index.ts";
 import { notebook, PERIOD_MS, playing } from "./table.ts";
@@ -132,14 +133,17 @@ test("half a minute of input at 60 Hz is kept through an outage", () => {
   assert.deepEqual(table.session.events.take(), []);
 });
 
-test("a snapshot with no end is cut off", () => {
-  const table = playing();
-  const bytes = new Uint8Array(16_384);
-  for (let part = 0; part < 65; part++) {
-    table.notify({ case: "snapshot", value: { offset: part * bytes.length, bytes } });
+test("a snapshot with no end is cut off, and so is one that inflates too far", () => {
+  const bomb = deflateRawSync(new Uint8Array(33 << 20));
+  for (const whole of [new Uint8Array((8 << 20) + 1), bomb]) {
+    const table = playing();
+    for (let offset = 0; offset < whole.length; offset += 16_384) {
+      const bytes = whole.subarray(offset, offset + 16_384);
+      table.notify({ case: "snapshot", value: { offset, bytes, isDeflated: whole === bomb } });
+    }
+    table.run(30_000);
+    assert.match(table.session.error?.message ?? "", /snapshot is too large/);
   }
-  table.run(5000);
-  assert.match(table.session.error?.message ?? "", /over 1 MiB/);
 });
 
 test("a timeline keeps to its budget, and seeks back in a game that cannot save", () => {

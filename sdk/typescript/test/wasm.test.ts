@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Build } from "../src/index.ts";
+import { readFromCheckout } from "./fixtures.ts";
 
 const UNREACHABLE = [0x00];
 /** For numbers from -64 to 63. Memory is all zeros, so a reply at 0 is "done" and empty. */
@@ -41,4 +42,16 @@ test("a build that traps, points outside its memory or answers wrongly says whic
   ] as const) {
     await assert.rejects(async () => (await (await build(bodies)).instantiate()).hash(), message);
   }
+});
+
+test("WASI gives a build the same answers as the referee does, in every call", async () => {
+  const [module = "", answers] = readFromCheckout("lib/host/tests/wasi.hex").toString().split("\n");
+  const game = await (await Build.compile(Buffer.from(module, "hex"))).instantiate();
+  const save = () => Buffer.from(game.save() ?? []).toString("hex");
+  assert.deepEqual([save(), save()], [answers, answers]);
+
+  const foreign = Buffer.from(module, "hex")
+    .toString("latin1")
+    .replace("sched_yield", "thread_stop");
+  await assert.rejects(Build.compile(Buffer.from(foreign, "latin1")), /imports \w+\.thread_stop/);
 });

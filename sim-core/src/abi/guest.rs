@@ -44,7 +44,9 @@ impl<S: Simulation> Guest<S> {
         let Self { simulation, input, output, .. } = self;
         let cut = || Fault::Failed(format!("the input of {call:?} is cut short"));
         match call {
-            Call::Start => simulation.start(&Setup::decode(input).ok_or_else(cut)?)?,
+            Call::Start => {
+                simulation.start(&Setup::decode(std::mem::take(input)).ok_or_else(cut)?)?
+            }
             Call::Step => {
                 if let Some(outcome) = simulation.step(Frame::decode(input).ok_or_else(cut)?)? {
                     outcome.encode(output);

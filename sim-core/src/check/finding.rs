@@ -19,6 +19,8 @@ pub enum Trial {
     Reloaded,
     /// Seldom asked for its hash.
     Unwatched,
+    /// An instance of another build of the game.
+    OtherBuild,
 }
 
 /// What kind of thing was wrong.
@@ -78,6 +80,10 @@ impl Finding {
             (_, Trial::Reused) => "state is kept between matches: starting must reset all of it",
             (_, Trial::Reloaded) => "state is left out of the snapshot, or loading keeps a cache",
             (_, Trial::Unwatched) => "hashing must not change the state",
+            (_, Trial::OtherBuild) => {
+                "build both from one source, and look for floats from the system's maths library, \
+                 fused multiply-add, and types whose size depends on the target"
+            }
         }
     }
 }
@@ -90,6 +96,7 @@ impl fmt::Display for Trial {
             Self::Reused => "after another match",
             Self::Reloaded => "after save and load",
             Self::Unwatched => "when seldom hashed",
+            Self::OtherBuild => "in the other build",
         })
     }
 }

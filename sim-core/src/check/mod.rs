@@ -33,6 +33,7 @@
 //! assert_eq!(finding.differences[0].field, "score");
 //! ```
 
+mod builds;
 mod finding;
 mod instance;
 mod noise;
@@ -69,4 +70,17 @@ pub fn run<S: Simulation>(
     script: &Script,
 ) -> Result<Passed, Box<Finding>> {
     table::play(&mut new, script)
+}
+
+/// Plays `script` on two builds of one game, such as the native one and the WebAssembly one. They must
+/// agree after every frame, and each must load the other's snapshots.
+///
+/// # Errors
+/// The first thing in which they differed, or that was wrong with either.
+pub fn compare<S: Simulation>(
+    mut new: impl FnMut() -> Result<S, Fault>,
+    mut new_other: impl FnMut() -> Result<S, Fault>,
+    script: &Script,
+) -> Result<(), Box<Finding>> {
+    builds::play(&mut new, &mut new_other, script)
 }

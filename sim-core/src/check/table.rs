@@ -8,7 +8,7 @@ use crate::{EndCause, Entry, Frame, FrameBuf, FrameNo, Rng, Simulation, StateHas
 /// How much of another match a used instance has played.
 const OTHER_MATCH_FRAMES: usize = 200;
 /// The average number of frames between reloads, and between hashes of the unwatched instance.
-const GAP: u32 = 25;
+pub(super) const GAP: u32 = 25;
 
 struct Table<'a, S> {
     make: &'a mut Maker<'a, S>,
@@ -132,6 +132,9 @@ impl<S: Simulation> Table<'_, S> {
         let Some(snapshot) = self.reloaded.save()? else { return Ok(()) };
         if self.passed.reloads % 2 == 1 {
             self.spare = Instance::new(self.make, Trial::Reloaded)?;
+            if !self.script.setup.assets.is_empty() {
+                self.spare.start(&self.script.setup)?;
+            }
         }
         self.spare.load(&snapshot, frame)?;
         std::mem::swap(&mut self.spare, &mut self.reloaded);

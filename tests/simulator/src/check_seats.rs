@@ -11,7 +11,7 @@ use crate::{Behaviour, Conduct, Finished, Scenario, Sent, ServerFault, Trace};
 pub(crate) fn all(scenario: &Scenario, finished: &Finished) -> Result<()> {
     (0..scenario.seats.len()).try_for_each(|seat| {
         let checked =
-            commands(scenario, finished, seat).and_then(|()| ending(scenario, finished, seat));
+            [commands, tilts, ending].iter().try_for_each(|check| check(scenario, finished, seat));
         checked.with_context(|| format!("seat {seat}"))
     })
 }
@@ -61,6 +61,21 @@ fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()>
         .context("it was told of more refusals than the server made")?;
 
     let has_left = trace.has_left || finished.result.seats[seat].forfeited_at.is_some();
+    // The next client's tilts may have used the number, and leave no trace of that.
+    let died_with_its_client = |sent: &Sent| {
+        let tilts = finished.logged_tilts(seat).map(|(_, place)| trace.tilts[place]);
+        let later =
+            trace.sent.iter().filter(|it| it.client == sent.client && it.number > sent.number);
+        let is_logged = |it: &Sent| {
+            finished
+                .logged(seat)
+                .any(|(number, _, bytes)| number == it.number && bytes == it.payload)
+        };
+        scenario.seats[seat].has_stick
+            && sent.client < trace.restarts
+            && !tilts.into_iter().any(|tilt| tilt.client == sent.client && tilt.at >= sent.at)
+            && !later.into_iter().any(is_logged)
+    };
     for (number, sent) in unlogged {
         let (was_killed, is_at_the_end) =
             (sent.client < trace.restarts || has_left, last < Some(number));
@@ -72,6 +87,7 @@ fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()>
             }
             Some(RefusalReason::Expired) => sent.lifetime.is_some(),
             _ if is_at_the_end && (was_killed || scenario.quiet_from.is_none()) => true,
+            None if died_with_its_client(sent) => true,
             None if was_killed && untold > 0 => {
                 untold -= 1;
                 true
@@ -85,6 +101,20 @@ fn commands(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()>
             sent.refused
         );
     }
+    Ok(())
+}
+
+/// A stick never goes back to an older position, and comes to rest where the player left it.
+fn tilts(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
+    let (trace, mut last) = (&finished.traces[seat], None);
+    for (frame, place) in finished.logged_tilts(seat) {
+        ensure!(last <= Some(place), "tilt {place} is out of order, in frame {frame}");
+        last = Some(place);
+    }
+    let is_held = trace.tilts.last().is_some_and(|tilt| tilt.client == trace.restarts)
+        && !(trace.has_left || finished.result.seats[seat].forfeited_at.is_some());
+    let is_at_rest = last.map(|place| place + 1) == Some(trace.tilts.len());
+    ensure!(is_at_rest || !is_held || scenario.quiet_from.is_none(), "its last tilt is lost");
     Ok(())
 }
 
@@ -135,8 +165,9 @@ mod tests {
     #[test]
     fn the_checker_notices_each_kind_of_fault() {
         let mut scenario = Scenario::new(1, &[0, 1], Conditions::default(), 10);
-        scenario.quiet_from = Some(Duration::from_secs(8));
-        let faults: [(fn(&mut Trace), _); 8] = [
+        (scenario.quiet_from, scenario.seats[1].has_stick) = (Some(Duration::from_secs(8)), true);
+        let faults: [(fn(&mut Trace), _); 9] = [
+            (|trace| trace.tilts.push(trace.tilts[0]), "last tilt is lost"),
             (|trace| trace.sent.push(trace.sent[5].clone()), "used again"),
             (|trace| trace.sent[5].refused = Some(RefusalReason::Other), "both refused and logged"),
             (|trace| trace.sent[3].payload.push(0), "never given"),

@@ -30,7 +30,7 @@ pub use log::print_logs;
 pub use plan::{Fault, Plan, Role};
 pub use race::{Behaviour, FAULTY_LOAD, Played, Race};
 pub use scenario::{Act, Conduct, Scenario, SeatPlan, ServerFault};
-pub use trace::{Finished, Moment, Sent, Trace};
+pub use trace::{Finished, Moment, Sent, Tilt, Trace};
 use world::World;
 
 /// Names the seed if the code under test panics.

@@ -14,7 +14,7 @@ use tickwarden_sim_core::{Rng, Simulation};
 
 use crate::calls::{Calls, Origin};
 use crate::network::{Network, Way};
-use crate::{Act, Behaviour, Conduct, Moment, Played, Scenario, SeatPlan, Sent, Trace};
+use crate::{Act, Behaviour, Conduct, Moment, Played, Scenario, SeatPlan, Sent, Tilt, Trace};
 
 pub(crate) struct Player<'a> {
     scenario: &'a Scenario,
@@ -192,11 +192,17 @@ impl<'a> Player<'a> {
         if now - self.client.born_at >= self.plan.load_time {
             self.client.session.set_progress(100);
         }
+        let is_active = self.scenario.quiet_from.is_none_or(|quiet| now - self.origin < quiet);
+        let tilts = &mut self.trace.tilts;
+        if self.plan.has_stick
+            && is_active
+            && self.client.session.set_input(&Tilt::encode(tilts.len())).is_ok()
+        {
+            tilts.push(Tilt { at: now.0, client: self.trace.restarts, shown_in: None });
+        }
         let per_million =
             self.plan.commands_per_minute * self.plan.poll_every.as_micros() as u32 / 60;
-        if self.rng.chance(per_million, 1_000_000)
-            && self.scenario.quiet_from.is_none_or(|quiet| now - self.origin < quiet)
-        {
+        if self.rng.chance(per_million, 1_000_000) && is_active {
             let commands = &self.scenario.commands;
             let command = &commands[self.rng.below(commands.len() as u32) as usize];
             let budget = self.client.session.input_budget().filter(|_| self.plan.keeps_to_budget);
@@ -292,6 +298,9 @@ impl<'a> Player<'a> {
     fn record(&mut self, now: Duration, own_time: Time) {
         let (session, trace) = (&mut self.client.session, &mut self.trace);
         trace.stats = session.link_stats(own_time);
+        if let Some(tilt) = trace.tilts.last_mut().filter(|tilt| tilt.at == now) {
+            tilt.shown_in = self.client.screen.predicted().map(|view| view.frame);
+        }
         trace.arrived_at.resize(trace.arrived_at.len().max(session.frames().len()), now);
         for frame in trace.first_runs.len() as u32 + 1..=session.game().1.0 {
             trace.first_runs.push(session.frame(FrameNo(frame)).map(StateHash::of));

@@ -148,6 +148,9 @@ impl Plan {
             let (at, faults) = (WARM_UP + dice.up_to(STORM_MS), dice.fault(&plan));
             plan.faults.extend(faults.into_iter().map(|(delay, fault)| (at + delay, fault)));
         }
+        if seed % 16 == 15 {
+            plan.matches.iter_mut().for_each(|(_, game)| game.seats[0].has_stick = true);
+        }
         plan
     }
 }

@@ -110,6 +110,7 @@ impl Scenario {
             scenario.center_down = dice.up_to(10_000)..STORM + dice.up_to(10_000);
         }
         scenario.seats.iter_mut().for_each(|plan| dice.seat(plan));
+        scenario.seats[0].has_stick = dice.0.chance(1, 4);
         scenario
     }
 }

@@ -61,6 +61,8 @@ pub struct SeatPlan {
     pub options: Options,
     /// Whether its client predicts.
     pub predicts: bool,
+    /// Whether its player also holds a stick, which moves before every poll.
+    pub has_stick: bool,
     /// The time between its polls.
     pub poll_every: Duration,
     /// How much faster its clock is than the server's: 0.01 is 1%.
@@ -146,6 +148,7 @@ impl Scenario {
             conditions,
             options: Options::default(),
             predicts: false,
+            has_stick: false,
             poll_every: Duration::from_secs(1) / 60,
             drift: 0.0,
             top_speed: 1000.0,

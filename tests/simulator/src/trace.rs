@@ -57,6 +57,8 @@ pub struct Finished {
 pub struct Trace {
     /// Every command that a client took.
     pub sent: Vec<Sent>,
+    /// Every position of its stick.
+    pub tilts: Vec<Tilt>,
     /// How many clients it had before its last.
     pub restarts: u32,
     /// Every event.
@@ -110,6 +112,29 @@ pub struct Sent {
     pub refused: Option<RefusalReason>,
 }
 
+/// A position of a stick. Its bytes are a mark and its place among the seat's tilts.
+#[derive(Clone, Copy, Debug)]
+pub struct Tilt {
+    /// When it was set.
+    pub at: Duration,
+    /// Which of the seat's clients had it, from 0.
+    pub client: u32,
+    /// The frame that the prediction showed after the next poll.
+    pub shown_in: Option<FrameNo>,
+}
+
+impl Tilt {
+    const MARK: &[u8] = b"tilt";
+
+    pub(crate) fn encode(place: usize) -> Vec<u8> {
+        [Self::MARK, &(place as u32).to_le_bytes()].concat()
+    }
+
+    fn decode(bytes: &[u8]) -> Option<usize> {
+        Some(u32::from_le_bytes(bytes.strip_prefix(Self::MARK)?.try_into().ok()?) as usize)
+    }
+}
+
 impl Finished {
     pub(crate) fn of_only_match(mut end: End) -> Result<Self> {
         let only = end.matches.swap_remove(0);
@@ -128,8 +153,17 @@ impl Finished {
         })
     }
 
-    /// The commands of `seat` in the log, as number, frame and bytes.
+    /// The tilts of `seat` in the log, as frame and place in its trace.
+    pub fn logged_tilts(&self, seat: usize) -> impl Iterator<Item = (FrameNo, usize)> {
+        self.all_logged(seat).filter_map(|(_, frame, bytes)| Some((frame, Tilt::decode(bytes)?)))
+    }
+
+    /// Its other commands, as number, frame and bytes.
     pub fn logged(&self, seat: usize) -> impl Iterator<Item = (u32, FrameNo, &[u8])> {
+        self.all_logged(seat).filter(|(.., bytes)| Tilt::decode(bytes).is_none())
+    }
+
+    fn all_logged(&self, seat: usize) -> impl Iterator<Item = (u32, FrameNo, &[u8])> {
         self.replay.entries().filter_map(move |(frame, logged)| match logged.entry {
             Entry::Command { seat: Seat(by), bytes } if usize::from(by) == seat => {
                 Some((logged.number, frame, bytes))

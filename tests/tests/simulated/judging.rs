@@ -155,6 +155,16 @@ fn a_state_of_many_packets_goes_both_ways() {
 }
 
 #[test]
+fn a_state_of_four_megabytes_is_shown_and_repaired() {
+    let stage = Stage { state_bytes: 4 << 20, max_frames: 90, ..USUAL };
+    let mut plan = plan(1, &[0, 1], &[(Tampers(Team(0)), 20), (Honest, 0)], &stage);
+    plan.rules.hash_every = 30;
+    let found = &play(&plan).report[0].divergences[0];
+    assert_eq!(found.remedy, Some(Remedy::Snapshot));
+    assert!(found.repaired_at.is_some() && found.compared_at.is_some(), "{found:?}");
+}
+
+#[test]
 fn a_game_whose_snapshots_are_faulty_gives_a_cheat_no_way_to_void_the_match() {
     let stage = Stage { state_bytes: FAULTY_LOAD, ..USUAL };
     let played = play(&plan(1, &[0, 1], &[(Tampers(Team(0)), 20), (Honest, 0)], &stage));

@@ -12,6 +12,7 @@ mod prediction;
 mod rejoin;
 mod requests;
 mod stall;
+mod stick;
 
 use std::time::Duration;
 

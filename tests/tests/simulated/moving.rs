@@ -166,10 +166,12 @@ fn mixed(seeds: std::ops::Range<u64>) {
             let mut scenario = Scenario::random(seed);
             let at = |salt: u64| (seed * salt % 1500) as f64 / 100.0;
             let first = if seed % 2 == 0 { ServerFault::Crash } else { ServerFault::Drain };
-            // A client that is killed takes with it the commands that only a crashed server had.
-            // And one that has never connected gives up on a dead server and a dead center.
-            if first == ServerFault::Crash {
+            // A client that has never connected gives up on a server that is gone and a dead center.
+            if first == ServerFault::Crash || at(37) < 1.0 {
                 scenario.center_down.start = scenario.center_down.start.max(secs(10));
+            }
+            // One that is killed takes with it the commands that only a crashed server had.
+            if first == ServerFault::Crash {
                 scenario
                     .seats
                     .iter_mut()

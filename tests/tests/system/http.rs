@@ -75,6 +75,10 @@ fn each_key_opens_only_its_own_routes() {
                 assert_eq!(status(""), 200);
                 continue;
             }
+            if path.starts_with("/v1/assets") && method == "get" {
+                assert_eq!(status(""), 400, "1 is no SHA-256, and no key is asked for");
+                continue;
+            }
             if path.starts_with("/v1/lobby") || path.starts_with("/v1/builds") {
                 assert!([400, 404].contains(&status(api)), "{method} {path}");
                 continue;
@@ -88,7 +92,7 @@ fn each_key_opens_only_its_own_routes() {
             assert_eq!(["reader", api].map(status), expected, "{method} {path}");
         }
     }
-    assert_eq!(guarded, 30);
+    assert_eq!(guarded, 32);
     for route in [
         "offers",
         "batch",

@@ -34,6 +34,7 @@ const REASONS: Partial<Record<string, string>> = {
   no_ending: "The seats claimed an ending that the frames do not give.",
   build_mismatch: "The clients agreed with each other, and not with the referee’s build.",
   missing_build: "The match’s build was not to be had.",
+  missing_asset: "One of the match’s assets was not to be had.",
   game_failed: "The game refused its setup, crashed or ran past a limit on the referee.",
   referee_failed: "Three check servers took the job, and none finished it.",
   unsettled: "The seats’ claims do not settle it, and its policy asks no referee.",

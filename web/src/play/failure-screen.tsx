@@ -93,6 +93,7 @@ export function FailureScreen({ failure, onRetry, onLeave }: FailureProps): JSX.
 const CANCELLED_BECAUSE = {
   not_loaded: "Not every player loaded in time.",
   server_lost: "Its server was lost before it began.",
+  missing_asset: "One of its files was lost.",
   operator: "An operator cancelled it.",
   deserted: "All its players gave it up.",
 };

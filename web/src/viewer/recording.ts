@@ -5,8 +5,8 @@ import {
   type Frame,
   type LogEvent,
   type MatchResult,
+  type MatchSetup,
   type Replay,
-  type Setup,
   Spectator,
   readReplay,
   readSpectatorTicket,
@@ -22,7 +22,7 @@ export interface Recording {
   readonly game: string;
   readonly buildSha256: string | undefined;
   /** A spectator has none until the center has answered. */
-  readonly setup: Setup | undefined;
+  readonly setup: MatchSetup | undefined;
   readonly frames: readonly Frame[];
   readonly events: readonly LogEvent[];
   readonly divergences: readonly Divergence[];

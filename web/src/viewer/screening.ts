@@ -1,4 +1,13 @@
-import { type Setup, type Simulation, Timeline, type View, fetchBuild } from "@tickwarden/client";
+import {
+  type MatchSetup,
+  type Setup,
+  type Simulation,
+  Timeline,
+  type View,
+  fetchAssets,
+  fetchBuild,
+  fetchDrawing,
+} from "@tickwarden/client";
 
 import { centersToAsk } from "../api/http.ts";
 import { Animator } from "../skirmish/animator.ts";
@@ -8,6 +17,7 @@ import { readState } from "../skirmish/read-state.ts";
 import { Stage } from "../skirmish/stage.ts";
 import { type State, type Viewpoint, unitOf } from "../skirmish/state.ts";
 import { type Authenticity, authenticate } from "./authenticity.ts";
+import { Drawing } from "./drawing.ts";
 import { Playback } from "./playback.ts";
 import { type Recording, type Source, openRecording } from "./recording.ts";
 import { Rerun } from "./rerun.ts";
@@ -23,6 +33,8 @@ export class Screening implements Running {
   authenticity: Authenticity = "checking";
   /** What is on the field, if the game is Skirmish. */
   state: State | undefined;
+  /** For another game, if it was published with a script. */
+  drawing: Drawing | undefined;
   viewpoint: Viewpoint;
   /** The camera follows this seat's hero, until it is moved by hand. */
   followed = 0;
@@ -32,6 +44,8 @@ export class Screening implements Running {
   #names: readonly string[] = [];
   #games: { shown: Simulation; spare: Simulation } | undefined;
   #timeline: Timeline<State | undefined> | undefined;
+  /** With its assets. */
+  #setup: Setup | "fetching" | undefined;
   #fault: unknown;
 
   constructor(source: Source, startFrame: number | undefined) {
@@ -75,8 +89,11 @@ export class Screening implements Running {
   advance(elapsedMs: number): void {
     const [{ recording }, games] = [this, this.#games];
     if (!recording?.setup || !games || this.failure) return;
+    if (!this.#setup) void this.#fetchAssets(recording.setup);
+    const setup = this.#setup;
+    if (typeof setup !== "object") return;
     try {
-      const { setup, frames, result, spectator } = recording;
+      const { frames, result, spectator } = recording;
       const timeline = (this.#timeline ??= this.#begin(recording, setup, games.shown));
       timeline.append(frames.slice(timeline.length));
       const playback = (this.playback ??= this.#cue(timeline, recording));
@@ -85,6 +102,7 @@ export class Screening implements Running {
       if (result) (this.rerun ??= new Rerun(setup, frames, games.spare)).advance();
       const view = timeline.view();
       if (view && hasStates(view)) this.#draw(view, elapsedMs);
+      this.drawing?.advance(elapsedMs, timeline.frame, this.#names, () => this.describe());
     } catch (error) {
       this.#fail(error);
     }
@@ -95,11 +113,26 @@ export class Screening implements Running {
     this.recording?.spectator?.close();
   }
 
-  async #load({ game, buildSha256, spectator }: Recording): Promise<void> {
+  get #download(): { centers: readonly string[]; signal: AbortSignal } {
+    const centers = centersToAsk(this.recording?.spectator?.ticket.centers ?? []);
+    return { centers, signal: this.#closing.signal };
+  }
+
+  async #load({ game, buildSha256 }: Recording): Promise<void> {
     if (!buildSha256) throw new Error(`${game} has no WebAssembly build for a browser to run`);
-    const centers = centersToAsk(spectator?.ticket.centers ?? []);
-    const build = await fetchBuild(buildSha256, { centers, signal: this.#closing.signal });
+    const build = await fetchBuild(buildSha256, this.#download);
+    const script = isSkirmish(game) ? undefined : await fetchDrawing(buildSha256, this.#download);
+    if (script !== undefined) this.drawing = new Drawing(script);
     this.#games = { shown: await build.instantiate(), spare: await build.instantiate() };
+  }
+
+  async #fetchAssets(setup: MatchSetup): Promise<void> {
+    this.#setup = "fetching";
+    try {
+      this.#setup = await fetchAssets(setup, this.#download);
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   async #authenticate({ replay }: Recording): Promise<void> {

@@ -11,11 +11,11 @@ import { isSkirmish } from "../skirmish/kinds.ts";
 import { errorText } from "../ui/wording.ts";
 import { Menu } from "./menu.tsx";
 import { Notice } from "./notice.tsx";
+import { OtherGame } from "./other-game.tsx";
 import type { Recording, Source } from "./recording.ts";
 import { Scoreboard } from "./scoreboard.tsx";
 import { Screening } from "./screening.ts";
 import { SignatureBanner } from "./signature-banner.tsx";
-import { StateText } from "./state-text.tsx";
 import { Transport } from "./transport.tsx";
 
 export type { Source };
@@ -60,7 +60,7 @@ export function Viewer(props: ViewerProps): JSX.Element {
       {isSkirmish(recording.game) ? (
         <Field stage={stage} listen={listen} cursor="grab" />
       ) : (
-        <StateText screening={screening} game={recording.game} frame={playback.timeline.frame} />
+        <OtherGame screening={screening} game={recording.game} frame={playback.timeline.frame} />
       )}
       {state && (
         <>

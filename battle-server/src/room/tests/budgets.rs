@@ -86,8 +86,13 @@ fn large_commands_of_every_seat_share_the_frames_and_delay_no_small_one() {
     for (number, seat) in (0..3).flat_map(|number| (1..32).map(move |seat| (number, seat))) {
         fixture.send(seat, number, &[seat; 8192]);
     }
-    let expiring =
-        wire::Command { number: 3, payload: vec![0; 8192], frames_held: 0, last_frame: 10 };
+    let expiring = wire::Command {
+        number: 3,
+        payload: vec![0; 8192],
+        frames_held: 0,
+        last_frame: 10,
+        ..Default::default()
+    };
     fixture.input(Input::Command(Seat(1), (&expiring).into()));
     fixture.send(0, 0, &[0; 1000]);
     fixture.run_to(30);

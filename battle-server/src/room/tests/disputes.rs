@@ -1,4 +1,4 @@
-use tickwarden_proto::limits::{MAX_REPAIRS, MAX_SNAPSHOT_BYTES};
+use tickwarden_proto::limits::{MAX_REPAIRS, MAX_UPLOAD_BYTES};
 use tickwarden_proto::wire::Policy;
 use tickwarden_proto::wire::repair::{Finder, Remedy};
 
@@ -22,7 +22,7 @@ impl Fixture {
     }
 
     fn rule(&mut self, seat: u32, frame: u32) {
-        let snapshot = Some(wire::Snapshot { frame, bytes: vec![1] });
+        let snapshot = Some(wire::Snapshot { frame, bytes: vec![1], ..Default::default() });
         let divergences = vec![wire::Divergence { seat, frame }];
         let ruling =
             wire::Ruling { question: self.questions, divergences, snapshot, ..Default::default() };
@@ -36,7 +36,13 @@ impl Fixture {
     }
 
     fn upload(&mut self, seat: u8, bytes: usize) {
-        let part = wire::StatePart { frame: 7, offset: 0, bytes: vec![0; bytes], is_last: true };
+        let part = wire::StatePart {
+            frame: 7,
+            offset: 0,
+            bytes: vec![0; bytes],
+            is_last: true,
+            ..Default::default()
+        };
         self.report(seat, report::Kind::State(part));
     }
 }
@@ -128,7 +134,7 @@ fn an_oversized_upload_is_a_breach() {
     let mut fixture = Fixture::started(&[0, 1]);
     fixture.play(1..=20, "x.");
     fixture.rule(0, 1);
-    fixture.upload(0, MAX_SNAPSHOT_BYTES + 1);
+    fixture.upload(0, MAX_UPLOAD_BYTES + 1);
     assert_eq!(fixture.dismissals(), [(0, Reason::Malformed)]);
 }
 

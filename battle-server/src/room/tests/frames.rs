@@ -91,7 +91,13 @@ fn a_command_is_logged_by_its_last_frame_or_refused_even_behind_a_backlog() {
     for (number, (len, last_frame)) in
         (0..).zip([(0, 10), (0, 9), (1000, 11), (1000, 0), (20, 12), (0, 12), (0, 11)])
     {
-        let command = wire::Command { number, payload: vec![0; len], frames_held: 10, last_frame };
+        let command = wire::Command {
+            number,
+            payload: vec![0; len],
+            frames_held: 10,
+            last_frame,
+            ..Default::default()
+        };
         fixture.input(Input::Command(Seat(0), (&command).into()));
     }
     fixture.run_to(15);

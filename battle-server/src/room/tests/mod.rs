@@ -85,6 +85,7 @@ impl Fixture {
             start_hash: hash.0.into(),
             frames_held,
             follows_moves: true,
+            ..Default::default()
         };
         self.report(seat, report::Kind::Loaded(loaded));
     }
@@ -99,7 +100,13 @@ impl Fixture {
 
     fn send(&mut self, seat: u8, number: u32, payload: &[u8]) {
         let frames_held = self.room.log.last_frame().0;
-        let command = wire::Command { number, payload: payload.into(), frames_held, last_frame: 0 };
+        let command = wire::Command {
+            number,
+            payload: payload.into(),
+            frames_held,
+            last_frame: 0,
+            ..Default::default()
+        };
         self.input(Input::Command(Seat(seat), (&command).into()));
     }
 

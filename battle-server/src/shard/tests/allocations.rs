@@ -80,7 +80,13 @@ fn answer(player: &mut Player, commands: &mut Queue, now: Time, mut packet: Vec<
             .connection
             .send_routine(&wire::Report { kind: Some(report::Kind::Hash(hash)), number: 0 });
         let payload = b"attack that unit".into();
-        commands.push(&wire::Command { number: frame, payload, frames_held: frame, last_frame: 0 });
+        commands.push(&wire::Command {
+            number: frame,
+            payload,
+            frames_held: frame,
+            last_frame: 0,
+            ..Default::default()
+        });
     }
 }
 

@@ -27,6 +27,7 @@ impl Shard {
             start_hash: vec![0; 16],
             frames_held: 0,
             follows_moves: true,
+            ..Default::default()
         };
         self.with_endpoint(now, id, &mut Sent::new(), |endpoint| {
             endpoint.handle(now, Input::Connected(Seat(0)));
@@ -113,6 +114,7 @@ impl Bench {
             start_hash: vec![0; 16],
             frames_held: 0,
             follows_moves: true,
+            ..Default::default()
         };
         connection
             .send_control(&wire::Report { kind: Some(report::Kind::Loaded(loaded)), number: 0 });
@@ -382,6 +384,7 @@ fn a_client_that_talks_and_never_reads_is_let_go_before_its_notices_pile_up() {
         start_hash: vec![0; 16],
         frames_held: 0,
         follows_moves: true,
+        ..Default::default()
     };
     let mut offset = wire::Report { kind: Some(report::Kind::Loaded(loaded)), number: 0 }
         .encode_length_delimited_to_vec()

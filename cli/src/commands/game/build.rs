@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde_json::json;
 use tickwarden_host::{MANIFEST, WASM_IN_FOLDER};
 
+use crate::drawing;
 use crate::output::{Exit, Output, note};
 use crate::result_text::word;
 
@@ -45,7 +46,7 @@ pub(super) fn build(args: &Args) -> Result<Exit> {
     let sim = args.project.join("sim");
     ensure!(
         sim.join("Cargo.toml").is_file(),
-        "there is no {}; run this in a project that `game new` made, or name its folder",
+        "there is no {}; run this in a Rust project that `game new` made, or name its folder. In another language, the project's README says how to build it",
         sim.join("Cargo.toml").display()
     );
     let advice = format!("`rustup target add {WASM_TARGET}` adds it");
@@ -63,7 +64,8 @@ pub(super) fn build(args: &Args) -> Result<Exit> {
     let default_out = || args.project.join("build").join(name);
     let out = args.out.clone().unwrap_or_else(default_out);
     let out = out.strip_prefix(".").ok().filter(|_| args.out.is_none()).unwrap_or(&out);
-    place(&compile(&sim, &package, host)?, host, out)
+    let script = drawing::beside(&args.project).filter(|_| host == Host::Wasm);
+    place(&compile(&sim, &package, host)?, script.as_deref(), host, out)
         .with_context(|| format!("cannot write {}", out.display()))?;
 
     let line = format!("Built {} ({}).", out.display(), word(&host));
@@ -113,7 +115,7 @@ fn compile(folder: &Path, package: &Package, host: Host) -> Result<PathBuf> {
 }
 
 /// A server may be watching `out`, so each file arrives whole.
-fn place(made: &Path, host: Host, out: &Path) -> Result<()> {
+fn place(made: &Path, script: Option<&Path>, host: Host, out: &Path) -> Result<()> {
     let program = format!("referee{EXE_SUFFIX}");
     fs::create_dir_all(out)?;
     let draft = out.join(".draft");
@@ -126,6 +128,10 @@ fn place(made: &Path, host: Host, out: &Path) -> Result<()> {
     if host == Host::Program {
         fs::write(&draft, format!("command = [\"./{program}\"]\n"))?;
         fs::rename(&draft, out.join(MANIFEST))?;
+    }
+    if let Some(script) = script {
+        fs::copy(script, &draft)?;
+        fs::rename(&draft, out.join(drawing::IN_FOLDER))?;
     }
     let stale = [MANIFEST, &program, WASM_IN_FOLDER].into_iter().filter(|it| !keep.contains(it));
     Ok(stale.map(|name| out.join(name)).filter(|it| it.is_file()).try_for_each(fs::remove_file)?)

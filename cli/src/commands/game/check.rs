@@ -1,27 +1,24 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::value_parser;
 use serde::Serialize;
-use tickwarden_host::{Build, Source};
-use tickwarden_sim_core::check::{self, Finding, Flaw, Script};
-use tickwarden_sim_core::{Fault, Setup, Simulation};
-use tickwarden_system::{bundled_build, bundled_games, sample_commands};
+use tickwarden_host::Build;
+use tickwarden_sim_core::Fault;
+use tickwarden_sim_core::check::{self, Finding, Flaw, Passed, Script};
 
 use super::scripts;
-use crate::flags::ProgramLimits;
+use super::trials::{self, Trials};
 use crate::output::{Exit, Output, Progress, note};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// `skirmish`, a WebAssembly build, or a game's folder
-    game: PathBuf,
-    /// Take the seats and config from this match file, in place of trying common rosters
-    #[arg(long = "match", value_name = "FILE", conflicts_with = "replay")]
-    match_file: Option<PathBuf>,
-    /// Play this replay first, and then mix its commands into random matches with its setup
-    #[arg(long, value_name = "FILE.twr")]
-    replay: Option<PathBuf>,
+    #[command(flatten)]
+    trials: trials::Args,
+    /// Another build of the same game, such as the native one. The two must agree on every frame, and load
+    /// each other's snapshots
+    #[arg(long, value_name = "PATH")]
+    against: Option<PathBuf>,
     /// How many random matches to play
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u32).range(1..=100_000))]
     matches: u32,
@@ -32,14 +29,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    limits: ProgramLimits,
-    #[command(flatten)]
     pub(crate) output: Output,
 }
 
 #[derive(Default, Serialize)]
 struct Report {
     game: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<String>,
     passed: bool,
     /// These four count the matches that passed.
     matches: u32,
@@ -62,41 +59,29 @@ struct Failure {
 }
 
 pub(super) fn check(args: &Args) -> Result<Exit> {
-    let (build, is_skirmish) = find_build(&args.game, &args.limits)?;
-    let recorded = args.replay.as_deref().map(scripts::recorded).transpose()?;
-    let (header, recorded) = match (recorded, &args.match_file) {
-        (Some((header, script)), _) => (Some(header), Some(script)),
-        (None, Some(path)) => (Some(scripts::header_from(path, &build)?), None),
-        (None, None) => (None, None),
-    };
-    let setups = header.as_ref().map_or_else(scripts::common_setups, |it| vec![it.setup.clone()]);
-    let setups = playable(&build, setups)?;
-    let samples = recorded.as_ref().map(scripts::commands_in);
-    let first_seed = args.seed.unwrap_or(setups[0].seed);
-    let random = (0..args.matches).map(|number| {
-        // The seed alone picks the roster, so that a failure can be played again by itself.
-        let seed = first_seed.wrapping_add(number.into());
-        let mut setup = setups[(seed.wrapping_sub(1) % setups.len() as u64) as usize].clone();
-        setup.seed = seed;
-        let own = is_skirmish.then(|| sample_commands(&setup)).transpose()?;
-        let samples = samples.as_deref().or(own.as_deref()).unwrap_or_default();
-        let longest = header.as_ref().map(|it| scripts::longest_commands(it, samples));
-        let samples = [samples, &longest.unwrap_or_default()].concat();
-        anyhow::Ok(Script::random(setup, args.frames, &samples))
-    });
+    let mut trials = Trials::new(&args.trials)?;
+    let other = args.against.as_deref().map(|path| trials::find_build(path, &args.trials.limits));
+    let other = other.transpose()?.map(|(build, _)| build);
+    let (recorded, first_seed) = (trials.recorded.take(), args.seed.unwrap_or(trials.first_seed()));
+    let has_replay = recorded.is_some();
+    let seeds = (0..args.matches).map(|number| first_seed.wrapping_add(number.into()));
+    let random = seeds.map(|seed| trials.random(seed, args.frames));
 
-    let mut report = Report { game: args.game.display().to_string(), ..Report::default() };
+    let mut report = Report {
+        game: args.trials.game.display().to_string(),
+        against: args.against.as_ref().map(|path| path.display().to_string()),
+        ..Report::default()
+    };
     let mut progress = Progress::new();
     for script in recorded.map(Ok).into_iter().chain(random) {
         let script = script?;
         let (mut roster, seed) = (scripts::roster_name(script.setup()), script.setup().seed);
-        if args.replay.is_some() && report.matches == 0 {
+        if has_replay && report.matches == 0 {
             roster = format!("the replay's {roster}");
         }
         let step = format!("Match {}: {roster}, seed {seed}", report.matches + 1);
         progress.show(&step, step.clone());
-        let instantiate = || build.instantiate().map_err(|error| Fault::Failed(error.to_string()));
-        match check::run(instantiate, &script) {
+        match play(&trials.build, other.as_ref(), &script) {
             Ok(passed) => {
                 report.matches += 1;
                 report.frames += u64::from(passed.last_frame.0);
@@ -132,41 +117,20 @@ pub(super) fn check(args: &Args) -> Result<Exit> {
     Ok(if report.passed { Exit::Done } else { Exit::CheckFailed })
 }
 
-/// The build, and whether it is the bundled Skirmish. A bundled name wins over a file of that name.
-fn find_build(game: &Path, limits: &ProgramLimits) -> Result<(Build, bool)> {
-    let is_named = |id: &str| game == id || id.split('@').next().is_some_and(|name| game == name);
-    if let Some(bundled) = bundled_games().into_iter().rfind(|bundled| is_named(&bundled.id)) {
-        return Ok((bundled_build(&bundled.build_sha256)?.context("no bundled build")?, true));
-    }
-    let name = game.display();
-    ensure!(game.exists(), "{name} is neither `skirmish` nor the path of a build");
-    let build = Source::read(game).and_then(|source| Build::load_new(&source, limits.get()));
-    Ok((build.with_context(|| name.to_string())?, false))
-}
-
-/// The setups that the game does not refuse. If it crashes on one, the check will say so.
-fn playable(build: &Build, setups: Vec<Setup>) -> Result<Vec<Setup>> {
-    let (is_guess, mut first_reason, mut playable) = (setups.len() > 1, None, Vec::new());
-    for setup in setups {
-        match build.instantiate()?.start(&setup) {
-            Err(Fault::Refused(reason)) => first_reason = first_reason.or(Some(reason)),
-            _ => playable.push(setup),
-        }
-    }
-    match first_reason.filter(|_| playable.is_empty()) {
-        Some(reason) if is_guess => {
-            bail!("the game refuses every common roster ({reason}); give one with --match")
-        }
-        Some(reason) => bail!("the game refuses this match: {reason}"),
-        None => Ok(playable),
-    }
+fn play(build: &Build, other: Option<&Build>, script: &Script) -> Result<Passed, Box<Finding>> {
+    let new = |build: &Build| build.instantiate().map_err(|error| Fault::Failed(error.to_string()));
+    let passed = check::run(|| new(build), script)?;
+    other.map_or(Ok(()), |other| check::compare(|| new(build), || new(other), script))?;
+    Ok(passed)
 }
 
 fn lines(report: &Report) -> Vec<String> {
     let Report { game, matches, frames, commands, reloads, .. } = report;
     let Some(Failure { roster, seed, finding, advice }) = &report.failure else {
+        let other = report.against.as_ref().map(|other| format!(", and {other} agreed with it"));
+        let other = other.unwrap_or_default();
         return vec![format!(
-            "PASSED: {game} was deterministic. Matches: {matches}, frames: {frames}, \
+            "PASSED: {game} was deterministic{other}. Matches: {matches}, frames: {frames}, \
              commands: {commands}, saves and loads: {reloads}."
         )];
     };

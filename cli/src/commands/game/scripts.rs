@@ -1,20 +1,24 @@
-//! The matches that `game check` plays.
+//! Setups and commands for the matches that `game check` and `game profile` play.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tickwarden_api::{InFile, Invalid, MatchRequest};
 use tickwarden_host::Build;
-use tickwarden_proto::Header;
-use tickwarden_proto::limits::{DEFAULT_COMMAND_BYTES, MAX_REPLAY_BYTES, MAX_REQUEST_BYTES};
+use tickwarden_proto::limits::{
+    DEFAULT_COMMAND_BYTES, MAX_MATCH_ASSET_BYTES, MAX_MATCH_ASSETS, MAX_REPLAY_BYTES,
+    MAX_REQUEST_BYTES,
+};
 use tickwarden_proto::replay::Replay;
+use tickwarden_proto::{AssetId, Header};
 use tickwarden_sim_core::check::{Passed, Script};
 use tickwarden_sim_core::{
-    EndCause, Entry, Fault, FrameBuf, FrameNo, Outcome, Rng, SeatSetup, Setup, Simulation, Team,
+    Asset, EndCause, Entry, Fault, FrameBuf, FrameNo, Outcome, Rng, SeatSetup, Setup, Simulation,
+    Team,
 };
 
-use crate::files;
 use crate::output::note;
+use crate::{assets, files};
 
 /// Rosters to try on a game of which nothing is known: each seat's team, and which seats are bots.
 const ROSTERS: [(&[u8], &[usize]); 6] = [
@@ -28,22 +32,41 @@ const ROSTERS: [(&[u8], &[usize]); 6] = [
 const FRAME_RATE: u32 = 15;
 const SEED: u64 = 1;
 
-pub(super) fn common_setups() -> Vec<Setup> {
+/// Each has the files in `given` as its assets.
+pub(super) fn common_setups(given: &[PathBuf]) -> Result<Vec<Setup>> {
+    let has_folder = given.iter().any(|path| path.is_dir());
+    ensure!(
+        !has_folder,
+        "--asset: a folder needs a --match or a --replay, which says which files to take"
+    );
+    let assets = given.iter().map(|path| assets::read(path).map(Asset::from));
+    let assets = assets.collect::<Result<Vec<_>>>()?;
+    let bytes: usize = assets.iter().map(|asset| asset.len()).sum();
+    ensure!(
+        assets.len() <= MAX_MATCH_ASSETS && bytes <= MAX_MATCH_ASSET_BYTES,
+        "a match has at most {MAX_MATCH_ASSETS} assets, of {MAX_MATCH_ASSET_BYTES} bytes together"
+    );
     let setup = |(teams, bots): (&[u8], &[usize])| {
         let seats = teams.iter().enumerate().map(|(seat, &team)| match bots.contains(&seat) {
             true => SeatSetup::bot(Team(team)),
             false => SeatSetup::human(Team(team)),
         });
-        Setup::new(SEED, FRAME_RATE, seats.collect())
+        let mut setup = Setup::new(SEED, FRAME_RATE, seats.collect());
+        setup.assets.clone_from(&assets);
+        setup
     };
-    ROSTERS.map(setup).into()
+    Ok(ROSTERS.map(setup).into())
 }
 
-/// The header of a match file, unless the game refuses its setup.
-pub(super) fn header_from(path: &Path, build: &Build) -> Result<Header> {
+/// The header of a match file, which also names the files in `given`, unless the game refuses its setup.
+pub(super) fn header_from(path: &Path, given: &[PathBuf], build: &Build) -> Result<Header> {
     let (file, name) = (files::read(path, MAX_REQUEST_BYTES)?, || path.display().to_string());
-    let header = MatchRequest::from_file(&file).with_context(name)?.to_header(SEED);
-    let header = Header::try_from(header).with_context(name)?;
+    let mut request = MatchRequest::from_file(&file).with_context(name)?;
+    let files = given.iter().filter(|path| !path.is_dir());
+    let ids = files.map(|path| Ok(AssetId::of(&assets::read(path)?)));
+    request.add_assets(ids.collect::<Result<Vec<_>>>()?);
+    let mut header = Header::try_from(request.to_header(SEED)).with_context(name)?;
+    require_assets(&mut header, path, given)?;
     if let Err(Fault::Refused(reason)) = build.instantiate()?.start(&header.setup) {
         let invalid = Invalid::of_refusal(&reason).in_file(&file);
         bail!("{}: the game refuses this match: {invalid}", name());
@@ -51,9 +74,15 @@ pub(super) fn header_from(path: &Path, build: &Build) -> Result<Header> {
     Ok(header)
 }
 
-pub(super) fn recorded(path: &Path) -> Result<(Header, Script)> {
+fn require_assets(header: &mut Header, origin: &Path, given: &[PathBuf]) -> Result<()> {
+    assets::Finder::new(given, None)?.attach(header, origin)?;
+    assets::missing(header).map_or(Ok(()), |why| bail!("{}: {why}", origin.display()))
+}
+
+pub(super) fn recorded(path: &Path, given: &[PathBuf]) -> Result<(Header, Script)> {
     let replay = Replay::read(&files::read(path, MAX_REPLAY_BYTES)?);
-    let replay = replay.with_context(|| path.display().to_string())?;
+    let mut replay = replay.with_context(|| path.display().to_string())?;
+    require_assets(&mut replay.header, path, given)?;
     if replay.result.is_none() {
         note(&format!("note: the replay is incomplete: it has {} frames", replay.last_frame));
     }

@@ -6,15 +6,16 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use tickwarden_api::{ClientError, MatchRequest, MatchState, Problem, line_of};
+use tickwarden_api::{AssetCache, ClientError, MatchRequest, MatchState, Problem, line_of};
 use tickwarden_proto::limits::{MAX_BACKLOG_AGE, MAX_REQUEST_BYTES};
-use tickwarden_proto::random_bytes;
+use tickwarden_proto::replay::Replay;
+use tickwarden_proto::{AssetId, random_bytes};
 use tickwarden_system::demo::wait_for_result;
 
 use super::keys;
-use crate::output::{Exit, Output};
+use crate::output::{Exit, Output, note};
 use crate::result_text::{self, word};
-use crate::{files, flags, report_text};
+use crate::{assets, files, flags, report_text};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -40,7 +41,7 @@ pub(crate) enum Command {
     Result(MatchArgs),
     /// Show what happened to each seat: its link, commands, claims and divergences
     Report(MatchArgs),
-    /// Download a finished match's replay, and remember the center's keys for `replay verify`
+    /// Download a finished match's replay, and keep the center's keys and the match's assets for `replay verify`
     Replay(ReplayArgs),
     /// Have the referee run a finished match again, which makes a new revision of its result
     Recheck(MatchArgs),
@@ -94,15 +95,26 @@ pub(crate) struct CreateArgs {
     /// The match's id; without it one is made up
     #[arg(long)]
     id: Option<String>,
+    /// Upload this file, and name it after the match's own assets. It may be given again
+    #[arg(long = "asset", value_name = "FILE")]
+    assets: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
 
 fn create(args: &CreateArgs) -> Result<Exit> {
     let (file, name) = (files::read(&args.file, MAX_REQUEST_BYTES)?, args.file.display());
-    let request = MatchRequest::from_file(&file).with_context(|| name.to_string())?;
+    let mut request = MatchRequest::from_file(&file).with_context(|| name.to_string())?;
+    let center = args.center.client()?;
+    let mut uploaded = Vec::new();
+    for path in &args.assets {
+        let bytes = assets::read(path)?;
+        center.put_asset(&bytes).with_context(|| path.display().to_string())?;
+        uploaded.push(AssetId::of(&bytes));
+    }
+    request.add_assets(uploaded);
     let id = args.id.clone().unwrap_or_else(|| hex::encode(random_bytes::<8>()));
-    let view = args.center.client()?.put_match(&id, &request).map_err(|error| {
+    let view = center.put_match(&id, &request).map_err(|error| {
         let line = match &error {
             ClientError::Refused(Problem { field: Some(field), .. }) => line_of(&file, field),
             _ => None,
@@ -174,6 +186,11 @@ fn replay(ReplayArgs { of, out }: &ReplayArgs) -> Result<Exit> {
     std::fs::write(out, &replay).with_context(|| format!("cannot save the replay as {file}"))?;
     // Asked for after the replay, so that a key rotated in between is among them.
     keys::remember(center.get_keys(), &of.center.url);
+    for id in Replay::read(&replay).map(|replay| replay.header.asset_ids()).unwrap_or_default() {
+        if let Err(error) = AssetCache::fetch(assets::cache().as_ref(), &center, id) {
+            note(&format!("warning: the match's asset {id} cannot be fetched: {error}"));
+        }
+    }
     let line = format!("Saved the replay as {file} ({} bytes).", replay.len());
     of.output.answer(&serde_json::json!({"file": file, "bytes": replay.len()}), || vec![line])?;
     Ok(Exit::Done)

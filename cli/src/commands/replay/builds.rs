@@ -1,4 +1,4 @@
-//! Finds the build that a replay names.
+//! Finds the build and the assets that a replay names.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -9,8 +9,8 @@ use tickwarden_api::{CenterClient, ClientError, Problem};
 use tickwarden_host::Build;
 use tickwarden_proto::{Header, Inventory};
 
-use crate::flags;
 use crate::output::note;
+use crate::{assets, flags};
 
 pub(super) const HOW_TO_GIVE_ONE: &str =
     "give that build with --game, or for a WebAssembly one --center";
@@ -21,7 +21,10 @@ pub(super) struct Args {
     /// Run this WebAssembly build or game's folder. Given several, each replay runs on the one that it names
     #[arg(long = "game", value_name = "PATH")]
     pub(super) games: Vec<PathBuf>,
-    /// Fetch other builds from this center, with the key in TICKWARDEN_API_KEY
+    /// One of the match's assets, or a folder with them, if they are not in the cache. It may be given again
+    #[arg(long = "asset", value_name = "PATH")]
+    assets: Vec<PathBuf>,
+    /// Fetch other builds and assets from this center, with the key in TICKWARDEN_API_KEY
     #[arg(long, value_name = "URL")]
     center: Option<String>,
     #[command(flatten)]
@@ -31,6 +34,7 @@ pub(super) struct Args {
 pub(super) struct Builds {
     pub(super) given: Vec<(PathBuf, Build)>,
     pub(super) center: Option<CenterClient>,
+    pub(super) assets: assets::Finder,
     /// By `name@version`.
     fetched: Mutex<HashMap<String, Option<Build>>>,
 }
@@ -38,9 +42,11 @@ pub(super) struct Builds {
 impl Builds {
     pub(super) fn new(args: &Args) -> Result<Self> {
         let given = args.games.iter().map(|path| Ok((path.clone(), args.limits.load(path)?)));
+        let center = args.center.as_deref().map(flags::center_client).transpose()?;
         Ok(Self {
             given: given.collect::<Result<_>>()?,
-            center: args.center.as_deref().map(flags::center_client).transpose()?,
+            assets: assets::Finder::new(&args.assets, center.clone())?,
+            center,
             fetched: Mutex::default(),
         })
     }

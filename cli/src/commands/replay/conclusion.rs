@@ -73,6 +73,13 @@ fn describe(replay: &Replay, finding: Finding) -> (Exit, String) {
         Finding::NotRun(obstacle) if obstacle.kind() == Kind::MissingBuild => {
             (Exit::CannotJudge, format!("Cannot judge: {}; {HOW_TO_GIVE_ONE}.", obstacle.detail))
         }
+        Finding::NotRun(obstacle) if obstacle.kind() == Kind::MissingAsset => {
+            let how = crate::assets::HOW_TO_GIVE_ONE;
+            (
+                Exit::CannotJudge,
+                format!("Cannot judge: {}; {how}, or give --center.", obstacle.detail),
+            )
+        }
         Finding::NotRun(obstacle) => {
             (Exit::CannotJudge, format!("Cannot judge: {}.", obstacle.detail))
         }

@@ -5,6 +5,7 @@ use tickwarden_verify::Diff;
 
 use super::builds::{self, Builds};
 use super::signers;
+use crate::assets;
 use crate::output::{Exit, Output};
 
 #[derive(clap::Args)]
@@ -21,8 +22,13 @@ pub(crate) struct Args {
 }
 
 pub(super) fn diff(args: &Args) -> Result<Exit> {
-    let ((replay, _), builds) = (super::open(&args.file)?, Builds::new(&args.builds)?);
+    let ((mut replay, _), builds) = (super::open(&args.file)?, Builds::new(&args.builds)?);
     signers::check_and_warn(&args.file, &replay)?;
+    builds.assets.attach(&mut replay.header, &args.file)?;
+    if let Some(why) = assets::missing(&replay.header) {
+        args.output.fail(&why);
+        return Ok(Exit::CannotJudge);
+    }
     let named = |(path, build): &(PathBuf, _)| (path.display().to_string(), Clone::clone(build));
     let [left, right] = match &builds.given[..] {
         [left, right] => [named(left), named(right)],

@@ -70,6 +70,7 @@ fn header(replay: &Replay) -> Value {
         "seed": setup.seed.to_string(),
         "frame_rate": setup.frame_rate,
         "config": embedded(&setup.config),
+        "assets": header.asset_ids().iter().map(ToString::to_string).collect::<Vec<_>>(),
         "metadata": embedded(header.wire.metadata.as_bytes()),
         "seats": seats.collect::<Vec<_>>(),
     })

@@ -26,6 +26,7 @@ struct Info {
     match_id: String,
     game: String,
     build_sha256: Option<String>,
+    assets: Vec<String>,
     verify: String,
     /// These two are there once it is signed.
     revision: Option<u32>,
@@ -61,6 +62,7 @@ pub(super) fn info(args: &Args) -> Result<Exit> {
         match_id: header.match_id.clone(),
         game: header.game.clone(),
         build_sha256: replay.header.build_sha256().map(hex::encode),
+        assets: replay.header.asset_ids().iter().map(ToString::to_string).collect(),
         verify: super::policy(&replay),
         revision: replay.proof.as_ref().map(|proof| proof.revision),
         public_key: replay.proof.as_ref().map(|proof| proof.public_key.to_string()),
@@ -103,6 +105,9 @@ fn lines(info: &Info, finding: &str) -> Vec<String> {
     let mut lines = vec![
         format!("Match    {} ({})", info.match_id, info.game),
         format!("Build    {}", info.build_sha256.as_deref().unwrap_or("none")),
+    ];
+    lines.extend(info.assets.iter().map(|id| format!("Asset    {id}")));
+    lines.extend([
         format!("Policy   {}", info.verify),
         format!("Seed     {}", info.seed),
         format!("Log      {frames} frames at {rate} Hz ({minutes}:{seconds:02})"),
@@ -110,7 +115,7 @@ fn lines(info: &Info, finding: &str) -> Vec<String> {
         format!("Signed   {signed}"),
         String::new(),
         "seat  team  commands  disconnects  player".into(),
-    ];
+    ]);
     lines.extend(info.seats.iter().map(
         |SeatInfo { seat, player, team, bot, commands, disconnects }| {
             let player = if *bot { format!("{player} (bot)") } else { player.clone() };

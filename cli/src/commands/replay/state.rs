@@ -9,6 +9,7 @@ use tickwarden_sim_core::{Fault, Simulation};
 
 use super::builds::{self, Builds};
 use super::signers;
+use crate::assets;
 use crate::output::{Exit, Output, write_out};
 
 #[derive(clap::Args)]
@@ -25,11 +26,13 @@ pub(crate) struct Args {
 }
 
 pub(super) fn state(args: &Args) -> Result<Exit> {
-    let (replay, _) = super::open(&args.file)?;
+    let ((mut replay, _), builds) = (super::open(&args.file)?, Builds::new(&args.builds)?);
     signers::check_and_warn(&args.file, &replay)?;
-    let found = match Builds::new(&args.builds)?.chosen(&replay.header)? {
-        Some(build) => describe(&build, &replay, args.frame.map(FrameNo))?,
-        None => Err(builds::missing(&replay.header)),
+    builds.assets.attach(&mut replay.header, &args.file)?;
+    let found = match (builds.chosen(&replay.header)?, assets::missing(&replay.header)) {
+        (Some(build), None) => describe(&build, &replay, args.frame.map(FrameNo))?,
+        (Some(_), Some(why)) => Err(why),
+        (None, _) => Err(builds::missing(&replay.header)),
     };
     match &found {
         Ok(state) => write_out(state)?,

@@ -50,7 +50,8 @@ pub(super) fn verify(args: &Args) -> Result<Exit> {
 }
 
 fn one(output: Output, file: &Path, builds: &Builds, signers: Option<&Signers>) -> Result<Exit> {
-    let (replay, recorded) = super::open(file)?;
+    let (mut replay, recorded) = super::open(file)?;
+    builds.assets.attach(&mut replay.header, file)?;
     let build = || builds.chosen(&replay.header);
     let found = tickwarden_verify::verify(&replay, recorded.as_ref(), build, signers)?;
     let found = Conclusion::new(&replay, found);
@@ -158,7 +159,8 @@ fn replays_in(path: &Path) -> Result<Vec<PathBuf>> {
 
 fn row(file: &Path, builds: &Builds, signers: Option<&Signers>) -> Row {
     let verify = || -> Result<Conclusion> {
-        let (replay, recorded) = super::open(file)?;
+        let (mut replay, recorded) = super::open(file)?;
+        builds.assets.attach(&mut replay.header, file)?;
         let build = || builds.own(&replay.header);
         let found = tickwarden_verify::verify(&replay, recorded.as_ref(), build, signers)?;
         Ok(Conclusion::new(&replay, found))

@@ -6,9 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use tickwarden_api::validate_id;
-use tickwarden_center::DevGame;
+use tickwarden_center::{DevBuild, DevGame};
 use tickwarden_host::{Build, Folder, Installed, Limits, MANIFEST, Source, WASM_IN_FOLDER};
 use tickwarden_proto::{dev_version, sha256};
+
+use crate::drawing;
+use crate::flags::ProgramLimits;
 
 /// Copies of a program that are kept, for the matches that began on them.
 const KEPT_COPIES: usize = 16;
@@ -35,14 +38,15 @@ pub(super) struct Watch {
     pub(super) path: PathBuf,
     /// A games folder of its own. A program runs from a copy, which the next edit does not change.
     pub(super) copies: PathBuf,
-    limits: Limits,
+    pub(super) limits: Limits,
     /// The last program that was tried; and if it failed, why and when.
     known: Option<(Folder, Option<(String, Instant)>)>,
 }
 
 impl DevFlags {
-    pub(super) fn watch(&self, data: &Path, limits: Limits) -> Result<Option<Watch>> {
+    pub(super) fn watch(&self, data: &Path, limits: &ProgramLimits) -> Result<Option<Watch>> {
         let Some(path) = self.game.clone() else { return Ok(None) };
+        let limits = limits.for_own(&path, Some(data));
         let name = self.game_name.clone().map_or_else(|| name_of(&path), Ok)?;
         validate_id("the game's name", &name)
             .with_context(|| format!("cannot call the game {name:?}; give --game-name"))?;
@@ -56,7 +60,7 @@ impl DevFlags {
                 "--data is inside the game's folder, which it would change; give one outside"
             );
         }
-        Build::load_new(&source, limits).with_context(|| path.display().to_string())?;
+        Build::load_new(&source, limits.clone()).with_context(|| path.display().to_string())?;
         Ok(Some(Watch { name, path, copies: data.join("dev-games"), limits, known: None }))
     }
 }
@@ -86,7 +90,7 @@ impl Watch {
         Ok(DevGame::new(&name, read))
     }
 
-    fn read(&mut self, installed: &Installed) -> Result<Vec<u8>> {
+    fn read(&mut self, installed: &Installed) -> Result<DevBuild> {
         let holds = |(folder, failure): &(Folder, Option<(String, Instant)>)| {
             let is_copied = || self.place_of(folder).join(MANIFEST).exists();
             folder.is_at(&self.path)
@@ -95,7 +99,11 @@ impl Watch {
         let (folder, failure) = match self.known.clone().filter(holds) {
             Some(known) => known,
             None => match Source::read(&self.path)? {
-                Source::Wasm(wasm) => return Ok(wasm),
+                Source::Wasm(build) => {
+                    let script =
+                        drawing::beside(&self.path).as_deref().map(drawing::read).transpose()?;
+                    return Ok(DevBuild { build, drawing: script.unwrap_or_default() });
+                }
                 Source::Program(folder) => {
                     let failure = self.install(&folder).err();
                     installed.rescan(|games| games == self.copies);
@@ -104,7 +112,9 @@ impl Watch {
             },
         };
         match self.known.insert((folder, failure)) {
-            (folder, None) => Ok(folder.inventory().encode()),
+            (folder, None) => {
+                Ok(DevBuild { build: folder.inventory().encode(), drawing: Vec::new() })
+            }
             (_, Some((why, _))) => bail!("{why}"),
         }
     }
@@ -119,7 +129,7 @@ impl Watch {
         let copy = tempfile::tempdir_in(&self.copies)?;
         folder.copy_to(copy.path())?;
         ensure!(folder.is_intact(), "it is being written");
-        Build::load(&Source::read(copy.path())?, self.limits)?;
+        Build::load(&Source::read(copy.path())?, self.limits.clone())?;
         let place = self.place_of(folder);
         if !matches!(Source::read(&place), Ok(Source::Program(it)) if it.inventory() == folder.inventory())
         {

@@ -32,6 +32,7 @@ use roles::{BattleFlags, CenterFlags, CheckFlags, ClusterFlags, TlsFlags};
 pub(crate) use sources::Sources;
 
 #[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a process has one")]
 pub(crate) enum Command {
     /// Run the center, a battle server and a check server in one process
     Serve(ServeArgs),
@@ -151,8 +152,9 @@ fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
     let ServeArgs { center: mut flags, battle, check, process, dev } = args;
     let signals = process.prepare(sources)?;
     let data = flags.data.clone().unwrap_or_else(|| "data".into());
-    let watch = dev.watch(&data, check.limits.get())?;
-    let installed = check.installed(watch.as_ref().map(|watch| watch.copies.clone()))?;
+    let watch = dev.watch(&data, &check.limits)?;
+    let copies = watch.as_ref().map(|watch| (watch.copies.clone(), watch.limits.clone()));
+    let installed = check.installed(Some(&data), copies)?;
     let battle = battle.config(&data, flags.listen.ip(), &flags.tls)?;
     let owner = format!("serve in {}", std::path::absolute(&data)?.display());
     flags.data = Some(data);
@@ -212,7 +214,8 @@ fn check_server(
     let signals = process.prepare(sources)?;
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
     let (workers, center) = (workers.map_or_else(cores, usize::from), cluster.client(sources)?);
-    let server = CheckServer::start(&center, &bundled_builds()?, &check.installed(None)?, workers)?;
+    let server =
+        CheckServer::start(&center, &bundled_builds()?, &check.installed(None, None)?, workers)?;
     say(&format!("Taking jobs from {}, up to {workers} at once.", cluster.center))?;
     let (metrics, monitor) = (Metrics::default(), server.monitor());
     metrics.add("check", |registry| monitor.register(registry));

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use tickwarden_api::{CenterClient, Key, TlsFiles, center_urls, validate_id};
 use tickwarden_center::{Location, Timings, WebhookTarget};
-use tickwarden_host::Installed;
+use tickwarden_host::{Installed, Limits};
 use tickwarden_proto::limits::MAX_HTTP_CONNECTIONS;
 use tickwarden_proto::limits::{ROOMS_PER_SHARD, SERVER_LAPSED};
 use tickwarden_system::SystemConfig;
@@ -273,14 +273,19 @@ impl BattleFlags {
 }
 
 impl CheckFlags {
-    /// The programs in --games, and in `another` such folder.
-    pub(super) fn installed(&self, another: Option<PathBuf>) -> Result<Installed> {
+    /// The programs in --games and in `another` such folder. None of them may read `data`.
+    pub(super) fn installed(
+        &self,
+        data: Option<&Path>,
+        another: Option<(PathBuf, Limits)>,
+    ) -> Result<Installed> {
         if let Some(games) = &self.games {
             games
                 .read_dir()
                 .with_context(|| format!("--games: cannot read {}", games.display()))?;
         }
-        Ok(Installed::new(self.games.iter().cloned().chain(another).collect(), self.limits.get()))
+        let games = self.games.clone().map(|games| (games, self.limits.for_installed(data)));
+        Ok(Installed::new(games.into_iter().chain(another)))
     }
 }
 

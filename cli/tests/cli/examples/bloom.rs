@@ -64,19 +64,23 @@ fn a_result_waits_while_its_program_cannot_start() {
     let folder = workshop("bloom");
     succeed(&mut make(folder.path(), "build"));
     let (example, broken) =
-        (example(folder.path(), "bloom@1", "1/game"), folder.path().join("broken"));
+        (example(folder.path(), "bloom@1", "1/game"), folder.path().join("signs/broken"));
+    fs::create_dir(folder.path().join("signs")).unwrap();
     let guard = format!(
         "assert(not io.open({:?}), 'no runtime') require(\"adapter\")",
         broken.display().to_string()
     );
     edit(&folder.path().join("1/game/referee.lua"), r#"require("adapter")"#, &guard);
-    let server = serve(folder.path());
+    let server =
+        Server::with(folder.path(), "--data data --games games --speed 2 --program-read signs");
     example.publish(&server);
     // As many as the job has attempts.
     let key = fs::read_to_string(folder.path().join("data/cluster-key")).unwrap();
     let _others = [(); 2].map(|()| {
-        let mut check =
-            command(folder.path(), &format!("check-server --games games --center {}", server.url));
+        let mut check = command(
+            folder.path(),
+            &format!("check-server --games games --program-read signs --center {}", server.url),
+        );
         Terminal(
             check
                 .env("TICKWARDEN_CLUSTER_KEY", &key)
@@ -109,12 +113,19 @@ fn a_result_waits_while_its_program_cannot_start() {
 fn a_verdict_stands_if_a_file_was_only_written_again() {
     let folder = workshop("bloom");
     succeed(&mut make(folder.path(), "build"));
-    let (example, server) = (example(folder.path(), "bloom@1", "1/game"), serve(folder.path()));
+    let example = example(folder.path(), "bloom@1", "1/game");
+    let server =
+        Server::with(folder.path(), "--data data --games games --speed 2 --unconfined bloom@1");
     fs::write(folder.path().join("1/game/empty"), "").unwrap();
     let rewrite = "if number == 5 then io.open('empty', 'w'):close() end local is_over = false";
     copy(&folder.path().join("1/game"), &folder.path().join("referee"));
     edit(&folder.path().join("referee/bloom.lua"), "local is_over = false", rewrite);
     let example = Example { build: "referee", ..example };
     example.publish(&server);
-    example.play(&server, "m", None);
+    let created = server.create_with("m", 2, json!({"game": "bloom", "max_frames": 40})).json(0);
+    let clients = [0, 1].map(|seat| {
+        example.client(&created["seats"][seat]["ticket"]).stdout(Stdio::null()).spawn()
+    });
+    clients.into_iter().for_each(|it| assert!(it.unwrap().wait().unwrap().success()));
+    assert_eq!(column(&server.run("match result m --json").json(0), "sync"), json!(["ok", "ok"]));
 }

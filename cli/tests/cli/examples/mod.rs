@@ -1,10 +1,14 @@
 //! The games in `examples/`, built with their own toolchains and played on real servers.
 
+mod armies;
 mod bloom;
+mod pucks;
 mod readme;
+mod runtimes;
 mod shell;
 mod siege;
 mod sumo;
+mod templates;
 mod trails;
 mod tutorial;
 
@@ -125,11 +129,24 @@ impl Example {
 
     /// Plays a match of the newest version, which every client must end on the referee's state.
     fn play(&self, server: &Server, id: &str, cheater: Option<usize>) -> Played {
-        let name = self.game.split('@').next();
-        let body = json!({"game": name, "seed": 5, "spectator_delay_s": 0});
+        self.play_with(server, id, cheater, json!({}))
+    }
+
+    /// `body` has further fields of the match.
+    fn play_with(
+        &self,
+        server: &Server,
+        id: &str,
+        cheater: Option<usize>,
+        mut body: Value,
+    ) -> Played {
+        body["game"] = json!(self.game.split('@').next());
+        (body["seed"], body["spectator_delay_s"]) = (json!(5), json!(0));
+        let has_limit = body.get("max_frames").is_some();
         let created = server.create_with(id, self.seats, body).json(0);
         let start = |(seat, ticket)| {
             let mut client = self.client(ticket);
+            client.env("TICKWARDEN_ASSET_CACHE", server.folder.join(format!("cache-{seat}")));
             if cheater == Some(seat) {
                 client.args(["--cheat", &CHEAT_AT.to_string()]);
             }
@@ -143,7 +160,7 @@ impl Example {
 
         let result = server.run(&format!("match result {id} --json")).json(0);
         assert_eq!([&result["game"], &result["basis"]], [self.game, "resimulation"], "{result}");
-        assert_eq!(result["ended_by"], "game", "{result}");
+        assert!(result["ended_by"] == "game" || has_limit, "{result}");
         let hash = result["final_hash"].as_str().unwrap();
         let ending = format!("match {id} ended on frame {} with hash {hash}", result["frames"]);
         runs.iter().for_each(|run| assert!(run.stdout.contains(&ending), "{}{result}", run.stdout));

@@ -13,7 +13,8 @@ pub(super) fn shell(folder: &Path, path: OsString, script: &str) -> Command {
     let path = env::join_paths([built().into()].into_iter().chain(env::split_paths(&path)));
     let mut shell = Command::new("bash");
     shell.current_dir(folder).env("PATH", path.unwrap()).args(["-euo", "pipefail", "-c", script]);
-    shell.env("no_proxy", "*").env("TICKWARDEN_KNOWN_KEYS", folder.join(KNOWN_KEYS));
+    shell.env("no_proxy", "127.0.0.1").env("TICKWARDEN_KNOWN_KEYS", folder.join(KNOWN_KEYS));
+    shell.env("TICKWARDEN_ASSET_CACHE", folder.join(ASSET_CACHE));
     shell
 }
 

@@ -1,10 +1,10 @@
 //! The calls of battle and check servers.
 
 use tickwarden_proto::limits::{
-    HANDOVER_TIMEOUT, LONG_POLL, MAX_BUILD_BYTES, MAX_CLUSTER_BODY_BYTES, MAX_REPLAY_BYTES,
-    QUICK_CALL,
+    HANDOVER_TIMEOUT, LONG_POLL, MAX_ASSET_BYTES, MAX_BUILD_BYTES, MAX_CLUSTER_BODY_BYTES,
+    MAX_REPLAY_BYTES, QUICK_CALL,
 };
-use tickwarden_proto::{Message, wire};
+use tickwarden_proto::{AssetId, Message, wire};
 use ureq::http::Method;
 
 use super::{CenterClient, ClientError, decode};
@@ -65,6 +65,14 @@ impl CenterClient {
         let query = wire::BuildQuery { sha256: sha256.into() }.encode_to_vec();
         self.with_growing_timeout(|it| {
             it.call(Method::POST, cluster::BUILD, &query, MAX_BUILD_BYTES)
+        })
+    }
+
+    /// An asset, which the center has checked against its name.
+    pub fn asset(&self, id: AssetId) -> Result<Vec<u8>, ClientError> {
+        let query = wire::BuildQuery { sha256: id.0.into() }.encode_to_vec();
+        self.with_growing_timeout(|it| {
+            it.call(Method::POST, cluster::ASSET, &query, MAX_ASSET_BYTES)
         })
     }
 

@@ -56,7 +56,9 @@ impl CenterClient {
     fn call(&self, method: Method, path: &str, bytes: &[u8], limit: usize) -> CallResult<Vec<u8>> {
         let content_type = match path {
             _ if path.starts_with("/cluster/") => "application/x-protobuf",
-            _ if path.starts_with("/v1/games/") => "application/octet-stream",
+            _ if path.starts_with("/v1/games/") || path.starts_with("/v1/assets/") => {
+                "application/octet-stream"
+            }
             _ => "application/json",
         };
         self.0.send(method, path, Some(Body { content_type, bytes }), limit)

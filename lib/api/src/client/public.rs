@@ -5,14 +5,14 @@ use tickwarden_http::{decode_json, match_path};
 use tickwarden_proto::limits::{
     HTTP_CONNECTION_LIFETIME, MAX_BUILD_BYTES, MAX_CLUSTER_BODY_BYTES, MAX_REPLAY_BYTES, QUICK_CALL,
 };
-use tickwarden_proto::{Seat, sha256};
+use tickwarden_proto::{AssetId, Seat, sha256};
 use ureq::http::Method;
 
 use super::retry::note_unknown_outcome;
 use super::{CallResult, CenterClient, ClientError};
 use crate::{
-    FleetStatus, GameView, Games, Invalid, Keys, MatchPage, MatchQuery, MatchRequest, MatchView,
-    Regions, Report, SeatView, SpectatorView, Webhooks, validate_id,
+    AssetView, FleetStatus, GameView, Games, Invalid, Keys, MatchPage, MatchQuery, MatchRequest,
+    MatchView, Regions, Report, SeatView, SpectatorView, Webhooks, validate_id,
 };
 
 impl CenterClient {
@@ -114,6 +114,21 @@ impl CenterClient {
     pub fn get_game(&self, game: &str) -> CallResult<Vec<u8>> {
         let path = game_path(game)?;
         self.with_growing_timeout(|it| it.call(Method::GET, &path, &[], MAX_BUILD_BYTES))
+    }
+
+    /// `PUT /v1/games/{name}/{version}/drawing`, for `game` as `name@version`.
+    pub fn put_drawing(&self, game: &str, script: &[u8]) -> CallResult<()> {
+        self.call(Method::PUT, &(game_path(game)? + "/drawing"), script, MAX_CLUSTER_BODY_BYTES)
+            .map(drop)
+            .map_err(note_unknown_outcome("publish it again, which is safe"))
+    }
+
+    /// `PUT /v1/assets/{sha256}`
+    pub fn put_asset(&self, bytes: &[u8]) -> CallResult<AssetView> {
+        let path = format!("/v1/assets/{}", AssetId::of(bytes));
+        let center = self.with_timeout(HTTP_CONNECTION_LIFETIME);
+        let answer = center.call(Method::PUT, &path, bytes, MAX_CLUSTER_BODY_BYTES);
+        decode_json(&answer.map_err(note_unknown_outcome("upload it again, which is safe"))?)
     }
 
     /// `GET /v1/regions`

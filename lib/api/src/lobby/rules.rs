@@ -39,6 +39,7 @@ pub struct MatchRules {
     pub spectator_delay_s: Option<u32>,
     pub input_bytes_per_s: Option<u32>,
     pub max_command_bytes: Option<u32>,
+    pub assets: Option<Vec<String>>,
 }
 
 impl Rules {
@@ -89,6 +90,7 @@ impl Rules {
             spectator_delay_s: rules.spectator_delay_s,
             input_bytes_per_s: rules.input_bytes_per_s,
             max_command_bytes: rules.max_command_bytes,
+            assets: rules.assets,
         }
     }
 }

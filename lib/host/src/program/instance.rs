@@ -19,12 +19,17 @@ const SHOWN_BYTES: usize = 100;
 /// As Lua, .NET, Python and others say it.
 const OUT_OF_MEMORY: [&str; 4] =
     ["not enough memory", "outofmemory", "memoryerror", "out of memory"];
+/// As runtimes say that confinement has stopped them.
+const DENIED: [&str; 4] = ["denied", "eacces", "not implemented", "cannot open shared object"];
+const CONFINED: &str = ". It is confined: it has no network, and reads only its own folder and its \
+    runtime's; --program-read adds another";
 
 pub(crate) struct Instance {
     process: Process,
     /// Removed after the process has ended, since fields drop in order.
     _working_dir: Option<TempDir>,
     limits: Limits,
+    is_confined: bool,
     time_left: Duration,
     call_time: Duration,
     unsent: Vec<u8>,
@@ -41,6 +46,7 @@ impl Instance {
         command: Command,
         working_dir: Option<TempDir>,
         limits: Limits,
+        is_confined: bool,
     ) -> Result<Self, String> {
         let process = Process::spawn(command, u64::from(limits.memory_mib) << 20);
         let process = process.map_err(|error| format!("its command does not start: {error}; it must be built for this machine, or have a #! line that is right"))?;
@@ -49,9 +55,10 @@ impl Instance {
         let mut instance = Self {
             process,
             _working_dir: working_dir,
-            limits,
-            time_left,
             call_time: limits.call_time,
+            limits,
+            is_confined,
+            time_left,
             unsent,
             unanswered,
             received,
@@ -191,16 +198,20 @@ impl Instance {
             ),
             RecvTimeoutError::Disconnected => format!(
                 "it ended ({}) before {what}; it must answer until stdin closes, within \
-                 {memory_mib} MiB (--program-memory) and with no environment variables",
+                 {memory_mib} MiB (--program-memory) and with no environment variable but TMPDIR",
                 self.process
                     .stop()
                     .as_ref()
                     .map_or_else(ToString::to_string, ExitStatus::to_string)
             ),
         };
-        match self.process.stderr() {
-            stderr if stderr.is_empty() => cause,
-            stderr => format!("{cause}. On stderr it said: {stderr}"),
+        let stderr = self.process.stderr();
+        let was_denied = DENIED.iter().any(|words| stderr.to_lowercase().contains(words));
+        let hint = if self.is_confined && was_denied { CONFINED } else { "" };
+        if stderr.is_empty() {
+            cause
+        } else {
+            format!("{cause}{hint}. On stderr it said: {stderr}")
         }
     }
 }

@@ -1,18 +1,21 @@
-//! Ready a game as a child process that answers the ABI on stdin and stdout.
+//! Runs a game as a child process that answers the ABI on stdin and stdout.
 //!
-//! This is no sandbox. The limits keep a faulty game from taking the server with it, and only an
-//! operator can put a program where a server will run it.
+//! Limits keep a faulty game from taking the server with it, and confinement keeps it from the server's
+//! secrets. Only an operator can put a program where a server will run it.
 
+mod confinement;
 mod folder;
 mod instance;
 mod manifest;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tempfile::TempDir;
 use tickwarden_proto::limits::{PROGRAM_CALL_TIME, PROGRAM_MEMORY_MIB};
 
+pub use confinement::Confinement;
 pub(crate) use folder::Fingerprint;
 pub use folder::Folder;
 pub(crate) use instance::Instance;
@@ -20,7 +23,7 @@ pub use manifest::MANIFEST;
 use manifest::Manifest;
 
 /// What one run of a program may take.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Limits {
     /// Of memory that it can write to. Enforced on Linux.
     pub memory_mib: u32,
@@ -30,6 +33,18 @@ pub struct Limits {
     /// For one call, besides what the referee allows for the match's length. It has twice that to
     /// start.
     pub call_time: Duration,
+    /// What it may reach.
+    pub confinement: Confinement,
+}
+
+impl Limits {
+    /// Those of the program that its user knows by this path.
+    #[must_use]
+    pub fn of(&self, path: &Path) -> Self {
+        let mut limits = self.clone();
+        limits.confinement.choose_for(path);
+        limits
+    }
 }
 
 impl Default for Limits {
@@ -38,6 +53,7 @@ impl Default for Limits {
             memory_mib: PROGRAM_MEMORY_MIB,
             job_time: Duration::MAX,
             call_time: PROGRAM_CALL_TIME,
+            confinement: Confinement::default(),
         }
     }
 }
@@ -68,8 +84,10 @@ impl Program {
         let working_dir = self.folder.mirror();
         let working_dir =
             working_dir.map_err(|error| format!("it gets no temporary folder: {error}"))?;
-        command.current_dir(working_dir.as_ref().map_or(self.folder.path(), TempDir::path));
-        Instance::start(command, working_dir, self.limits)
+        let place = working_dir.as_ref().map_or(self.folder.path(), TempDir::path);
+        command.current_dir(place).envs(working_dir.as_ref().map(|it| ("TMPDIR", it.path())));
+        let is_confined = self.limits.confinement.apply(&mut command, &self.folder, place)?;
+        Instance::start(command, working_dir, self.limits.clone(), is_confined)
     }
 
     fn require_intact(&self) -> Result<(), String> {

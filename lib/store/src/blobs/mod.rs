@@ -1,4 +1,4 @@
-//! Sealed replays and builds. Each is named by its SHA-256, so no user's text is ever part of a
+//! Sealed replays, builds and assets. Each is named by its SHA-256, so no user's text is ever part of a
 //! path, and no file is ever replaced by another.
 
 mod bucket;
@@ -24,7 +24,7 @@ pub(crate) use folder::Folder;
 pub(crate) use memory::MemoryFiles;
 pub use pointers::Pointers;
 
-const KINDS: [(&str, &str); 2] = [("replays", "twr"), ("builds", "build")];
+const KINDS: [(&str, &str); 3] = [("replays", "twr"), ("builds", "build"), ("assets", "asset")];
 /// A download up to this size is read once. A larger one is read to check it, and again to send it.
 const SMALL_FILE_BYTES: usize = 256 * 1024;
 
@@ -77,7 +77,7 @@ pub(crate) trait BlobStore: Send + Sync {
     fn list(&self, folder: &str) -> Result<Vec<(String, UnixMs)>>;
 }
 
-/// The replays, or the builds. A `name` is a SHA-256 in hex.
+/// The replays, the builds or the assets. A `name` is a SHA-256 in hex.
 pub struct Files {
     blobs: Arc<dyn BlobStore>,
     folder: &'static str,
@@ -85,7 +85,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub(crate) fn on(blobs: &Arc<dyn BlobStore>) -> [Self; 2] {
+    pub(crate) fn on(blobs: &Arc<dyn BlobStore>) -> [Self; 3] {
         KINDS.map(|(folder, extension)| Self { blobs: Arc::clone(blobs), folder, extension })
     }
 
@@ -146,7 +146,7 @@ impl Files {
         }
     }
 
-    /// The same for one that a record points to.
+    /// As [`Files::download`], for one that a record points to.
     pub fn require(&self, name: &str) -> Result<Download> {
         self.download(name)?.ok_or_else(|| self.damaged(name, "is missing"))
     }

@@ -25,9 +25,11 @@ namespace Tickwarden
             Require(Native.tw_default_options(&native, size));
             options.Apply(ref native);
             fixed (byte* ticketText = Utf8(ticket), versionText = Utf8(version), roots = Utf8(options.TrustedRoots))
+            fixed (byte* assetCache = Utf8(options.AssetCache))
             {
                 handle = new ClientHandle(game, options.Prediction);
                 native.TrustedRoots = roots;
+                native.AssetCache = assetCache;
                 native.PredictedState = handle.PredictedState;
                 IntPtr client, function = PinnedGame.Function, first = handle.Game.State;
                 Result result = isSpectator
@@ -143,6 +145,19 @@ namespace Tickwarden
             fixed (uint* sent = &number)
             {
                 return Harmless(Native.tw_send(handle, bytes, (nuint)command.Length, lifetimeMs, sent));
+            }
+        }
+
+        /// <summary>
+        /// Sets the input that the player holds, such as a stick. The game gets it as a command, but only when
+        /// it has changed, and a value that a newer one overtakes is left out. With prediction it is aimed at
+        /// <see cref="PredictedFrame"/>.
+        /// </summary>
+        public Result SetInput(ReadOnlySpan<byte> input)
+        {
+            fixed (byte* bytes = input)
+            {
+                return Harmless(Native.tw_set_input(handle, bytes, (nuint)input.Length));
             }
         }
 

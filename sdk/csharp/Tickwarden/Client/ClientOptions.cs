@@ -24,6 +24,11 @@ namespace Tickwarden
         /// <summary>For a center on HTTPS, the authorities to trust, as PEM, in place of the system's.</summary>
         public string? TrustedRoots { get; set; }
 
+        /// <summary>
+        /// The folder in which matches' assets are kept, or "" for none. A phone has no default, so give one there.
+        /// </summary>
+        public string? AssetCache { get; set; }
+
         /// <summary>A second instance of the game, which is run ahead with this seat's pending commands.</summary>
         public ILoadableGame? Prediction { get; set; }
 

@@ -25,6 +25,7 @@ namespace Tickwarden
             internal nuint HistoryBytes;
             internal byte* TrustedRoots;
             internal IntPtr PredictedState;
+            internal byte* AssetCache;
         }
 
         internal struct State
@@ -100,6 +101,9 @@ namespace Tickwarden
         [DllImport(Library, CallingConvention = C)]
         internal static extern Result tw_send(
             ClientHandle client, byte* command, nuint length, uint lifetimeMs, uint* number);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Result tw_set_input(ClientHandle client, byte* input, nuint length);
 
         [DllImport(Library, CallingConvention = C)]
         internal static extern Result tw_chat(ClientHandle client, Audience audience, byte* text);

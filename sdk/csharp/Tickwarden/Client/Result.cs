@@ -46,6 +46,8 @@ namespace Tickwarden
         GameFailed = 30,
         /// <summary>A fault in this library.</summary>
         Internal = 31,
+        /// <summary>One of the match's assets cannot be fetched.</summary>
+        MissingAsset = 32,
     }
 
     /// <summary>A client cannot go on, or was used wrongly.</summary>

@@ -34,7 +34,7 @@ namespace Tickwarden
     {
         /// <summary>
         /// Replaces the state with what <see cref="IGame.WriteState"/> wrote. It may be called
-        /// without <see cref="IGame.Start"/>, and the bytes may be a client's.
+        /// without <see cref="IGame.Start"/> unless the match has assets, and the bytes may be a client's.
         /// </summary>
         /// <exception cref="RefusedException">No match could have reached this state.</exception>
         void ReadState(ref Reader state);

@@ -22,6 +22,12 @@ namespace Tickwarden
                 TeamCount = Math.Max(TeamCount, seat.Team + 1);
                 seats.Add(seat);
             }
+            var assets = new List<byte[]>();
+            for (int left = reader.Rest.IsEmpty ? 0 : reader.ReadInt32(); left > 0 && !reader.IsCut; left--)
+            {
+                assets.Add(reader.ReadBytes().ToArray());
+            }
+            Assets = assets;
             Seats = reader.IsCut ? throw new FormatException("the setup is cut short") : seats;
         }
 
@@ -36,6 +42,12 @@ namespace Tickwarden
 
         /// <summary>The seats, in order.</summary>
         public IReadOnlyList<SeatSetup> Seats { get; }
+
+        /// <summary>
+        /// The files that the match names, in its order. Snapshots need not hold them, since a game in a
+        /// match with assets is started before it is given one.
+        /// </summary>
+        public IReadOnlyList<byte[]> Assets { get; }
 
         /// <summary>How many teams play. Teams count from 0 with no gaps.</summary>
         public int TeamCount { get; }

@@ -50,7 +50,7 @@ namespace Tickwarden
         {
             if (count > buffer.Length - length)
             {
-                Array.Resize(ref buffer, checked(2 * (length + count)));
+                Array.Resize(ref buffer, checked(Math.Max(2 * buffer.Length, length + count)));
             }
             length += count;
             return buffer.AsSpan(length - count, count);

@@ -21,6 +21,8 @@ export function costOf(commands: readonly { readonly payload: Uint8Array }[]): n
 /**
  * The seat's token bucket, as the log shows it. A command is charged when it is logged, which is
  * later than the server charges it, so this errs low.
+ *
+ * @internal
  */
 export class Budget {
   readonly limits: InputLimits;

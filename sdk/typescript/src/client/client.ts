@@ -1,5 +1,5 @@
 import type { TickwardenError } from "../error.ts";
-import type { Setup } from "../game/simulation.ts";
+import type { MatchSetup } from "../game/simulation.ts";
 import { openTicket, type Ticket } from "../ticket.ts";
 import type { View } from "../view.ts";
 import type { InputBudget } from "./budget.ts";
@@ -105,8 +105,8 @@ export class Client<Picture> {
     return this.ticket.seat;
   }
 
-  /** Once the server has answered. */
-  get setup(): Setup | undefined {
+  /** Once the server has answered. Any `assets` are added when they have been downloaded. */
+  get setup(): MatchSetup | undefined {
     return this.#session.setup;
   }
 
@@ -160,6 +160,15 @@ export class Client<Picture> {
     const id = this.#session.send(payload, options.lifetimeMs);
     this.#driver.flush();
     return id;
+  }
+
+  /**
+   * Sets the input that the player holds, such as a stick and its buttons. It leaves with the next
+   * poll. The game gets it as a command, but only when it has changed, and a value that a newer one
+   * overtakes is left out. With prediction it is aimed at the frame of `predictedView()`.
+   */
+  setInput(input: Uint8Array): void {
+    this.#session.setInput(input);
   }
 
   /** How much this seat may send, once the server has said. A server of release 0.1 never does. */

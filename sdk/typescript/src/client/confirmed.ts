@@ -1,3 +1,4 @@
+import { start, step } from "../game/calls.ts";
 import type { Frame } from "../game/frame.ts";
 import type { Outcome, Setup, Simulation } from "../game/simulation.ts";
 import { restore, type Snapshot } from "../game/snapshot.ts";
@@ -8,19 +9,23 @@ export class ConfirmedGame {
   readonly simulation: Simulation;
   readonly startHash: Uint8Array;
   readonly canSave: boolean;
-  readonly #setup: Setup;
+  readonly setup: Setup;
   readonly #history: History;
+  /** A state that does not is not worth saving on every frame. */
+  readonly #fitsHistory: boolean;
   #frame = 0;
   #outcome: Outcome | undefined;
   #jumps = 0;
 
   constructor(simulation: Simulation, setup: Setup, historyBytes: number) {
     this.simulation = simulation;
-    this.#setup = setup;
+    this.setup = setup;
     this.#history = new History(historyBytes);
-    simulation.start(setup);
+    start(simulation, setup);
     this.startHash = simulation.hash();
-    this.canSave = simulation.save() !== undefined;
+    const first = simulation.save();
+    this.canSave = first !== undefined;
+    this.#fitsHistory = (first?.length ?? Infinity) <= historyBytes;
   }
 
   get frame(): number {
@@ -39,9 +44,9 @@ export class ConfirmedGame {
 
   /** Runs the next frame. States from `keepFrom` on go into the history. */
   step(frame: Frame, keepFrom: number): void {
-    this.#outcome = this.simulation.step(frame);
+    this.#outcome = step(this.simulation, frame);
     this.#frame = frame.number;
-    const snapshot = frame.number >= keepFrom ? this.save() : undefined;
+    const snapshot = this.#fitsHistory && frame.number >= keepFrom ? this.save() : undefined;
     if (snapshot) this.#history.add(snapshot, keepFrom);
   }
 
@@ -68,7 +73,7 @@ export class ConfirmedGame {
   }
 
   #jump(snapshot: Snapshot | undefined): void {
-    this.#frame = restore(this.simulation, this.#setup, snapshot);
+    this.#frame = restore(this.simulation, this.setup, snapshot);
     this.#history.cutAfter(this.#frame);
     this.#outcome = undefined;
     this.#jumps += 1;

@@ -50,6 +50,7 @@ const REASONS: Record<number, DeclineReason | undefined> = {
   [Declined.CHAT_MALFORMED]: "chatMalformed",
 };
 
+/** @internal */
 export function declineReason(declined: Declined): DeclineReason {
   return REASONS[declined] ?? "unknown";
 }

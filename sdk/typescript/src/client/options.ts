@@ -18,6 +18,8 @@ export interface ClientOptions<Picture> extends PlayOptions<Picture>, CenterOpti
   readonly secure?: boolean;
   /** By default the global one. Node 20 has none, so pass that of `ws`. */
   readonly WebSocket?: SocketConstructor;
+  /** In bytes, for each of the match's assets in turn. The client downloads those by itself. */
+  readonly onAssetProgress?: (received: number, total: number | undefined) => void;
 }
 
 /** What {@link Client.ready} takes. */

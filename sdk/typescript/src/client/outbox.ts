@@ -1,16 +1,19 @@
-import type { Command, Entry, Frame } from "../game/frame.ts";
+import type { LoggedFrame } from "../game/frame.ts";
 import { Refused_Reason, type Refused, type Welcome } from "../generated/play_pb.ts";
 import { Budget, costOf, type InputBudget } from "./budget.ts";
 import type { EventQueue, RefusalReason } from "./events.ts";
+import { HeldInput } from "./input.ts";
 
 /** A command that is not yet in the log. */
 export interface Pending {
-  /** What `send` gave. Undefined for one that an earlier client of this seat sent. */
+  /** What `send` gave. Undefined for an input, and for one that an earlier client of this seat sent. */
   readonly id: number | undefined;
   readonly payload: Uint8Array;
   readonly framesHeld: number;
   /** The last frame that may hold it, or 0 for any. */
   readonly lastFrame: number;
+  /** For an input, the frame that the server keeps it for. Otherwise 0. */
+  readonly aimedAt: number;
   /** The frame in which prediction expects it. */
   readonly expectedIn: number;
 }
@@ -39,6 +42,7 @@ const REASONS: Record<number, RefusalReason | undefined> = {
 
 /** Keeps a seat's commands until each is in the log or refused, so that it lands exactly once. */
 export class Outbox {
+  readonly input = new HeldInput();
   readonly #seat: number;
   readonly #events: EventQueue;
   /** A command is numbered when it is first sent, since only a welcome says what is free. */
@@ -69,18 +73,48 @@ export class Outbox {
     return this.#budget?.read(this.#pendingBytes);
   }
 
+  get #isFull(): boolean {
+    const isOutOfNumbers = this.#nextNumber + this.#unsent.length >= BAD_NUMBER;
+    return this.#pendingBytes > MAX_PENDING_BYTES || isOutOfNumbers;
+  }
+
+  fits(payload: Uint8Array): boolean {
+    return payload.length <= (this.#budget?.limits.maxCommandBytes ?? DEFAULT_COMMAND_BYTES);
+  }
+
+  /** Adds the held input for the frame `aim`, if it has changed. */
+  addInput(now: number, framesHeld: number, aim: number): void {
+    const payload = this.#isFull ? undefined : this.input.take(now, aim);
+    if (!payload) return;
+    this.#unsent.push({
+      id: undefined,
+      payload,
+      framesHeld,
+      lastFrame: 0,
+      aimedAt: aim,
+      expectedIn: aim,
+    });
+    this.#pendingBytes += costOf([{ payload }]);
+  }
+
+  /** Inputs that a lost connection did not deliver are stale by now, and the latest goes again. */
+  started(): void {
+    this.#unsent = this.#unsent.filter(({ aimedAt }) => aimedAt === 0);
+    this.#sent = this.#sent.filter(
+      ({ aimedAt, number }) => aimedAt === 0 || number < this.#knownBelow,
+    );
+    this.#pendingBytes = costOf(this.#unsent) + costOf(this.#sent);
+    this.input.sendAgain();
+  }
+
   /** Gives the command's id. Without a timing the seat is not playing, and it is refused. */
   add(payload: Uint8Array, timing: Timing | undefined): number {
     const id = this.#nextId++;
-    const longest = this.#budget?.limits.maxCommandBytes ?? DEFAULT_COMMAND_BYTES;
-    const isFull =
-      this.#pendingBytes > MAX_PENDING_BYTES ||
-      this.#nextNumber + this.#unsent.length >= BAD_NUMBER;
     if (!timing) this.#refuse(id, "notPlaying");
-    else if (payload.length > longest) this.#refuse(id, "tooLarge");
-    else if (isFull) this.#refuse(id, "overBudget");
+    else if (!this.fits(payload)) this.#refuse(id, "tooLarge");
+    else if (this.#isFull) this.#refuse(id, "overBudget");
     else {
-      this.#unsent.push({ id, payload: new Uint8Array(payload), ...timing });
+      this.#unsent.push({ id, payload: new Uint8Array(payload), aimedAt: 0, ...timing });
       this.#pendingBytes += costOf([{ payload }]);
     }
     return id;
@@ -103,11 +137,12 @@ export class Outbox {
   }
 
   /** Settles the commands that a new frame holds, and those that it has gone past. */
-  logged(frame: number, entries: readonly Entry[]): void {
-    const own = this.#own(entries);
-    this.#budget?.accountFor(frame, costOf(own));
+  logged(frame: LoggedFrame, periodMs: number): void {
+    const own = frame.commandsOf(this.#seat);
+    this.#budget?.accountFor(frame.number, costOf(own));
     for (const { number } of own) {
       for (const command of this.#remove(0, number)) {
+        if (command.aimedAt > 0) this.input.landed(command.aimedAt, frame.number, periodMs);
         if (command.number < number) this.#refuse(command.id, "unknown");
         else if (this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
       }
@@ -115,24 +150,23 @@ export class Outbox {
   }
 
   refused({ reason, first, last }: Refused): void {
-    for (const { id } of this.#remove(first, last)) this.#refuse(id, REASONS[reason] ?? "unknown");
+    for (const { id, aimedAt } of this.#remove(first, last)) {
+      if (aimedAt > 0) this.input.sendAgain();
+      this.#refuse(id, REASONS[reason] ?? "unknown");
+    }
   }
 
   /** Keeps again this seat's commands from frames that a move has voided. */
-  takeBack(frames: readonly Frame[]): void {
+  takeBack(frames: readonly LoggedFrame[]): void {
     const voided = frames.flatMap((frame) =>
-      this.#own(frame.entries).map(({ number, payload }): Numbered => {
-        const timing = { framesHeld: frame.number - 1, lastFrame: 0, expectedIn: 0 };
+      frame.commandsOf(this.#seat).map(({ number, payload }): Numbered => {
+        const timing = { framesHeld: frame.number - 1, lastFrame: 0, aimedAt: 0, expectedIn: 0 };
         const remembered = this.#landed.findLast((command) => command.number === number);
         return remembered ?? { id: undefined, number, payload, ...timing };
       }),
     );
     this.#sent = [...voided, ...this.#sent];
     this.#pendingBytes += costOf(voided);
-  }
-
-  #own(entries: readonly Entry[]): Command[] {
-    return entries.filter((entry) => entry.kind === "command").filter((c) => c.seat === this.#seat);
   }
 
   #remove(first: number, last: number): Numbered[] {

@@ -46,6 +46,7 @@ export class Play<Picture> {
   readonly #camera: Camera<Picture>;
   readonly #prediction: Prediction<Picture> | undefined;
   #repair: Repair | undefined;
+  #serverInflates = false;
   /** The newest frame that a notice has named. */
   #announced = 0;
   /** A frame that is run again does not tell its events again. */
@@ -110,6 +111,14 @@ export class Play<Picture> {
     return Math.min(expected, this.frame + MAX_LEAD);
   }
 
+  /** Aims the held input at the predicted frame, or without one at the first that it can get into. */
+  sendInput(): void {
+    const { outbox, clock } = this.#context;
+    const held = this.#log.length;
+    const isPredicting = this.#prediction !== undefined && this.predictionFault === undefined;
+    outbox.addInput(clock(), held, Math.max(isPredicting ? this.landingFrame : 0, held + 1));
+  }
+
   view(): View<Picture> {
     this.#isWatched = true;
     return this.#camera.view(this.frame, this.pacer.confirmed.fractionOf(this.frame));
@@ -131,9 +140,11 @@ export class Play<Picture> {
     this.pacer.restart(welcome.framePeriodUs / 1000);
     this.#reporter.welcomed(welcome);
     this.#repair?.disconnected();
-    const { startHash } = this.#game;
+    this.#serverInflates = welcome.inflates;
+    const { startHash, setup } = this.#game;
     const value = { game: this.#name, startHash, framesHeld: this.#log.length, followsMoves: true };
-    report(connection, { case: "loaded", value });
+    const assets = setup.assets?.length ?? 0;
+    report(connection, { case: "loaded", value: { ...value, inflates: true, assets } });
   }
 
   announce(frame: number): void {
@@ -142,8 +153,7 @@ export class Play<Picture> {
 
   /** A frame that comes in a pause was closed before it, and says nothing of the schedule. */
   addFrame(bytes: Uint8Array, now: number, isPaused: boolean): void {
-    const entries = this.#log.push(bytes);
-    this.#context.outbox.logged(this.#log.length, entries);
+    this.#context.outbox.logged(this.#log.push(bytes), this.pacer.buffer.periodMs);
     if (!isPaused) this.pacer.buffer.arrived(this.#log.length, now);
   }
 
@@ -187,9 +197,9 @@ export class Play<Picture> {
 
   /** Runs the frames that are due, or with `isUnattended` all that it holds. */
   run(budgetMs: number, roundTripMs: number, isUnattended: boolean): void {
-    const { clock, events } = this.#context;
+    const { clock, events, outbox } = this.#context;
     const now = clock();
-    const paced = this.pacer.advance(this.progress, roundTripMs, now);
+    const paced = this.pacer.advance(this.progress, roundTripMs + outbox.input.marginMs, now);
     const due = isUnattended ? this.#log.length : paced;
     while (this.frame < due && !this.hasEnded) {
       const frame = this.#log.frame(this.frame + 1);
@@ -206,7 +216,8 @@ export class Play<Picture> {
   /** Sends all that the server is owed about the game. */
   send(connection: Connection, now: number): void {
     // A claim from before the server heard of the repair does not count.
-    if (this.#repair?.send(connection)) this.#reporter.forgetAfter(this.frame);
+    if (this.#repair?.send(connection, this.#serverInflates))
+      this.#reporter.forgetAfter(this.frame);
     if (this.isRepairing) return;
     this.#reporter.send(connection, this.#game, now);
 

@@ -1,6 +1,7 @@
 import { equalBytes } from "@noble/ciphers/utils.js";
 import { messageOf } from "../error.ts";
 import { encodeFrame } from "../game/abi.ts";
+import { start, step } from "../game/calls.ts";
 import type { Command, Frame } from "../game/frame.ts";
 import type { Log } from "../game/log.ts";
 import type { Simulation } from "../game/simulation.ts";
@@ -70,6 +71,8 @@ export class Prediction<Picture> {
   #reload(confirmed: ConfirmedGame): void {
     const snapshot = confirmed.save();
     if (!snapshot) throw new Error("The game cannot save, so it cannot be predicted.");
+    const needsAssets = this.#jumps === undefined && confirmed.setup.assets?.length;
+    if (needsAssets) start(this.#simulation, confirmed.setup);
     this.#simulation.load(snapshot.bytes);
     this.#frame = snapshot.frame;
     this.#jumps = confirmed.jumps;
@@ -79,7 +82,7 @@ export class Prediction<Picture> {
   }
 
   #step(frame: Frame): void {
-    this.#hasEnded = this.#simulation.step(frame) !== undefined;
+    this.#hasEnded = step(this.#simulation, frame) !== undefined;
     this.#frame = frame.number;
     this.#guesses.set(frame.number, encodeFrame(frame));
   }
@@ -92,11 +95,14 @@ function guess({ log, seat, pending }: PredictionInput, number: number): Frame {
   const entries: Command[] = [];
   // Commands land in order, and one that is overdue in the first frame that is still to come.
   let landsIn = log.length + 1;
-  for (const { expectedIn, lastFrame, payload } of pending) {
+  let isLastAnInput = false;
+  for (const { expectedIn, lastFrame, aimedAt, payload } of pending) {
     landsIn = Math.max(landsIn, expectedIn);
-    const isExpired = lastFrame !== 0 && lastFrame < number;
-    if (landsIn === number && !isExpired)
-      entries.push({ kind: "command", seat, number: 0, payload });
+    if (landsIn !== number || (lastFrame !== 0 && lastFrame < number)) continue;
+    // The server logs only the last of inputs that follow each other into one frame.
+    if (isLastAnInput && aimedAt > 0) entries.pop();
+    entries.push({ kind: "command", seat, payload });
+    isLastAnInput = aimedAt > 0;
   }
   return { number, entries };
 }

@@ -55,8 +55,9 @@ export class Repair {
   }
 
   /** Sends what is owed, and says whether that included the word that it is done. */
-  send(connection: Connection): boolean {
-    const parts = this.#owesEvidence && this.#evidence ? toParts(this.#evidence) : [];
+  send(connection: Connection, serverInflates: boolean): boolean {
+    const parts =
+      this.#owesEvidence && this.#evidence ? toParts(this.#evidence, serverInflates) : [];
     for (const value of parts) report(connection, { case: "state", value });
     this.#owesEvidence = false;
     if (!this.#owesReport || !this.isDone) return false;

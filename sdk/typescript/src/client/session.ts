@@ -2,7 +2,7 @@ import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { toUtf8 } from "../bytes.ts";
 import { asError, TickwardenError } from "../error.ts";
 import { setupFrom } from "../game/setup.ts";
-import type { Setup } from "../game/simulation.ts";
+import type { MatchSetup } from "../game/simulation.ts";
 import { CommandSchema, Dismissed_Reason, NoticeSchema, Request } from "../generated/play_pb.ts";
 import type { Closed, Notice, Welcome } from "../generated/play_pb.ts";
 import type { Connection, Delivery } from "../link/connection.ts";
@@ -68,7 +68,7 @@ export class Session<Picture> {
   #lastTailUpload: TailUpload | undefined;
   /** When a server was last heard that this client could play on. */
   #servedAt: number;
-  #setup: Setup | undefined;
+  #setup: MatchSetup | undefined;
   #game: Game | undefined;
   #play: Play<Picture> | undefined;
   #progress = 0;
@@ -86,8 +86,13 @@ export class Session<Picture> {
     this.#servedAt = world.clock();
   }
 
-  get setup(): Setup | undefined {
+  get setup(): MatchSetup | undefined {
     return this.#setup;
+  }
+
+  /** The setup, while the game waits for the assets that it names. */
+  get setupWithoutAssets(): MatchSetup | undefined {
+    return this.#setup?.assetSha256s.length && !this.#setup.assets ? this.#setup : undefined;
   }
 
   get play(): Play<Picture> | undefined {
@@ -159,6 +164,18 @@ export class Session<Picture> {
     }
     this.#game = game;
     this.#guard(() => this.#load());
+  }
+
+  takeAssets(setup: MatchSetup): void {
+    this.#setup = setup;
+    this.#guard(() => this.#load());
+  }
+
+  setInput(input: Uint8Array): void {
+    const { outbox } = this.#context;
+    if (outbox.fits(input)) outbox.input.set(input);
+    else
+      throw new TickwardenError("usage", "The input is longer than the match's commands may be.");
   }
 
   send(payload: Uint8Array, lifetimeMs?: number): number {
@@ -302,6 +319,9 @@ export class Session<Picture> {
 
   #run(budgetMs: number, isUnattended: boolean): void {
     this.#guard(() => this.#play?.run(budgetMs, this.linkStats.roundTripMs ?? 0, isUnattended));
+    const isPlaying = this.#connectionState?.stage === "started" && !this.#closed;
+    // In a pause no frame would confirm an input, and they would pile up.
+    if (isPlaying && !this.paused && !this.#end && !this.#hasPlayedOut) this.#play?.sendInput();
   }
 
   #ask(request: Report): void {
@@ -348,6 +368,7 @@ export class Session<Picture> {
       case "started":
         this.#loaded("the start").announce(notice.value.lastFrame);
         if (this.#connectionState) this.#connectionState.stage = "started";
+        this.#context.outbox.started();
         if (!this.#hasStarted) this.events.push({ kind: "started" });
         this.#hasStarted = true;
         break;
@@ -430,9 +451,9 @@ export class Session<Picture> {
     });
   }
 
-  /** Goes on once there are both a game and a welcome, whichever came last. */
+  /** Goes on once there are a game, a welcome and any assets, whichever came last. */
   #load(): void {
-    if (!this.#game || !this.#setup) return;
+    if (!this.#game || !this.#setup || this.setupWithoutAssets) return;
     this.#play ??= new Play(this.#game, this.#setup, this.#context);
     const state = this.#connectionState;
     if (!state) return;
@@ -458,8 +479,14 @@ export class Session<Picture> {
     if (stage === "loaded" && state.hasMoved && this.#hasStarted)
       this.#play?.send(connection, this.#now);
     if (stage !== "started") return;
-    for (const { number, payload, framesHeld, lastFrame } of this.#context.outbox.takeDue()) {
-      const command = create(CommandSchema, { number, payload, framesHeld, lastFrame });
+    for (const {
+      number,
+      payload,
+      framesHeld,
+      lastFrame,
+      aimedAt,
+    } of this.#context.outbox.takeDue()) {
+      const command = create(CommandSchema, { number, payload, framesHeld, lastFrame, aimedAt });
       connection.send("play", toBinary(CommandSchema, command));
     }
     this.#play?.send(connection, this.#now);

@@ -2,6 +2,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { toHex } from "../bytes.ts";
 import { asError, TickwardenError } from "../error.ts";
 import type { Simulation } from "./simulation.ts";
+import { isProvided, Wasi } from "./wasi.ts";
 import { WasmSimulation } from "./wasm.ts";
 
 /** The most that a center takes. */
@@ -25,7 +26,7 @@ export class Build {
     this.sha256 = digest;
   }
 
-  /** Rejects if the bytes are not a module that imports nothing and has the ABI's exports. */
+  /** Rejects if the bytes are not a module that imports only WASI and has the ABI's exports. */
   static async compile(bytes: Uint8Array): Promise<Build> {
     if (bytes.length > MAX_BUILD_BYTES) {
       throw new TickwardenError("build", "The build is larger than 32 MiB.");
@@ -40,7 +41,9 @@ export class Build {
   /** A new simulation, with a memory of its own. */
   async instantiate(): Promise<Simulation> {
     try {
-      return new WasmSimulation(this.#module, await WebAssembly.instantiate(this.#module));
+      const wasi = new Wasi();
+      const instance = await WebAssembly.instantiate(this.#module, wasi.imports);
+      return new WasmSimulation(this.#module, instance, wasi);
     } catch (cause) {
       throw asError(cause, "build", "The build does not start");
     }
@@ -48,10 +51,13 @@ export class Build {
 }
 
 function checkInterface(module: WebAssembly.Module): void {
-  const [imported] = WebAssembly.Module.imports(module);
+  const imported = WebAssembly.Module.imports(module).find((found) => !isProvided(found));
   if (imported) {
     const name = `${imported.module}.${imported.name}`;
-    throw new TickwardenError("build", `The build imports ${name}, and a game may import nothing.`);
+    throw new TickwardenError(
+      "build",
+      `The build imports ${name}, which is no function of WASI preview 1.`,
+    );
   }
   const exports = WebAssembly.Module.exports(module);
   for (const [name, kind] of Object.entries(REQUIRED_EXPORTS)) {

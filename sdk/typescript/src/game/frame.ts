@@ -9,11 +9,15 @@ export interface Frame {
 
 export type Entry = Command | LogEvent;
 
-/** What a player sent. */
+/** What a player sent. It has all that the game ABI gives the referee, and nothing more. */
 export interface Command {
   readonly kind: "command";
   readonly seat: number;
-  /** It belongs to the seat, and only ever rises. */
+  readonly payload: Uint8Array;
+}
+
+/** A command as the log has it. Its number belongs to the seat, and only ever rises. */
+export interface NumberedCommand {
   readonly number: number;
   readonly payload: Uint8Array;
 }
@@ -37,6 +41,7 @@ export interface LogEvent {
   readonly body: Uint8Array;
 }
 
+export const COMMAND_CODE = 0;
 /** An entry's first byte is a command's seat below this, and this plus an event's kind above. */
 const FIRST_EVENT_TAG = 64;
 const EVENT_KINDS = [undefined, "disconnected", "reconnected", "forfeited", "end"] as const;
@@ -56,10 +61,13 @@ export class LoggedFrame implements Frame {
   }
 
   get entries(): Entry[] {
-    const reader = new Reader(this.#bytes);
-    const entries: Entry[] = [];
-    while (reader.remaining > 0) entries.push(readEntry(reader, this.number));
-    return entries;
+    return this.#read().map(({ entry }) => entry);
+  }
+
+  commandsOf(seat: number): NumberedCommand[] {
+    return this.#read().flatMap(({ entry, number }) =>
+      entry.kind === "command" && entry.seat === seat ? [{ number, payload: entry.payload }] : [],
+    );
   }
 
   get byteLength(): number {
@@ -70,18 +78,27 @@ export class LoggedFrame implements Frame {
   writeTo(writer: Writer): void {
     writer.varint(this.#bytes.length).put(this.#bytes);
   }
+
+  #read(): { entry: Entry; number: number }[] {
+    const reader = new Reader(this.#bytes);
+    const entries = [];
+    while (reader.remaining > 0) {
+      const tag = reader.u8();
+      const isCommand = tag < FIRST_EVENT_TAG;
+      const [seat, number] = isCommand ? [tag, reader.varint()] : [reader.u8(), 0];
+      const body = reader.take(reader.varint());
+      if (tag === FIRST_EVENT_TAG) throw new RangeError("a command has no number");
+      const code = isCommand ? COMMAND_CODE : tag - FIRST_EVENT_TAG;
+      entries.push({ entry: entryOf(this.number, code, seat, body), number });
+    }
+    return entries;
+  }
 }
 
-function readEntry(reader: Reader, frame: number): Entry {
-  const tag = reader.u8();
-  if (tag < FIRST_EVENT_TAG) {
-    const number = reader.varint();
-    return { kind: "command", seat: tag, number, payload: reader.take(reader.varint()) };
-  }
-  const code = tag - FIRST_EVENT_TAG;
+/** The entry that has these parts in the game ABI. */
+export function entryOf(frame: number, code: number, seat: number, body: Uint8Array): Entry {
+  if (code === COMMAND_CODE) return { kind: "command", seat, payload: body };
   const kind = EVENT_KINDS[code] ?? "unknown";
-  const seat = reader.u8();
-  const body = reader.take(reader.varint());
   const cause = body[0] === undefined ? undefined : CAUSES[kind]?.[body[0]];
   return { kind, frame, seat, cause, code, body };
 }

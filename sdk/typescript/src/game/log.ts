@@ -1,5 +1,5 @@
 import { Reader, Writer } from "../bytes.ts";
-import { LoggedFrame, type Entry, type Frame, type LogEvent } from "./frame.ts";
+import { LoggedFrame, type Frame, type LogEvent } from "./frame.ts";
 
 /** The longest match is three hours at 120 Hz. The rest is for frames that follow its end. */
 const MAX_FRAMES = 1_400_000;
@@ -32,8 +32,8 @@ export class Log {
     return this.#frames[number - 1];
   }
 
-  /** Adds one frame, and gives its entries. */
-  push(bytes: Uint8Array): Entry[] {
+  /** Adds one frame, and gives it. */
+  push(bytes: Uint8Array): LoggedFrame {
     if (bytes.length > MAX_FRAME_BYTES) throw new RangeError(`a frame has ${bytes.length} bytes`);
     if (this.length >= MAX_FRAMES || this.#bytes + bytes.length > MAX_LOG_BYTES) {
       throw new RangeError("the log is longer than that of any match");
@@ -46,7 +46,7 @@ export class Log {
       if (entry.kind === "command" || this.#events.length >= MAX_LISTED_EVENTS) continue;
       this.#events.push(entry);
     }
-    return entries;
+    return frame;
   }
 
   /** Adds whole frames that stand back to back, each behind its length. */
@@ -71,7 +71,7 @@ export class Log {
   }
 
   /** Removes the frames after `frame`, and gives them. */
-  cutAfter(frame: number): Frame[] {
+  cutAfter(frame: number): LoggedFrame[] {
     const dropped = this.#frames.splice(frame);
     for (const { byteLength } of dropped) this.#bytes -= byteLength;
     this.#events = this.#events.filter((event) => event.frame <= frame);

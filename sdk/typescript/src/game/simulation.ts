@@ -1,3 +1,4 @@
+import { sha256 } from "@noble/hashes/sha2.js";
 import type { Frame } from "./frame.ts";
 
 /** What a game is told before its first frame. */
@@ -8,6 +9,14 @@ export interface Setup {
   /** JSON, or empty. */
   readonly config: string;
   readonly seats: readonly SeatSetup[];
+  /** The files that the match names, in its order. */
+  readonly assets?: readonly Uint8Array[];
+}
+
+/** A setup as a server or a replay has it. If it names assets, {@link fetchAssets} adds them. */
+export interface MatchSetup extends Setup {
+  /** In hex. */
+  readonly assetSha256s: readonly string[];
 }
 
 export interface SeatSetup {
@@ -26,9 +35,12 @@ export interface Outcome {
   readonly summary: string;
 }
 
-/** A deterministic game, as {@link Build.instantiate} gives one. A call that fails throws. */
+/**
+ * A deterministic game: one that {@link Build.instantiate} gives, or your own, which the referee
+ * runs through `serve`. A call that fails throws.
+ */
 export interface Simulation {
-  /** Forgets any earlier match. */
+  /** Forgets any earlier match. It throws a {@link Refusal} for a setup that it cannot play. */
   start(setup: Setup): void;
   /** Runs the next frame, and gives the outcome if that ended the game. */
   step(frame: Frame): Outcome | undefined;
@@ -36,8 +48,18 @@ export interface Simulation {
   hash(): Uint8Array;
   /** A snapshot, or undefined if the game cannot save. */
   save(): Uint8Array | undefined;
-  /** Takes the state from a snapshot. */
+  /** Takes the state from a snapshot. In a match with assets, `start` has come first. */
   load(snapshot: Uint8Array): void;
   /** The state as JSON. It throws if the game cannot describe. */
   describe(): string;
+}
+
+/** What a game throws for a setup or a snapshot. For a setup, the matchmaker is told why. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+}
+
+/** A value for {@link Simulation.hash}, from the bytes of the whole state. */
+export function hashOf(state: Uint8Array): Uint8Array {
+  return sha256(state).slice(0, 16);
 }

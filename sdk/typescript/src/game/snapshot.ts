@@ -1,3 +1,4 @@
+import { start } from "./calls.ts";
 import type { Setup, Simulation } from "./simulation.ts";
 
 /** A game's saved state after a frame. */
@@ -16,6 +17,6 @@ export function restore(simulation: Simulation, setup: Setup, snapshot?: Snapsho
   } catch {
     // The log leads to the same state, only more slowly.
   }
-  simulation.start(setup);
+  start(simulation, setup);
   return 0;
 }

@@ -4,6 +4,7 @@ import { ABI_VERSION, CALLS, HASH_BYTES, REPLIES } from "./abi.ts";
 import { decodeOutcome, encodeFrame, encodeSetup } from "./abi.ts";
 import type { Frame } from "./frame.ts";
 import type { Outcome, Setup, Simulation } from "./simulation.ts";
+import type { Wasi } from "./wasi.ts";
 
 /** What the referee allows, so a game that takes more could not be judged. */
 const MAX_MEMORY_BYTES = 256 * 1024 * 1024;
@@ -18,22 +19,29 @@ interface Exports {
   readonly tw_input: (length: number) => number;
   readonly tw_call: (call: number) => number;
   readonly tw_panic?: () => number;
+  /** A WASI reactor runs its constructors in this. */
+  readonly _initialize?: () => void;
 }
 
 /** One instance of a build, behind the game ABI. No address that it gives is trusted. */
 export class WasmSimulation implements Simulation {
   readonly #module: WebAssembly.Module;
+  readonly #wasi: Wasi;
   #exports: Exports;
+  /** Of the present match, if that has assets. No snapshot holds those. */
+  #setupWithAssets: Setup | undefined;
   /** A trap leaves memory in any state, so only a new instance can go on. */
   #crash: TickwardenError | undefined;
 
-  constructor(module: WebAssembly.Module, instance: WebAssembly.Instance) {
+  constructor(module: WebAssembly.Module, instance: WebAssembly.Instance, wasi: Wasi) {
     this.#module = module;
-    this.#exports = greet(instance);
+    this.#wasi = wasi;
+    this.#exports = greet(module, instance, wasi);
   }
 
   start(setup: Setup): void {
     this.#revive();
+    this.#setupWithAssets = setup.assets?.length ? setup : undefined;
     this.#require("start", encodeSetup(setup));
   }
 
@@ -57,6 +65,7 @@ export class WasmSimulation implements Simulation {
   }
 
   load(snapshot: Uint8Array): void {
+    if (this.#crash && this.#setupWithAssets) this.start(this.#setupWithAssets);
     this.#revive();
     this.#require("load", snapshot);
   }
@@ -67,7 +76,8 @@ export class WasmSimulation implements Simulation {
 
   #revive(): void {
     if (!this.#crash) return;
-    this.#exports = greet(new WebAssembly.Instance(this.#module));
+    const instance = new WebAssembly.Instance(this.#module, this.#wasi.imports);
+    this.#exports = greet(this.#module, instance, this.#wasi);
     this.#crash = undefined;
   }
 
@@ -90,11 +100,13 @@ export class WasmSimulation implements Simulation {
   #exchange(call: Call, input: Uint8Array): { status: number; bytes: Uint8Array } {
     if (this.#crash) throw this.#crash;
     try {
+      this.#wasi.reset();
       this.#memoryAt(this.#exports.tw_input(input.length), input.length).set(input);
       const reply = new Reader(this.#memoryAt(this.#exports.tw_call(CALLS[call]), 0));
       return { status: reply.u32(), bytes: reply.sized() };
     } catch (cause) {
-      const message = `The game crashed in "${call}": ${this.#panic() || messageOf(cause)}`;
+      const why = this.#panic() || withOutput(cause, this.#wasi);
+      const message = `The game crashed in "${call}": ${why}`;
       this.#crash = new TickwardenError("game", message, { cause });
       throw this.#crash;
     }
@@ -123,8 +135,21 @@ export class WasmSimulation implements Simulation {
   }
 }
 
-function greet(instance: WebAssembly.Instance): Exports {
+function withOutput(thrown: unknown, { output }: Wasi): string {
+  return output ? `${messageOf(thrown)}, after printing: ${output}` : messageOf(thrown);
+}
+
+function greet(module: WebAssembly.Module, instance: WebAssembly.Instance, wasi: Wasi): Exports {
   const exports = instance.exports as unknown as Exports;
+  wasi.memory = exports.memory;
+  wasi.reset();
+  try {
+    // As for the referee, a module with no imports constructs itself.
+    if (WebAssembly.Module.imports(module).length > 0) exports._initialize?.();
+  } catch (cause) {
+    const message = `The build's constructors failed: ${withOutput(cause, wasi)}`;
+    throw new TickwardenError("build", message, { cause });
+  }
   const version = exports.tw_abi_version();
   if (version === ABI_VERSION) return exports;
   const message = `The build follows game ABI ${version}, and this client only ${ABI_VERSION}.`;

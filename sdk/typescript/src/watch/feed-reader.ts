@@ -3,7 +3,7 @@ import { describeRefusal, type CenterAnswer } from "../center.ts";
 import { asError, TickwardenError } from "../error.ts";
 import { Log } from "../game/log.ts";
 import { setupFrom } from "../game/setup.ts";
-import type { Setup } from "../game/simulation.ts";
+import type { MatchSetup } from "../game/simulation.ts";
 import { FeedSchema, type Feed } from "../generated/watch_pb.ts";
 import { parseResult, type MatchResult } from "./result.ts";
 
@@ -36,7 +36,7 @@ const SEGMENTS_KEY = /^[A-Za-z0-9]{1,64}$/;
 export class FeedReader {
   readonly log = new Log();
   status: SpectatorStatus = "connecting";
-  setup: Setup | undefined;
+  setup: MatchSetup | undefined;
   delaySeconds: number | undefined;
   horizon = 0;
   result: MatchResult | undefined;

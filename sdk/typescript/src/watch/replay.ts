@@ -5,7 +5,7 @@ import { messageOf, TickwardenError } from "../error.ts";
 import type { Frame, LogEvent } from "../game/frame.ts";
 import { Log } from "../game/log.ts";
 import { setupFrom } from "../game/setup.ts";
-import type { Setup } from "../game/simulation.ts";
+import type { MatchSetup } from "../game/simulation.ts";
 import { ChunkSchema, HeaderSchema, type Repair } from "../generated/match_pb.ts";
 import { parseResult, type MatchResult } from "./result.ts";
 import { SIGNATURE_RECORD_BYTES, type Seal } from "./signature.ts";
@@ -33,7 +33,7 @@ export interface ReplayHeader {
   readonly game: string;
   /** In hex. Undefined for a game with no build. */
   readonly buildSha256: string | undefined;
-  readonly setup: Setup;
+  readonly setup: MatchSetup;
   /** A player's id for each seat. A bot's may be empty. */
   readonly players: readonly string[];
   /** The matchmaker's own JSON, or empty. */

@@ -1,7 +1,7 @@
 import { askCenter, type CenterOptions } from "../center.ts";
 import { asError, TickwardenError } from "../error.ts";
 import type { Frame, LogEvent } from "../game/frame.ts";
-import type { Setup } from "../game/simulation.ts";
+import type { MatchSetup } from "../game/simulation.ts";
 import { openSpectatorTicket, type SpectatorTicket } from "../ticket.ts";
 import { FeedReader, type SpectatorStatus } from "./feed-reader.ts";
 import type { MatchResult } from "./result.ts";
@@ -48,7 +48,7 @@ export class Spectator {
     return this.#reader.status;
   }
 
-  get setup(): Setup | undefined {
+  get setup(): MatchSetup | undefined {
     return this.#reader.setup;
   }
 

@@ -1,5 +1,6 @@
 import { toHex } from "../bytes.ts";
 import { TickwardenError } from "../error.ts";
+import { start, step } from "../game/calls.ts";
 import type { Frame } from "../game/frame.ts";
 import type { Outcome, Setup, Simulation } from "../game/simulation.ts";
 import { restore } from "../game/snapshot.ts";
@@ -7,6 +8,7 @@ import { Camera, type View } from "../view.ts";
 import { Keyframes } from "./keyframes.ts";
 
 export interface TimelineOptions<Picture> {
+  /** With its assets, if it names any. */
   readonly setup: Setup;
   /** The timeline starts it, and must be alone in stepping it. */
   readonly simulation: Simulation;
@@ -47,7 +49,7 @@ export class Timeline<Picture> {
     this.#keyframes = new Keyframes(options.keyframeBytes ?? DEFAULT_KEYFRAME_BYTES);
     this.#camera = new Camera(() => options.picture(this.#simulation));
     this.#clock = options.clock ?? (() => performance.now());
-    this.#simulation.start(this.setup);
+    start(this.#simulation, this.setup);
     this.append(options.frames ?? []);
   }
 
@@ -141,7 +143,7 @@ export class Timeline<Picture> {
     if (!frame) return;
     if (frame.number === Math.ceil(this.position)) this.#camera.shoot(this.#frame);
     try {
-      const outcome = this.#simulation.step(frame);
+      const outcome = step(this.#simulation, frame);
       this.#frame = frame.number;
       if (outcome) this.#ending = { frame: frame.number, outcome };
       else this.#keyframes.offer(frame.number, this.#simulation);

@@ -45,7 +45,13 @@ impl LightClient {
             && let Some(mut connection) = dialer.receive(now, packet)?
         {
             let (game, start_hash) = (OPAQUE_GAME.into(), state_hash(0).into());
-            let loaded = wire::Loaded { game, start_hash, frames_held: 0, follows_moves: true };
+            let loaded = wire::Loaded {
+                game,
+                start_hash,
+                frames_held: 0,
+                follows_moves: true,
+                ..Default::default()
+            };
             connection.send_control(&report(report::Kind::Loaded(loaded)));
             (self.dialer, self.connection) = (None, Some(connection));
         }
@@ -75,6 +81,7 @@ impl LightClient {
                 payload,
                 frames_held: frame,
                 last_frame: 0,
+                ..Default::default()
             });
         }
         Ok(())

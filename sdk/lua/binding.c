@@ -123,6 +123,14 @@ static int client_send(lua_State *lua) {
     return 1;
 }
 
+// Sets the input that the player holds. Says whether it was taken.
+static int client_set_input(lua_State *lua) {
+    size_t length = 0;
+    const uint8_t *input = (const uint8_t *)luaL_checklstring(lua, 2, &length);
+    lua_pushboolean(lua, tw_set_input(self(lua)->native, input, length) == TW_RESULT_OK);
+    return 1;
+}
+
 // Gives the frame and the hash, or nothing.
 static int client_ending(lua_State *lua) {
     TwEnding ending;
@@ -150,13 +158,10 @@ static int sleep_ms(lua_State *lua) {
 
 int luaopen_tickwarden(lua_State *lua) {
     static const luaL_Reg methods[] = {
-        {"ready", client_ready},
-        {"poll", client_poll},
-        {"send", client_send},
-        {"ending", client_ending},
-        {"__gc", client_close},
-        {"__close", client_close},
-        {NULL, NULL},
+        {"ready", client_ready},   {"poll", client_poll},
+        {"send", client_send},     {"set_input", client_set_input},
+        {"ending", client_ending}, {"__gc", client_close},
+        {"__close", client_close}, {NULL, NULL},
     };
     static const luaL_Reg functions[] = {
         {"connect", client_connect}, {"sleep", sleep_ms}, {NULL, NULL}};

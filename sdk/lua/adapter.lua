@@ -11,6 +11,7 @@
 ---@field config string JSON, or empty
 ---@field seats SeatSetup[] seat 0 is at index 1
 ---@field team_count integer
+---@field assets string[] the files that the match names, in its order
 
 ---@class Entry
 ---@field kind "command"|"disconnected"|"reconnected"|"forfeited"|"end"
@@ -21,7 +22,8 @@
 ---@field start fun(setup: Setup): any, string? the state, or nil and why the setup is refused
 ---@field step fun(state: any, number: integer, entries: Entry[]): integer[]?, string? places and summary, at the end
 ---@field encode fun(state: any): string all of the state, in a fixed order
----@field decode (fun(bytes: string): any)? gives snapshots; nil refuses one
+---@field decode (fun(bytes: string, replaced: any): any)? gives snapshots; nil refuses one. In a match with assets,
+---`replaced` is a state from which to take what was made of those
 ---@field describe (fun(state: any): string)? the state as JSON
 
 local adapter = {}
@@ -35,13 +37,19 @@ local KINDS = { [0] = "command", "disconnected", "reconnected", "forfeited", "en
 ---@return Setup
 local function read_setup(input)
   local _, seed, frame_rate, config, count, at = string.unpack("<I4 i8 I4 s4 I4", input)
-  local setup = { seed = seed, frame_rate = frame_rate, config = config, seats = {}, team_count = 0 }
+  local setup = { seed = seed, frame_rate = frame_rate, config = config, seats = {}, team_count = 0, assets = {} }
   for index = 1, count do
     local record
     record, at = string.unpack("<s4", input, at)
     local team, flags, data = string.unpack("<B B s4", record)
     setup.seats[index] = { team = team, is_bot = flags & 1 == 1, data = data }
     setup.team_count = math.max(setup.team_count, team + 1)
+  end
+  if at <= #input then
+    count, at = string.unpack("<I4", input, at)
+    for index = 1, count do
+      setup.assets[index], at = string.unpack("<s4", input, at)
+    end
   end
   return setup
 end
@@ -97,7 +105,7 @@ local function run(guest, call, input)
   elseif call == SAVE and game.decode then
     return DONE, game.encode(guest.state)
   elseif call == LOAD and game.decode then
-    local loaded = game.decode(input)
+    local loaded = game.decode(input, guest.state)
     guest.state = loaded or guest.state
     return loaded and DONE or REFUSED, not loaded and "the snapshot is damaged" or nil
   elseif call == DESCRIBE and game.describe then

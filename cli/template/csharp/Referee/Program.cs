@@ -1,0 +1,1 @@
+Tickwarden.Referee.Serve(new Game.Race());

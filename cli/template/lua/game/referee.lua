@@ -1,0 +1,1 @@
+require("adapter").serve(require("race"))

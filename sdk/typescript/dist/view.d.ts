@@ -1,0 +1,23 @@
+/** What to draw: `previous` blended towards `current` by `fraction`. */
+export interface View<Picture> {
+    /** Of the frame before, or the same as `current` after a jump. */
+    readonly previous: Picture;
+    readonly current: Picture;
+    /** From 0 to 1. */
+    readonly fraction: number;
+    /** The frame of `current`. */
+    readonly frame: number;
+    /** The frame of `previous`. */
+    readonly previousFrame: number;
+}
+/** Keeps the last two pictures of a game, so that no frame is pictured twice. */
+export declare class Camera<Picture> {
+    #private;
+    constructor(take: () => Picture);
+    /** Pictures the game, which stands at `frame`. */
+    shoot(frame: number): Picture;
+    /** The view of the game, which stands at `frame`. */
+    view(frame: number, fraction: number): View<Picture>;
+    /** For when the game's past has changed. */
+    forget(): void;
+}

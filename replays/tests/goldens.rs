@@ -49,8 +49,10 @@ fn another_build_gets_the_golden_hashes() {
     fs::write(folder.path().join("game.toml"), format!("command = {command}")).unwrap();
     let source = Source::read(if game.ends_with(".wasm") { game.as_ref() } else { folder.path() });
     // An emulator takes much more of both.
-    let limits =
+    let mut limits =
         Limits { memory_mib: 4096, call_time: Duration::from_secs(60), ..Limits::default() };
+    // It also reads its target's libraries, which the command names.
+    limits.confinement.readable.extend(game.lines().map(Into::into));
     let build = Build::load(&source.unwrap(), limits).unwrap();
     for name in env::var("GOLDEN_ONLY").unwrap_or(GOLDENS.join(" ")).split(' ') {
         assert_golden(name, &mut build.instantiate().unwrap());

@@ -16,17 +16,19 @@ if (args is not [var ticket])
 }
 try
 {
+    var confirmed = new Race();
     var predicted = new Race();
-    using var client = Client.Connect(ticket, Version, new Race(), new ClientOptions { Prediction = predicted });
+    using var client = Client.Connect(ticket, Version, confirmed, new ClientOptions { Prediction = predicted });
     client.Ready();
     while (client.Poll() != Status.Finished)
     {
         // A client never changes the game. Its input comes back in a frame, and the prediction shows
-        // that frame already.
+        // that frame already. The coin is the confirmed one: the bot would otherwise turn to the next
+        // coin in the very frame in which it takes this one, and so never take it.
         if (client.IsPredicting)
         {
             Runner own = predicted.Runners[client.Seat];
-            client.SetInput([(byte)(1 + Math.Sign(predicted.CoinX - own.X)), (byte)(1 + Math.Sign(predicted.CoinY - own.Y))]);
+            client.SetInput([(byte)(1 + Math.Sign(confirmed.CoinX - own.X)), (byte)(1 + Math.Sign(confirmed.CoinY - own.Y))]);
         }
         Thread.Sleep(8);
     }

@@ -19,10 +19,11 @@ async function play(ticket: string | undefined): Promise<void> {
   while (client.poll() !== "finished") {
     if (client.error) throw client.error;
     // A client never changes the game. Its input comes back in a frame, and the prediction shows
-    // that frame already.
-    const state = client.predictedView()?.current;
-    const own = state?.runners[client.seat];
-    if (own) client.setInput(Uint8Array.from(toward(own.at, state.coin), (tilt) => tilt + 1));
+    // that frame already. The coin is the confirmed one: the bot would otherwise turn to the next
+    // coin in the very frame in which it takes this one, and so never take it.
+    const own = client.predictedView()?.current.runners[client.seat];
+    const coin = client.view()?.current.coin;
+    if (own && coin) client.setInput(Uint8Array.from(toward(own.at, coin), (tilt) => tilt + 1));
     await sleep(8);
   }
 }

@@ -90,6 +90,9 @@ impl RoomEndpoint {
     pub(crate) fn take_orders(&mut self, now: Time, orders: wire::Orders) {
         let secrets = orders.secrets.iter().map_while(|bytes| Secret::from_slice(bytes));
         for (seat, secret) in (0..self.seats.len() as u8).map(Seat).zip(secrets) {
+            if self.room.misses_join(&orders, seat) {
+                continue;
+            }
             let own = &mut self.seats[seat.index()].secret;
             if own.0 != secret.0 && self.revoked.iter().all(|it| it.0 != secret.0) {
                 self.revoked.truncate(REMEMBERED_SECRETS - 1);

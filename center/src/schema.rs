@@ -9,6 +9,7 @@ use crate::assets::{Asset, AssetUse};
 use crate::checks::{Counting, Job};
 use crate::fleet::{Disowned, Member, Process, Region, Server};
 use crate::games::Published;
+use crate::matches::backend::EventRow;
 use crate::matches::{Match, SeatRow};
 use crate::messages::{
     Drawing, Explanations, Kept, OfferMail, OrdersMail, RulingMail, Setup, Snapshot, Upload,
@@ -16,10 +17,11 @@ use crate::messages::{
 use crate::migration;
 use crate::webhooks::{Hold, MatchNews, Webhook};
 
-const TABLES: [Stored; 26] = [
+const TABLES: [Stored; 27] = [
     Stored::of::<Match>(),
     Stored::of::<Kept<Setup>>(),
     Stored::of::<SeatRow>(),
+    Stored::of::<EventRow>(),
     Stored::of::<Kept<Snapshot>>(),
     Stored::of::<Kept<Upload>>(),
     Stored::of::<Kept<Explanations>>(),

@@ -181,7 +181,11 @@ fn start_lobby(service: &Arc<Service>, tasks: &mut JoinSet<()>) -> Option<Runner
     let (lobby, service) = (core.share_with(lobby.into()), Arc::clone(service));
     let create = move |id, request| {
         let (service, centers) = (Arc::clone(&service), service.config.public_urls.clone());
-        async move { service.create(NewMatch { id, request, centers, is_for_lobby: true }).await }
+        async move {
+            service
+                .create(NewMatch { is_for_lobby: true, ..NewMatch::new(id, request, centers) })
+                .await
+        }
     };
     tickwarden_lobby::spawn_chores(&lobby, create, tasks);
     Some(lobby)

@@ -10,6 +10,7 @@ use crate::checks::leases;
 use crate::core::Core;
 use crate::damage;
 use crate::fleet::{moves, status, upkeep};
+use crate::matches::offline;
 
 pub(crate) const INTERVAL: Duration = Duration::from_secs(2);
 
@@ -22,7 +23,7 @@ impl Sweep {
     pub(crate) fn run(&mut self, core: &Core, now: UnixMs) -> Result<()> {
         core.audience.forget_unwatched(now);
         let view = core.store.read();
-        view.prefetch(status::queries(now).chain(self.0.queries(core)))?;
+        view.prefetch(status::queries(now).chain(self.0.queries(core)).chain([offline::query()]))?;
         let outcomes = [
             status::of(core, &view, now).map(|status| core.meters.show(&status)),
             moves::evacuate(core, &view, now),
@@ -30,6 +31,7 @@ impl Sweep {
             upkeep::forget_members(core, &view, now),
             leases::end_lapsed(core, &view, now),
             removal::forget_unplaced(core, &view, now),
+            offline::expire(core, &view, now),
             self.0.expire(core, &view, now),
             damage::review(core, now),
         ];

@@ -1,6 +1,6 @@
 //! A match's report, for a person to read.
 
-use tickwarden_api::{CancelReason, MoveCause, MoveView, Report};
+use tickwarden_api::{CancelReason, MoveCause, MoveView, OfflineView, Report};
 use tickwarden_judge::Reason;
 use tickwarden_judge::report::{Commands, Disconnect, Divergence, Field, Remedy, SeatReport};
 
@@ -8,6 +8,7 @@ use crate::result_text::{self, word};
 
 /// A flapping link can have thousands. `--json` lists them all.
 const DISCONNECTS_SHOWN: usize = 10;
+const EVENTS_SHOWN: usize = 20;
 
 pub(crate) fn lines(report: &Report) -> Vec<String> {
     let clock = Clock(report.frame_rate);
@@ -17,19 +18,29 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
     );
     lines.push(String::new());
     lines.extend(course(report, clock));
-    for seat in report.seats.iter().filter(|seat| !seat.bot && report.logged_frames > 0) {
+    let mut players: Vec<_> = report.earlier_players.iter().chain(&report.seats).collect();
+    players.sort_by_key(|seat| seat.seat);
+    for seat in players.into_iter().filter(|seat| !seat.bot && !seat.open && has_begun(report)) {
+        let since =
+            seat.joined_at.map(|frame| format!(", from {}", clock.at(frame))).unwrap_or_default();
         lines.extend([
             String::new(),
-            format!("Seat {}: {}, team {}", seat.seat, seat.player, seat.team),
+            format!("Seat {}: {}, team {}{since}", seat.seat, seat.player, seat.team),
         ]);
-        lines.extend(seat_lines(seat, clock).iter().map(|line| format!("  {line}")));
+        let own =
+            if report.offline.is_some() { run_lines(seat, clock) } else { seat_lines(seat, clock) };
+        lines.extend(own.iter().map(|line| format!("  {line}")));
     }
     lines
 }
 
+fn has_begun(report: &Report) -> bool {
+    report.logged_frames > report.from.as_ref().map_or(0, |from| from.frame)
+}
+
 /// What there is to say of the match as a whole.
 fn course(report: &Report, clock: Clock) -> Vec<String> {
-    if report.logged_frames == 0 {
+    if !has_begun(report) {
         let missing = report.seats.iter().filter(|seat| report.missing_seats.contains(&seat.seat));
         let missing: Vec<_> =
             missing.map(|seat| format!("seat {} ({})", seat.seat, seat.player)).collect();
@@ -46,7 +57,8 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
             Some(CancelReason::Deserted) => {
                 format!("It was given up before it began, by {}.", missing.join(", "))
             }
-            None => "It has not begun.".into(),
+            Some(CancelReason::Expired) => "Its log was not uploaded by its deadline.".into(),
+            None => "It has no frames of its own yet.".into(),
         }];
     }
     let (policy, stored) = (word(&report.verify), clock.at(report.logged_frames));
@@ -56,6 +68,12 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
             "Policy: {policy}. Check jobs: {}. The log runs to {stored}.",
             report.check_jobs
         )),
+        report.from.as_ref().map(|from| format!("Its log is that of match {} up to {}.", from.match_id, clock.at(from.frame))),
+        report.offline.map(|OfflineView { wall_ms, played_ms, max_speed }| {
+            let [wall, played] = [wall_ms, played_ms].map(|ms| ms as f64 / 1e3);
+            let bound = max_speed.map(|speed| format!(" Its speed was bounded to {speed}.")).unwrap_or_default();
+            format!("It was played offline: {played:.1} s of play, uploaded {wall:.1} s after its creation.{bound}")
+        }),
         report
             .first_split_at
             .map(|frame| format!("The hashes first split at {}.", clock.at(frame))),
@@ -78,8 +96,16 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
         MoveCause::Failover => {
             format!("Its battle server was lost, and another went on from {}.", clock.at(frame))
         }
+        MoveCause::Resume => {
+            format!("It was suspended after {}, and given a new room.", clock.at(frame))
+        }
     });
-    lines.into_iter().flatten().chain(moves).collect()
+    let events = report.events.iter().take(EVENTS_SHOWN);
+    let events = events
+        .map(|event| format!("The backend's event {} is in {}.", event.id, clock.at(event.frame)));
+    let more = report.events.len().checked_sub(EVENTS_SHOWN).filter(|&more| more > 0);
+    let more = more.map(|more| format!("The backend posted {more} more."));
+    lines.into_iter().flatten().chain(moves).chain(events).chain(more).collect()
 }
 
 /// Every divergence, and what it cost to judge the match.
@@ -108,6 +134,24 @@ impl Clock {
     }
 }
 
+fn forfeit(seat: &SeatReport, clock: Clock) -> Option<String> {
+    let (frame, cause) = seat.forfeited_at.zip(seat.forfeit)?;
+    Some(format!("Forfeited at {}: {}", clock.at(frame), word(&cause)))
+}
+
+/// An offline run has no link to speak of.
+fn run_lines(seat: &SeatReport, clock: Clock) -> Vec<String> {
+    let diverged = seat
+        .divergences
+        .iter()
+        .map(|found| format!("Its state was wrong by {}", clock.at(found.frame)));
+    [format!("Commands: {}", seat.commands.logged)]
+        .into_iter()
+        .chain(forfeit(seat, clock))
+        .chain(diverged)
+        .collect()
+}
+
 fn seat_lines(seat: &SeatReport, clock: Clock) -> Vec<String> {
     let round_trip = seat.round_trip_ms.map_or("never measured".into(), |ms| {
         format!("median {} ms, from {} to {} ms", ms.median, ms.min, ms.max)
@@ -130,11 +174,7 @@ fn seat_lines(seat: &SeatReport, clock: Clock) -> Vec<String> {
     lines.extend(seat.pauses.iter().map(|pause| {
         format!("Paused at {} for {:.1} s", clock.at(pause.frame), f64::from(pause.length_ms) / 1e3)
     }));
-    lines.extend(
-        seat.forfeited_at
-            .zip(seat.forfeit)
-            .map(|(frame, cause)| format!("Forfeited at {}: {}", clock.at(frame), word(&cause))),
-    );
+    lines.extend(forfeit(seat, clock));
     lines.extend(seat.divergences.iter().flat_map(|found| divergence("Diverged", found, clock)));
     lines.extend(seat.claims.iter().map(|claim| {
         format!(

@@ -1,6 +1,6 @@
 //! A result, for a person to read.
 
-use tickwarden_judge::{EndedBy, MatchResult, Outcome, Reason, SeatResult, SyncState};
+use tickwarden_judge::{EndedBy, MatchResult, Outcome, Reason, SyncState};
 
 pub(crate) fn lines(result: &MatchResult) -> Vec<String> {
     let mut lines = vec![
@@ -10,6 +10,12 @@ pub(crate) fn lines(result: &MatchResult) -> Vec<String> {
         format!("Frames   {}", result.frames),
     ];
     lines.extend(result.final_hash.iter().map(|hash| format!("Hash     {hash}")));
+    lines.extend(
+        result
+            .from
+            .iter()
+            .map(|from| format!("Fork of  {}, after frame {}", from.match_id, from.frame)),
+    );
     let width = result
         .seats
         .iter()
@@ -23,9 +29,16 @@ pub(crate) fn lines(result: &MatchResult) -> Vec<String> {
             seat.seat,
             seat.player,
             seat.team,
-            sync(seat)
+            sync_of(seat.sync, seat.diverged_at, seat.forfeited_at)
         )
     }));
+    for seat in result.seats.iter().filter(|seat| !seat.holders.is_empty()) {
+        lines.extend([String::new(), format!("Seat {} was held by", seat.seat)]);
+        lines.extend(seat.holders.iter().map(|it| {
+            let sync = sync_of(it.sync, it.diverged_at, it.forfeited.then_some(it.to_frame));
+            format!("  {}, in frames {} to {}: {sync}", it.player, it.from_frame, it.to_frame)
+        }));
+    }
     lines
 }
 
@@ -65,14 +78,10 @@ fn explain(reason: Reason) -> &'static str {
     }
 }
 
-fn sync(seat: &SeatResult) -> String {
-    let state = match (seat.sync, seat.diverged_at) {
+fn sync_of(sync: SyncState, diverged_at: Option<u32>, forfeited_at: Option<u32>) -> String {
+    let state = match (sync, diverged_at) {
         (SyncState::Diverged, Some(frame)) => format!("diverged at frame {frame}"),
         (sync, _) => word(&sync),
     };
-    state
-        + &seat
-            .forfeited_at
-            .map(|frame| format!(", forfeited at frame {frame}"))
-            .unwrap_or_default()
+    state + &forfeited_at.map(|frame| format!(", forfeited at frame {frame}")).unwrap_or_default()
 }

@@ -27,7 +27,8 @@ impl<S: Simulation> Client<S> {
     /// (`name@version`). It blocks only to look up the server's name; polls do the rest.
     ///
     /// # Errors
-    /// The ticket is damaged or is for another game or version, or the options are unusable.
+    /// The ticket is damaged or is for another game or version, the options are unusable, or an offline
+    /// run's file cannot be opened.
     pub fn connect(
         ticket: &str,
         game: &str,
@@ -77,7 +78,8 @@ impl<S: Simulation, V> Client<S, V> {
 
     /// Leaves the match for now, and returns whether the server has all that was sent: commands,
     /// chat, pauses and a surrender. It blocks until then, for at most `patience`. Afterwards the
-    /// client is [`Status::Finished`], the seat is away, and a new client may take it.
+    /// client is [`Status::Finished`], the seat is away, and a new client may take it. An offline run
+    /// gives false if it is over and has yet to be uploaded.
     #[must_use = "what was sent may not have arrived"]
     pub fn leave(&mut self, patience: Duration) -> bool {
         let is_delivered = self.driver.deliver(patience);
@@ -93,6 +95,12 @@ impl<S: Simulation, V> Client<S, V> {
     /// Says that this seat has loaded. The match starts when all have.
     pub fn ready(&mut self) {
         self.driver.session.set_progress(100);
+    }
+
+    /// Has an offline run go this many times as fast as real time, within the match's `max_speed`. With
+    /// [`f64::INFINITY`], each poll runs as many frames as its budget allows. Live play ignores it.
+    pub fn set_speed(&mut self, speed: f64) {
+        self.driver.session.set_speed(speed);
     }
 
     /// The oldest event that has not been taken yet. The last 256 are kept.
@@ -202,6 +210,11 @@ impl<S: Simulation, V> Client<S, V> {
     /// What the client was doing at the last poll. One that has failed is finished.
     pub fn status(&self) -> Status {
         if self.failure.is_some() { Status::Finished } else { self.driver.session.status() }
+    }
+
+    /// An offline run's frames so far, as `PUT /v1/matches/{id}/log` takes them. It is `None` in live play.
+    pub fn offline_log(&self) -> Option<&[u8]> {
+        self.driver.session.offline_log()
     }
 
     /// The match's id.

@@ -9,6 +9,7 @@ use tickwarden_sim_core::Simulation;
 
 use crate::asset_fetcher::AssetFetcher;
 use crate::router::Router;
+use crate::run_keeper::RunKeeper;
 use crate::session::{Need, Route, Session};
 use crate::socket::Socket;
 use crate::view::Screen;
@@ -24,6 +25,8 @@ pub(crate) struct Driver<S: Simulation> {
     pub(crate) session: Session<S>,
     router: Router,
     assets: AssetFetcher,
+    /// Set for an offline run, which has no use for the router or the sockets.
+    run: Option<RunKeeper>,
     /// By route. Each is opened for its first packet.
     sockets: [Option<Socket>; 2],
     socket_error: Option<io::Error>,
@@ -32,11 +35,22 @@ pub(crate) struct Driver<S: Simulation> {
 }
 
 impl<S: Simulation> Driver<S> {
-    pub(crate) fn new(session: Session<S>, options: &Options) -> Result<Self, Error> {
+    pub(crate) fn new(mut session: Session<S>, options: &Options) -> Result<Self, Error> {
         let router = Router::new(&session.ticket, options)?;
         let (sockets, socket_error, packet) = Default::default();
         let assets = AssetFetcher::new(router.center.clone(), options);
-        Ok(Self { session, router, assets, sockets, socket_error, origin: Instant::now(), packet })
+        let is_offline = session.ticket.offline.is_some();
+        let run = is_offline.then(|| RunKeeper::open(&mut session, options)).transpose()?;
+        Ok(Self {
+            session,
+            router,
+            assets,
+            run,
+            sockets,
+            socket_error,
+            origin: Instant::now(),
+            packet,
+        })
     }
 
     pub(crate) fn now(&self) -> Time {
@@ -59,6 +73,9 @@ impl<S: Simulation> Driver<S> {
     }
 
     fn receive(&mut self) -> Result<(), Error> {
+        if self.run.is_some() {
+            return Ok(());
+        }
         for route in ROUTES {
             for _ in 0..READS_PER_POLL {
                 if self.with_socket(route, Socket::receive) != Some(true) {
@@ -71,7 +88,11 @@ impl<S: Simulation> Driver<S> {
     }
 
     fn send(&mut self) -> Result<(), Error> {
-        match self.session.need(self.now()) {
+        let now = self.now();
+        if let Some(run) = &mut self.run {
+            return run.poll(now, &mut self.session);
+        }
+        match self.session.need(now) {
             Need::Nothing => {}
             Need::Dial => self.dial(),
             Need::GiveUp => return Err(self.unreachable()),
@@ -151,6 +172,9 @@ impl<S: Simulation> Driver<S> {
 
     /// Says goodbye, so that the others learn of it at once and not after a timeout.
     pub(crate) fn leave(&mut self) {
+        if let Some(run) = &mut self.run {
+            run.close(&self.session);
+        }
         self.session.finish();
         if let Some(route) = self.session.link.leave(&mut self.packet) {
             self.with_socket(route, |socket, packet| {

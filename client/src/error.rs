@@ -40,6 +40,20 @@ pub enum Error {
     /// The room has closed, and this client could not play to its end.
     #[error("the room closed before this client's game ended")]
     Interrupted,
+    /// The match has no room for now. Once it is resumed, a new client can take the same ticket.
+    #[error("the match is suspended")]
+    Suspended,
+    /// An offline run's file cannot be read or written.
+    #[error("the run cannot be kept in {0}")]
+    RunFile(String),
+    /// An offline run is over, and no center has answered for two minutes. A new client with the same
+    /// ticket and [`run_folder`](crate::Options::run_folder) tries again.
+    #[error("the run is over, and has not been uploaded yet: {0}")]
+    NotUploaded(String),
+    /// The center will not take an offline run: it is late, or its match has been cancelled or has
+    /// another log.
+    #[error("the run is refused: {0}")]
+    UploadRefused(String),
     /// One of the match's assets is neither in the cache nor to be had from a center.
     #[error("this asset of the match cannot be fetched: {0}")]
     MissingAsset(String),

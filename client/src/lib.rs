@@ -4,7 +4,8 @@
 //! on.
 //!
 //! A [`Client`] needs no async runtime: call [`Client::poll`] from the game's own loop. It starts a
-//! thread only to call a center: for a match's assets, and when its server is lost or cut off. A
+//! thread only to call a center: for a match's assets, when its server is lost or cut off, and to
+//! upload an offline run, which is played through the same calls with no server. A
 //! [`Spectator`] is driven in the same way.
 //!
 //! ```no_run
@@ -52,6 +53,8 @@ mod options;
 mod pacer;
 mod playback;
 mod router;
+mod run_file;
+mod run_keeper;
 mod session;
 mod socket;
 mod spectator;

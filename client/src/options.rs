@@ -1,3 +1,4 @@
+use std::env;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -34,6 +35,10 @@ pub struct Options {
     /// default is that in `TICKWARDEN_ASSET_CACHE`, or else `.tickwarden/assets` in the home folder.
     /// With `None`, each match downloads its own.
     pub asset_cache: Option<PathBuf>,
+    /// The folder in which offline runs are kept, so that a new client with the same ticket goes on where
+    /// the last one stopped. The default is that in `TICKWARDEN_RUN_FOLDER`, or else `.tickwarden/runs`
+    /// in the home folder. With `None`, a run is lost with its client.
+    pub run_folder: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -46,8 +51,14 @@ impl Default for Options {
             history_bytes: 8 << 20,
             trusted_roots: None,
             asset_cache: AssetCache::default_folder(),
+            run_folder: default_run_folder(),
         }
     }
+}
+
+fn default_run_folder() -> Option<PathBuf> {
+    let given = env::var_os("TICKWARDEN_RUN_FOLDER").filter(|path| !path.is_empty());
+    given.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".tickwarden").join("runs")))
 }
 
 impl Options {

@@ -46,7 +46,8 @@ impl Router {
         let center = (!ticket.centers.is_empty())
             .then(|| options.center(&ticket.centers, &ticket.secret.route_pass()));
         let (center, server) = (center.transpose()?, ticket.server.clone());
-        let addresses = match look_up(&server) {
+        let found = if ticket.offline.is_some() { Ok(Vec::new()) } else { look_up(&server) };
+        let addresses = match found {
             // A server that has been drained may have lost its name too.
             Err(_) if center.is_some() => Vec::new(),
             found => found.map_err(|error| Error::Unreachable(format!("{server} ({error})")))?,

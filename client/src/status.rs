@@ -27,7 +27,7 @@ pub enum Status {
     Repairing,
     /// The connection is lost. Commands are kept, and sent when it is back.
     Reconnecting,
-    /// There is nothing left to play. A player stays until the center has stored the ending, and a
+    /// There is nothing left to play. A player stays until the center has stored the ending or the run, and a
     /// spectator until the result may be shown.
     Ending,
     /// It is done, or its poll has given an error. It can be dropped.

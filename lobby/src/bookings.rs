@@ -79,6 +79,7 @@ pub(crate) fn book(
             player: player.clone().unwrap_or_default(),
             team: (seat / mode.team_size()) as u32,
             bot: player.is_none(),
+            open: false,
             data: loadout.and_then(|name| rules.loadouts.get(name)).cloned(),
         });
         seats.push(account.map(|it| Entrant {

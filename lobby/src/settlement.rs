@@ -103,7 +103,9 @@ fn explain(tx: &mut Transaction<'_>, booking: &Booking, cancelled: &MatchView) -
         Some(CancelReason::ServerLost) => "its server was lost".into(),
         Some(CancelReason::Deserted) if missing.is_empty() => return Ok(()),
         Some(CancelReason::Deserted) => format!("{} left before the start", missing.join(", ")),
-        Some(CancelReason::Operator) | None => "an operator stopped it".into(),
+        Some(CancelReason::Operator | CancelReason::Expired) | None => {
+            "an operator stopped it".into()
+        }
     };
     let notice = format!("Your match was cancelled, because {why}.");
     let has_stayed = |seat: usize| cancelled.seats.get(seat).is_some_and(|seat| !seat.forfeited);

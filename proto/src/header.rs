@@ -7,7 +7,7 @@ use crate::limits::{
     FRAME_RATES, HASH_EVERY, MAX_MATCH_ASSET_BYTES, MAX_MATCH_ASSETS, MAX_MATCH_SECONDS, MAX_SEATS,
     PAUSE_BUDGET_SECONDS,
 };
-use crate::{AssetId, Malformed, Seat, SeatSet, Team, wire};
+use crate::{AssetId, FrameNo, Malformed, Seat, SeatSet, Team, wire};
 
 /// A [`wire::Header`] that describes a playable match.
 #[derive(Clone, Debug)]
@@ -52,9 +52,15 @@ impl Header {
     pub fn input_limits(&self) -> wire::InputLimits {
         self.rules.input.unwrap_or_else(|| {
             let (frame_rate, max_frames) = (self.setup.frame_rate, self.rules.max_frames);
-            let humans = self.roster.humans.len().max(1);
-            MatchSize { humans, frame_rate, max_frames }.input_limits(None, None)
+            // Any seat may be given to a player.
+            MatchSize { humans: self.roster.all.len(), frame_rate, max_frames }
+                .input_limits(None, None)
         })
+    }
+
+    /// The last frame that it has from the match that it was forked from, or else the start.
+    pub fn forked_at(&self) -> FrameNo {
+        FrameNo(self.wire.from.as_ref().map_or(0, |from| from.frame))
     }
 
     /// The assets that the match names.
@@ -116,7 +122,7 @@ impl TryFrom<&wire::Setup> for Setup {
         }
         let seats = wire.seats.iter().map(|wire| {
             let mut seat = SeatSetup::human(Team(wire.team as u8));
-            seat.bot = wire.bot;
+            (seat.bot, seat.open) = (wire.bot, wire.open);
             seat.data.clone_from(&wire.data);
             seat
         });
@@ -144,7 +150,7 @@ pub struct Roster {
     teams: Vec<SeatSet>,
     /// Every seat.
     pub all: SeatSet,
-    /// The seats that clients play.
+    /// The seats that players have at the start. A room and a replay add each that is given to one later.
     pub humans: SeatSet,
 }
 
@@ -159,7 +165,7 @@ impl Roster {
                 .map(|n| select(&|seat| seat.team.index() == n))
                 .collect(),
             all: select(&|_| true),
-            humans: select(&|seat| !seat.bot),
+            humans: select(&|seat| !seat.bot && !seat.open),
         }
     }
 

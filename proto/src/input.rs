@@ -5,9 +5,9 @@
 
 use crate::limits::{
     BURST_SECONDS, COMMAND_BYTES, COMMAND_OVERHEAD_BYTES, DEFAULT_COMMAND_BYTES,
-    DEFAULT_FRAME_BYTES, DEFAULT_INPUT_BYTES_PER_S, LEAST_BURST_BYTES, MAX_BURST_BYTES,
-    MAX_COMMAND_WAIT_SECONDS, MAX_INPUT_BYTES_PER_S, MAX_LOG_BYTES, MAX_MESSAGE_BYTES, MAX_MOVES,
-    MAX_ROOM_INPUT_BYTES_PER_S,
+    DEFAULT_FRAME_BYTES, DEFAULT_INPUT_BYTES_PER_S, LEAST_BURST_BYTES, MAX_BACKEND_BYTES,
+    MAX_BURST_BYTES, MAX_COMMAND_WAIT_SECONDS, MAX_IMPORTED_LOG_BYTES, MAX_INPUT_BYTES_PER_S,
+    MAX_LOG_BYTES, MAX_MESSAGE_BYTES, MAX_MOVES, MAX_ROOM_INPUT_BYTES_PER_S,
 };
 use crate::{FrameNo, wire};
 
@@ -38,6 +38,16 @@ pub struct MatchSize {
 }
 
 impl MatchSize {
+    /// An offline run's log is a fraction of a room's, so its one seat is sized as one of this many.
+    pub const OFFLINE_HUMANS: u32 = (MAX_LOG_BYTES / MAX_IMPORTED_LOG_BYTES) as u32;
+
+    /// The longest that an offline run's log can be, with these limits.
+    pub fn longest_offline_log(self, limits: wire::InputLimits) -> usize {
+        let seconds = self.max_frames.div_ceil(self.frame_rate) as usize;
+        let commands = limits.burst_bytes as usize + limits.bytes_per_s as usize * seconds;
+        MAX_IMPORTED_LOG_BYTES.min(commands + (MARK_BYTES * self.max_frames) as usize)
+    }
+
     /// The largest budget per seat that the log, the frames and the clients' links can all carry.
     pub fn largest_bytes_per_s(self) -> u32 {
         // Commands are never split, so a frame may be left half empty.
@@ -49,7 +59,8 @@ impl MatchSize {
     /// A seat may spend a full budget at the start, and then all that it earns.
     fn largest_for_the_log(self) -> u32 {
         let seconds = self.max_frames.div_ceil(self.frame_rate);
-        let per_seat = (MAX_LOG_BYTES as u32 - MARK_BYTES * self.max_frames) / self.humans;
+        let for_seats = MAX_LOG_BYTES as u32 - MAX_BACKEND_BYTES - MARK_BYTES * self.max_frames;
+        let per_seat = for_seats / self.humans;
         let events = MARK_BYTES * (seconds + MAX_MOVES as u32) + 2 * EVENT_BYTES;
         let commands = per_seat - events;
         let with_largest_burst = (commands - MAX_BURST_BYTES) / seconds;
@@ -149,8 +160,8 @@ mod tests {
     fn the_default_is_the_most_that_fits_up_to_8_kib_a_second() {
         let default = |size: MatchSize| size.input_limits(None, None).bytes_per_s;
         assert_eq!(default(size(4, 15, 3600)), 8192);
-        assert_eq!(default(size(10, 60, 3600)), 4566);
-        assert_eq!(default(size(32, 120, MAX_MATCH_SECONDS)), 467);
+        assert_eq!(default(size(10, 60, 3600)), 4449);
+        assert_eq!(default(size(32, 120, MAX_MATCH_SECONDS)), 455);
         assert_eq!(default(size(2, 2, 3600)), 2048, "no more than its frames carry");
     }
 
@@ -170,7 +181,7 @@ mod tests {
             let seconds = size.max_frames / size.frame_rate;
             let per_seat = (limits.bytes_per_s + MARK_BYTES) * seconds + limits.burst_bytes;
             let log = per_seat * size.humans + MARK_BYTES * size.max_frames;
-            assert!(log as usize <= MAX_LOG_BYTES, "{size:?}");
+            assert!((log + MAX_BACKEND_BYTES) as usize <= MAX_LOG_BYTES, "{size:?}");
             let others = DEFAULT_FRAME_BYTES * (size.humans - 1);
             assert!(limits.frame_bytes + others <= frame_capacity(size.humans), "{size:?}");
         }

@@ -13,6 +13,7 @@ mod inventory;
 pub mod limits;
 pub mod log;
 mod log_key;
+pub mod offline;
 pub mod replay;
 mod sample;
 mod seat_set;
@@ -40,7 +41,9 @@ pub use secret::{Secret, random_bytes};
 pub use signing::{Proof, PublicKey, SigningKey};
 pub use text::{breaks_layout, is_chat, is_invisible};
 pub use ticket::{SpectatorTicket, Ticket, TicketError};
-pub use tickwarden_sim_core::{EndCause, Entry, ForfeitCause, FrameNo, Seat, StateHash, Team};
+pub use tickwarden_sim_core::{
+    EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSetup, StateHash, Team,
+};
 
 /// Says what is wrong with some bytes or a message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

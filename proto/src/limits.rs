@@ -176,6 +176,31 @@ pub const ROOM_LINGER: Duration = Duration::from_secs(15);
 /// largest.
 pub const DOWNLOAD_LINGER: Duration = Duration::from_secs(600);
 
+// What a backend does to a match.
+
+/// Of a backend event's data: a large order, and an eighth of the largest frame.
+pub const MAX_EVENT_BYTES: usize = 8 * KIB;
+/// Of one match: one a second for the longest. Its room keeps each one's id.
+pub const MAX_EVENTS: u32 = 10_800;
+/// Those on their way into one match's log, which takes about a second. Its record holds them.
+pub const MAX_WAITING_EVENTS: usize = 64;
+/// How often one match's seats may be given away: every 11 s of the longest. Its record lists them.
+pub const MAX_JOINS: usize = 1000;
+/// The part of [`MAX_LOG_BYTES`] that is kept for the data of events and joins.
+pub const MAX_BACKEND_BYTES: u32 = 4 * MIB as u32;
+/// How long a call waits for a room to log an event or to be suspended: longer than a failover.
+pub const ROOM_ANSWER_WAIT: Duration = Duration::from_secs(10);
+/// A match that has moved or been resumed this often is not suspended, so that it can still fail over.
+pub const MAX_MOVES_TO_SUSPEND: usize = MAX_MOVES - 10;
+/// Of an offline run's log, or of the part of a log that a fork takes. Each is stored in one commit.
+pub const MAX_IMPORTED_LOG_BYTES: usize = 32 * MIB;
+/// Of the offline runs' logs that one center reads at a time.
+pub const MAX_UPLOADING_BYTES: u32 = 256 * MIB as u32;
+/// The time that an offline run has. A month covers a holiday with no signal.
+pub const DEADLINE_SECONDS: RangeInclusive<u32> = 1..=30 * 24 * 3600;
+/// What an offline run's speed may be bounded to.
+pub const MAX_SPEEDS: RangeInclusive<f64> = 1.0..=1000.0;
+
 // Moving a room.
 
 /// Each is listed in every welcome. This is a deploy every two minutes of the longest match.
@@ -257,6 +282,8 @@ pub const LONGEST_STALL: Duration = Duration::from_millis(500);
 pub const BATCH_INTERVAL: Duration = Duration::from_secs(1);
 /// Of frames in one chunk, and again of each kind of evidence. The rest waits for the next.
 pub const CHUNK_SHARE_BYTES: usize = 80 * KIB;
+/// The same for the ids of a backend's events, and again for those of joins: all that can be waiting.
+pub const CHUNK_NAMES_BYTES: usize = 12 * KIB;
 /// A batch stops growing here. Rooms left out go in the next, which is sent at once.
 pub const BATCH_TARGET_BYTES: usize = 4 * MIB;
 /// Of batches on disk that wait for the center: hours of a full server. Past it, logs wait in their
@@ -265,8 +292,8 @@ pub const MAX_SPOOL_BYTES: u64 = 8 * GIB;
 
 // Files.
 
-/// Several times the longest ticket that the center makes.
-pub const MAX_TICKET_BYTES: usize = 4 * KIB;
+/// An offline run's ticket holds its setup, and the largest of those comes to 70 KiB as text.
+pub const MAX_TICKET_BYTES: usize = 96 * KIB;
 /// Of an API key or a cluster key: room for any vault's.
 pub const MAX_KEY_BYTES: usize = 512;
 /// Of a file of settings, a key's file or a program's manifest.
@@ -370,6 +397,8 @@ pub const SPECTATOR_READS: usize = 2;
 pub const FILE_REQUESTS: usize = 8;
 /// The same for downloads of assets, and again for uploads, each of which is whole in memory.
 pub const ASSET_REQUESTS: usize = 4;
+/// For offline runs' logs. Each takes a read and a commit.
+pub const UPLOAD_REQUESTS: usize = 4;
 /// For an asset to be uploaded or downloaded: the largest at about a megabit a second.
 pub const ASSET_TRANSFER_TIME: Duration = Duration::from_secs(540);
 /// Of the logs that a center keeps in memory for their spectators.
@@ -497,7 +526,8 @@ pub const RESCAN_INTERVAL: Duration = Duration::from_secs(1);
 const _: () = {
     assert!(DEFAULT_COMMAND_BYTES + COMMAND_OVERHEAD_BYTES <= DEFAULT_FRAME_BYTES);
     assert!(MAX_CONFIG_BYTES + MAX_SEATS * (MAX_SEAT_DATA_BYTES + 16) < MAX_MESSAGE_BYTES);
-    assert!(MAX_MESSAGE_BYTES < CHUNK_SHARE_BYTES && 6 * CHUNK_SHARE_BYTES < MAX_RECORD_BYTES);
+    assert!(MAX_MESSAGE_BYTES < CHUNK_SHARE_BYTES);
+    assert!(6 * CHUNK_SHARE_BYTES + 2 * CHUNK_NAMES_BYTES < MAX_RECORD_BYTES);
     let per_team = *PAUSE_BUDGET_SECONDS.end() as usize / RESUME_COUNTDOWN.as_secs() as usize + 2;
     assert!(MAX_SEATS * per_team <= MAX_PAUSES);
     assert!(MAX_SEATS as u32 * *PAUSE_BUDGET_SECONDS.end() < MAX_MATCH_SECONDS);

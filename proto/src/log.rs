@@ -129,7 +129,10 @@ fn take_entry<'a>(frame: &mut &'a [u8]) -> Option<Raw<'a>> {
 /// Games index by seat, so a seat that the match does not have must never reach one.
 fn has_real_seat(raw: Raw<'_>, seats: usize) -> bool {
     usize::from(raw.seat) < seats
-        || matches!(raw.entry(), Entry::End { .. } | Entry::Unknown { .. })
+        || matches!(
+            raw.entry(),
+            Entry::End { .. } | Entry::Backend { seat: None, .. } | Entry::Unknown { .. }
+        )
 }
 
 /// Turns a frame of the log into the frame that a game is given. Bodies pass unchanged, so a game

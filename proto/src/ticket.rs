@@ -29,6 +29,8 @@ pub struct Ticket {
     pub centers: Vec<String>,
     /// Of the game's WebAssembly build, if it has one.
     pub build_sha256: Option<[u8; 32]>,
+    /// Set for an offline run, which has no server.
+    pub offline: Option<Box<wire::OfflineRun>>,
 }
 
 /// All that a spectator needs. As text it is like a [`Ticket`], behind `tws1.`.
@@ -100,6 +102,7 @@ impl Ticket {
             server: self.server.clone(),
             centers: self.centers.clone(),
             build_sha256: self.build_sha256.map(Vec::from).unwrap_or_default(),
+            offline: self.offline.as_deref().cloned(),
         };
         to_text(PREFIX, &message)
     }
@@ -114,6 +117,7 @@ impl Ticket {
             server: wire.server,
             centers: wire.centers,
             build_sha256: wire.build_sha256.try_into().ok(),
+            offline: wire.offline.map(Box::new),
         })
     }
 }

@@ -19,6 +19,7 @@ fn ticket() -> String {
         server,
         centers: Vec::new(),
         build_sha256: None,
+        offline: None,
     }
     .encode()
 }

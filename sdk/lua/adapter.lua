@@ -3,6 +3,7 @@
 ---@class SeatSetup
 ---@field team integer counts from 0
 ---@field is_bot boolean
+---@field is_open boolean nobody has it yet
 ---@field data string JSON, or empty
 
 ---@class Setup
@@ -14,9 +15,9 @@
 ---@field assets string[] the files that the match names, in its order
 
 ---@class Entry
----@field kind "command"|"disconnected"|"reconnected"|"forfeited"|"end"
----@field seat integer counts from 0
----@field body string for a command, whatever the client sent
+---@field kind "command"|"disconnected"|"reconnected"|"forfeited"|"end"|"backend"|"joined"
+---@field seat integer counts from 0; 255 for none
+---@field body string for a command, whatever the client sent; for "backend" and "joined", JSON
 
 ---@class Game
 ---@field start fun(setup: Setup): any, string? the state, or nil and why the setup is refused
@@ -31,7 +32,7 @@ local adapter = {}
 local ABI_VERSION = 1
 local START, STEP, HASH, SAVE, LOAD, DESCRIBE = 1, 2, 3, 4, 5, 6
 local DONE, REFUSED, UNSUPPORTED, FAILED = 0, 1, 2, 3
-local KINDS = { [0] = "command", "disconnected", "reconnected", "forfeited", "end" }
+local KINDS = { [0] = "command", "disconnected", "reconnected", "forfeited", "end", "backend", "joined" }
 
 ---@param input string
 ---@return Setup
@@ -42,7 +43,7 @@ local function read_setup(input)
     local record
     record, at = string.unpack("<s4", input, at)
     local team, flags, data = string.unpack("<B B s4", record)
-    setup.seats[index] = { team = team, is_bot = flags & 1 == 1, data = data }
+    setup.seats[index] = { team = team, is_bot = flags & 1 == 1, is_open = flags & 2 == 2, data = data }
     setup.team_count = math.max(setup.team_count, team + 1)
   end
   if at <= #input then

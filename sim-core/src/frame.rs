@@ -6,6 +6,8 @@ const DISCONNECTED: u8 = 1;
 const RECONNECTED: u8 = 2;
 const FORFEITED: u8 = 3;
 const END: u8 = 4;
+const BACKEND: u8 = 5;
+const JOINED: u8 = 6;
 /// Fills the seat byte of an event that concerns no seat.
 const NO_SEAT: u8 = u8::MAX;
 
@@ -30,7 +32,7 @@ pub enum Entry<'a> {
         /// Who is back.
         seat: Seat,
     },
-    /// The seat has left for good.
+    /// The seat's player has left for good.
     Forfeited {
         /// Who has left.
         seat: Seat,
@@ -41,6 +43,20 @@ pub enum Entry<'a> {
     End {
         /// Why.
         cause: EndCause,
+    },
+    /// The studio's backend has posted this, such as a purchase or a game master's order.
+    Backend {
+        /// The seat that it concerns, if any.
+        seat: Option<Seat>,
+        /// Its `data`, as JSON text. Nothing has checked that the game can use it.
+        data: &'a [u8],
+    },
+    /// A player has been given this seat, which was open, a bot's or forfeited.
+    Joined {
+        /// The seat.
+        seat: Seat,
+        /// Its new `data`, as JSON text, or nothing. Nothing has checked that the game can use it.
+        data: &'a [u8],
     },
     /// An event from a newer server. Games skip it.
     Unknown {
@@ -92,6 +108,10 @@ impl<'a> Entry<'a> {
             (END, Some(0)) => Self::End { cause: EndCause::TimeUp },
             (END, Some(1)) => Self::End { cause: EndCause::Forfeit },
             (END, _) => Self::End { cause: EndCause::Operator },
+            (BACKEND, _) => {
+                Self::Backend { seat: (seat_byte != NO_SEAT).then_some(seat), data: bytes }
+            }
+            (JOINED, _) => Self::Joined { seat, data: bytes },
             _ => Self::Unknown { kind, seat: seat_byte, bytes },
         }
     }
@@ -109,6 +129,8 @@ impl<'a> Entry<'a> {
             Self::End { cause: EndCause::TimeUp } => (END, NO_SEAT, &[0]),
             Self::End { cause: EndCause::Forfeit } => (END, NO_SEAT, &[1]),
             Self::End { cause: EndCause::Operator } => (END, NO_SEAT, &[2]),
+            Self::Backend { seat, data } => (BACKEND, seat.map_or(NO_SEAT, |seat| seat.0), data),
+            Self::Joined { seat, data } => (JOINED, seat.0, data),
             Self::Unknown { kind, seat, bytes } => (kind, seat, bytes),
         }
     }

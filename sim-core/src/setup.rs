@@ -7,6 +7,7 @@ use crate::{Asset, Team};
 /// game reads the fields it knows and ignores the rest.
 const VERSION: u32 = 1;
 const BOT_FLAG: u8 = 1;
+const OPEN_FLAG: u8 = 2;
 
 /// All that a game is told before frame 1. It names no player.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct SeatSetup {
     pub team: Team,
     /// Whether the game itself plays this seat.
     pub bot: bool,
+    /// Whether nobody has it yet. [`Entry::Joined`](crate::Entry::Joined) says when a player does.
+    pub open: bool,
     /// The seat's `data`, such as a loadout, as JSON text, or nothing.
     pub data: Vec<u8>,
 }
@@ -39,19 +42,25 @@ pub struct SeatSetup {
 impl SeatSetup {
     /// A seat that a client plays.
     pub fn human(team: Team) -> Self {
-        Self { team, bot: false, data: Vec::new() }
+        Self { team, bot: false, open: false, data: Vec::new() }
     }
 
     /// A seat that the game plays.
     pub fn bot(team: Team) -> Self {
-        Self { team, bot: true, data: Vec::new() }
+        Self { bot: true, ..Self::human(team) }
+    }
+
+    /// A seat that a player may be given later.
+    pub fn open(team: Team) -> Self {
+        Self { open: true, ..Self::human(team) }
     }
 
     fn decode(bytes: &[u8]) -> Option<Self> {
         let mut reader = Reader(bytes);
         let team = Team(reader.u8()?);
-        let bot = reader.u8()? & BOT_FLAG != 0;
-        Some(Self { team, bot, data: reader.bytes()?.to_vec() })
+        let flags = reader.u8()?;
+        let (bot, open) = (flags & BOT_FLAG != 0, flags & OPEN_FLAG != 0);
+        Some(Self { team, bot, open, data: reader.bytes()?.to_vec() })
     }
 }
 
@@ -73,7 +82,8 @@ impl Setup {
         put_bytes(&mut out, &self.config);
         put_len(&mut out, self.seats.len());
         for seat in &self.seats {
-            let mut record = vec![seat.team.0, if seat.bot { BOT_FLAG } else { 0 }];
+            let flags = u8::from(seat.bot) * BOT_FLAG + u8::from(seat.open) * OPEN_FLAG;
+            let mut record = vec![seat.team.0, flags];
             put_bytes(&mut record, &seat.data);
             put_bytes(&mut out, &record);
         }

@@ -35,6 +35,7 @@ fn vectors() -> Vec<(&'static str, String)> {
         server,
         centers,
         build_sha256: None,
+        offline: None,
     };
 
     let [start, later, last] = [1000, 1030, 1050].map(|ms| Time(Duration::from_millis(ms)));

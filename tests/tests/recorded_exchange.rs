@@ -261,6 +261,7 @@ fn record_this_release() {
         server: "127.0.0.1:7701".into(),
         centers: vec!["http://127.0.0.1:7700".into()],
         build_sha256: Some([4; 32]),
+        offline: None,
     };
     let (mut server, mut player) = (Server::new(&ticket), Player::new(&ticket));
     let (mut up, mut down) = (Vec::new(), Vec::new());

@@ -7,6 +7,7 @@ import type { FleetStatus, Match, Recheck, Report, SeatReport } from "../src/api
 import { expect, photograph, test } from "./fixtures.ts";
 import { photographBoth } from "./phone.ts";
 import { API_KEY, type Server } from "./server.ts";
+import { openTicket } from "./tickets.ts";
 
 const MARKUP = `<img src=x onerror="alert(1)">`;
 const DUEL = [
@@ -83,6 +84,74 @@ test("a cheating bot's frame and field are shown, and the jump arrives there", a
     await photograph(page, "match-at-frame");
     await page.goBack();
   }
+});
+
+test("a match is suspended and resumed, and its players, events and fork are shown", async ({
+  server,
+  visit,
+}) => {
+  const seats = [
+    { player: "ada", team: 0 },
+    { open: true, team: 0 },
+    { bot: true, team: 1 },
+  ];
+  const config = {
+    siege: { ramp_percent: 0, sudden_death_ms: 3_600_000 },
+    units: { base: { health: 900_000 } },
+  };
+  const [ada = ""] = await createMatch(server, "long", { seats, config });
+  const bot = server.run("bot", "--ticket", ada).catch(String);
+  const page = await visit("/#/console/matches/long");
+  await enterKey(page, API_KEY);
+  await expect(region(page, "Seats")).toContainText("Open seat");
+  await server.api("PUT", "/v1/matches/long/seats/1", { player: "ben" });
+  await server.run("match", "event", "long", "{}", "--id=gift");
+  await server.api("POST", "/v1/matches/long/seats/1/kick");
+  await server.api("PUT", "/v1/matches/long/seats/1", { player: "cy" });
+  await expect(region(page, "Seats").getByRole("row", { name: "cy" })).toContainText(
+    /ben had it from.*Joined at/,
+  );
+  await expect(region(page, "Timeline").locator(".incident-event").first()).toBeVisible();
+
+  await page.getByRole("button", { name: "Suspend" }).click();
+  await expect(region(page, "Result")).toContainText("goes on when it is resumed");
+  expect(await bot).toContain("the match is suspended");
+  await photographBoth(page, "match-suspended");
+  await page.getByRole("button", { name: "Resume" }).click();
+  await expect(page.getByRole("button", { name: "Resume" })).toHaveCount(0);
+  expect(await server.api<Match>("GET", "/v1/matches/long")).toMatchObject({ state: "running" });
+
+  await server.run("match", "fork", "long", "--frame=1", "--id=again");
+  await page.goto("/#/console/matches/again");
+  await page.getByText("This is a fork").getByRole("link", { name: "long" }).click();
+  await expect(page).toHaveURL(/matches\/long$/);
+});
+
+test("an offline run in the browser outlasts a reload, and the console shows its time", async ({
+  server,
+  visit,
+}) => {
+  const seats = [
+    { player: "ada", team: 0 },
+    { bot: true, team: 1 },
+  ];
+  const [ticket = ""] = await createMatch(server, "raid", {
+    seats,
+    netcode: "offline",
+    max_frames: 90,
+  });
+  const page = await openTicket(visit, ticket);
+  const kept = () =>
+    page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("-run/")));
+  await expect.poll(kept).toHaveLength(1);
+  await page.reload();
+  await expect.poll(kept).toHaveLength(0);
+
+  await page.goto("/#/console/matches/raid");
+  await enterKey(page, API_KEY);
+  await expect(region(page, "Seats").getByRole("row", { name: "ada" })).toContainText("In sync");
+  await expect(page.getByText("This is an offline run")).toContainText("6 s of play");
+  await photographBoth(page, "match-offline");
 });
 
 test("a recheck that waits or has failed is shown with its match", async ({ server, visit }) => {

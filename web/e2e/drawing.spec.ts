@@ -19,7 +19,7 @@ async function publish(server: Server, script: string): Promise<Buffer> {
   await server.run("game", "publish", "draughts@1", "game.wasm", "--draw", "draw.js");
   const digest = (bytes: Buffer) => createHash("sha256").update(bytes).digest();
   return forged(
-    [Buffer.from("skirmish@1"), Buffer.from("draughts@1")],
+    [Buffer.from("skirmish@2"), Buffer.from("draughts@1")],
     [digest(skirmish), digest(build)],
   );
 }

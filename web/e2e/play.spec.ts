@@ -7,7 +7,7 @@ import { expect, photograph, test } from "./fixtures.ts";
 import type { Server } from "./server.ts";
 import { AGAINST_A_BOT, createMatch, endMatch, openTicket } from "./tickets.ts";
 
-const WASM = join(import.meta.dirname, "../../games/skirmish/builds/skirmish-1.wasm");
+const WASM = join(import.meta.dirname, "../../games/skirmish/builds/skirmish-2.wasm");
 const MARKUP = "<img src=x onerror=alert(1)><b>hi</b>";
 const NAME = "<i>Ada</i>";
 

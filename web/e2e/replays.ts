@@ -7,7 +7,7 @@ import { crc32 } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
 
 const ROOT = join(import.meta.dirname, "../..");
-export const WASM = join(ROOT, "games/skirmish/builds/skirmish-1.wasm");
+export const WASM = join(ROOT, "games/skirmish/builds/skirmish-2.wasm");
 export const golden = (name: string): string => join(ROOT, "replays", name);
 // Offsets in a replay file.
 const HEADER_LENGTH_AT = 9;

@@ -47,6 +47,7 @@ export class Server {
       TICKWARDEN_API_KEY: API_KEY,
       TICKWARDEN_CENTER: this.url,
       TICKWARDEN_KNOWN_KEYS: "known-keys",
+      TICKWARDEN_RUN_FOLDER: "runs",
     };
     return { cwd: this.folder, env };
   }

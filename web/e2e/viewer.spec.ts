@@ -110,7 +110,7 @@ test("another game's state is text, and a false Skirmish gets a message", async 
 }) => {
   const page = await visit("/#/replay");
   const text = (from: string, to: string): [Buffer, Buffer] => [Buffer.from(from), Buffer.from(to)];
-  const other = await forged(text("skirmish@1", "draughts@1"), text("caves-1v1", "<b>hi</b>"));
+  const other = await forged(text("skirmish@2", "draughts@1"), text("caves-1v1", "<b>hi</b>"));
   await drop(page, "other.twr", other);
   await goTo(page, 10);
   await expect(page.getByLabel("State")).toContainText(/draughts@1.*"now": ?1000\b/s);

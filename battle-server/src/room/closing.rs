@@ -41,7 +41,8 @@ impl Room {
             state.claims_made += 1;
             state.claimed_through = state.claimed_through.max(claim.frame);
             state.claim = Some(claim.clone());
-            self.recorder.claims.push(claim);
+            // A player who joined after the ending has no say in it.
+            self.recorder.claims.extend((claim.frame >= state.since).then_some(claim));
             self.dispute_at.get_or_insert(now + CLAIM_GRACE);
             self.review_claims(now, out);
         }
@@ -92,7 +93,8 @@ impl Room {
         if !self.is_open() {
             return;
         }
-        let missing = if cause == Cause::NotLoaded {
+        let has_waited_in_vain = cause == Cause::Suspended && !self.is_told_to_suspend;
+        let missing = if cause == Cause::NotLoaded || has_waited_in_vain {
             self.playing() - self.present() - self.leaving()
         } else {
             SeatSet::EMPTY

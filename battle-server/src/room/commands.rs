@@ -68,6 +68,12 @@ impl CommandQueue {
         self.tail.0
     }
 
+    /// Forgets the commands of a player who has left.
+    pub(super) fn drop_waiting(&mut self) {
+        (self.waiting, self.payloads, self.refused, self.past_refusals, self.counters) =
+            Default::default();
+    }
+
     /// Takes note of a command that another server has logged.
     pub(super) fn restore(&mut self, number: u32, payload: &[u8]) {
         self.next_number = number.saturating_add(1);

@@ -91,7 +91,7 @@ impl Room {
         let is_vote_open =
             now < since + VOTE_WAIT && live::could_outvote(&self.header, self.voters());
         let Disputes { asked, answered, about_splits, .. } = self.disputes;
-        let most = (MAX_REPAIRS + 1) * self.header.roster.humans.len();
+        let most = (MAX_REPAIRS + 1) * (self.header.roster.humans.len() + self.backend.joins_heard);
         if !is_vote_open && asked == answered && about_splits < most {
             self.disputes.about_splits += 1;
             self.disputes.split_since = None;

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use tickwarden_link::Time;
+use tickwarden_proto::input::frame_capacity;
 use tickwarden_proto::limits::CLAIM_GRACE;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::wire::refused::Reason;
-use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, borrowed, log};
+use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet, borrowed, log};
 
 use super::commands::FrameClock;
 use super::{Output, Phase, Presence, Room};
@@ -35,13 +36,14 @@ impl Room {
         out: &mut Vec<Output>,
     ) {
         let is_running = matches!(self.phase, Phase::Running { .. });
+        let joins_waiting = self.backend.joins_waiting(seat);
         let state = &mut self.seats[seat.index()];
         let next_frame = if !is_running || state.presence != Presence::Present {
             Err(Reason::NotPlaying)
         } else if self.log.is_out_of_memory() {
             Err(Reason::OverBudget)
         } else {
-            Ok(self.log.last_frame().next())
+            Ok(FrameNo(self.log.last_frame().next().0 + joins_waiting))
         };
         state.commands.offer(command, next_frame, &mut self.shared_space);
         if !is_running {
@@ -71,15 +73,20 @@ impl Room {
         let clock = FrameClock { frame, pace: self.pace };
 
         for seat in self.playing().iter() {
-            self.write_presence(frame, seat, &mut entries);
+            if !self.write_join(frame, seat, &mut entries) {
+                self.write_presence(frame, seat, &mut entries);
+            }
             self.seats[seat.index()].commands.fill_frame(seat, clock, &mut entries);
             self.send_refusals(seat, out);
         }
-        let forfeits = abandoned | self.leaving();
+        self.write_events(frame, frame_capacity(self.header.roster.all.len()), &mut entries);
+        let has_joined = |&seat: &Seat| self.backend.joins_waiting(seat) == 0;
+        let forfeits: SeatSet = (abandoned | self.leaving()).iter().filter(has_joined).collect();
         for seat in forfeits.iter() {
             let cause = *self.seats[seat.index()].forfeit.get_or_insert(ForfeitCause::Abandoned);
             self.dismiss_forfeited(now, seat, out);
-            self.seats[seat.index()].presence = Presence::Forfeited;
+            let state = &mut self.seats[seat.index()];
+            (state.presence, state.is_held_in_log) = (Presence::Forfeited, false);
             log::put_event(&mut entries, Entry::Forfeited { seat, cause });
         }
         if let Some(cause) = self.end_cause(frame) {
@@ -115,13 +122,13 @@ impl Room {
 
     fn end_cause(&self, frame: FrameNo) -> Option<EndCause> {
         let roster = &self.header.roster;
-        let standing =
-            roster.teams_among(self.seats_where(|seat| seat.presence != Presence::Forfeited));
+        let taken = self.seats_where(|seat| seat.presence != Presence::Open);
         // A match of one team against the game goes on until that team is gone.
-        if standing < roster.team_count().min(2) {
+        if roster.teams_among(taken - self.forfeited()) < roster.teams_among(taken).min(2) {
             Some(EndCause::Forfeit)
         } else {
-            self.ordered_end
+            // Whoever has been given a seat is named in the result.
+            (self.ordered_end.filter(|_| !self.backend.has_joins_waiting()))
                 .or((frame.0 >= self.header.rules.max_frames).then_some(EndCause::TimeUp))
         }
     }

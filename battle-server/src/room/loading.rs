@@ -20,7 +20,7 @@ impl Room {
     pub(super) fn set_presence(&mut self, now: Time, seat: Seat, presence: Presence) {
         let (state, clock) = (&mut self.seats[seat.index()], self.pauses.clock(now));
         match (state.presence, presence) {
-            (Presence::Bot | Presence::Forfeited, _) => return,
+            (Presence::Bot | Presence::Open | Presence::Forfeited, _) => return,
             (Presence::Present, _) => state.away.leave(clock),
             (_, Presence::Present) => state.away.come_back(clock),
             _ => {}
@@ -112,9 +112,14 @@ impl Room {
     }
 
     pub(super) fn start_if_all_loaded(&mut self, now: Time, out: &mut Vec<Output>) {
+        // A match that was resumed only to be ended needs none of its players.
+        let has_begun = self.log.last_frame() > self.header.forked_at();
+        let needs_nobody =
+            self.ordered_end.is_some() && has_begun && self.awaits_all() && self.is_confirmed();
         if let Phase::Loading { awaited, .. } = self.phase
             && self.tails.is_none()
-            && self.present().covers((awaited & self.playing()) - self.leaving())
+            && !self.is_due_to_suspend()
+            && (needs_nobody || self.present().covers((awaited & self.playing()) - self.leaving()))
         {
             self.start(now, out);
         }
@@ -145,11 +150,18 @@ impl Room {
         }
     }
 
+    /// Whether it loads as a new match does, and not as one that has moved in play.
+    pub(super) fn awaits_all(&self) -> bool {
+        self.log.last_frame() == self.incoming_move.loads_at
+    }
+
     /// The loading deadline has come. A match that has begun elsewhere cannot be cancelled.
     pub(super) fn stop_waiting(&mut self, now: Time, out: &mut Vec<Output>) {
         let may_start = self.header.rules.start_without_missing && !self.present().is_empty();
-        if may_start || self.log.last_frame() > FrameNo::START {
+        if may_start || !self.awaits_all() {
             self.start(now, out);
+        } else if self.log.last_frame() > self.header.forked_at() {
+            self.close(now, Cause::Suspended, out);
         } else if self.incoming_move.was_failover {
             // It may have begun at the lost server, so no seat is named.
             self.close(now, Cause::Interrupted, out);

@@ -1,6 +1,7 @@
 //! One match's rules, with no I/O: inputs and the time go in, and outputs come out.
 
 mod absence;
+mod backend;
 mod chat;
 mod closing;
 mod commands;
@@ -38,6 +39,7 @@ use tickwarden_proto::{
 
 use crate::metrics::Counters;
 use crate::room_log::{Pool, RoomLog};
+use backend::Backend;
 use disputes::Disputes;
 use frame_space::SharedSpace;
 use hashes::HashComparison;
@@ -120,6 +122,8 @@ pub(crate) struct Room {
     lag: LagMonitor,
     has_end_event: bool,
     ordered_end: Option<EndCause>,
+    is_told_to_suspend: bool,
+    backend: Box<Backend>,
     incoming_move: IncomingMove,
     /// Set after a move, until the clients' frames are in.
     tails: Option<Box<TailCollection>>,
@@ -161,10 +165,10 @@ impl Room {
                 .setup
                 .seats
                 .iter()
-                .map(|seat| SeatState::new(now, seat.bot, budget))
+                .map(|seat| SeatState::new(now, seat, budget))
                 .collect(),
             log: RoomLog::tagged(pool, log_key),
-            shared_space: SharedSpace::new(header.roster.humans.len()),
+            shared_space: SharedSpace::new(header.roster.all.len()),
             hashes: HashComparison::new(&header),
             recorder: Recorder::default(),
             dispute_at: None,
@@ -174,6 +178,8 @@ impl Room {
             scratch: Default::default(),
             has_end_event: false,
             ordered_end: None,
+            is_told_to_suspend: false,
+            backend: Box::default(),
             incoming_move: IncomingMove::default(),
             tails: None,
             orders: Box::default(),
@@ -354,9 +360,9 @@ impl Room {
 
     fn cut_chunk(&mut self) -> Option<(wire::RoomReport, bool)> {
         let (report, more) = self.recorder.cut(&self.log, Epoch::after(&self.moves))?;
-        if !more {
-            self.reported_forfeits = self.header.roster.humans - self.playing();
-        }
+        // A forfeit waits until its frame has gone, but a seat's new player never counts as forfeited.
+        self.reported_forfeits =
+            self.forfeited() & if more { self.reported_forfeits } else { self.forfeited() };
         // The referee must not be asked before the center has the evidence again.
         let is_behind = self.recorder.is_resending();
         let report = wire::RoomReport {
@@ -389,7 +395,11 @@ impl Room {
 
     /// The human seats that have not forfeited, connected or not.
     fn playing(&self) -> SeatSet {
-        self.seats_where(|seat| !matches!(seat.presence, Presence::Bot | Presence::Forfeited))
+        self.seats_where(|seat| seat.is_absent() || seat.presence == Presence::Present)
+    }
+
+    fn forfeited(&self) -> SeatSet {
+        self.seats_where(|seat| seat.presence == Presence::Forfeited)
     }
 
     /// The playing seats that forfeit with the next frame.

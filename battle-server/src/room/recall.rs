@@ -23,6 +23,11 @@ impl Room {
 
     /// A room that the center has withdrawn, moved away or passed over has nothing to remind it of.
     pub(crate) fn recall(&mut self, cause: RecallCause) {
+        // No other room has a match that is forked or resumed, and the store has forgotten this one's offer.
+        let is_only_room = self.awaits_all() && !self.incoming_move.was_failover;
+        if cause == RecallCause::OpenedInLostTime && is_only_room {
+            self.incoming_move.is_unconfirmed = false;
+        }
         let was_cancelled = self.orders.is_cancelled && self.orders.route.is_some();
         if !self.incoming_move.is_unconfirmed && (was_cancelled || !self.recorder.is_abandoned()) {
             self.recall = self.recall.max(Some(cause));

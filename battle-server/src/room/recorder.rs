@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use tickwarden_proto::limits::CHUNK_SHARE_BYTES;
+use tickwarden_proto::limits::{CHUNK_NAMES_BYTES, CHUNK_SHARE_BYTES};
 use tickwarden_proto::replay::{self, Claim, HashReport, Replay};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::{Epoch, FrameNo, Message, SeatSet, log, wire};
@@ -22,6 +22,8 @@ pub(super) struct Recorder {
     pub(super) samples: Vec<wire::LinkSample>,
     pub(super) pauses: Vec<wire::Pause>,
     pub(super) snapshot_seats: SeatSet,
+    pub(super) events: Vec<wire::BackendEvent>,
+    pub(super) joins: Vec<wire::Join>,
     /// These go beside the chunks, one at a time, and into no replay.
     pub(super) uploads: VecDeque<wire::Upload>,
     /// Where each chunk ends: its last frame, and the log's offset after that.
@@ -47,9 +49,20 @@ enum Stage {
 }
 
 impl Recorder {
-    /// The center has all of these chunks already.
+    /// The center has all of these chunks already. Only the names of a backend's entries are kept.
     pub(super) fn inherit(&mut self, stored: &Replay) {
         (self.ends, self.next_index) = (stored.chunk_ends.clone(), stored.chunks);
+        let mut kept = BTreeMap::<u32, wire::Chunk>::new();
+        stored
+            .events
+            .iter()
+            .for_each(|(at, it)| kept.entry(*at).or_default().events.push(it.clone()));
+        stored
+            .joins
+            .iter()
+            .for_each(|(at, it)| kept.entry(*at).or_default().joins.push(it.clone()));
+        self.kept =
+            kept.into_iter().map(|(at, chunk)| (at, chunk.encode_to_vec().into())).collect();
     }
 
     pub(super) fn finish(&mut self, closing: wire::Closing) {
@@ -92,11 +105,13 @@ impl Recorder {
     }
 
     fn has_data(&self, log: &RoomLog) -> bool {
-        let Self { hashes, claims, repairs, samples, pauses, uploads, .. } = self;
-        self.cut_through().1 < log.end()
-            || !self.snapshot_seats.is_empty()
-            || hashes.len() + claims.len() + repairs.len() + samples.len() > 0
-            || pauses.len() + uploads.len() > 0
+        self.cut_through().1 < log.end() || !self.snapshot_seats.is_empty() || self.has_evidence()
+    }
+
+    fn has_evidence(&self) -> bool {
+        let Self { hashes, claims, repairs, samples, pauses, events, joins, uploads, .. } = self;
+        hashes.len() + claims.len() + repairs.len() + samples.len() + pauses.len() > 0
+            || events.len() + joins.len() + uploads.len() > 0
     }
 
     /// A report with the next chunk, if there is anything new, and whether more is waiting.
@@ -122,10 +137,14 @@ impl Recorder {
             false => self.add_chunk(log, end),
         };
         self.next_index += 1;
-        let chunk = wire::Chunk { epoch: epoch.0, index, frames, last_frame: end.0.0, ..rest };
+        let mut chunk = wire::Chunk { epoch: epoch.0, index, frames, last_frame: end.0.0, ..rest };
+        let is_last = chunk.closing.is_some();
+        let suspension = chunk.closing.take_if(|it| it.cause() == Cause::Suspended);
         let report = wire::RoomReport {
             chunk: replay::chunk_record(&chunk),
-            is_last: chunk.closing.is_some(),
+            is_last,
+            is_suspended: suspension.is_some(),
+            missing_seats: suspension.map_or(0, |it| it.missing_seats),
             epoch: epoch.0,
             log_bytes: end.1,
             upload,
@@ -162,10 +181,8 @@ impl Recorder {
         // the ones that another server puts in their place.
         let upload = (end.1 == log.end()).then(|| self.take_evidence(&mut chunk)).flatten();
         self.ends.push(end);
-        let Self { hashes, claims, repairs, samples, pauses, uploads, .. } = self;
-        let left = hashes.len() + claims.len() + repairs.len() + samples.len() + pauses.len();
         if let (Stage::Closing(closing), true) =
-            (self.stage, end.1 == log.end() && left + uploads.len() == 0)
+            (self.stage, end.1 == log.end() && !self.has_evidence())
         {
             (chunk.closing, self.stage) = (Some(closing), Stage::Closed);
         }
@@ -176,11 +193,13 @@ impl Recorder {
     }
 
     fn take_evidence(&mut self, chunk: &mut wire::Chunk) -> Option<wire::Upload> {
-        chunk.hashes = take_share(&mut self.hashes);
-        chunk.claims = take_share(&mut self.claims);
-        chunk.repairs = take_share(&mut self.repairs);
-        chunk.samples = take_share(&mut self.samples);
-        chunk.pauses = take_share(&mut self.pauses);
+        chunk.hashes = take_share(&mut self.hashes, CHUNK_SHARE_BYTES);
+        chunk.claims = take_share(&mut self.claims, CHUNK_SHARE_BYTES);
+        chunk.repairs = take_share(&mut self.repairs, CHUNK_SHARE_BYTES);
+        chunk.samples = take_share(&mut self.samples, CHUNK_SHARE_BYTES);
+        chunk.pauses = take_share(&mut self.pauses, CHUNK_SHARE_BYTES);
+        chunk.events = take_share(&mut self.events, CHUNK_NAMES_BYTES);
+        chunk.joins = take_share(&mut self.joins, CHUNK_NAMES_BYTES);
         chunk.snapshot_seats = std::mem::take(&mut self.snapshot_seats).0;
         self.uploads.pop_front()
     }
@@ -211,17 +230,18 @@ fn could_decide(chunk: &wire::Chunk) -> bool {
     has_split
         || hashes.iter().any(|report| report.frame == 0)
         || claims.len() + repairs.len() + pauses.len() > 0
+        || chunk.events.len() + chunk.joins.len() > 0
         || closing.is_some()
         || *snapshot_seats != 0
 }
 
 /// Takes as much from the front of `waiting` as one chunk may hold.
-fn take_share<T: Clone + Into<W>, W: Message>(waiting: &mut Vec<T>) -> Vec<W> {
+fn take_share<T: Clone + Into<W>, W: Message>(waiting: &mut Vec<T>, share_bytes: usize) -> Vec<W> {
     let mut bytes = 0;
     let fits = |item: &W| {
         // With its tag and length.
         bytes += item.encoded_len() + 3;
-        bytes <= CHUNK_SHARE_BYTES
+        bytes <= share_bytes
     };
     let share: Vec<W> = waiting.iter().cloned().map(Into::into).take_while(fits).collect();
     waiting.drain(..share.len());

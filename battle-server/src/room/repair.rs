@@ -13,6 +13,8 @@ use super::{Output, Phase, Presence, Room, SeatState};
 /// One seat's repairs.
 #[derive(Default)]
 pub(super) struct Repairs {
+    /// How many its earlier players have had. The numbers go on from there.
+    earlier: u32,
     last: Option<wire::Repair>,
     /// Kept until the repair is done, for a seat that must connect again.
     snapshot: Option<Sender>,
@@ -29,6 +31,15 @@ impl Repairs {
     /// Another server ordered this one. Its snapshot is lost, so the seat runs the log again.
     pub(super) fn restore(&mut self, repair: wire::Repair) {
         self.last = Some(repair);
+    }
+
+    /// The seat has a new player.
+    pub(super) fn hand_over(&mut self) {
+        *self = Self { earlier: self.count(), ..Self::default() };
+    }
+
+    fn count(&self) -> u32 {
+        self.last.map_or(self.earlier, |last| last.number)
     }
 
     pub(super) fn is_sending_snapshot(&self) -> bool {
@@ -55,13 +66,13 @@ impl Room {
         if !matches!(self.phase, Phase::Running { .. }) || !self.playing().contains(seat) {
             return;
         }
-        let repairs = &mut self.seats[seat.index()].repairs;
-        if repairs.last.is_some_and(|last| !last.is_behind(diverged_at)) {
+        let SeatState { repairs, since, .. } = &mut self.seats[seat.index()];
+        if diverged_at < *since || repairs.last.is_some_and(|last| !last.is_behind(diverged_at)) {
             return;
         }
-        let number = repairs.last.map_or(1, |last| last.number + 1);
+        let (number, earlier) = (repairs.count() + 1, repairs.earlier);
         let remedy = match snapshot {
-            _ if number > MAX_REPAIRS => Remedy::None,
+            _ if number - earlier > MAX_REPAIRS => Remedy::None,
             Some(_) => Remedy::Snapshot,
             None => Remedy::Rerun,
         };
@@ -79,6 +90,7 @@ impl Room {
         let most = if found_by == Finder::Majority { 1 } else { MAX_REPAIRS };
         let wants_state = number <= most && self.header.build_sha256().is_some();
         *repairs = Repairs {
+            earlier,
             last: Some(repair),
             snapshot: snapshot.filter(|_| remedy == Remedy::Snapshot),
             upload: wants_state.then(|| Receiver::new(MAX_UPLOAD_BYTES)),

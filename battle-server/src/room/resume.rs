@@ -21,6 +21,8 @@ pub(super) struct IncomingMove {
     pub(super) is_unconfirmed: bool,
     pub(super) was_failover: bool,
     pub(super) inherited_chunks: u32,
+    /// The frame at which the match waits for all of its players: its start, or where it was forked or resumed.
+    pub(super) loads_at: FrameNo,
 }
 
 impl Room {
@@ -34,8 +36,9 @@ impl Room {
             least = least.min(it.frame);
             it.frame = least;
         }
-        self.append_logged(None, stored.frames().map(|(_, frame)| frame));
+        self.append_logged(now, None, stored.frames().map(|(_, frame)| frame));
         self.recorder.inherit(stored);
+        self.restore_backend_ids(stored);
         self.restore_evidence(stored);
         let opens_at = now + CONFIRMATION_WAIT;
         self.incoming_move = IncomingMove {
@@ -43,12 +46,15 @@ impl Room {
             is_unconfirmed: true,
             was_failover: resumption.present_seats.is_none(),
             inherited_chunks: stored.chunks,
+            loads_at: if resumption.awaits_all { stored.last_frame } else { FrameNo::START },
         };
-        self.reported_forfeits = self.header.roster.humans - self.playing();
+        self.reported_forfeits = self.forfeited();
         let present = resumption.present_seats.map(SeatSet);
         let logged = self.seats_where(|seat| seat.logged_present);
+        let (awaits_all, playing) = (self.awaits_all(), self.playing());
         if let Phase::Loading { deadline, awaited, .. } = &mut self.phase {
-            if stored.last_frame > FrameNo::START {
+            *awaited = playing;
+            if !awaits_all {
                 (*deadline, *awaited) = (now + RESUME_WAIT, present.unwrap_or(logged));
             }
             *deadline = *deadline + CONFIRMATION_WAIT;
@@ -85,6 +91,7 @@ impl Room {
     /// `epoch` is given.
     pub(super) fn append_logged<'a>(
         &mut self,
+        now: Time,
         epoch: Option<Epoch>,
         frames: impl Iterator<Item = &'a [u8]>,
     ) {
@@ -95,7 +102,7 @@ impl Room {
             log::put_delimited(&mut encoded, frame);
             self.log.append(&encoded);
             for logged in log::entries(frame, self.seats.len()).flatten() {
-                self.restore_entry(logged);
+                self.restore_entry(now, logged);
             }
         }
         let (own, last_frame) = (self.epoch(), self.log.last_frame());
@@ -107,7 +114,7 @@ impl Room {
         }
     }
 
-    fn restore_entry(&mut self, logged: log::Logged<'_>) {
+    fn restore_entry(&mut self, now: Time, logged: log::Logged<'_>) {
         match logged.entry {
             Entry::Command { seat, bytes } => {
                 self.seats[seat.index()].commands.restore(logged.number, bytes)
@@ -116,10 +123,14 @@ impl Room {
             Entry::Reconnected { seat } => self.seats[seat.index()].logged_present = true,
             Entry::Forfeited { seat, cause } => {
                 let state = &mut self.seats[seat.index()];
-                (state.presence, state.forfeit) = (Presence::Forfeited, Some(cause));
+                state.is_held_in_log = false;
+                // Otherwise it has been given to another player since.
+                if self.backend.joins_waiting(seat) == 0 {
+                    (state.presence, state.forfeit) = (Presence::Forfeited, Some(cause));
+                }
             }
             Entry::End { .. } => self.has_end_event = true,
-            _ => {}
+            entry => self.restore_backend_entry(now, entry),
         }
     }
 
@@ -130,6 +141,9 @@ impl Room {
         }
         for claim in &stored.claims {
             let state = &mut self.seats[claim.seat.index()];
+            if claim.frame < state.since {
+                continue;
+            }
             state.claims_made = state.claims_made.saturating_add(1);
             state.claimed_through = state.claimed_through.max(claim.frame);
             state.claim = Some(claim.clone());
@@ -138,6 +152,10 @@ impl Room {
             let seat = Seat(repair.seat as u8);
             let state = &mut self.seats[seat.index()];
             state.repairs.restore(*repair);
+            if repair.named_at < state.since.0 {
+                state.repairs.hand_over();
+                continue;
+            }
             state.claim.take_if(|claim| repair.repaired_at > 0 && !repair.is_behind(claim.frame));
             if repair.found_by() == Finder::Majority {
                 self.disputes.outvoted |= SeatSet::of(seat);

@@ -2,7 +2,7 @@ use tickwarden_link::{RateLimiter, Time};
 use tickwarden_proto::input::Budget;
 use tickwarden_proto::limits::CHAT_RATE;
 use tickwarden_proto::replay::Claim;
-use tickwarden_proto::{ForfeitCause, FrameNo};
+use tickwarden_proto::{ForfeitCause, FrameNo, SeatSetup};
 
 use super::absence::TimeAway;
 use super::commands::CommandQueue;
@@ -12,6 +12,8 @@ use super::requests::Answers;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
     Bot,
+    /// Nobody has had it yet.
+    Open,
     Away,
     /// Connected and not yet loaded. That counts as away, or a client could stall for good.
     Loading {
@@ -24,6 +26,12 @@ pub(super) enum Presence {
 /// What a room keeps for a seat. It outlasts the seat's connections.
 pub(super) struct SeatState {
     pub(super) presence: Presence,
+    /// The id of the join that gave it to its player, unless the header names that one.
+    pub(super) join_id: Option<String>,
+    /// The first frame that its player answers for.
+    pub(super) since: FrameNo,
+    /// Whether the log so far has a player in it.
+    pub(super) is_held_in_log: bool,
     pub(super) away: TimeAway,
     /// To this server.
     pub(super) has_connected: bool,
@@ -54,15 +62,23 @@ pub(super) struct SeatState {
 }
 
 impl SeatState {
-    pub(super) fn new(now: Time, bot: bool, budget: Budget) -> Self {
+    pub(super) fn new(now: Time, setup: &SeatSetup, budget: Budget) -> Self {
+        let presence = match setup {
+            SeatSetup { bot: true, .. } => Presence::Bot,
+            SeatSetup { open: true, .. } => Presence::Open,
+            _ => Presence::Away,
+        };
         Self {
-            presence: if bot { Presence::Bot } else { Presence::Away },
+            presence,
+            join_id: None,
+            since: FrameNo::START,
+            is_held_in_log: presence == Presence::Away,
             away: TimeAway::new(now),
             has_connected: false,
             has_ever_loaded: false,
             follows_moves: false,
             inflates: false,
-            logged_present: !bot,
+            logged_present: presence == Presence::Away,
             next_presence_event: FrameNo::START,
             commands: CommandQueue::new(budget),
             answers: Answers::default(),
@@ -79,6 +95,17 @@ impl SeatState {
         }
     }
 
+    /// Gives it to a new player, who has yet to connect. Its budget and its numbering go on.
+    pub(super) fn hand_over(&mut self, now: Time, last_frame: FrameNo) {
+        (self.presence, self.away, self.forfeit) = (Presence::Away, TimeAway::new(now), None);
+        (self.claim, self.claims_made, self.claimed_through) = (None, 0, FrameNo::START);
+        (self.wants_snapshot, self.snapshots_asked, self.ran) = (false, 0, last_frame);
+        // Its starting hash is no evidence: the start was before its time.
+        self.has_ever_loaded = true;
+        self.repairs.hand_over();
+        self.commands.drop_waiting();
+    }
+
     pub(super) fn is_connected(&self) -> bool {
         matches!(self.presence, Presence::Loading { .. } | Presence::Present)
     }
@@ -91,7 +118,7 @@ impl SeatState {
         match self.presence {
             Presence::Away | Presence::Forfeited => 0,
             Presence::Loading { percent } => percent,
-            Presence::Bot | Presence::Present => 100,
+            Presence::Bot | Presence::Open | Presence::Present => 100,
         }
     }
 }

@@ -10,7 +10,7 @@ use tickwarden_proto::limits::{
     FIRST_ARRIVAL_WAIT, LEAST_TAIL_BYTES_PER_S, MAX_TAIL_BYTES, RESUME_WAIT,
 };
 use tickwarden_proto::wire::notice::Kind;
-use tickwarden_proto::{Entry, Epoch, FrameNo, LogDigest, Seat, SeatSet, log, wire};
+use tickwarden_proto::{Entry, Epoch, LogDigest, Seat, SeatSet, log, wire};
 
 use super::{Output, Phase, Presence, Room, SeatState};
 
@@ -60,6 +60,10 @@ impl TailCollection {
         self.uploads.iter().map(Upload::is_due_at).fold(answers, Time::max)
     }
 
+    pub(super) fn wait_for(&mut self, seat: Seat) {
+        self.awaited |= SeatSet::of(seat);
+    }
+
     /// The seat's connection has ended, and any upload with it.
     pub(super) fn interrupt(&mut self, seat: Seat) {
         if self.uploads.extract_if(.., |upload| upload.seat == seat).count() > 0 {
@@ -72,11 +76,15 @@ impl TailCollection {
             return;
         }
         let entries = log::frames(&upload.frames).flatten().flat_map(|it| log::entries(it, seats));
+        let mut gone = SeatSet::EMPTY;
         for logged in entries.flatten() {
-            if let Entry::Forfeited { seat, .. } = logged.entry {
-                self.awaited = self.awaited - SeatSet::of(seat);
+            match logged.entry {
+                Entry::Forfeited { seat, .. } => gone |= SeatSet::of(seat),
+                Entry::Joined { seat, .. } => gone = gone - SeatSet::of(seat),
+                _ => {}
             }
         }
+        self.awaited = self.awaited - gone;
         self.uploads.retain(|other| rank(&other.claim) > rank(&upload.claim));
         self.best = Some(upload);
     }
@@ -131,24 +139,26 @@ impl Room {
         let Some(tails) = self.tails.take() else { return };
         let connected = self.seats_where(SeatState::is_connected);
         if let Some(Upload { claim, frames, .. }) = &tails.best {
-            self.adopt_tail(Epoch(claim.epoch), frames);
+            self.adopt_tail(now, Epoch(claim.epoch), frames);
         }
         let logged = self.seats_where(|seat| seat.logged_present);
-        if let Phase::Loading { deadline, awaited, .. } = &mut self.phase
-            && self.log.last_frame() > FrameNo::START
+        if !self.awaits_all()
+            && let Phase::Loading { deadline, awaited, .. } = &mut self.phase
         {
             // Those that have not answered have had their time.
             *awaited = ((*awaited & logged) - tails.awaited) | connected;
             *deadline = now + RESUME_WAIT;
         }
         connected.iter().for_each(|seat| self.welcome(now, seat, out));
+        self.suspend_if_due(now, out);
         self.start_if_all_loaded(now, out);
     }
 
     /// Its frames keep their epoch in their tags. Otherwise a part of them, in a client that got it
     /// here, would outrank the whole if this server were lost too.
-    fn adopt_tail(&mut self, epoch: Epoch, frames: &[u8]) {
-        self.append_logged(Some(epoch), log::frames(frames).flatten());
+    fn adopt_tail(&mut self, now: Time, epoch: Epoch, frames: &[u8]) {
+        self.append_logged(now, Some(epoch), log::frames(frames).flatten());
+        self.postpone_joins();
         let last_frame = self.log.last_frame().0;
         let later = self.moves.iter_mut().filter(|it| Epoch(it.epoch) > epoch);
         later.for_each(|it| it.frame = last_frame);

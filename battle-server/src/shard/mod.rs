@@ -136,6 +136,10 @@ impl Shard {
             let is_same = room.epoch() == offered && !room.is_abandoned();
             return is_same.then_some(()).ok_or(Malformed::new("it has gone on since"));
         }
+        let is_resumed = resumption.awaits_all && resumption.present_seats.is_some();
+        if is_resumed && here.is_some_and(|room| room.is_confirmed() && room.is_in_play()) {
+            return Err(Malformed::new("it has been resumed here already"));
+        }
         if resumption.moves.last().map(|last| last.frame) != Some(stored.last_frame.0)
             || offer.header.as_ref() != Some(&stored.header.wire)
         {

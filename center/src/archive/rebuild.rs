@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use tickwarden_api::{GameHost, GameView, KeyView, ProofView, Verify};
+use tickwarden_api::{GameHost, GameView, KeyView, ProofView};
 use tickwarden_proto::replay::Replay;
-use tickwarden_proto::wire::{self, Policy};
+use tickwarden_proto::wire;
 use tickwarden_service::Result;
 use tickwarden_store::{Store, StoreError, Transaction, UnixMs};
 
 use super::{ReplayFile, SigningKeyRecord, keys, replay_files};
 use crate::core::Core;
 use crate::games::{self, Published};
-use crate::matches::{Ended, Head, Judged, Loaded, Match, Play, Revision, RoomKey, Stage};
+use crate::matches::backend::Backend;
+use crate::matches::{Ended, Head, Judged, Loaded, Match, Play, Prefix, Revision, RoomKey, Stage};
 
 /// An index without a signing key is new, or lost. The keys are written last, so a rebuild that is
 /// cut short is done again.
@@ -127,8 +128,10 @@ fn add_revision(
     let found =
         tx.get::<Match>(&header.match_id)?.filter(|it| it.created_at.0 == header.created_unix_ms);
     let head = Head { epoch: 0, chunks: replay.chunks, last_frame: replay.last_frame.0 };
+    let joins = replay.joins.iter().map(|(_, join)| join.into()).collect();
+    let backend = Backend { joins, ..Backend::default() };
     let first = || Ended {
-        play: Play { head, ..Play::default() },
+        play: Play { head, backend, ..Play::default() },
         at: revision.judged_at,
         ..Ended::default()
     };
@@ -149,17 +152,16 @@ fn add_revision(
         game: header.game.clone(),
         has_build: replay.header.build_sha256().is_some(),
         program,
-        verify: match replay.header.rules.verify() {
-            Policy::Always => Verify::Always,
-            Policy::Disputes => Verify::Disputes,
-            Policy::Never => Verify::Never,
-        },
+        verify: replay.header.rules.verify().into(),
         region: None,
         centers: Vec::new(),
         created_at: UnixMs(header.created_unix_ms),
         spectator_secret: core.random.bytes(),
         is_for_lobby: false,
         check_jobs: 0,
+        fork: header.from.as_ref().map(|_| Prefix::of(replay, replay.header.forked_at(), 0)),
+        deadline: (replay.header.rules.offline)
+            .map(|rules| UnixMs(header.created_unix_ms + 1000 * u64::from(rules.deadline_s))),
         stage: Stage::Finished(Judged { ended, revisions, recheck: None }),
     };
     Loaded { record, setup: wire::Offer { header: Some(header.clone()), ..Default::default() } }

@@ -12,6 +12,7 @@ use crate::assets;
 use crate::checks::{Counting, Job};
 use crate::core::Core;
 use crate::fleet::Disowned;
+use crate::matches::backend::EventRow;
 use crate::matches::{
     self, ENDED, Event, Loaded, Match, Recheck, Rejection, SeatRow, UNPLACED, WITH_FRAMES,
 };
@@ -26,9 +27,9 @@ pub(crate) fn delete(core: &Core, now: UnixMs, id: &str) -> Result<Vec<String>> 
     core.store.write(|tx| {
         tx.prefetch(Loaded::queries([id]).into_iter().chain([replay_files::of(id).query()]))?;
         match Loaded::find_placed(tx, id) {
-            Ok(found) if found.record.room().is_some() => {
+            Ok(found) if found.record.ended().is_none() => {
                 return Err(Error::Conflict(format!(
-                    "match {id} is being played; cancel it first"
+                    "match {id} is being played or can go on; cancel it first"
                 )));
             }
             // Nothing else can be done with one that is damaged.
@@ -64,6 +65,7 @@ fn remove(tx: &mut Transaction<'_>, now: UnixMs, time: UnixMs, id: &str) -> Resu
     tx.delete::<Queued<Counting>>(id);
     let prefix = id_under(id, "");
     tx.delete_prefixed::<SeatRow>(&prefix);
+    tx.delete_prefixed::<EventRow>(&prefix);
     tx.delete_prefixed::<Disowned>(&prefix);
     tx.delete_prefixed::<Kept<Upload>>(&prefix);
     tx.delete_prefixed::<Queued<Webhook>>(&prefix);

@@ -10,12 +10,12 @@ use super::{ReplayFile, keys, rebuild};
 use crate::core::Core;
 use crate::fleet;
 use crate::matches::view::{self, Tickets};
-use crate::matches::{Event, Loaded, Match, Recheck, Revision};
+use crate::matches::{Event, Loaded, Match, Play, Recheck, Revision};
 
 /// A match's header and all that the live log has of it, with how many chunks that is.
 pub(crate) fn live_log(tx: &Transaction<'_>, loaded: &Loaded) -> Result<(Vec<u8>, u32)> {
     let (mut file, mut cursor) = (replay::opening(&loaded.header()), LogCursor::default());
-    if loaded.record.is_placed() {
+    if loaded.record.is_placed() || loaded.record.fork.is_some() {
         tx.read_log(&loaded.record.room_id.0, &mut cursor)?
             .into_iter()
             .for_each(|it| file.extend_from_slice(&it));
@@ -178,15 +178,17 @@ fn find_announced(core: &Core, now: UnixMs, record: &Match) -> Result<Option<Rev
 }
 
 /// Gives a match the result that was announced for it, and returns whether there was one. This is for a
-/// match with no frame stored, which would be cancelled and never sealed.
+/// match that would never be sealed: it has no frame of its own stored, or would be left suspended.
 pub(crate) fn recover(
     core: &Core,
     tx: &mut Transaction<'_>,
     now: UnixMs,
     loaded: &mut Loaded,
 ) -> Result<bool> {
-    let has_frames = loaded.log_end(tx)?.last_frame > 0;
-    let announced = if has_frames { None } else { find_announced(core, now, &loaded.record)? };
+    let play =
+        Play { head: loaded.log_end(tx)?, ..loaded.record.play().cloned().unwrap_or_default() };
+    let is_to_be_sealed = play.has_started() && !play.outlasts_its_room();
+    let announced = if is_to_be_sealed { None } else { find_announced(core, now, &loaded.record)? };
     let Some(revision) = announced else { return Ok(false) };
     note_file(tx, &loaded.record, &revision);
     loaded.apply(core, tx, now, Event::Recovered(revision)).map(|()| true)

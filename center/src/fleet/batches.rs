@@ -32,6 +32,8 @@ struct Report {
     log: Option<LogId>,
     /// The chunk's record, and what it says. `None` if it cannot be read.
     chunk: Option<(Bytes, Progress)>,
+    /// [`Event::Named`], if the chunk names any of a backend's entries.
+    names: Option<Event>,
     /// It may be from a room that has moved, so it must not be added to the log yet.
     is_in_doubt: bool,
 }
@@ -46,7 +48,11 @@ pub(super) enum Reply {
 impl Report {
     fn new(mut wire: wire::RoomReport) -> Self {
         let bytes = Bytes::from(std::mem::take(&mut wire.chunk));
+        let mut names = None;
         let chunk = replay::read_chunk_record(&bytes).ok().and_then(|chunk| {
+            if chunk.events.len() + chunk.joins.len() > 0 {
+                names = Some(Event::Named(chunk.events, chunk.joins));
+            }
             let chunks = chunk.index.checked_add(1)?;
             let not_loaded = chunk.closing.filter(|closing| closing.cause() == Cause::NotLoaded);
             let progress = Progress {
@@ -59,11 +65,14 @@ impl Report {
                     .as_ref()
                     .map(|it| it.state.as_ref().map_or(0, |it| it.frame)),
                 is_last: chunk.closing.is_some(),
-                not_loaded: not_loaded.map(|closing| SeatSet(closing.missing_seats)),
+                not_loaded: (not_loaded.map(|closing| closing.missing_seats))
+                    .or(wire.is_suspended.then_some(wire.missing_seats))
+                    .map(SeatSet),
+                is_suspended: wire.is_suspended,
             };
             Some((bytes, progress))
         });
-        Self { log: wire.room_id[..].try_into().ok(), chunk, wire, is_in_doubt: false }
+        Self { log: wire.room_id[..].try_into().ok(), chunk, names, wire, is_in_doubt: false }
     }
 
     fn marks(&self, to: Progress) -> Marks {
@@ -85,10 +94,12 @@ impl Report {
         let (last, next) = (tx.log_position(server_id, log)?, to.head);
         Ok(last.filter(|last| last.epoch == next.epoch).is_some_and(|last| {
             let marks = Marks::at(last);
-            let is_more_of_the_same = (marks.last_frame > 0) == (next.last_frame > 0)
+            let is_more_of_the_same = (marks.last_frame > to.resumed_at)
+                == (next.last_frame > to.resumed_at)
                 && (marks.questions, marks.forfeited_seats) == (to.questions, to.forfeited_seats)
                 && to.upload_frame.is_none()
-                && !to.is_last
+                && !(to.is_last || to.is_suspended)
+                && self.names.is_none()
                 && !self.is_in_doubt;
             next.chunks <= last.entries || (next.chunks - 1 == last.entries && is_more_of_the_same)
         }))
@@ -277,8 +288,10 @@ fn take_chunk(
         _ if loaded.record.room().is_none() => Receipt::Disowned,
         _ if report.is_in_doubt => return Ok(Reply::Resend(head.chunks)),
         // Nobody has come to a room that has moved, perhaps because its match is long over.
-        Some(Progress { is_last: true, head: Head { last_frame: 0, .. }, .. })
-            if head.epoch > 0 && results::recover(core, tx, now, loaded)? =>
+        Some(Progress { is_last: true, head: Head { last_frame, .. }, .. })
+            if last_frame <= play.forked_at
+                && head.epoch > 0
+                && results::recover(core, tx, now, loaded)? =>
         {
             Receipt::Disowned
         }
@@ -291,7 +304,9 @@ fn take_chunk(
                 let id = id_under(&loaded.record.id, play.upload_frames.len());
                 messages::put::<Upload>(tx, &id, upload);
             }
-            loaded.apply(core, tx, now, Event::Progressed(progress))?;
+            for event in report.names.clone().into_iter().chain([Event::Progressed(progress)]) {
+                loaded.apply(core, tx, now, event)?;
+            }
             Receipt::Stored
         }
         _ if report.wire.can_resend => return Ok(Reply::Resend(head.chunks)),

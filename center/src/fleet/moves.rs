@@ -163,10 +163,10 @@ pub(crate) fn log(core: &Core, query: &wire::LogQuery) -> Result<Vec<u8>> {
     let (tx, wanted) = (core.store.read(), Some((&query.server_id[..], query.epoch)));
     if let Some(loaded) =
         Loaded::find(&tx, &query.match_id)?.filter(|it| it.record.offered_to() == wanted)
-        && let Some(offer) = loaded.record.room().and_then(|room| room.move_offer.as_ref())
+        && let Some((_, head)) = loaded.record.offered_log()
     {
         let (file, chunks) = results::live_log(&tx, &loaded)?;
-        if chunks == offer.head.chunks {
+        if chunks == head.chunks {
             return Ok(file);
         }
     }

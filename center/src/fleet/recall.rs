@@ -45,6 +45,8 @@ pub(super) fn take(
         },
     };
     let host = loaded.record.play().map(|play| (play.head.epoch, play.server_id == server_id));
+    // The store may have gone back to before it was resumed.
+    let is_suspended = matches!(loaded.record.stage, Stage::Suspended(_));
     match host {
         Some((epoch, _)) if epoch > report.epoch => return Ok(Reply::Final(Receipt::Moved)),
         // Having gone back, the store may have given the room to a second server, where nobody plays.
@@ -58,7 +60,11 @@ pub(super) fn take(
         Some((epoch, true)) if epoch == report.epoch && loaded.record.room().is_none() => {
             return Ok(Reply::Final(Receipt::Stored));
         }
-        Some(_) if loaded.record.room().is_none() => return Ok(Reply::Final(Receipt::Disowned)),
+        Some((epoch, _))
+            if loaded.record.room().is_none() && !(is_suspended && epoch < report.epoch) =>
+        {
+            return Ok(Reply::Final(Receipt::Disowned));
+        }
         Some((epoch, true)) if epoch == report.epoch => {}
         // The old server has written on since the store forgot the move, so there are two logs. Each
         // has its players, and neither may be held against the other's.
@@ -68,8 +74,19 @@ pub(super) fn take(
         }
         _ => {
             let cause = if recall.was_failover { MoveCause::Failover } else { MoveCause::Drain };
-            let each = |&wire::Move { epoch, frame }: &wire::Move| Move { epoch, frame, cause };
-            let (server_id, moves) = (server_id.into(), recall.moves.iter().map(each).collect());
+            let known = loaded.record.play().map_or(&[][..], |play| &play.moves);
+            let each = |&wire::Move { epoch, frame }: &wire::Move| {
+                let known = known.iter().find(|it| it.epoch == epoch).map(|it| it.cause);
+                let is_resume = is_suspended && !recall.was_failover;
+                Move {
+                    epoch,
+                    frame,
+                    cause: known.unwrap_or(if is_resume { MoveCause::Resume } else { cause }),
+                }
+            };
+            // A fork's first is no move of the match's.
+            let made = recall.moves.iter().skip(loaded.record.fork.iter().len());
+            let (server_id, moves) = (server_id.into(), made.map(each).collect());
             let address = recall.address;
             loaded.apply(core, tx, now, Event::Reclaimed { server_id, address, moves })?;
         }
@@ -166,13 +183,22 @@ fn take_orders(
     loaded: &mut Loaded,
     heard: wire::Orders,
 ) -> Result<Reply> {
-    let wire::Orders { serial, kicked_seats, surrendered_seats, is_ended, is_deserted, .. } = heard;
+    let wire::Orders {
+        serial,
+        kicked_seats,
+        surrendered_seats,
+        is_ended,
+        is_deserted,
+        is_suspended,
+        ..
+    } = heard;
     if heard.is_cancelled {
         let reason = if is_deserted { CancelReason::Deserted } else { CancelReason::Operator };
         loaded.apply(core, tx, now, Event::Cancel { reason, missing: SeatSet::EMPTY })?;
         return Ok(Reply::Final(Receipt::Cancelled));
     }
-    let orders = Orders { serial, kicked_seats, surrendered_seats, is_ended, is_deserted };
+    let orders =
+        Orders { serial, kicked_seats, surrendered_seats, is_ended, is_deserted, is_suspended };
     loaded.apply(core, tx, now, Event::OrdersRecalled(orders))?;
     Ok(Reply::Resend(loaded.log_end(tx)?.chunks))
 }

@@ -230,7 +230,8 @@ impl Held {
         host: &Server,
     ) -> Result<bool> {
         let (clock, seat) = (placer.clock, self.request.seat);
-        let roster = Header::try_from(loaded.header()).map_err(StoreError::damaged)?.roster;
+        let mut roster = Header::try_from(loaded.header()).map_err(StoreError::damaged)?.roster;
+        roster.humans = loaded.human_seats();
         let Some(Room { play, move_offer, .. }) = loaded.record.room() else { return Ok(false) };
         let (gone, is_offered) = (play.gone_seats(), move_offer.is_some());
         let marks = tx.unchecked(|tx| Marks::of(tx, &play.server_id, &loaded.record.room_id.0))?;

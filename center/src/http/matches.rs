@@ -24,7 +24,7 @@ pub(super) fn routes() -> Routes {
 
 /// Create a match
 ///
-/// Answers once a battle server has the room. The same body again gives the same match.
+/// Answers once a battle server has the room, if it needs one. The same body again gives the same match.
 #[utoipa::path(put, path = "/v1/matches/{id}", request_body = MatchRequest, responses(
     (status = 200, description = "The match, with its tickets", body = MatchView),
     (status = 409, description = "The id has another body"),
@@ -37,7 +37,7 @@ async fn create_match(
     body: Body,
 ) -> Result<Json<MatchView>> {
     let request = MatchRequest::from_json(&read_body(body, MAX_REQUEST_BYTES).await?)?;
-    service.create(NewMatch { id, request, centers, is_for_lobby: false }).await.map(Json)
+    service.create(NewMatch::new(id, request, centers)).await.map(Json)
 }
 
 /// List matches, newest first
@@ -60,7 +60,7 @@ async fn get_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<Json<Mat
 /// Delete a match, with its results, replays and webhooks
 #[utoipa::path(delete, path = "/v1/matches/{id}", responses(
     (status = 204, description = "It is gone, and its id is free"),
-    (status = 409, description = "It is being played"),
+    (status = 409, description = "It is being played, is suspended or waits for its log"),
 ))]
 async fn delete_match(State(service): Shared, Ids([id]): Ids<1>) -> Result<StatusCode> {
     let replays =

@@ -1,12 +1,14 @@
 //! Routes, and the keys that open them.
 
 mod assets;
+mod backend;
 mod cluster;
 mod connections;
 mod fleet;
 mod games;
 mod keys;
 mod matches;
+mod offline;
 mod openapi;
 mod orders;
 mod passes;
@@ -54,6 +56,7 @@ pub(crate) async fn serve(
     let keyed = [
         matches::routes(),
         orders::routes(),
+        backend::routes(),
         results::routes(),
         games::routes(),
         assets::routes(),
@@ -64,7 +67,7 @@ pub(crate) async fn serve(
     let (keyed, keyed_paths) = keyed
         .route_layer(from_fn_with_state(Arc::clone(&service), require_api_key))
         .split_for_parts();
-    let (by_pass, pass_paths) = passes::routes().split_for_parts();
+    let (by_pass, pass_paths) = passes::routes().merge(offline::routes()).split_for_parts();
     let (open, open_paths) = probes::routes().split_for_parts();
     let (lobby_open, by_session) = tickwarden_lobby::routes(lobby);
     let public = games::open_routes()

@@ -172,6 +172,8 @@ fn add_bounds(schemas: &mut Value) {
         ("input_bytes_per_s", range(1..=MAX_INPUT_BYTES_PER_S)),
         ("max_command_bytes", range(COMMAND_BYTES)),
         ("spectator_delay_s", range(0..=MAX_MATCH_SECONDS)),
+        ("deadline_s", range(DEADLINE_SECONDS)),
+        ("max_speed", json!({"minimum": MAX_SPEEDS.start(), "maximum": MAX_SPEEDS.end()})),
     ] {
         extend(&mut schemas["MatchRequest"]["properties"][field], bounds);
     }
@@ -184,6 +186,10 @@ fn add_bounds(schemas: &mut Value) {
     });
     let seats = json!([{"player": "a", "team": 0}, {"player": "b", "team": 1}]);
     schemas["MatchRequest"]["examples"] = json!([{"game": "skirmish", "seats": seats}]);
+    extend(&mut schemas["EventRequest"]["properties"]["id"], id());
+    extend(&mut schemas["EventRequest"]["properties"]["seat"], range(0..=MAX_SEATS as u32 - 1));
+    let player = json!({"minLength": 1, "maxLength": MAX_PLAYER_BYTES});
+    extend(&mut schemas["JoinRequest"]["properties"]["player"], player);
     let seat = &mut schemas["SeatRequest"]["properties"];
     extend(&mut seat["player"], json!({"maxLength": MAX_PLAYER_BYTES}));
     extend(&mut seat["team"], range(0..=MAX_SEATS as u32 - 1));

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
-use tickwarden_api::{MatchView, SeatView, Surrender, read_json};
+use tickwarden_api::{MatchView, SeatView, Surrender, read_object};
 use tickwarden_proto::limits::{MAX_LOBBY_BODY_BYTES, OFFER_TIMEOUT};
 use tickwarden_service::extract::{Ids, SeatOf, read_body};
 use tickwarden_service::{Lane, Result};
@@ -25,7 +25,11 @@ pub(super) fn routes() -> Routes {
 }
 
 /// Stores an order, and gives the room a moment to hear it. It stands whether or not it does.
-async fn give(Service { core, .. }: &Service, id: String, order: Order) -> Result<MatchView> {
+pub(super) async fn give(
+    Service { core, .. }: &Service,
+    id: String,
+    order: Order,
+) -> Result<MatchView> {
     let mut news = core.store.subscribe();
     news.follow(&matches::topic(&id));
     let given = core.run(Lane::Api, move |core, now| orders::give(core, now, &id, &order));
@@ -85,8 +89,7 @@ async fn surrender_seat(
 ) -> Result<(StatusCode, Json<MatchView>)> {
     let body = read_body(body, MAX_LOBBY_BODY_BYTES).await?;
     let body = if body.is_empty() { b"{}" } else { &body[..] };
-    // serde would take an array for the fields in their order.
-    let how = read_json::<serde_json::Map<_, _>>(body).and_then(|_| read_json(body))?;
+    let how = read_object(body)?;
     Ok((StatusCode::ACCEPTED, Json(give(&service, id, Order::Surrender(seat, how)).await?)))
 }
 

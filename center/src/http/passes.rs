@@ -28,7 +28,7 @@ pub(super) fn open_routes() -> Routes {
     Routes::new().routes(routes!(watch_segment))
 }
 
-fn pass(headers: &HeaderMap) -> Option<Secret> {
+pub(super) fn pass(headers: &HeaderMap) -> Option<Secret> {
     Secret::from_slice(&hex::decode(bearer(headers)?).ok()?)
 }
 

@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use tickwarden_api::{MatchView, RouteView};
 use tickwarden_proto::limits::{
-    ASSET_REQUESTS, MAX_CREATIONS, MAX_ROUTE_REQUESTS, MAX_WAITING_REQUESTS, OFFER_TIMEOUT,
-    PLACEMENT_TIMEOUT, QUEUE_TIMEOUT,
+    ASSET_REQUESTS, MAX_CREATIONS, MAX_ROUTE_REQUESTS, MAX_UPLOADING_BYTES, MAX_WAITING_REQUESTS,
+    OFFER_TIMEOUT, PLACEMENT_TIMEOUT, QUEUE_TIMEOUT,
 };
 use tickwarden_proto::wire;
 use tickwarden_service::{Error, Inbox, Lane, Result, Runner, clock};
@@ -20,7 +20,7 @@ use crate::checks::Dispatcher;
 use crate::core::Core;
 use crate::fleet::{RouteRequest, Routes};
 use crate::games::dev;
-use crate::matches::{Creations, Loaded, NewMatch};
+use crate::matches::{Creations, Loaded, NewMatch, fork};
 use crate::spectators::{Answer, Request};
 
 /// Watched matches that are loaded at one time.
@@ -39,6 +39,8 @@ pub(crate) struct Service {
     pub(super) inspections: Arc<Semaphore>,
     /// Each upload of an asset is whole in memory.
     pub(super) uploads: Arc<Semaphore>,
+    /// So is each offline run's log. A permit stands for a byte.
+    pub(super) log_bytes: Arc<Semaphore>,
     /// A match's spectators take one of these by its id, so that only the first of them reads.
     loaders: (RandomState, [Mutex<()>; LOADERS]),
 }
@@ -67,6 +69,7 @@ impl Service {
             job_polls,
             inspections: Semaphore::new(1).into(),
             uploads: Semaphore::new(ASSET_REQUESTS).into(),
+            log_bytes: Semaphore::new(MAX_UPLOADING_BYTES as usize).into(),
             loaders: (RandomState::new(), std::array::from_fn(|_| Mutex::new(()))),
         }
     }
@@ -80,7 +83,10 @@ impl Service {
     }
 
     /// Returns once a battle server has the room.
-    pub(crate) async fn create(self: &Arc<Self>, new: NewMatch) -> Result<MatchView> {
+    pub(crate) async fn create(self: &Arc<Self>, mut new: NewMatch) -> Result<MatchView> {
+        if new.request.from.is_some() {
+            new = self.core.run(Lane::Files, move |core, _| fork::prepare(core, new)).await?;
+        }
         if self.config.dev_game.as_ref().is_some_and(|game| game.name() == new.request.game) {
             let (id, this) = (new.id.clone(), Arc::clone(self));
             let reloaded = self.core.run(Lane::Files, move |core, now| {

@@ -10,10 +10,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::response::IntoResponse;
-use tickwarden_api::{ClientError, MatchRequest, MatchView, Problem, Report, RouteView};
+use tickwarden_api::{
+    ClientError, EventRequest, EventView, JoinRequest, MatchRequest, MatchView, Problem, Report,
+    RouteView,
+};
 use tickwarden_lobby::Lobby;
-use tickwarden_proto::limits::{HANDOVER_TIMEOUT, LONG_POLL};
-use tickwarden_proto::wire;
+use tickwarden_proto::limits::{HANDOVER_TIMEOUT, LONG_POLL, ROOM_ANSWER_WAIT};
+use tickwarden_proto::{Seat, StateHash, wire};
 use tickwarden_service::{Caller, Error, Poll, Random, Result};
 use tickwarden_store::{Location, Memory, UnixMs};
 
@@ -23,7 +26,10 @@ use crate::chores::following;
 use crate::core::Core;
 pub use crate::fleet::RouteRequest;
 use crate::fleet::{self, Routes, batches, mail, moves};
-use crate::matches::{self, Creations, Loaded, NewMatch, view};
+use crate::matches::offline::Run;
+pub use crate::matches::offline::Uploader;
+use crate::matches::orders::{self, Order};
+use crate::matches::{self, Creations, Loaded, NewMatch, events, fork, suspension, view};
 use crate::{Game, Timings, schema, webhooks};
 use chores::Chores;
 use waits::{Batched, Wait};
@@ -58,6 +64,12 @@ pub struct Setup {
 pub enum Call {
     Create(String, Box<MatchRequest>),
     Route(RouteRequest),
+    PostEvent(String, EventRequest),
+    GiveSeat(String, Seat, JoinRequest),
+    Kick(String, Seat),
+    Suspend(String),
+    Resume(String),
+    UploadLog(String, Uploader, Vec<u8>, Option<StateHash>),
     Offers(wire::OfferPoll),
     Batch(Arc<wire::Batch>),
     RoomLog(wire::LogQuery),
@@ -75,6 +87,7 @@ pub enum Call {
 pub enum Answer {
     Match(Box<MatchView>),
     Route(RouteView),
+    Event(EventView),
     Offers(wire::Offers),
     Batch(wire::BatchReply),
     Log(Vec<u8>),
@@ -133,6 +146,10 @@ fn answer(caller: Caller, result: Result<Answer>) -> Output {
     Output::Answer(caller, result.map_err(refusal))
 }
 
+fn shown(view: MatchView) -> Answer {
+    Answer::Match(view.into())
+}
+
 impl Center {
     /// Opens the store. `draw` gives its random bytes.
     ///
@@ -172,9 +189,47 @@ impl Center {
         let (core, wall) = (&*self.core, now.wall);
         let result = match call {
             Call::Create(id, request) => {
-                let (request, centers) = (*request, self.urls.clone());
-                let new = NewMatch { id, request, centers, is_for_lobby: false };
-                return self.creations.add(caller, new, now);
+                match fork::prepare(core, NewMatch::new(id, *request, self.urls.clone())) {
+                    Ok(new) => return self.creations.add(caller, new, now),
+                    Err(error) => Err(error),
+                }
+            }
+            Call::PostEvent(id, event) => {
+                let look = move |core: &_, now, id: &_| events::post(core, now, id, &event);
+                return self.wait_on(
+                    now,
+                    caller,
+                    (id, events::still_waiting()),
+                    look,
+                    Answer::Event,
+                );
+            }
+            Call::GiveSeat(id, seat, join) => {
+                orders::give(core, wall, &id, &Order::Give(seat, join)).map(|it| shown(it.view))
+            }
+            Call::Kick(id, seat) => {
+                orders::give(core, wall, &id, &Order::Kick(seat)).map(|it| shown(it.view))
+            }
+            Call::Suspend(id) => match orders::give(core, wall, &id, &Order::Suspend) {
+                Err(error) => Err(error),
+                Ok(_) => {
+                    let look = |core: &Core, _, id: &_| suspension::wait(&core.store.read(), id);
+                    return self.wait_on(now, caller, (id, suspension::unanswered()), look, shown);
+                }
+            },
+            Call::Resume(id) => {
+                return self.wait_on(
+                    now,
+                    caller,
+                    (id, suspension::unanswered()),
+                    suspension::resume,
+                    shown,
+                );
+            }
+            Call::UploadLog(id, uploader, log, hash) => {
+                Run::open(&core.store.read(), &id, &uploader)
+                    .and_then(|run| run.take_log(core, wall, &log, hash))
+                    .map(|()| Answer::Done)
             }
             Call::Route(request) => return self.routes.add(caller, request, now),
             Call::TakeJobs(poll) => return self.job_polls.add(caller, poll, now),
@@ -200,28 +255,40 @@ impl Center {
         self.outputs.push(answer(caller, result));
     }
 
+    /// Calls `look` whenever the match changes. After a while it gives up with the error.
+    fn wait_on<T: 'static>(
+        &mut self,
+        now: Now,
+        caller: Caller,
+        (id, error): (String, Error),
+        look: impl Fn(&Core, UnixMs, &str) -> Result<Poll<T>> + 'static,
+        answer: fn(T) -> Answer,
+    ) {
+        let (news, otherwise) = (
+            following(&self.core, &matches::topic(&id)),
+            (now.steady + ROOM_ANSWER_WAIT, Err(error)),
+        );
+        self.waits.push(Wait::new(caller, news, otherwise, move |core, now| {
+            Ok(look(core, now, &id)?.map(answer))
+        }));
+    }
+
     fn wait_for_mail(&mut self, now: Now, caller: Caller, server_id: String) {
         let news = following(&self.core, &mail::topic(&server_id));
-        let otherwise = (now.steady + LONG_POLL, Answer::Offers(Default::default()));
+        let otherwise = (now.steady + LONG_POLL, Ok(Answer::Offers(Default::default())));
         self.waits.push(Wait::new(caller, news, otherwise, move |core, _| {
-            Ok(match mail::waiting(&core.store.read(), &server_id)? {
-                Poll::Ready(mail) => Poll::Ready(Answer::Offers(mail)),
-                Poll::Pending(time) => Poll::Pending(time),
-            })
+            Ok(mail::waiting(&core.store.read(), &server_id)?.map(Answer::Offers))
         }));
     }
 
     fn wait_for_moves(&mut self, now: Now, caller: Caller, handover: wire::Handover) {
         let (deadline, mut news) = (now.wall + HANDOVER_TIMEOUT, self.core.store.subscribe());
         handover.rooms.iter().for_each(|room| news.follow(&matches::topic(&room.match_id)));
-        let otherwise = (now.steady + 2 * HANDOVER_TIMEOUT, Answer::HandOver(Default::default()));
+        let otherwise =
+            (now.steady + 2 * HANDOVER_TIMEOUT, Ok(Answer::HandOver(Default::default())));
         self.waits.push(Wait::new(caller, news, otherwise, move |core, now| {
-            Ok(match moves::hand_over(core, now, &handover, deadline)? {
-                Poll::Ready(routes) => {
-                    Poll::Ready(Answer::HandOver(wire::HandoverReply { routes }))
-                }
-                Poll::Pending(time) => Poll::Pending(time),
-            })
+            let routes = moves::hand_over(core, now, &handover, deadline)?;
+            Ok(routes.map(|routes| Answer::HandOver(wire::HandoverReply { routes })))
         }));
     }
 
@@ -254,12 +321,13 @@ impl Center {
         let (core, mut out) = (&*self.core, std::mem::take(&mut self.outputs));
         out.extend(self.chores.step(core, now).into_iter().map(|it| Output::Webhook(Webhook(it))));
         for (caller, id, request) in self.chores.take_bookings() {
-            let new = NewMatch { id, request, centers: self.urls.clone(), is_for_lobby: true };
+            let new =
+                NewMatch { is_for_lobby: true, ..NewMatch::new(id, request, self.urls.clone()) };
             self.creations.add(caller, new, now);
         }
         for (caller, view) in self.creations.step(core, now) {
             if !self.chores.conclude_booking(caller, view.as_ref().err()) {
-                out.push(answer(caller, view.map(|view| Answer::Match(view.into()))));
+                out.push(answer(caller, view.map(shown)));
             }
         }
         let routes = self.routes.step(core, now).into_iter();

@@ -59,7 +59,7 @@ pub(super) struct Wait {
     news: Subscription,
     wake_at: Duration,
     /// When it ends, and with what.
-    otherwise: (Duration, Answer),
+    otherwise: (Duration, Result<Answer>),
     look: Box<Look>,
 }
 
@@ -67,7 +67,7 @@ impl Wait {
     pub(super) fn new(
         caller: Caller,
         news: Subscription,
-        otherwise: (Duration, Answer),
+        otherwise: (Duration, Result<Answer>),
         look: impl Fn(&Core, UnixMs) -> Result<Poll<Answer>> + 'static,
     ) -> Self {
         Self { caller, news, wake_at: Duration::ZERO, otherwise, look: Box::new(look) }
@@ -82,7 +82,7 @@ impl Wait {
         if now.steady < self.due_at() {
             return None;
         } else if now.steady >= self.otherwise.0 {
-            return Some(Ok(self.otherwise.1.clone()));
+            return Some(std::mem::replace(&mut self.otherwise.1, Ok(Answer::Done)));
         }
         self.news.take();
         match (self.look)(core, now.wall) {

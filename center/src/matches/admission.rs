@@ -1,5 +1,7 @@
 //! Whether a request makes a new match.
 
+use std::time::Duration;
+
 use tickwarden_api::{MatchRequest, Verify};
 use tickwarden_proto::limits::PLACEMENT_TIMEOUT;
 use tickwarden_proto::wire;
@@ -7,6 +9,7 @@ use tickwarden_service::{Error, Result};
 use tickwarden_store::{Query, Transaction, UnixMs};
 
 use super::driver::Loaded;
+use super::fork::Source;
 use super::machine::Event;
 use super::record::{Match, RoomKey};
 use super::stage::{Rejection, Stage};
@@ -20,13 +23,24 @@ pub(crate) struct NewMatch {
     /// For its tickets.
     pub(crate) centers: Vec<String>,
     pub(crate) is_for_lobby: bool,
+    /// See [`prepare`](super::fork::prepare).
+    pub(crate) source: Option<Box<Source>>,
 }
 
 impl NewMatch {
+    pub(crate) fn new(id: String, request: MatchRequest, centers: Vec<String>) -> Self {
+        Self { id, request, centers, is_for_lobby: false, source: None }
+    }
+
+    /// With all that a fork takes from its source.
+    fn whole_request(&self) -> &MatchRequest {
+        self.source.as_ref().map_or(&self.request, |source| &source.request)
+    }
+
     /// What admitting it reads, beside the match of its id.
     pub(super) fn queries(&self) -> [Query; 3] {
         let game = games::query(games::name_in(&self.request.game));
-        [game, Query::fronts::<Job>(), assets::query(&self.request.asset_ids())]
+        [game, Query::fronts::<Job>(), assets::query(&self.whole_request().asset_ids())]
     }
 
     /// Stores it as of `asked_at`. Asked again for the same, it gives the match that there is. A
@@ -52,13 +66,17 @@ impl NewMatch {
             }
             earlier => earlier,
         };
-        assets::require(tx, &request.asset_ids())?;
+        if request.from.is_some() && self.source.is_none() {
+            return Err(Error::Unavailable(format!("match {id} has just been deleted; try again")));
+        }
+        assets::require(tx, &self.whole_request().asset_ids())?;
         let new = tx.unchecked(|tx| self.make(core, tx, asked_at, request_digest))?;
         if let Some(mut earlier) = earlier {
             earlier.apply(core, tx, asked_at, Event::Rejected(Rejection::Overloaded))?;
             assets::release(tx, &earlier.setup);
         }
         new.insert(tx);
+        self.source.iter().for_each(|source| new.import(tx, &source.chunks));
         if new.record.stage == Stage::Vetting {
             tx.put(&Job::new(&new.record, Purpose::Vet, asked_at));
         }
@@ -72,7 +90,8 @@ impl NewMatch {
         now: UnixMs,
         request_digest: String,
     ) -> Result<Loaded> {
-        let Self { id, request, centers, is_for_lobby } = self;
+        let (Self { id, centers, is_for_lobby, source, .. }, request) =
+            (self, self.whole_request());
         let verify = request.verify.unwrap_or_default();
         let (game, found) = match games::resolve(tx, &core.bundled, &request.game) {
             Ok(found) => (format!("{}@{}", found.name, found.version), Some(found)),
@@ -82,6 +101,8 @@ impl NewMatch {
             Err(error) => return Err(error),
         };
         let build = found.as_ref().map(games::sha256_of).transpose()?;
+        let asked = request.to_header(core.random.number());
+        let offline = asked.rules.and_then(|rules| rules.offline);
         let record = Match {
             id: id.clone(),
             room_id: RoomKey(core.random.bytes()),
@@ -96,20 +117,23 @@ impl NewMatch {
             spectator_secret: core.random.bytes(),
             is_for_lobby: *is_for_lobby,
             check_jobs: 0,
+            fork: source.as_ref().map(|source| source.prefix),
+            deadline: offline.map(|rules| now + Duration::from_secs(rules.deadline_s.into())),
             stage: build.map_or(Stage::Placing(Default::default()), |_| Stage::Vetting),
         };
         // A program that nobody has is turned down later, with that as the reason.
         if verify != Verify::Never && !lacks_referee(tx, now, &record)? {
             backlog::require_short(tx, now, &record, core.timings.max_backlog_age)?;
         }
-        let header = wire::Header {
+        let mut header = wire::Header {
             match_id: id.clone(),
             game,
             build_sha256: build.map(Vec::from).unwrap_or_default(),
             judging_version: tickwarden_judge::VERSION,
             created_unix_ms: now.0,
-            ..request.to_header(core.random.number())
+            ..asked
         };
+        source.iter().try_for_each(|source| source.complete(&mut header))?;
         let secrets = request.seats.iter().map(|_| core.random.bytes::<32>().into()).collect();
         let room_id = record.room_id.0.into();
         let (header, log_key) = (Some(header), core.random.bytes::<32>().into());

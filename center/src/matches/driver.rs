@@ -1,9 +1,12 @@
 //! Loads a match, applies an event to it, and carries out the effects in the same transaction.
 
+use std::collections::HashSet;
+
 use tickwarden_api::CancelReason;
+use tickwarden_proto::limits::MAX_SEATS;
 use tickwarden_proto::{replay, wire};
 use tickwarden_service::{Error, Result};
-use tickwarden_store::{LogCursor, Query, Queued, StoreError, Transaction, UnixMs};
+use tickwarden_store::{Bytes, LogCursor, Query, Queued, StoreError, Transaction, UnixMs};
 
 use super::machine::{Effect, Event};
 use super::record::{Match, SeatRow};
@@ -19,6 +22,8 @@ use crate::{assets, fleet, webhooks};
 /// What a chunk adds to its frames, a little over the usual: its record, a hash and samples.
 const CHUNK_BYTES: u32 = 80;
 const CHUNK_BYTES_PER_SEAT: u32 = 16;
+/// Of full chunks: a megabyte.
+const CHUNKS_PER_SEGMENT: usize = 12;
 
 /// The topic on which whoever waits for this match hears that it has changed.
 pub(crate) fn topic(id: &str) -> String {
@@ -73,7 +78,7 @@ impl Loaded {
         self.save_setup(tx);
         assets::hold(tx, &self.setup);
         if self.record.is_placed() {
-            self.list_seats(tx);
+            self.list_seats(tx, |_| true);
         }
     }
 
@@ -149,7 +154,13 @@ impl Loaded {
         match effect {
             Effect::Note(event) => core.note(tx, event, id, None),
             Effect::NoteWithServer(event) => core.note(tx, event, id, Some(host.into())),
-            Effect::ListSeats => self.list_seats(tx),
+            Effect::ListSeats => self.list_seats(tx, |_| true),
+            Effect::ListJoin(id) => {
+                let mut joins = record.play().into_iter().flat_map(|play| &play.backend.joins);
+                let first = joins.position(|join| join.id == id).unwrap_or_default();
+                self.list_seats(tx, |place| place >= MAX_SEATS + first)
+            }
+            Effect::StoreEvent(row) => tx.put(&row),
             Effect::SendOffer => {
                 let (resumption, origin) = (self.resumption(tx)?, record.origin());
                 let offer = wire::Offer { resumption, origin, ..setup.clone() };
@@ -159,7 +170,8 @@ impl Loaded {
             Effect::RecallOffer(server) => tx.delete::<Kept<OfferMail>>(&id_under(&server, id)),
             Effect::SendOrders => fleet::post::<OrdersMail>(tx, host, id, self.orders()),
             Effect::SendRoute(server) => {
-                let orders = wire::Orders { secrets: Vec::new(), ..self.orders() };
+                let (secrets, events, joins) = Default::default();
+                let orders = wire::Orders { secrets, events, joins, ..self.orders() };
                 fleet::post::<OrdersMail>(tx, &server, id, orders);
             }
             Effect::RecallMail(server) => {
@@ -184,21 +196,35 @@ impl Loaded {
         Ok(())
     }
 
-    /// A player who has two seats is listed once.
-    fn list_seats(&self, tx: &mut Transaction<'_>) {
-        let players = self.setup.header.as_ref().map_or(&[][..], |header| &header.players);
-        for (seat, player) in players.iter().enumerate() {
-            if !player.is_empty() && !players[..seat].contains(player) {
+    /// Writes the rows whose places are `wanted`. A player who has had two seats is listed once.
+    fn list_seats(&self, tx: &mut Transaction<'_>, wanted: impl Fn(usize) -> bool) {
+        let first = self.setup.header.iter().flat_map(|header| &header.players).enumerate();
+        let joins = self.record.play().into_iter().flat_map(|play| &play.backend.joins);
+        let mut listed = HashSet::from([""]);
+        for (seat, player) in first.chain((MAX_SEATS..).zip(joins.map(|join| &join.player))) {
+            if listed.insert(player) && wanted(seat) {
                 let (match_id, created_at) = (self.record.id.clone(), self.record.created_at);
                 tx.put(&SeatRow { match_id, seat, player: player.clone(), created_at });
             }
         }
     }
 
+    /// Stores chunks that no room has made, as the start of its log.
+    pub(super) fn import(&self, tx: &mut Transaction<'_>, chunks: &[Bytes]) {
+        for (number, some) in chunks.chunks(CHUNKS_PER_SEGMENT).enumerate() {
+            let first = (number * CHUNKS_PER_SEGMENT) as u32;
+            tx.import_log(&self.record.room_id.0, (first..).zip(some.iter().cloned()));
+        }
+    }
+
     /// All that has been decided about its room so far.
     fn orders(&self) -> wire::Orders {
         let play = self.record.play().cloned().unwrap_or_default();
+        let (events, joins) = play.backend.orders();
         wire::Orders {
+            events,
+            joins,
+            is_suspended: play.orders.is_suspended,
             match_id: self.record.id.clone(),
             room_id: self.setup.room_id.clone(),
             serial: play.orders.serial,
@@ -216,13 +242,23 @@ impl Loaded {
         }
     }
 
-    /// What an offer adds for a room that is moving.
+    /// What an offer adds for a room that has a log already.
     fn resumption(&self, tx: &Transaction<'_>) -> Result<Option<wire::Resumption>> {
-        let Some((room, offer)) =
-            self.record.room().and_then(|it| Some((it, it.move_offer.as_ref()?)))
-        else {
-            return Ok(None);
+        // A fork's first room is in epoch 1, as if it had moved from its source.
+        let forked = self
+            .record
+            .fork
+            .map(|it| wire::Move { epoch: it.head.epoch, frame: it.head.last_frame });
+        let (Stage::Hosted(room) | Stage::Suspended(room)) = &self.record.stage else {
+            return Ok(self.record.fork.map(|fork| wire::Resumption {
+                moves: forked.into_iter().collect(),
+                present_seats: Some(0),
+                chunks: fork.head.chunks,
+                awaits_all: true,
+                ..Default::default()
+            }));
         };
+        let Some(offer) = &room.move_offer else { return Ok(None) };
         let made =
             room.play.moves.iter().map(|&Move { epoch, frame, .. }| wire::Move { epoch, frame });
         let this = wire::Move { epoch: offer.epoch, frame: offer.head.last_frame };
@@ -234,13 +270,14 @@ impl Loaded {
             (offer.head.chunks + 1).saturating_mul(CHUNK_BYTES + CHUNK_BYTES_PER_SEAT * seats);
         let is_size_known = log_bytes > 0 || offer.head.last_frame == 0;
         Ok(Some(wire::Resumption {
-            moves: made.chain([this]).collect(),
+            moves: forked.into_iter().chain(made).chain([this]).collect(),
             present_seats: offer.present_seats,
             orders: Some(self.orders()),
             old_client_seats,
             log_bytes: if is_size_known { log_bytes.saturating_add(evidence) } else { 0 },
             log: Vec::new(),
             chunks: offer.head.chunks,
+            awaits_all: !room.play.has_started() || room.play.is_at_suspension(),
         }))
     }
 }

@@ -5,13 +5,19 @@
 //! caller's transaction. Nothing else writes a match.
 
 mod admission;
+pub(crate) mod backend;
 mod creation;
 mod driver;
+pub(crate) mod events;
+pub(crate) mod fork;
 pub(crate) mod list;
 mod machine;
+pub(crate) mod offline;
 pub(crate) mod orders;
 mod record;
+pub(crate) mod seats;
 mod stage;
+pub(crate) mod suspension;
 pub(crate) mod view;
 
 pub(crate) use admission::NewMatch;
@@ -22,5 +28,6 @@ pub(crate) use record::{
     ENDED, FAILED_RECHECKS, HOSTED, Match, RoomKey, SeatRow, UNPLACED, WITH_FRAMES,
 };
 pub(crate) use stage::{
-    Ended, Head, Judged, Move, Orders, Play, Questions, Recheck, Rejection, Revision, Room, Stage,
+    Ended, Head, Judged, Move, Orders, Play, Prefix, Questions, Recheck, Rejection, Revision, Room,
+    Stage,
 };

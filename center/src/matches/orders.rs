@@ -1,12 +1,13 @@
 //! What an operator or a backend can have done to a match that has a room.
 
-use tickwarden_api::{CancelReason, MatchState, MatchView, Surrender};
+use tickwarden_api::{CancelReason, JoinRequest, MatchState, MatchView, Surrender};
 use tickwarden_proto::{Seat, SeatSet};
 use tickwarden_service::{Error, Poll, Result};
 use tickwarden_store::{Transaction, UnixMs};
 
 use super::driver::Loaded;
 use super::machine::Event;
+use super::seats;
 use super::stage::Stage;
 use super::view::{self, Tickets};
 use crate::core::Core;
@@ -26,12 +27,15 @@ pub(crate) enum Order {
     Surrender(Seat, Surrender),
     /// Gives the seat a new secret, which makes its old ticket worthless.
     Reissue(Seat),
+    /// Gives a seat that has no player to this one.
+    Give(Seat, JoinRequest),
+    Suspend,
 }
 
 /// An order that is stored. It stands whether or not the room hears it.
 #[derive(Debug)]
 pub(crate) struct Given {
-    /// It has the tickets only after [`Order::Reissue`].
+    /// It has the tickets only after [`Order::Reissue`] and [`Order::Give`].
     pub(crate) view: MatchView,
     /// The id of the mail that tells the room.
     pub(crate) mail: String,
@@ -49,6 +53,15 @@ pub(crate) fn give(core: &Core, now: UnixMs, id: &str, order: &Order) -> Result<
                 Stage::Cancelled { reason: CancelReason::Deserted, .. }
             );
         let event = match *order {
+            Order::Give(seat, ref join) => {
+                loaded.require_seat(seat)?;
+                tickets = Tickets::Shown;
+                let Some(event) = seats::give(core, tx, &mut loaded, (seat, join))? else {
+                    return given(tx, &loaded, tickets);
+                };
+                event
+            }
+            Order::Suspend => Event::Suspend,
             Order::Cancel => {
                 Event::Cancel { reason: CancelReason::Operator, missing: SeatSet::EMPTY }
             }
@@ -63,17 +76,19 @@ pub(crate) fn give(core: &Core, now: UnixMs, id: &str, order: &Order) -> Result<
             }
             Order::Surrender(seat, _) => Event::Kick { seat, is_surrender: true },
             Order::Reissue(seat) => {
-                let secret = loaded.setup.secrets.get_mut(seat.index());
-                secret.into_iter().for_each(|it| *it = core.random.bytes::<32>().into());
-                loaded.save_setup(tx);
+                loaded.renew_secret(core, tx, seat);
                 tickets = Tickets::Shown;
                 Event::Reissued(seat)
             }
         };
         loaded.apply(core, tx, now, event)?;
-        let mail = id_under(loaded.record.play().map_or("", |play| &play.server_id), id);
-        Ok(Given { view: view::of(tx, &loaded, tickets)?, mail })
+        given(tx, &loaded, tickets)
     })
+}
+
+fn given(tx: &Transaction<'_>, loaded: &Loaded, tickets: Tickets) -> Result<Given> {
+    let server_id = loaded.record.play().map_or("", |play| &play.server_id);
+    Ok(Given { view: view::of(tx, loaded, tickets)?, mail: id_under(server_id, &loaded.record.id) })
 }
 
 /// Waits on the match's topic until its room has heard the orders in this mail.
@@ -82,9 +97,10 @@ pub(crate) fn heard(tx: &Transaction<'_>, mail: &str) -> Result<Poll<()>> {
 }
 
 fn require_player(loaded: &Loaded, seat: Seat) -> Result<()> {
+    loaded.require_seat(seat)?;
     match loaded.header().setup.unwrap_or_default().seats.get(seat.index()) {
-        None => Err(Error::NotFound(format!("match {} has no seat {seat}", loaded.record.id))),
+        _ if loaded.human_seats().contains(seat) => Ok(()),
         Some(setup) if setup.bot => Err(Error::Conflict(format!("the game plays seat {seat}"))),
-        Some(_) => Ok(()),
+        _ => Err(Error::Conflict(format!("seat {seat} is open, and has no player"))),
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tickwarden_api::{CancelReason, MatchState, Verify};
 use tickwarden_store::{Column, Index, LogId, Record, Table, UnixMs, Value};
 
-use super::stage::{Ended, Play, Recheck, Revision, Room, Stage};
+use super::stage::{Ended, Head, Play, Prefix, Recheck, Revision, Room, Stage};
 
 const fn index(name: &'static str, group: Option<&'static str>, order: &'static str) -> Index {
     Index { name, group, order, is_descending: false }
@@ -24,6 +24,8 @@ pub(crate) const HOSTED: Index = index("hosted", Some("server"), "hosted_since")
 pub(crate) const ENDED: Index = index("ended", None, "kept_since");
 /// Those of them that still have their frames.
 pub(crate) const WITH_FRAMES: Index = index("frames", None, "frames_kept_since");
+/// The offline runs whose logs have yet to come.
+pub(super) const AWAITED: Index = index("awaited", None, "awaited_until");
 pub(crate) const FAILED_RECHECKS: Index = index("failed_rechecks", None, "recheck_failed_at");
 
 /// Tells a match from an earlier one that had its id. It also names its room and its live log.
@@ -55,6 +57,11 @@ pub(crate) struct Match {
     pub(crate) is_for_lobby: bool,
     /// How many jobs it has had, besides that which tried its setup.
     pub(crate) check_jobs: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) fork: Option<Prefix>,
+    /// Set for an offline run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) deadline: Option<UnixMs>,
     pub(crate) stage: Stage,
 }
 
@@ -72,8 +79,9 @@ impl Record for Match {
             Column::Time("kept_since"),
             Column::Time("frames_kept_since"),
             Column::Time("recheck_failed_at"),
+            Column::Time("awaited_until"),
         ],
-        &[&NEWEST, &IN_STATE, &UNPLACED, &HOSTED, &ENDED, &WITH_FRAMES, &FAILED_RECHECKS],
+        &[&NEWEST, &IN_STATE, &UNPLACED, &HOSTED, &ENDED, &WITH_FRAMES, &FAILED_RECHECKS, &AWAITED],
     );
 
     fn id(&self) -> String {
@@ -100,6 +108,7 @@ impl Record for Match {
             kept.map(|ended| ended.at).into(),
             kept.filter(|ended| !ended.has_expired_frames).map(|ended| ended.at).into(),
             failed_at.into(),
+            self.deadline.filter(|_| matches!(self.stage, Stage::Offline(_))).into(),
         ]
     }
 }
@@ -108,6 +117,7 @@ pub(super) fn state_name(state: MatchState) -> &'static str {
     match state {
         MatchState::Loading => "loading",
         MatchState::Running => "running",
+        MatchState::Suspended => "suspended",
         MatchState::Checking => "checking",
         MatchState::Finished => "finished",
         MatchState::Cancelled => "cancelled",
@@ -128,6 +138,8 @@ impl Match {
     pub(crate) fn state(&self) -> MatchState {
         match &self.stage {
             Stage::Hosted(room) if room.play.has_started() => MatchState::Running,
+            Stage::Offline(_) => MatchState::Running,
+            Stage::Suspended(_) => MatchState::Suspended,
             Stage::Counting(_) | Stage::Checking(_) => MatchState::Checking,
             Stage::Finished(_) => MatchState::Finished,
             Stage::Cancelled { .. } => MatchState::Cancelled,
@@ -135,7 +147,7 @@ impl Match {
         }
     }
 
-    /// Whether a battle server has taken it, so that it exists as far as users know.
+    /// Whether it exists as far as users know: a battle server has taken it, or it needs none.
     pub(crate) fn is_placed(&self) -> bool {
         self.play().is_some()
     }
@@ -155,7 +167,12 @@ impl Match {
     }
 
     pub(crate) fn play(&self) -> Option<&Play> {
-        self.room().map(|room| &room.play).or(self.ended().map(|ended| &ended.play))
+        match &self.stage {
+            Stage::Hosted(Room { play, .. })
+            | Stage::Suspended(Room { play, .. })
+            | Stage::Offline(play) => Some(play),
+            _ => self.ended().map(|ended| &ended.play),
+        }
     }
 
     /// Its results, oldest first.
@@ -182,9 +199,19 @@ impl Match {
 
     /// The server whose answer it waits for, as a new room or as one that moves, and the epoch.
     pub(crate) fn offered_to(&self) -> Option<(&str, u32)> {
+        self.offered_log().map(|(server_id, head)| (server_id, head.epoch))
+    }
+
+    /// The same, with the end of the log that the server is to go on from.
+    pub(crate) fn offered_log(&self) -> Option<(&str, Head)> {
         match &self.stage {
-            Stage::Placing(placing) => placing.offer.as_ref().map(|(server, _)| (&server[..], 0)),
-            Stage::Hosted(room) => room.move_offer.as_ref().map(|it| (&it.server_id[..], it.epoch)),
+            Stage::Placing(placing) => {
+                Some((&placing.offer.as_ref()?.0, self.fork.unwrap_or_default().head))
+            }
+            Stage::Hosted(room) | Stage::Suspended(room) => {
+                let offer = room.move_offer.as_ref()?;
+                Some((&offer.server_id, Head { epoch: offer.epoch, ..offer.head }))
+            }
             _ => None,
         }
     }
@@ -199,6 +226,7 @@ impl Match {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SeatRow {
     pub(crate) match_id: String,
+    /// From `MAX_SEATS` on, it counts the players who joined later.
     pub(crate) seat: usize,
     pub(crate) player: String,
     pub(crate) created_at: UnixMs,

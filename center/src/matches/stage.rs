@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tickwarden_api::{CancelReason, MoveCause, ProofView};
 use tickwarden_judge::FailoverVote;
-use tickwarden_proto::SeatSet;
 use tickwarden_store::UnixMs;
+
+use super::backend::Backend;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,6 +18,10 @@ pub(crate) enum Stage {
     Rejected(Rejection),
     /// It is loading until it has a frame, and then running.
     Hosted(Room),
+    /// Its room has gone, and its log is open. It is on offer to a server while it is being resumed.
+    Suspended(Room),
+    /// It is an offline run, whose log has yet to come.
+    Offline(Play),
     /// Its room has closed, and its seats' claims may settle it.
     Counting(Ended),
     /// It waits for the referee.
@@ -67,6 +72,26 @@ pub(crate) struct Play {
     pub(crate) moves: Vec<Move>,
     /// The frame of each uploaded state that has yet to be explained.
     pub(crate) upload_frames: Vec<u32>,
+    /// The last frame that a fork was given, or 0.
+    #[serde(default)]
+    pub(crate) forked_at: u32,
+    /// When it was last suspended, and after which frame.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) suspended: Option<(UnixMs, u32)>,
+    #[serde(default)]
+    pub(crate) backend: Backend,
+    /// The SHA-256 in hex of the log that an offline run has uploaded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) log_sha256: Option<String>,
+}
+
+/// What a fork was given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Prefix {
+    pub(crate) head: Head,
+    /// The seats that have a player at its end, and those that had one.
+    pub(crate) playing_seats: u32,
+    pub(crate) forfeited_seats: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -80,6 +105,9 @@ pub(crate) struct Room {
     /// Every offer of a move has an epoch of its own, so that two rooms never share one.
     pub(crate) last_epoch: u32,
     pub(crate) questions: Questions,
+    /// Of a suspended match: the seats that did not come when it was last resumed.
+    #[serde(default)]
+    pub(crate) missing_seats: u32,
 }
 
 /// How often a room has asked for the referee.
@@ -142,6 +170,9 @@ pub(crate) struct Orders {
     pub(crate) is_ended: bool,
     /// Whether that is because no player is left.
     pub(crate) is_deserted: bool,
+    /// Until the room has done so.
+    #[serde(default)]
+    pub(crate) is_suspended: bool,
 }
 
 /// A move that has been offered to this server.
@@ -165,12 +196,23 @@ pub(crate) struct Move {
 }
 
 impl Play {
-    /// Those that have forfeited, or will as soon as the room hears.
-    pub(crate) fn gone_seats(&self) -> SeatSet {
-        SeatSet(self.forfeited_seats | self.orders.kicked_seats)
+    /// That of a match which has yet to have a room.
+    pub(super) fn before_start(fork: Option<Prefix>) -> Self {
+        let Prefix { head, forfeited_seats, .. } = fork.unwrap_or_default();
+        Self { head, forfeited_seats, forked_at: head.last_frame, ..Self::default() }
     }
 
     pub(crate) fn has_started(&self) -> bool {
-        self.head.last_frame > 0
+        self.head.last_frame > self.forked_at
+    }
+
+    /// Whether it has had no frame since it was suspended.
+    pub(crate) fn is_at_suspension(&self) -> bool {
+        self.suspended.is_some_and(|(_, frame)| frame == self.head.last_frame)
+    }
+
+    /// Whether the loss of its room would leave it suspended, with nothing lost.
+    pub(crate) fn outlasts_its_room(&self) -> bool {
+        self.is_at_suspension() || self.orders.is_suspended
     }
 }

@@ -1,6 +1,8 @@
 //! A match as the API shows it.
 
-use tickwarden_api::{MatchView, RecheckState, RecheckView, RevisionView, Revisions, SeatView};
+use tickwarden_api::{
+    MatchView, Netcode, RecheckState, RecheckView, RevisionView, Revisions, SeatView,
+};
 use tickwarden_proto::{RoomId, Seat, SeatSet, Secret, Ticket, wire};
 use tickwarden_service::Result;
 use tickwarden_store::{Queued, StoreError, Transaction};
@@ -23,22 +25,24 @@ pub(crate) fn find(tx: &Transaction<'_>, id: &str) -> Result<MatchView> {
 
 pub(crate) fn of(tx: &Transaction<'_>, loaded: &Loaded, tickets: Tickets) -> Result<MatchView> {
     let (record, header) = (&loaded.record, loaded.header());
-    let gone = record.play().map_or(SeatSet::EMPTY, |play| play.gone_seats());
+    let (humans, playing) = (loaded.human_seats(), loaded.playing_seats());
     let setups = header.setup.iter().flat_map(|setup| &setup.seats);
-    let seats = (0..).zip(setups).zip(&header.players).map(|((seat, setup), player)| SeatView {
-        seat,
-        player: player.clone(),
+    let seats = (0..).map(Seat).zip(setups).map(|(seat, setup)| SeatView {
+        seat: seat.0,
+        player: loaded.player_of(seat).into(),
         team: setup.team as u8,
-        bot: setup.bot,
-        forfeited: gone.contains(Seat(seat)),
-        ticket: (tickets == Tickets::Shown && !setup.bot)
-            .then(|| ticket(loaded, &header, Seat(seat)))
+        bot: setup.bot && !humans.contains(seat),
+        open: setup.open && !humans.contains(seat),
+        forfeited: (humans - playing).contains(seat),
+        ticket: (tickets == Tickets::Shown && playing.contains(seat))
+            .then(|| ticket(loaded, &header, seat))
             .flatten(),
     });
     let latest = record.revisions().last().map(revision).transpose()?;
     let (result, proof) = latest.map(|latest| (latest.result, latest.proof)).unzip();
     let (reason, missing) = match record.stage {
         Stage::Cancelled { reason, missing_seats, .. } => (Some(reason), SeatSet(missing_seats)),
+        Stage::Suspended(ref room) => (None, SeatSet(room.missing_seats)),
         _ => (None, SeatSet::EMPTY),
     };
     let rules = header.rules.unwrap_or_default();
@@ -47,6 +51,9 @@ pub(crate) fn of(tx: &Transaction<'_>, loaded: &Loaded, tickets: Tickets) -> Res
         state: record.state(),
         game: record.game.clone(),
         created_unix_ms: record.created_at.0,
+        netcode: rules.offline.map_or(Netcode::Lockstep, |_| Netcode::Offline),
+        deadline_unix_ms: record.deadline.map(|deadline| deadline.0),
+        from: header.from.as_ref().map(Into::into),
         ended_unix_ms: record.ended().map(|ended| ended.at.0),
         frame_rate: header.setup.as_ref().map_or(0, |setup| setup.frame_rate),
         spectator_delay_s: rules.spectator_delay_s,
@@ -97,6 +104,10 @@ fn ticket(Loaded { record, setup }: &Loaded, header: &wire::Header, seat: Seat) 
         server: record.play()?.address.clone(),
         centers: record.centers.clone(),
         build_sha256: wasm_sha256(record, header),
+        offline: record.deadline.map(|_| {
+            let start_hash = setup.start_hash.clone();
+            wire::OfflineRun { setup: header.setup.clone(), rules: header.rules, start_hash }.into()
+        }),
     };
     Some(ticket.encode())
 }

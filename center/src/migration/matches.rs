@@ -128,6 +128,8 @@ impl OldMatch {
             spectator_secret: self.spectator_secret,
             is_for_lobby,
             check_jobs: self.check_jobs,
+            fork: None,
+            deadline: None,
             stage,
         };
         if let Some(OldJob { purpose, queued_at, attempts, lease, questions }) = self.job {
@@ -160,6 +162,7 @@ impl OldMatch {
             orders: self.orders,
             moves: self.moves.clone(),
             upload_frames: self.upload_frames.clone(),
+            ..Play::default()
         };
         let (at, has_expired_frames) =
             (self.play_ended_at.unwrap_or_default(), self.has_expired_frames);

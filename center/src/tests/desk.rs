@@ -142,12 +142,7 @@ impl Desk {
         let seats = json!([{"player": "a", "team": 0}, {"player": "b", "team": 1}]);
         body.as_object_mut().unwrap().entry("seats").or_insert(seats);
         let request = MatchRequest::from_json(body.to_string().as_bytes()).unwrap();
-        NewMatch {
-            id: id.into(),
-            request,
-            centers: vec!["http://center".into()],
-            is_for_lobby: false,
-        }
+        NewMatch::new(id.into(), request, vec!["http://center".into()])
     }
 
     /// Nothing is done about it until the next [`Desk::outcome`].

@@ -17,6 +17,9 @@ pub(crate) struct Args {
     /// Alter this client's state, so that its hash is first wrong at that frame
     #[arg(long, value_name = "FRAME", value_parser = flags::frame)]
     cheat: Option<FrameNo>,
+    /// Play an offline run this many times as fast as real time
+    #[arg(long, value_name = "N", value_parser = flags::speed)]
+    speed: Option<f64>,
     /// How to reach the battle server
     #[arg(long, default_value = "auto")]
     transport: flags::Transport,
@@ -26,8 +29,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let seed = u64::from_le_bytes(random_bytes());
-    let plan =
-        Plan { transport: args.transport.into(), seed, cheats: args.cheat.into_iter().collect() };
+    let cheats = args.cheat.into_iter().collect();
+    let plan = Plan { transport: args.transport.into(), seed, cheats, speed: args.speed };
     let mut progress = Progress::new();
     let played = bot::play(&args.ticket, &plan, move |bot| {
         let mut show = |message: &str| progress.show(message, message.into());
@@ -39,7 +42,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
             Status::CatchingUp => show("Catching up"),
             Status::Paused => show("The match is paused"),
             Status::Playing => progress.show_frame(bot.frame.0),
-            _ => show("Waiting for the center to store the ending"),
+            _ => show("Waiting for the center to store the ending or the run"),
         }
         ControlFlow::Continue(())
     })?;

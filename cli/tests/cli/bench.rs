@@ -64,6 +64,7 @@ on_both_stores!(
     many_spectators_cost_the_store_what_one_does,
     a_lookup_reads_few_rows_in_a_store_of_any_size,
     a_killed_server_takes_no_frame_with_it,
+    every_offline_run_gets_its_players_result_by_webhook,
 );
 
 /// The flags for a new database, after a space.
@@ -134,6 +135,12 @@ fn a_killed_server_takes_no_frame_with_it(store: &str) {
     let figures = bench(&format!("failover --duels 30 --seconds 1{store}"));
     assert_eq!([&figures["frames_taken_back"], &figures["verified"]], [0, 30]);
     assert_measured(&figures, &["median_s", "slowest_s"]);
+}
+
+fn every_offline_run_gets_its_players_result_by_webhook(store: &str) {
+    let figures = bench(&format!("offline --runs 40{store}"));
+    assert_eq!([&figures["runs"], &figures["minutes"]], [40, 3]);
+    assert_measured(&figures, &["runs_per_second", "created_per_second", "log_bytes"]);
 }
 
 fn many_spectators_cost_the_store_what_one_does(store: &str) {

@@ -206,7 +206,7 @@ fn diff_names_the_first_frame_and_field_in_which_two_builds_differ() {
         crashed["frame"] == 1 && crashed["detail"] == "in c, the game failed: it panicked",
         "{crashed}"
     );
-    assert_eq!(diff("--game a --json").json(1)["left"], "skirmish@1");
+    assert_eq!(diff("--game a --json").json(1)["left"], "skirmish@2");
 }
 
 #[test]

@@ -33,6 +33,8 @@ use serde_json::Value;
 const KNOWN_KEYS: &str = "known-keys";
 /// And so is its cache.
 const ASSET_CACHE: &str = "asset-cache";
+/// And the files of its offline runs.
+const RUNS: &str = "runs";
 
 struct Run {
     code: i32,
@@ -53,6 +55,7 @@ fn command(folder: &Path, args: &str) -> Command {
     ours.for_each(|(name, _)| _ = command.env_remove(name));
     command.env("TICKWARDEN_KNOWN_KEYS", folder.join(KNOWN_KEYS));
     command.env("TICKWARDEN_ASSET_CACHE", folder.join(ASSET_CACHE));
+    command.env("TICKWARDEN_RUN_FOLDER", folder.join(RUNS));
     command
 }
 

@@ -3,6 +3,7 @@
 mod dial;
 mod moving;
 mod notices;
+mod offline;
 mod repair;
 mod requests;
 mod server_link;
@@ -30,6 +31,7 @@ use crate::{CatchUp, Error, Event, Lag, LinkStats, Options, Pause, Status};
 pub use dial::Route;
 use moving::RoomLocation;
 pub use moving::RouteRequest;
+use offline::OfflineRun;
 use repair::Repair;
 pub use server_link::Need;
 use server_link::{Phase, ServerLink};
@@ -66,6 +68,9 @@ const RECENT_HASHES: usize = 256;
 /// then. Give the player's input to [`send`](Self::send), [`set_input`](Self::set_input),
 /// [`chat`](Self::chat), [`set_paused`](Self::set_paused) and [`surrender`](Self::surrender), which
 /// only queue it for step 5, and drain [`next_event`](Self::next_event).
+///
+/// An offline run begins with [`begin_offline`](Self::begin_offline), and has only step 3. After each,
+/// make the upload that [`next_upload`](Self::next_upload) gives.
 ///
 /// # Ending it
 ///
@@ -116,6 +121,9 @@ pub struct Session<S> {
     /// When that wait began.
     ended_at: Time,
     is_finished: bool,
+    offline: Option<Box<OfflineRun>>,
+    /// Of an offline run.
+    speed: f64,
 }
 
 impl<S: Simulation> Session<S> {
@@ -156,6 +164,8 @@ impl<S: Simulation> Session<S> {
             leave_at: None,
             ended_at: Time::ZERO,
             is_finished: false,
+            offline: None,
+            speed: 1.0,
         }
     }
 
@@ -193,6 +203,7 @@ impl<S: Simulation> Session<S> {
     /// What it is doing.
     pub fn status(&self) -> Status {
         match self.link.phase() {
+            _ if self.offline.is_some() => self.offline_status(),
             _ if self.is_finished => Status::Finished,
             _ if self.leave_at.is_some() => Status::Ending,
             Some(Phase::Started) if self.is_repairing() => Status::Repairing,
@@ -214,7 +225,8 @@ impl<S: Simulation> Session<S> {
     pub fn link_stats(&self, now: Time) -> LinkStats {
         let pacer = &self.playback.pacer;
         let buffer = Duration::from_secs_f64(pacer.margin);
-        LinkStats { buffer, frames_waited_for: pacer.waits, ..self.link.stats(now) }
+        let stats = LinkStats { buffer, frames_waited_for: pacer.waits, ..self.link.stats(now) };
+        if self.offline.is_some() { LinkStats::default() } else { stats }
     }
 
     /// The oldest event that has not been taken yet.
@@ -297,6 +309,9 @@ impl<S: Simulation> Session<S> {
         screen: &mut Screen<S, V>,
         mut may_run: impl FnMut() -> bool,
     ) -> Result<(), Error> {
+        if self.offline.is_some() {
+            return self.advance_offline(now, screen, may_run);
+        }
         self.playback.pace(now, self.pause.is_none() && self.closed.is_none());
         self.playback.pacer.is_stopped |= self.pause.is_some();
         self.review_outage(now);
@@ -382,8 +397,18 @@ impl<S: Simulation> Session<S> {
         let leave_at = *self.leave_at.get_or_insert(now + STORED_WAIT);
         // A new server that is still gathering frames will want this seat's claim.
         let is_needed = self.tail.is_wanted() && self.link.is_up(now);
-        self.is_finished |=
+        let is_done =
             (now >= leave_at && !is_needed) || self.closed.is_some_and(|closed| closed.stored);
+        if is_done { self.conclude(false) } else { Ok(()) }
+    }
+
+    /// The room needs this client no more. `is_suspended` says that the center has given that as the reason.
+    fn conclude(&mut self, is_suspended: bool) -> Result<(), Error> {
+        let cause = self.closed.and_then(|closed| closed.closing).map(|closing| closing.cause());
+        if (is_suspended || cause == Some(Cause::Suspended)) && self.playback.ending.is_none() {
+            return Err(Error::Suspended);
+        }
+        self.is_finished = true;
         Ok(())
     }
 }

@@ -117,6 +117,9 @@ impl<S: Simulation> Session<S> {
 
     /// What it waits for, while it has no server to play on.
     pub fn waiting(&self, now: Time) -> Option<Waiting> {
+        if self.offline.is_some() {
+            return self.waiting_to_upload(now);
+        }
         let is_collecting = self.tail.is_wanted() && !self.is_lost(now);
         let (since, cause) = self.location.outage.filter(|_| self.status() != Status::Finished)?;
         let gives_up_at = self.link.gives_up_at(now);
@@ -161,11 +164,14 @@ impl<S: Simulation> Session<S> {
             self.location.over_since = None;
             return Ok(());
         }
+        if state == MatchState::Suspended {
+            return self.conclude(true);
+        }
         // A closed room stays for a while, with the last frames and the seats that were missing.
         let since = *self.location.over_since.get_or_insert(now);
         let is_gone = self.location.is_rejected || now - since >= ROOM_LINGER;
         if self.leave_at.is_some() && self.location.played == Epoch(epoch) {
-            self.is_finished = true;
+            return self.conclude(false);
         } else if is_gone && state == MatchState::Cancelled {
             return Err(Error::Cancelled { missing: Vec::new() });
         } else if is_gone && self.closed.is_none() {

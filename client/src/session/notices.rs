@@ -90,13 +90,7 @@ impl<S: Simulation> Session<S> {
                 self.take_repair_snapshot(part)?
             }
             Kind::Snapshot(part) => self.take_catch_up_snapshot(part)?,
-            Kind::Refused(refused) => {
-                if self.commands.is_input_refused(refused) {
-                    self.input.send_again();
-                }
-                let refusal = self.commands.refuse(refused);
-                refusal.into_iter().for_each(|refusal| self.push_event(Event::Refused(refusal)));
-            }
+            Kind::Refused(refused) => self.take_refusal(refused),
             Kind::Declined(why) => self.push_event(Event::Declined(DeclineReason::from_wire(why))),
             Kind::Answer(answer) => {
                 if let (true, Some(why)) =
@@ -138,6 +132,14 @@ impl<S: Simulation> Session<S> {
             Kind::Dismissed(dismissed) => return Err(Error::dismissed(dismissed)),
         }
         Ok(())
+    }
+
+    pub(super) fn take_refusal(&mut self, refused: wire::Refused) {
+        if self.commands.is_input_refused(refused) {
+            self.input.send_again();
+        }
+        let refusal = self.commands.refuse(refused);
+        refusal.into_iter().for_each(|refusal| self.push_event(Event::Refused(refusal)));
     }
 
     /// A seat's time away stands still in a pause, so the client tries for as long as it could be

@@ -11,7 +11,7 @@ use tickwarden_sim_core::{FrameNo, Simulation};
 
 use super::Session;
 use super::server_link::Phase;
-use crate::{Audience, CommandNo, DeclineReason, Event, InputBudget, SendError};
+use crate::{Audience, Chat, CommandNo, DeclineReason, Event, InputBudget, SendError};
 
 impl<S: Simulation> Session<S> {
     fn check_playing(&self) -> Result<(), SendError> {
@@ -47,6 +47,9 @@ impl<S: Simulation> Session<S> {
 
     /// Whether the server is known to have all that the player has sent.
     pub fn has_delivered_all(&self) -> bool {
+        if self.offline.is_some() {
+            return !self.has_dropped_input && (self.is_finished || self.leave_at.is_none());
+        }
         let is_surrendering = self.has_surrendered && !self.is_finished;
         let has_input = is_surrendering || !self.commands.unconfirmed.is_empty();
         let is_acknowledged = self.link.phase() == Some(Phase::Started) && self.link.held() == 0;
@@ -105,6 +108,14 @@ impl<S: Simulation> Session<S> {
     /// Says a line of chat.
     pub fn chat(&mut self, audience: Audience, text: &str) -> Result<(), SendError> {
         is_chat(text).then_some(()).ok_or(SendError::BadChat)?;
+        if self.offline.is_some() {
+            self.push_event(Event::Chat(Chat {
+                seat: self.ticket.seat,
+                audience,
+                text: text.into(),
+            }));
+            return Ok(());
+        }
         let chat =
             wire::Chat { seat: 0, text: text.into(), is_for_team: audience == Audience::Team };
         self.request(Phase::Welcomed, Kind::Chat(chat))
@@ -113,6 +124,10 @@ impl<S: Simulation> Session<S> {
     /// Asks to pause, or to resume.
     pub fn set_paused(&mut self, is_wanted: bool) -> Result<(), SendError> {
         self.check_playing()?;
+        if self.offline.is_some() {
+            self.pause_offline(is_wanted);
+            return Ok(());
+        }
         let request = if is_wanted { Request::Pause } else { Request::Resume };
         self.request(Phase::Started, Kind::Request(request.into()))
     }

@@ -117,6 +117,13 @@ impl<S: Simulation, V> Screen<S, V> {
         self.prediction.as_mut()?.target_frame(playback, clock)
     }
 
+    /// The same in an offline run, where a command lands in the very next frame.
+    pub(crate) fn lead_by_a_frame(&mut self, playback: &Playback<S>) -> FrameNo {
+        let place = playback.pacer.playhead.0.map(|place| place + 1.0);
+        self.prediction.iter_mut().for_each(|prediction| prediction.playhead.0 = place);
+        playback.frame.next()
+    }
+
     /// A fault here costs the player the prediction, and never the match.
     pub(crate) fn update_prediction(
         &mut self,

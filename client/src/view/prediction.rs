@@ -38,7 +38,7 @@ pub(crate) struct PredictionClock {
 pub(super) struct Prediction<S, V> {
     game: S,
     is_started: bool,
-    playhead: Playhead,
+    pub(super) playhead: Playhead,
     /// The frame in which each pending command was first shown.
     shown_in: BTreeMap<u32, FrameNo>,
     run: Option<Run>,

@@ -28,6 +28,8 @@ mod start;
 mod state;
 mod systems;
 mod units;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod version_1;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use builds::BUILDS;
@@ -40,7 +42,7 @@ pub use state::{Camp, Skirmish, TEAMS, WILD};
 pub use units::{Buff, Destination, Order, Units};
 
 /// The name and version of the rules in this crate.
-pub const GAME: &str = "skirmish@1";
+pub const GAME: &str = "skirmish@2";
 
 tickwarden_sim_core::export_game!(Skirmish);
 

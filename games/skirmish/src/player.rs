@@ -51,6 +51,8 @@ pub enum Control {
     Forfeited,
     /// Nobody: it is a bot's seat.
     Bot,
+    /// Nobody yet: it is an open seat.
+    Open,
 }
 
 /// What barracks are working on.

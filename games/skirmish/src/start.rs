@@ -68,13 +68,19 @@ pub(crate) fn new_match(setup: &Setup) -> Result<Skirmish, Refusal> {
 }
 
 fn player(seats: &[SeatSetup], seat: usize, rules: &Rules) -> Result<Player, Refusal> {
-    let SeatSetup { team, bot, ref data, .. } = seats[seat];
+    let SeatSetup { team, bot, open, ref data, .. } = seats[seat];
     // Seats that do not choose take the heroes in turn, so that both teams get the same ones.
     let rank = seats[..seat].iter().filter(|other| other.team == team).count();
     let chosen = chosen_hero(data).map_err(|why| Refusal::new(format!("seats[{seat}].{why}")))?;
     Ok(Player {
         team,
-        control: if bot { Control::Bot } else { Control::Human },
+        control: if bot {
+            Control::Bot
+        } else if open {
+            Control::Open
+        } else {
+            Control::Human
+        },
         hero: chosen.unwrap_or(Hero::ALL[rank % Hero::ALL.len()]),
         body: None,
         respawn_at: Millis(0),

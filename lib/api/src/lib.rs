@@ -10,6 +10,7 @@ mod certificate;
 mod client;
 mod fleet;
 pub mod folders;
+mod fork;
 mod games;
 mod lines;
 mod list;
@@ -32,17 +33,21 @@ pub use fleet::{
 pub use games::{AssetView, GameHost, GameView, Games};
 pub use lines::{InFile, line_of};
 pub use list::{MatchPage, MatchQuery};
-pub use parse::{nearest, read_json, read_query, read_toml};
-pub use request::{MatchRequest, OnMissing, SeatRequest, Surrender, Verify};
+pub use parse::{nearest, read_json, read_object, read_query, read_toml};
+pub use request::{
+    EventRequest, JoinRequest, MatchRequest, Netcode, OnMissing, SeatRequest, Surrender, Verify,
+    json_text,
+};
 pub use signing_keys::{KeyView, Keys};
 pub use syntax::not_toml;
 pub use tickwarden_http::{
     AssetCache, ClientError, Invalid, Key, MatchState, Problem, RouteView, RouteWait,
     RouteWaitCause, center_urls, decode_text, trust, validate_id,
 };
+pub use tickwarden_judge::ForkPoint;
 pub use view::{
-    CancelReason, MatchView, MoveCause, MoveView, ProofView, RecheckState, RecheckView, Report,
-    RevisionView, Revisions, SeatView, SpectatorView,
+    CancelReason, EventView, MatchView, MoveCause, MoveView, OfflineView, ProofView, RecheckState,
+    RecheckView, Report, RevisionView, Revisions, SeatView, SpectatorView,
 };
 pub use webhook::{WebhookBody, WebhookKind, WebhookView, Webhooks};
 

@@ -46,6 +46,14 @@ pub fn read_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
     parse_json(&decode_text(bytes)?)
 }
 
+/// The same for a struct. serde alone would take an array for its fields in their order.
+///
+/// # Errors
+/// As [`MatchRequest::from_json`].
+pub fn read_object<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
+    read_json::<serde_json::Map<_, _>>(bytes).and_then(|_| read_json(bytes))
+}
+
 /// Reads what follows the `?` of a URL.
 ///
 /// # Errors

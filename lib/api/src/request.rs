@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
+use tickwarden_judge::ForkPoint;
 use tickwarden_proto::input::MatchSize;
 use tickwarden_proto::{AssetId, sha256, wire};
 
@@ -12,6 +13,7 @@ const DEFAULT_LOAD_TIMEOUT_S: u32 = 60;
 const DEFAULT_ABANDON_AFTER_S: u32 = 120;
 const DEFAULT_PAUSE_BUDGET_S: u32 = 120;
 const DEFAULT_SPECTATOR_DELAY_S: u32 = 120;
+const DEFAULT_DEADLINE_S: u32 = 24 * 3600;
 
 /// The body of `PUT /v1/matches/{id}`. `docs/api.md` explains each field.
 // Unset fields are not written, so that a center which is older than one of them still reads this.
@@ -54,6 +56,26 @@ pub struct MatchRequest {
     pub max_command_bytes: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assets: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub netcode: Option<Netcode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline_s: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_speed: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<ForkPoint>,
+}
+
+/// Where a match's game runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Netcode {
+    /// On every client, by the frames that a room sends.
+    #[default]
+    Lockstep,
+    /// On one client, alone, which uploads the log afterwards.
+    Offline,
 }
 
 /// One seat of a new match.
@@ -62,12 +84,14 @@ pub struct MatchRequest {
 #[serde(deny_unknown_fields, expecting = "a seat: an object with `player` and `team`")]
 #[allow(missing_docs)]
 pub struct SeatRequest {
-    /// A bot seat may leave this out.
+    /// A bot seat may leave this out, and an open one must.
     #[serde(default)]
     pub player: String,
     pub team: u32,
     #[serde(default)]
     pub bot: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Value>,
 }
@@ -80,6 +104,39 @@ pub struct Surrender {
     /// Whether to cancel the whole match if it is still loading.
     #[serde(default)]
     pub cancel_if_loading: bool,
+}
+
+impl SeatRequest {
+    /// Whether a player has it from the start.
+    pub(crate) fn is_human(&self) -> bool {
+        !self.bot && !self.open
+    }
+}
+
+/// The body of `POST /v1/matches/{id}/events`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields, expecting = "an event: an object with `id` and `data`")]
+pub struct EventRequest {
+    /// The backend's own. However often it is posted, the event is logged once.
+    pub id: String,
+    /// The seat that it concerns, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seat: Option<u8>,
+    /// What the game is given, and so every client too.
+    pub data: Value,
+}
+
+/// The body of `PUT /v1/matches/{id}/seats/{seat}`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields, expecting = "an object with `player`")]
+pub struct JoinRequest {
+    /// The matchmaker's id for the seat's new player.
+    pub player: String,
+    /// The seat's new data, for the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<Value>,
 }
 
 /// How a result is reached.
@@ -96,6 +153,16 @@ pub enum Verify {
     Never,
 }
 
+impl From<wire::Policy> for Verify {
+    fn from(policy: wire::Policy) -> Self {
+        match policy {
+            wire::Policy::Always => Self::Always,
+            wire::Policy::Disputes => Self::Disputes,
+            wire::Policy::Never => Self::Never,
+        }
+    }
+}
+
 /// What happens when seats are missing at the loading deadline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -108,7 +175,7 @@ pub enum OnMissing {
 }
 
 /// The text that a game or a replay is given for an optional JSON value.
-pub(crate) fn json_text(value: Option<&Value>) -> String {
+pub fn json_text(value: Option<&Value>) -> String {
     value.map(Value::to_string).unwrap_or_default()
 }
 
@@ -136,9 +203,18 @@ impl MatchRequest {
         self.frame_rate.unwrap_or(DEFAULT_FRAME_RATE)
     }
 
+    pub(crate) fn is_offline(&self) -> bool {
+        self.netcode == Some(Netcode::Offline)
+    }
+
+    /// With a player in every seat, since any may be given to one.
     pub(crate) fn size(&self) -> MatchSize {
         MatchSize {
-            humans: self.seats.iter().filter(|seat| !seat.bot).count().max(1) as u32,
+            humans: if self.is_offline() {
+                MatchSize::OFFLINE_HUMANS
+            } else {
+                self.seats.len() as u32
+            },
             frame_rate: self.frame_rate(),
             max_frames: self.max_frames.unwrap_or(DEFAULT_MATCH_SECONDS * self.frame_rate()),
         }
@@ -149,6 +225,7 @@ impl MatchRequest {
         let seats = self.seats.iter().map(|seat| wire::SeatSetup {
             team: seat.team,
             bot: seat.bot,
+            open: seat.open,
             data: json_text(seat.data.as_ref()).into_bytes(),
         });
         let policy = match self.verify.unwrap_or_default() {
@@ -177,8 +254,14 @@ impl MatchRequest {
                 input: Some(
                     self.size().input_limits(self.input_bytes_per_s, self.max_command_bytes),
                 ),
+                offline: self.is_offline().then(|| wire::OfflineRules {
+                    deadline_s: self.deadline_s.unwrap_or(DEFAULT_DEADLINE_S),
+                    max_speed: self.max_speed.unwrap_or(0.0),
+                }),
             }),
             metadata: json_text(self.metadata.as_ref()),
+            from: (self.from.clone())
+                .map(|it| wire::Fork { match_id: it.match_id, frame: it.frame }),
             ..Default::default()
         }
     }

@@ -7,7 +7,9 @@ use tickwarden_proto::AssetId;
 use tickwarden_proto::limits::*;
 
 use crate::request::json_text;
-use crate::{Invalid, MatchRequest, validate_id};
+use crate::{
+    EventRequest, Invalid, JoinRequest, MatchRequest, SeatRequest, Verify, read_object, validate_id,
+};
 
 pub(crate) fn in_range(
     field: &str,
@@ -60,22 +62,64 @@ fn not_kept_exactly(value: &Value) -> Option<&'static str> {
     }
 }
 
+fn validate_player(field: &str, player: &str) -> Result<(), Invalid> {
+    if player.len() > MAX_PLAYER_BYTES || player.chars().any(char::is_control) {
+        let why = format!("must be at most {MAX_PLAYER_BYTES} bytes, with no control characters");
+        return Err(Invalid::at(field, why));
+    }
+    Ok(())
+}
+
+impl EventRequest {
+    /// Reads and validates a JSON body.
+    ///
+    /// # Errors
+    /// Names the field.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Invalid> {
+        let event: Self = read_object(bytes)?;
+        validate_id("id", &event.id)?;
+        free_json("data", Some(&event.data), MAX_EVENT_BYTES).map(|()| event)
+    }
+}
+
+impl JoinRequest {
+    /// Reads and validates a JSON body.
+    ///
+    /// # Errors
+    /// Names the field.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Invalid> {
+        let join: Self = read_object(bytes)?;
+        if join.player.is_empty() {
+            return Err(Invalid::at("player", "must not be empty"));
+        }
+        validate_player("player", &join.player)?;
+        free_json("data", join.data.as_ref(), MAX_SEAT_DATA_BYTES).map(|()| join)
+    }
+}
+
 impl MatchRequest {
     pub(crate) fn validated(mut self) -> Result<Self, Invalid> {
         if self.game.splitn(2, '@').any(|part| validate_id("game", part).is_err()) {
-            return Err(Invalid::at("game", "must be a name or name@version, such as skirmish@1"));
+            return Err(Invalid::at("game", "must be a name or name@version, such as skirmish@2"));
         }
         self.region.iter().try_for_each(|region| validate_id("region", region))?;
         self.validate_seats()?;
         in_range("frame_rate", self.frame_rate, FRAME_RATES)?;
-        in_range("max_frames", self.max_frames, 1..=MAX_MATCH_SECONDS * self.frame_rate())?;
+        self.validate_netcode()?;
+        self.from.iter().try_for_each(|from| validate_id("from.match", &from.match_id))?;
+        // A fork has its source's frame rate, and is checked again once that is known.
+        let lacks_rate = self.from.is_some() && self.frame_rate.is_none();
+        let frame_rate = if lacks_rate { *FRAME_RATES.end() } else { self.frame_rate() };
+        in_range("max_frames", self.max_frames, 1..=MAX_MATCH_SECONDS * frame_rate)?;
         in_range("hash_every", self.hash_every, HASH_EVERY)?;
         in_range("load_timeout_s", self.load_timeout_s, TIMEOUT_SECONDS)?;
         in_range("abandon_after_s", self.abandon_after_s, TIMEOUT_SECONDS)?;
         in_range("pause_budget_s", self.pause_budget_s, PAUSE_BUDGET_SECONDS)?;
         in_range("spectator_delay_s", self.spectator_delay_s, 0..=MAX_MATCH_SECONDS)?;
         in_range("max_command_bytes", self.max_command_bytes, COMMAND_BYTES)?;
-        self.validate_input_budget()?;
+        if !lacks_rate {
+            self.validate_input_budget()?;
+        }
         self.validate_assets()?;
         self.assets.iter_mut().flatten().for_each(|id| id.make_ascii_lowercase());
         free_json("config", self.config.as_ref(), MAX_CONFIG_BYTES)?;
@@ -83,8 +127,37 @@ impl MatchRequest {
         Ok(self)
     }
 
+    fn validate_netcode(&self) -> Result<(), Invalid> {
+        let refuse_if = |is_wrong: bool, field: &str, why: &str| match is_wrong {
+            true => Err(Invalid::at(field, why)),
+            false => Ok(()),
+        };
+        if !self.is_offline() {
+            let why = "is only for a match whose `netcode` is offline";
+            refuse_if(self.deadline_s.is_some(), "deadline_s", why)?;
+            return refuse_if(self.max_speed.is_some(), "max_speed", why);
+        }
+        let others = self.seats.iter().filter(|seat| !seat.bot).count() > 1;
+        refuse_if(others, "seats", "an offline run has one player, and its other seats are bots")?;
+        let is_unrefereed = self.verify.is_some_and(|verify| verify != Verify::Always);
+        refuse_if(
+            is_unrefereed,
+            "verify",
+            "must be always: only the referee can judge an offline run",
+        )?;
+        refuse_if(self.from.is_some(), "from", "an offline run cannot be a fork")?;
+        let (low, high) = MAX_SPEEDS.into_inner();
+        let is_out_of_range = self.max_speed.is_some_and(|speed| !MAX_SPEEDS.contains(&speed));
+        refuse_if(is_out_of_range, "max_speed", &format!("must be from {low} to {high}"))?;
+        in_range("deadline_s", self.deadline_s, DEADLINE_SECONDS)
+    }
+
+    /// A budget that is asked for need not fit the bots' seats too. They then cannot be given to players.
     fn validate_input_budget(&self) -> Result<(), Invalid> {
-        let size = self.size();
+        let mut size = self.size();
+        if !self.is_offline() {
+            size.humans = self.seats.iter().filter(|seat| !seat.bot).count() as u32;
+        }
         let largest = size.largest_bytes_per_s();
         in_range("input_bytes_per_s", self.input_bytes_per_s, 1..=largest).map_err(|mut invalid| {
             invalid.message += &format!(
@@ -110,8 +183,11 @@ impl MatchRequest {
 
     fn validate_seats(&self) -> Result<(), Invalid> {
         let seats = &self.seats;
-        if seats.len() > MAX_SEATS || seats.iter().all(|seat| seat.bot) {
-            let message = format!("must hold 1 to {MAX_SEATS} seats, and one that is not a bot");
+        // A fork is held against its source, which says more.
+        let has_player = self.from.is_some() || seats.iter().any(SeatRequest::is_human);
+        if seats.len() > MAX_SEATS || !has_player {
+            let message =
+                format!("must hold 1 to {MAX_SEATS} seats, and one that is not a bot or open");
             return Err(Invalid::at("seats", message));
         }
         for (at, seat) in seats.iter().enumerate() {
@@ -119,18 +195,14 @@ impl MatchRequest {
                 Err(Invalid::at(format!("seats[{at}].{name}"), message))
             };
             let player = &seat.player;
-            if player.is_empty() && !seat.bot {
-                return fail("player", "is needed, unless the seat is a bot".into());
+            if seat.open && (seat.bot || !player.is_empty()) {
+                return fail("open", "an open seat has no `player`, and is not a bot".into());
+            } else if player.is_empty() && seat.is_human() {
+                return fail("player", "is needed, unless the seat is a bot or open".into());
             }
-            if player.len() > MAX_PLAYER_BYTES || player.chars().any(char::is_control) {
-                let limit = MAX_PLAYER_BYTES;
-                return fail(
-                    "player",
-                    format!("must be at most {limit} bytes, with no control characters"),
-                );
-            }
+            validate_player(&format!("seats[{at}].player"), player)?;
             if let Some(twin) =
-                seats[..at].iter().position(|other| !seat.bot && other.player == *player)
+                seats[..at].iter().position(|other| seat.is_human() && other.player == *player)
             {
                 return fail("player", format!("already has seat {twin}"));
             }

@@ -3,7 +3,7 @@ use tickwarden_judge::MatchResult;
 use tickwarden_judge::report::{ClosedBy, SeatReport};
 use tickwarden_proto::Proof;
 
-use crate::{MatchState, Verify};
+use crate::{ForkPoint, MatchState, Netcode, Verify};
 
 /// A match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,15 @@ pub struct MatchView {
     pub game: String,
     /// When it was created.
     pub created_unix_ms: u64,
+    /// Where its game runs.
+    #[serde(default)]
+    pub netcode: Netcode,
+    /// For an offline run: until when its log may be uploaded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline_unix_ms: Option<u64>,
+    /// Set for a fork.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<ForkPoint>,
     /// When its play ended, if it has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ended_unix_ms: Option<u64>,
@@ -55,7 +64,7 @@ pub struct MatchView {
     /// Why it was cancelled.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<CancelReason>,
-    /// The seats that had not loaded when it was cancelled, or that gave up a rated match.
+    /// The seats that had not loaded when it was cancelled or suspended again, or that gave up a rated match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing_seats: Vec<u8>,
 }
@@ -99,10 +108,13 @@ pub struct SeatView {
     /// Whether the game plays it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bot: bool,
+    /// Whether nobody has had it yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
     /// Whether it has forfeited, or has been kicked.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub forfeited: bool,
-    /// What its player's client needs. Only creating and reissuing return this, and not for a bot seat.
+    /// What its player's client needs. Only creating, resuming, reissuing and giving the seat return this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
 }
@@ -132,6 +144,8 @@ pub enum CancelReason {
     Deserted,
     /// While it was loading, the center found one of its assets damaged or lost.
     MissingAsset,
+    /// It was an offline run, and no log came by its deadline.
+    Expired,
 }
 
 /// A signature on a result, with all that it covers. Hashes, key and signature are in hex.
@@ -223,8 +237,42 @@ pub struct Report {
     pub revision: Option<u32>,
     /// That result.
     pub result: Option<MatchResult>,
-    /// One per seat.
+    /// One per seat, for its last player.
     pub seats: Vec<SeatReport>,
+    /// The players who had a seat before those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_players: Vec<SeatReport>,
+    /// The backend's events, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<EventView>,
+    /// Set for a fork.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<ForkPoint>,
+    /// Set for an offline run whose log has come.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offline: Option<OfflineView>,
+}
+
+/// A backend's event that is in the log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct EventView {
+    /// The backend's id for it.
+    pub id: String,
+    /// The frame that holds it.
+    pub frame: u32,
+}
+
+/// The time that an offline run had.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct OfflineView {
+    /// From the match's creation to the upload, by the center's clock.
+    pub wall_ms: u64,
+    /// How long its frames take in real time.
+    pub played_ms: u64,
+    /// The bound that the match set on its speed.
+    pub max_speed: Option<f64>,
 }
 
 /// A time that a room went to another battle server.
@@ -246,4 +294,6 @@ pub enum MoveCause {
     Drain,
     /// Its server was gone, with any frames that it had not delivered.
     Failover,
+    /// The match had been suspended, and was resumed.
+    Resume,
 }

@@ -49,8 +49,10 @@ pub enum RouteWaitCause {
 pub enum MatchState {
     /// Its room waits for the players.
     Loading,
-    /// It is being played.
+    /// It is being played, or is an offline run whose log has yet to come.
     Running,
+    /// It has no room, and can be resumed.
+    Suspended,
     /// Its room has closed, and the referee has yet to report.
     Checking,
     /// It has a result.

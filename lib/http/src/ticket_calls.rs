@@ -4,7 +4,8 @@ use tickwarden_proto::limits::{
     ASSET_TRANSFER_TIME, MAX_ASSET_BYTES, MAX_CLUSTER_BODY_BYTES, MAX_FEED_BYTES,
     MAX_SEGMENTS_KEY_BYTES, QUICK_CALL,
 };
-use tickwarden_proto::{AssetId, FrameNo, Seat, Secret, wire};
+use tickwarden_proto::offline::upload_time;
+use tickwarden_proto::{AssetId, FrameNo, Seat, Secret, StateHash, wire};
 use ureq::http::Method;
 
 use crate::trust::Roots;
@@ -55,6 +56,20 @@ impl HttpClient {
         let empty = Some(Body { content_type: "application/json", bytes: &[] });
         let center = self.with_timeout(QUICK_CALL / 2);
         decode_json(&center.send(Method::POST, path, empty, MAX_CLUSTER_BODY_BYTES)?)
+    }
+
+    /// `PUT /v1/matches/{id}/log`, with the state's `hash` after the last frame.
+    pub fn upload_log(
+        &self,
+        id: &str,
+        log: &[u8],
+        hash: Option<StateHash>,
+    ) -> Result<(), ClientError> {
+        let query = hash.map(|hash| format!("?hash={hash}")).unwrap_or_default();
+        let path = format!("{}/log{query}", match_path(id)?);
+        let body = Some(Body { content_type: "application/octet-stream", bytes: log });
+        let center = self.with_timeout(upload_time(log.len()));
+        center.send(Method::PUT, &path, body, MAX_CLUSTER_BODY_BYTES).map(drop)
     }
 
     /// `GET /v1/matches/{id}/watch/after/{frame}`

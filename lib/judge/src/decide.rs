@@ -18,14 +18,14 @@ pub fn decide(replay: &Replay, verdict: &wire::Verdict) -> MatchResult {
     let builder = ResultBuilder::new(replay, &timeline, comparison.final_hash);
     if let Some(Stop::Obstacle(obstacle)) = &verdict.stop {
         builder.inconclusive(reason_for(obstacle))
-    } else if comparison.blames_the_build(replay, &timeline) {
+    } else if comparison.blames_the_build(replay) {
         builder.inconclusive(Reason::BuildMismatch)
     } else if ending.is_none() && timeline.end.is_none() {
         let cause = replay.closing.map(|closing| closing.cause());
         let was_claimed = matches!(cause, Some(Cause::Agreed | Cause::Claimed));
         builder.inconclusive(if was_claimed { Reason::NoEnding } else { Reason::CutLog })
     } else {
-        builder.conclude(Basis::Resimulation, ending, |seat| comparison.of(seat))
+        builder.conclude(Basis::Resimulation, ending, |tenure| comparison.of(tenure))
     }
 }
 

@@ -20,7 +20,9 @@ mod votes;
 
 pub use decide::decide;
 pub use failover_vote::FailoverVote;
-pub use result::{Basis, EndedBy, MatchResult, Outcome, Reason, SeatResult, SyncState};
+pub use result::{
+    Basis, EndedBy, ForkPoint, Holder, MatchResult, Outcome, Reason, SeatResult, SyncState,
+};
 pub use settle::settle;
 
 /// The version of these rules. A match is judged, and rechecked, by the version in its header, so

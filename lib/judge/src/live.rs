@@ -9,7 +9,6 @@ use tickwarden_proto::{FrameNo, Header, Roster, Seat, SeatSet, wire};
 use crate::Reason;
 use crate::decide::reason_for;
 use crate::sync::Comparison;
-use crate::timeline::Timeline;
 pub use crate::votes::outvoted;
 use crate::votes::{is_majority, leading};
 
@@ -57,14 +56,15 @@ pub fn rule(replay: &Replay, verdict: &wire::Verdict) -> wire::Ruling {
         Some(Stop::Obstacle(obstacle)) => reason_for(obstacle) == Reason::GameFailed,
     };
     let comparison = Comparison::new(replay, verdict);
-    let timeline = Timeline::through(replay, FrameNo(verdict.last_frame));
     let mut ruling =
         wire::Ruling { over_at: is_over.then_some(verdict.last_frame), ..Default::default() };
-    if verdict.stop.is_none() && !comparison.blames_the_build(replay, &timeline) {
+    if verdict.stop.is_none() && !comparison.blames_the_build(replay) {
         let diverged = |seat: Seat| {
+            let tenure = replay.tenure_at(seat, replay.last_frame)?;
             let repair = replay.repairs.iter().rfind(|repair| repair.seat == u32::from(seat.0));
+            let repair = repair.filter(|repair| repair.named_at >= tenure.joined_at.0);
             let is_news = |frame: &FrameNo| repair.is_none_or(|repair| repair.is_behind(*frame));
-            let frame = comparison.wrong_frames(seat).filter(is_news).min()?;
+            let frame = comparison.wrong_frames(tenure).filter(is_news).min()?;
             Some(wire::Divergence { seat: seat.0.into(), frame: frame.0 })
         };
         ruling.divergences = replay.header.roster.humans.iter().filter_map(diverged).collect();

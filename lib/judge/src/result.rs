@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use tickwarden_proto::wire;
 
 /// How a match ended. It has this one shape in the API, the replay and every command's JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,9 +28,30 @@ pub struct MatchResult {
     pub summary: serde_json::Value,
     /// One per seat.
     pub seats: Vec<SeatResult>,
+    /// Set for a fork.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<ForkPoint>,
 }
 
-/// One seat's part of a result.
+/// Where a fork's first frames come from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields, expecting = "an object with `match` and `frame`")]
+pub struct ForkPoint {
+    /// The other match's id.
+    #[serde(rename = "match")]
+    pub match_id: String,
+    /// The last frame that is taken from it.
+    pub frame: u32,
+}
+
+impl From<&wire::Fork> for ForkPoint {
+    fn from(fork: &wire::Fork) -> Self {
+        Self { match_id: fork.match_id.clone(), frame: fork.frame }
+    }
+}
+
+/// One seat's part of a result. It speaks of the seat's last player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SeatResult {
@@ -49,6 +71,28 @@ pub struct SeatResult {
     /// The frame in which it forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeited_at: Option<u32>,
+    /// Every player who had it, in order, if it was given to one after the start.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub holders: Vec<Holder>,
+}
+
+/// One player's time in a seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Holder {
+    /// The matchmaker's id for the player.
+    pub player: String,
+    /// The player's first frame.
+    pub from_frame: u32,
+    /// The frame of the player's forfeit, or else the match's last.
+    pub to_frame: u32,
+    /// Whether the player forfeited.
+    pub forfeited: bool,
+    /// Whether the player's client was right in that time.
+    pub sync: SyncState,
+    /// The first frame at which the evidence shows it wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diverged_at: Option<u32>,
 }
 
 /// Whether somebody won.

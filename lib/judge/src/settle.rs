@@ -1,6 +1,6 @@
 //! The result by the seats' claims.
 
-use tickwarden_proto::replay::{Claim, Replay};
+use tickwarden_proto::replay::{Claim, Replay, Tenure};
 use tickwarden_proto::wire::Policy;
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::repair::Finder;
@@ -15,11 +15,14 @@ use crate::{Basis, MatchResult, Reason, SyncState};
 pub fn settle(replay: &Replay) -> Option<MatchResult> {
     let policy = Some(replay.header.rules.verify()).filter(|&policy| policy != Policy::Always)?;
     let (votes, whole) = (Votes::count(replay), Timeline::through(replay, replay.last_frame));
-    let latest = |seat| replay.claims.iter().rfind(|claim| claim.seat == seat);
+    let latest = |seat| {
+        let frames = whole.tenure_of(seat)?.frames();
+        replay.claims.iter().rfind(|claim| claim.seat == seat && frames.contains(&claim.frame))
+    };
     let counted: Vec<&Claim> = votes.voters.iter().filter_map(latest).collect();
     // Whoever surrenders has conceded: its claim may back another's, but cannot stand against it.
     let is_conceding = policy == Policy::Never && replay.header.wire.judging_version >= 2;
-    let conceded = if is_conceding { whole.surrendered } else { SeatSet::EMPTY };
+    let conceded = if is_conceding { whole.surrendered() } else { SeatSet::EMPTY };
     let standing = || counted.iter().filter(|claim| !conceded.contains(claim.seat));
     let heard = counted.iter().copied().filter(|claim| {
         standing().next().is_none() || standing().any(|other| other.agrees_with(claim))
@@ -56,7 +59,8 @@ impl LeadingClaim<'_> {
     /// Under `disputes`, anything out of the ordinary goes to the referee.
     fn undisputed(&self) -> Option<Basis> {
         let roster = &self.replay.header.roster;
-        let is_ordinary = self.timeline.forfeited_by(self.claim.frame).is_empty()
+        let is_ordinary = self.timeline.tenures.iter().all(|tenure| tenure.forfeit.is_none())
+            && self.whole.tenures.iter().all(|tenure| tenure.joined_at == FrameNo::START)
             && self.votes.in_doubt.is_empty()
             && self.replay.repairs.iter().all(|repair| repair.found_by() == Finder::Majority);
         let basis = if self.backers == roster.humans { Basis::Unanimous } else { Basis::Majority };
@@ -72,7 +76,8 @@ impl LeadingClaim<'_> {
         if is_unanimous {
             return Some(Basis::Unanimous);
         }
-        is_majority(&self.replay.header.roster, self.backers).then_some(Basis::Majority)
+        is_majority(&self.replay.roster_at(self.claim.frame), self.backers)
+            .then_some(Basis::Majority)
     }
 
     /// A seat that surrendered has no say. Nor has one that forfeited by absence, unless it claimed
@@ -80,8 +85,8 @@ impl LeadingClaim<'_> {
     fn is_unanimous(&self) -> bool {
         let later_hashes = self.replay.hashes.iter().filter(|it| it.frame > self.claim.frame);
         let played_on = later_hashes.fold(SeatSet::EMPTY, |seats, report| seats | report.seats);
-        let electorate = (self.unforfeited_or_claiming() | played_on) - self.whole.surrendered;
-        (electorate - self.backers).is_empty()
+        let electorate = (self.unforfeited_or_claiming() | played_on) - self.whole.surrendered();
+        (electorate & self.seated_in_time()) - self.backers == SeatSet::EMPTY
     }
 
     /// One side's word counted only if it had no opponent, or for the frame of a forfeit.
@@ -94,28 +99,42 @@ impl LeadingClaim<'_> {
     }
 
     fn unforfeited_or_claiming(&self) -> SeatSet {
-        let claimants: SeatSet = self.replay.claims.iter().map(|claim| claim.seat).collect();
-        (self.replay.header.roster.humans - self.whole.forfeited_by(self.whole.last)) | claimants
+        let is_by_last_player = |claim: &&Claim| {
+            self.whole.tenure_of(claim.seat).is_some_and(|it| it.joined_at <= claim.frame)
+        };
+        let claims = self.replay.claims.iter().filter(is_by_last_player);
+        self.replay.playing_after(self.whole.last) | claims.map(|claim| claim.seat).collect()
+    }
+
+    /// The seats whose last players had joined by the claimed ending.
+    fn seated_in_time(&self) -> SeatSet {
+        let is_in_time = |&seat: &Seat| {
+            self.whole.tenure_of(seat).is_some_and(|it| it.joined_at <= self.claim.frame)
+        };
+        self.replay.header.roster.humans.iter().filter(is_in_time).collect()
     }
 
     fn conclude(&self, basis: Basis) -> MatchResult {
         let builder = ResultBuilder::new(self.replay, &self.timeline, Some(self.claim.hash));
-        builder.conclude(basis, Some(&self.claim.outcome), |seat| match self.diverged_at(seat) {
+        let right = self.backers - self.votes.in_doubt;
+        builder.conclude(basis, Some(&self.claim.outcome), |it| match self.diverged_at(it) {
             Some(frame) => (SyncState::Diverged, Some(frame)),
-            None if (self.backers - self.votes.in_doubt).contains(seat) => (SyncState::Ok, None),
+            None if it.replaced_at.is_none() && right.contains(it.seat) => (SyncState::Ok, None),
             None => (SyncState::Unknown, None),
         })
     }
 
-    /// Where a seat was outvoted, claimed another ending, or played on past this one.
-    fn diverged_at(&self, seat: Seat) -> Option<FrameNo> {
-        let (replay, last) = (self.replay, self.claim.frame);
+    /// Where a player was outvoted, claimed another ending, or played on past this one.
+    fn diverged_at(&self, tenure: &Tenure) -> Option<FrameNo> {
+        let (replay, last, seat) = (self.replay, self.claim.frame, tenure.seat);
         let claims = replay.claims.iter().filter(|claim| claim.seat == seat);
         let other_claims = claims.filter(|claim| !claim.agrees_with(self.claim));
         let hashes = replay.hashes.iter().filter(|report| report.seats.contains(seat));
+        let outvoted = self.votes.outvoted_at.iter().filter(|&&(loser, _)| loser == seat);
         (other_claims.map(|claim| claim.frame))
             .chain(hashes.map(|report| report.frame).filter(|&frame| frame > last))
-            .chain(self.votes.outvoted_at.get(&seat).copied())
+            .chain(outvoted.map(|&(_, frame)| frame))
+            .filter(|frame| tenure.frames().contains(frame))
             .min()
             .map(|frame| frame.min(last))
     }

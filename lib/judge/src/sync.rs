@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use tickwarden_proto::replay::Replay;
+use tickwarden_proto::replay::{Replay, Tenure};
 use tickwarden_proto::wire::verdict::Stop;
-use tickwarden_proto::{FrameNo, Seat, SeatSet, StateHash, wire};
+use tickwarden_proto::{FrameNo, SeatSet, StateHash, wire};
 
 use crate::SyncState;
-use crate::timeline::Timeline;
+use crate::result_builder::Sync;
 
 pub(crate) fn ending_of(verdict: &wire::Verdict) -> Option<&wire::Outcome> {
     if let Some(Stop::Ending(ending)) = &verdict.stop { Some(ending) } else { None }
@@ -18,9 +18,10 @@ pub(crate) struct Comparison {
     pub(crate) final_hash: Option<StateHash>,
     /// Seats that shared a hash which is not the referee's.
     wrong_hashes: BTreeMap<(FrameNo, StateHash), SeatSet>,
-    /// Seats that were wrong about whether, when or how the game ended.
+    /// Seats that were wrong about whether, when or how the game ended, by the frame that they spoke of.
     wrong_endings: Vec<(FrameNo, SeatSet)>,
     right_at_the_end: SeatSet,
+    last: FrameNo,
 }
 
 impl Comparison {
@@ -34,6 +35,7 @@ impl Comparison {
             wrong_hashes: BTreeMap::new(),
             wrong_endings: Vec::new(),
             right_at_the_end: SeatSet::EMPTY,
+            last,
         };
         for report in replay.all_hashes() {
             match truth.get(&report.frame) {
@@ -44,7 +46,7 @@ impl Comparison {
                 Some(_) if report.frame == last => this.right_at_the_end |= report.seats,
                 // A client stops at its game's ending, so this one's game missed it.
                 None if report.frame > last && ending.is_some() => {
-                    this.wrong_endings.push((last, report.seats));
+                    this.wrong_endings.push((report.frame, report.seats));
                 }
                 _ => {}
             }
@@ -59,26 +61,30 @@ impl Comparison {
 
     /// Whether, at some frame, every seat still playing, from two teams or more, had one hash and
     /// the referee another. Opponents have no reason to lie together, so the build is suspect.
-    pub(crate) fn blames_the_build(&self, replay: &Replay, timeline: &Timeline) -> bool {
-        let roster = &replay.header.roster;
+    pub(crate) fn blames_the_build(&self, replay: &Replay) -> bool {
         self.wrong_hashes.iter().any(|(&(frame, _), seats)| {
-            let playing = roster.humans - timeline.forfeited_by(frame);
-            seats.covers(playing) && roster.teams_among(playing) >= 2
+            let playing = replay.playing_after(frame);
+            seats.covers(playing) && replay.header.roster.teams_among(playing) >= 2
         })
     }
 
-    /// Every frame about which `seat` was wrong.
-    pub(crate) fn wrong_frames(&self, seat: Seat) -> impl Iterator<Item = FrameNo> {
+    /// Every frame about which this player was wrong.
+    pub(crate) fn wrong_frames(&self, tenure: &Tenure) -> impl Iterator<Item = FrameNo> {
         let hashes = self.wrong_hashes.iter().map(|(&(frame, _), &seats)| (frame, seats));
         let wrong = hashes.chain(self.wrong_endings.iter().copied());
-        wrong.filter(move |(_, seats)| seats.contains(seat)).map(|(frame, _)| frame)
+        let own = wrong.filter(|(frame, seats)| {
+            seats.contains(tenure.seat) && tenure.frames().contains(frame)
+        });
+        own.map(|(frame, _)| frame.min(self.last))
     }
 
-    /// A seat's state, and the frame at which it diverged.
-    pub(crate) fn of(&self, seat: Seat) -> (SyncState, Option<FrameNo>) {
-        match self.wrong_frames(seat).min() {
+    pub(crate) fn of(&self, tenure: &Tenure) -> Sync {
+        let saw_the_end = tenure.frames().contains(&self.last);
+        match self.wrong_frames(tenure).min() {
             Some(frame) => (SyncState::Diverged, Some(frame)),
-            None if self.right_at_the_end.contains(seat) => (SyncState::Ok, None),
+            None if saw_the_end && self.right_at_the_end.contains(tenure.seat) => {
+                (SyncState::Ok, None)
+            }
             None => (SyncState::Unknown, None),
         }
     }

@@ -1,38 +1,38 @@
-use tickwarden_proto::replay::Replay;
+use tickwarden_proto::replay::{Replay, Tenure};
 use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet};
 
 /// What the server decided, up to the last frame that counts.
 pub(crate) struct Timeline {
-    forfeits: Vec<(Seat, FrameNo)>,
-    pub(crate) surrendered: SeatSet,
+    /// Of the players who had joined by then, without any later forfeit.
+    pub(crate) tenures: Vec<Tenure>,
     pub(crate) end: Option<EndCause>,
     pub(crate) last: FrameNo,
 }
 
 impl Timeline {
     pub(crate) fn through(replay: &Replay, last: FrameNo) -> Self {
-        let mut timeline =
-            Self { forfeits: Vec::new(), surrendered: SeatSet::EMPTY, end: None, last };
-        for (frame, logged) in replay.entries().take_while(|&(frame, _)| frame <= last) {
-            match logged.entry {
-                Entry::Forfeited { seat, cause } if timeline.forfeited_at(seat).is_none() => {
-                    timeline.forfeits.push((seat, frame));
-                    if cause == ForfeitCause::Surrendered {
-                        timeline.surrendered |= SeatSet::from_iter([seat]);
-                    }
-                }
-                Entry::End { cause } => timeline.end = Some(cause),
-                _ => {}
-            }
-        }
-        timeline
+        let so_far =
+            |it: &Tenure| Tenure { forfeit: it.forfeit.filter(|it| it.0 <= last), ..it.clone() };
+        let tenures = replay.tenures.iter().filter(|it| it.joined_at <= last).map(so_far).collect();
+        let entries = replay.entries().take_while(|&(frame, _)| frame <= last);
+        let ends = entries.filter_map(|(_, logged)| match logged.entry {
+            Entry::End { cause } => Some(cause),
+            _ => None,
+        });
+        Self { tenures, end: ends.last(), last }
     }
 
-    pub(crate) fn forfeited_at(&self, seat: Seat) -> Option<FrameNo> {
-        self.forfeits.iter().find(|&&(who, _)| who == seat).map(|&(_, frame)| frame)
+    /// That of the seat's last player.
+    pub(crate) fn tenure_of(&self, seat: Seat) -> Option<&Tenure> {
+        self.tenures.iter().rfind(|tenure| tenure.seat == seat)
     }
 
-    pub(crate) fn forfeited_by(&self, frame: FrameNo) -> SeatSet {
-        self.forfeits.iter().filter(|&&(_, at)| at <= frame).map(|&(seat, _)| seat).collect()
+    /// The seats whose last players have surrendered.
+    pub(crate) fn surrendered(&self) -> SeatSet {
+        let has_surrendered = |&seat: &Seat| {
+            let forfeit = self.tenure_of(seat).and_then(|tenure| tenure.forfeit);
+            matches!(forfeit, Some((_, ForfeitCause::Surrendered)))
+        };
+        SeatSet(u32::MAX).iter().filter(has_surrendered).collect()
     }
 }

@@ -33,9 +33,9 @@ pub(crate) fn leading<'a>(
 /// What came of the splits in a replay's hashes.
 #[derive(Default)]
 pub(crate) struct Votes {
-    /// The frame on which each seat was first outvoted.
-    pub(crate) outvoted_at: BTreeMap<Seat, FrameNo>,
-    /// The human seats that never were.
+    /// The frame on which each player was first outvoted.
+    pub(crate) outvoted_at: Vec<(Seat, FrameNo)>,
+    /// The human seats whose last players never were.
     pub(crate) voters: SeatSet,
     /// The voters in splits that no majority settled.
     pub(crate) in_doubt: SeatSet,
@@ -48,11 +48,14 @@ impl Votes {
             *frames.entry(report.frame).or_default().entry(report.hash).or_default() |=
                 report.seats;
         }
-        let roster = &replay.header.roster;
-        let mut votes = Self { voters: roster.humans, ..Self::default() };
+        let mut votes = Self { voters: replay.header.roster.humans, ..Self::default() };
+        let mut joins = replay.tenures.iter().peekable();
         for (frame, groups) in frames.into_iter().filter(|(_, groups)| groups.len() > 1) {
+            while let Some(tenure) = joins.next_if(|tenure| tenure.joined_at <= frame) {
+                votes.start_afresh(tenure.seat);
+            }
             let groups: Vec<SeatSet> = groups.into_values().collect();
-            if let Some(losers) = outvoted(roster, votes.voters, &groups) {
+            if let Some(losers) = outvoted(&replay.roster_at(frame), votes.voters, &groups) {
                 votes.outvoted_at.extend((losers & votes.voters).iter().map(|seat| (seat, frame)));
                 votes.voters = votes.voters - losers;
                 continue;
@@ -63,6 +66,13 @@ impl Votes {
                 sides.into_iter().for_each(|side| votes.in_doubt |= side);
             }
         }
+        joins.for_each(|tenure| votes.start_afresh(tenure.seat));
         votes
+    }
+
+    /// The seat has a new player, against whom nothing is held.
+    fn start_afresh(&mut self, seat: Seat) {
+        self.voters |= SeatSet::of(seat);
+        self.in_doubt = self.in_doubt - SeatSet::of(seat);
     }
 }

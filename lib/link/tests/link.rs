@@ -20,6 +20,7 @@ fn dialer(secret: Secret, random: u8) -> Dialer {
         server,
         centers: Vec::new(),
         build_sha256: None,
+        offline: None,
     };
     Dialer::new(&ticket, [random; 16])
 }

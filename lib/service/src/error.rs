@@ -34,6 +34,9 @@ pub enum Error {
     /// 413, with the limit.
     #[error("the body is cut short, or larger than {0} bytes")]
     TooLarge(usize),
+    /// 425
+    #[error("{0}")]
+    TooEarly(String),
     /// 429, with what there were too many of and the seconds to wait.
     #[error("too many {0}; try again in {1} s")]
     TooOften(&'static str, u64),

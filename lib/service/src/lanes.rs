@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tickwarden_proto::limits::{
     API_REQUESTS, ASSET_REQUESTS, FILE_REQUESTS, HTTP_TIMEOUT, LOBBY_REQUESTS,
-    MAX_WAITING_REQUESTS, QUEUE_TIMEOUT, SERVER_REQUESTS, SPECTATOR_READS,
+    MAX_WAITING_REQUESTS, QUEUE_TIMEOUT, SERVER_REQUESTS, SPECTATOR_READS, UPLOAD_REQUESTS,
 };
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
@@ -27,16 +27,18 @@ pub enum Lane {
     Api,
     /// What reads or writes a replay or a build, and so may wait for a bucket that hangs.
     Files,
-    /// Spectators, and others who fetch builds, replays and keys. Anybody can call this lane and the next two.
+    /// Spectators, and others who fetch builds, replays and keys. Anybody can call this lane and the next three.
     Spectators,
     /// Whoever fetches an asset.
     Assets,
+    /// The logs of offline runs.
+    Uploads,
     /// The lobby's players.
     Lobby,
 }
 
 /// For each [`Lane`], what a refusal calls its work, its threads, and how long one waits for them.
-const LANES: [(&str, usize, Duration); 9] = [
+const LANES: [(&str, usize, Duration); 10] = [
     ("heartbeats", SERVER_REQUESTS, SERVER_PATIENCE),
     ("servers' calls", SERVER_REQUESTS, SERVER_PATIENCE),
     ("results", FILE_REQUESTS, SERVER_PATIENCE),
@@ -45,6 +47,7 @@ const LANES: [(&str, usize, Duration); 9] = [
     ("replays and builds", FILE_REQUESTS, QUEUE_TIMEOUT),
     ("spectators", SPECTATOR_READS, QUEUE_TIMEOUT),
     ("downloads of assets", ASSET_REQUESTS, QUEUE_TIMEOUT),
+    ("uploads of logs", UPLOAD_REQUESTS, QUEUE_TIMEOUT),
     ("the lobby's requests", LOBBY_REQUESTS, QUEUE_TIMEOUT),
 ];
 /// A server would only send the same again, so it is not turned away sooner.

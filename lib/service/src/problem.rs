@@ -34,6 +34,7 @@ impl IntoResponse for Error {
             Self::TimedOut => (StatusCode::REQUEST_TIMEOUT, None),
             Self::Conflict(_) => (StatusCode::CONFLICT, None),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, None),
+            Self::TooEarly(_) => (StatusCode::TOO_EARLY, None),
             &Self::TooOften(_, wait_s) => {
                 (StatusCode::TOO_MANY_REQUESTS, Some((header::RETRY_AFTER, wait_s.into())))
             }

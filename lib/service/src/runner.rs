@@ -25,6 +25,16 @@ pub enum Poll<T> {
     Pending(Option<UnixMs>),
 }
 
+impl<T> Poll<T> {
+    /// The same with something else in place of what it waited for.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Poll<U> {
+        match self {
+            Self::Ready(value) => Poll::Ready(change(value)),
+            Self::Pending(time) => Poll::Pending(time),
+        }
+    }
+}
+
 /// Drives the logic `S`. Clones share everything.
 pub struct Runner<S> {
     logic: Arc<S>,

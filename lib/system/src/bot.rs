@@ -7,7 +7,7 @@ use std::time::Duration;
 use tickwarden_client::{Client, Ending, Error, Event, Options, Status, Transport};
 use tickwarden_proto::Ticket;
 use tickwarden_sim_core::{FrameNo, Native, Rng, Seat};
-use tickwarden_skirmish::{GAME, bot};
+use tickwarden_skirmish::{GAME, bot, version_1};
 
 use crate::cheat::Tampered;
 
@@ -29,6 +29,8 @@ pub struct Plan {
     pub seed: u64,
     /// After each of these frames it alters its own state.
     pub cheats: Vec<FrameNo>,
+    /// Of an offline run, unless that is to be in real time.
+    pub speed: Option<f64>,
 }
 
 /// How far a bot has got.
@@ -65,14 +67,17 @@ pub fn play(
     plan: &Plan,
     mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
 ) -> Result<Progress, Error> {
-    let Ticket { seat, match_id, .. } =
+    let Ticket { seat, match_id, game, .. } =
         ticket.parse::<Ticket>().map_err(|error| Error::BadTicket(error.to_string()))?;
     let mut options = Options::default();
     (options.transport, options.frames_per_poll) = (plan.transport, 1);
     // With no screen to keep smooth, it runs frames as they come.
     (options.history_bytes, options.max_buffer) = (HISTORY_BYTES, Duration::ZERO);
-    let game = Tampered { native: Native::new(), seat, frames: plan.cheats.clone() };
-    let mut client = Client::connect(ticket, GAME, game, options)?;
+    let is_version_1 = game == version_1::GAME;
+    let game = Tampered { native: Native::new(), is_version_1, seat, frames: plan.cheats.clone() };
+    let version = if is_version_1 { version_1::GAME } else { GAME };
+    let mut client = Client::connect(ticket, version, game, options)?;
+    plan.speed.into_iter().for_each(|speed| client.set_speed(speed));
     client.ready();
 
     let mut rng = Rng::with_stream(plan.seed, u64::from(seat.0) + 1);
@@ -106,7 +111,9 @@ pub fn play(
             thread::sleep(
                 client
                     .frame_period()
-                    .map_or(LONGEST_NAP, |period| period / 2)
+                    .map_or(LONGEST_NAP, |period| {
+                        period.div_f64(2.0 * plan.speed.unwrap_or(1.0).max(1.0))
+                    })
                     .clamp(SHORTEST_NAP, LONGEST_NAP),
             );
         } else if progress.status == Status::Repairing {

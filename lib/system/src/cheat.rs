@@ -1,7 +1,7 @@
 use tickwarden_sim_core::{
     Fault, Frame, FrameNo, Native, Outcome, Seat, Setup, Simulation, StateHash,
 };
-use tickwarden_skirmish::Skirmish;
+use tickwarden_skirmish::{Skirmish, version_1};
 
 /// Enough that the cheat's own game tends to end differently, and not only hash differently.
 const EXTRA_HEALTH: i32 = 5000;
@@ -10,6 +10,7 @@ const EXTRA_HEALTH: i32 = 5000;
 /// health of their own base. With no frames it is the honest game.
 pub(crate) struct Tampered {
     pub(crate) native: Native<Skirmish>,
+    pub(crate) is_version_1: bool,
     pub(crate) seat: Seat,
     pub(crate) frames: Vec<FrameNo>,
 }
@@ -23,11 +24,13 @@ fn tamper(game: &mut Skirmish, seat: Seat) {
 
 impl Simulation for Tampered {
     fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
-        self.native.start(setup)
+        let old = self.is_version_1.then(|| version_1::setup(setup));
+        self.native.start(old.as_ref().unwrap_or(setup))
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
-        let outcome = self.native.step(frame)?;
+        let old = self.is_version_1.then(|| version_1::frame(frame));
+        let outcome = self.native.step(old.as_ref().map_or(frame, |old| old.as_frame()))?;
         // Once only: a repair may run this frame again.
         let is_due = self.frames.extract_if(.., |due| *due == frame.number()).count() > 0;
         if let Some(game) = self.native.game_mut().filter(|_| is_due) {

@@ -178,6 +178,7 @@ fn play_seat(script: &Script, seat: Seat, ticket: &str, shared: &Shared) -> Resu
             transport: script.transport,
             seed: script.seed,
             cheats: own_after(&script.cheats, dropped_at),
+            speed: None,
         };
         let drop_at = own_after(&script.drops, dropped_at).into_iter().min();
         // A repair can jump past the frame.

@@ -125,6 +125,9 @@ fn with_basis_of(by_claims: &MatchResult, by_frames: &MatchResult) -> MatchResul
     let mut result = MatchResult { basis: by_claims.basis, ..by_frames.clone() };
     for (seat, claimed) in result.seats.iter_mut().zip(&by_claims.seats) {
         (seat.sync, seat.diverged_at) = (claimed.sync, claimed.diverged_at);
+        for (holder, claimed) in seat.holders.iter_mut().zip(&claimed.holders) {
+            (holder.sync, holder.diverged_at) = (claimed.sync, claimed.diverged_at);
+        }
     }
     result
 }

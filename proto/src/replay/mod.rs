@@ -4,17 +4,20 @@
 
 mod reader;
 mod record;
+mod tenure;
 
 use std::collections::BTreeMap;
 
 use tickwarden_sim_core::{FrameBuf, Outcome};
 
+use crate::limits::CHUNK_SHARE_BYTES;
 use crate::log::{self, Logged};
 use crate::{
     FrameNo, Header, Malformed, Message, Proof, Seat, SeatSet, SigningKey, StateHash, wire,
 };
 pub use reader::ReplayError;
 use record::Kind;
+pub use tenure::{Holdings, Tenure};
 
 const MAGIC: &[u8; 6] = b"TWRPL\n";
 /// The version of the replay format that this release writes.
@@ -44,6 +47,14 @@ pub struct Replay {
     pub pauses: Vec<wire::Pause>,
     /// The seats that asked for the referee's snapshot to rejoin from.
     pub snapshot_seats: SeatSet,
+    /// Each player's time in a seat. Those of one seat are in order.
+    pub tenures: Vec<Tenure>,
+    /// The backend's events, each with the index of the chunk that named it.
+    pub events: Vec<(u32, wire::BackendEvent)>,
+    /// The same for the seats that were given away.
+    pub joins: Vec<(u32, wire::Join)>,
+    /// When the center got the log, if it is an offline run's.
+    pub uploaded_unix_ms: Option<u64>,
     /// Why the room closed; nothing if the log is cut.
     pub closing: Option<wire::Closing>,
     /// The result's JSON, byte for byte as the center stored it; nothing if the file is incomplete.
@@ -108,6 +119,17 @@ impl Replay {
         move |into| frames.next().is_some_and(|(n, f)| log::decode_frame(n, f, seats, into).is_ok())
     }
 
+    /// The time of the player who had this seat last, as of this frame.
+    pub fn tenure_at(&self, seat: Seat, frame: FrameNo) -> Option<&Tenure> {
+        self.tenures.iter().rfind(|tenure| tenure.seat == seat && tenure.joined_at <= frame)
+    }
+
+    /// The seats that have a player after this frame.
+    pub fn playing_after(&self, frame: FrameNo) -> SeatSet {
+        let playing = self.tenures.iter().filter(|tenure| tenure.is_playing_after(frame));
+        playing.map(|tenure| tenure.seat).collect()
+    }
+
     /// Each frame for which seats reported different hashes, in no order and perhaps repeated.
     pub fn splits(&self) -> impl Iterator<Item = FrameNo> {
         let mut first_seen = BTreeMap::new();
@@ -130,6 +152,21 @@ impl Replay {
 pub fn opening(header: &wire::Header) -> Vec<u8> {
     [MAGIC, &VERSION.to_le_bytes()[..], &record::encode(Kind::Header, &header.encode_to_vec())]
         .concat()
+}
+
+/// A log's first chunks, with these frames' entries and no evidence.
+pub fn chunks_of<'a>(frames: impl Iterator<Item = &'a [u8]>) -> Vec<wire::Chunk> {
+    let mut chunks = Vec::<wire::Chunk>::new();
+    for (number, frame) in (1..).zip(frames) {
+        if chunks.last().is_none_or(|last| last.frames.len() + frame.len() > CHUNK_SHARE_BYTES) {
+            chunks.push(wire::Chunk { index: chunks.len() as u32, ..Default::default() });
+        }
+        if let Some(chunk) = chunks.last_mut() {
+            log::put_delimited(&mut chunk.frames, frame);
+            chunk.last_frame = number;
+        }
+    }
+    chunks
 }
 
 /// A chunk as a record.

@@ -1,7 +1,12 @@
 use super::record::{self, Kind};
-use super::{Claim, HashReport, MAGIC, Replay, VERSION};
-use crate::limits::{MAX_MOVES, MAX_PAUSES};
-use crate::{FrameNo, Header, Malformed, Message, Proof, Seat, SeatSet, StateHash, log, wire};
+use super::{Claim, HashReport, MAGIC, Replay, VERSION, tenure};
+use crate::limits::{MAX_JOINS, MAX_MOVES, MAX_PAUSES, MAX_REPAIRS, MAX_SEATS};
+use crate::{
+    Entry, FrameNo, Header, Malformed, Message, Proof, Seat, SeatSet, StateHash, log, wire,
+};
+
+/// Twice what a center allows, since a store that has gone back forgets some of what it has counted.
+const MOST_TENURES: usize = 2 * MAX_JOINS + MAX_SEATS;
 
 /// Why some bytes are not a usable replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,6 +75,10 @@ impl Reader {
         require(kind == Kind::Header, "the first record is not a header")?;
         let header = Header::try_from(wire::Header::decode(body).map_err(Malformed::new)?)?;
         let replay = Replay {
+            tenures: tenure::at_start(&header),
+            events: Vec::new(),
+            joins: Vec::new(),
+            uploaded_unix_ms: None,
             header,
             log: Vec::new(),
             last_frame: FrameNo::START,
@@ -114,13 +123,34 @@ impl Reader {
         replay.chunks += 1;
 
         for frame in log::frames(&chunk.frames) {
-            log::entries(frame?, replay.header.setup.seats.len()).try_for_each(|e| e.map(drop))?;
             replay.last_frame = replay.last_frame.next();
+            for logged in log::entries(frame?, replay.header.setup.seats.len()) {
+                let entry = logged?.entry;
+                tenure::follow(&mut replay.tenures, &replay.header, replay.last_frame, entry);
+                if let Entry::Joined { seat, .. } = entry {
+                    replay.header.roster.humans |= SeatSet::of(seat);
+                    require(replay.tenures.len() <= MOST_TENURES, "there are too many joins")?;
+                }
+            }
         }
         require(replay.last_frame.0 == chunk.last_frame, "a chunk miscounts its frames")?;
         require(chunk.last_frame <= replay.header.rules.max_frames, "there are too many frames")?;
         replay.log.extend(chunk.frames);
         replay.chunk_ends.push((replay.last_frame, replay.log.len() as u32));
+
+        for join in chunk.joins {
+            let is_named = |it: &&mut tenure::Tenure| {
+                (u32::from(it.seat.0), it.joined_at.0) == (join.seat, join.frame) && join.frame > 0
+            };
+            let named = replay.tenures.iter_mut().rfind(is_named);
+            named
+                .ok_or_else(|| Malformed::new("a join is in no frame"))?
+                .player
+                .clone_from(&join.player);
+            replay.joins.push((chunk.index, join));
+        }
+        replay.events.extend(chunk.events.into_iter().map(|event| (chunk.index, event)));
+        replay.uploaded_unix_ms = Some(chunk.uploaded_unix_ms).filter(|&time| time > 0);
 
         let humans = replay.header.roster.humans;
         for wire in chunk.hashes {
@@ -135,18 +165,20 @@ impl Reader {
             replay.claims.push(claim.ok_or_else(|| Malformed::new("a claim is malformed"))?);
         }
         replay.closing = chunk.closing;
-        replay.snapshot_seats |= SeatSet(chunk.snapshot_seats) & humans;
+        replay.snapshot_seats |= SeatSet(chunk.snapshot_seats) & replay.header.roster.all;
         chunk.pauses.into_iter().try_for_each(|pause| self.add_pause(pause))?;
         chunk.repairs.into_iter().try_for_each(|repair| self.add_repair(repair))?;
         chunk.samples.into_iter().try_for_each(|sample| self.add_sample(sample))
     }
 
-    fn is_human(&self, seat: u32) -> bool {
-        seat.try_into().is_ok_and(|seat| self.replay.header.roster.humans.contains(Seat(seat)))
+    /// A player who has just been given a seat can be heard from before the frame that says so.
+    fn is_seat(&self, seat: u32) -> bool {
+        (seat as usize) < self.replay.header.setup.seats.len()
     }
 
     fn add_repair(&mut self, repair: wire::Repair) -> Result<(), Malformed> {
-        let is_whole = self.is_human(repair.seat) && u8::try_from(repair.number).is_ok();
+        let most = (MAX_REPAIRS + 1) * self.replay.tenures.len() as u32 + u32::from(u8::MAX);
+        let is_whole = self.is_seat(repair.seat) && repair.number <= most;
         require(is_whole, "a repair is malformed")?;
         let repairs = &mut self.replay.repairs;
         match repairs.iter_mut().find(|old| (old.seat, old.number) == (repair.seat, repair.number))
@@ -158,13 +190,13 @@ impl Reader {
     }
 
     fn add_pause(&mut self, pause: wire::Pause) -> Result<(), Malformed> {
-        require(self.is_human(pause.seat), "a pause is malformed")?;
+        require(self.is_seat(pause.seat), "a pause is malformed")?;
         self.replay.pauses.push(pause);
         require(self.replay.pauses.len() <= MAX_PAUSES, "there are too many pauses")
     }
 
     fn add_sample(&mut self, sample: wire::LinkSample) -> Result<(), Malformed> {
-        require(self.is_human(sample.seat), "a sample is malformed")?;
+        require(self.is_seat(sample.seat), "a sample is malformed")?;
         let Replay { header, samples, .. } = &mut self.replay;
         let seconds = header.rules.max_frames / header.setup.frame_rate + 2;
         let most = (seconds as usize + MAX_MOVES) * header.setup.seats.len();

@@ -60,6 +60,14 @@ enum TwResult
     TW_RESULT_INTERNAL = 31,
     // One of the match's assets cannot be fetched.
     TW_RESULT_MISSING_ASSET = 32,
+    // The match has no room for now. Once it is resumed, a new client can take the same ticket.
+    TW_RESULT_SUSPENDED = 33,
+    // An offline run's file cannot be read or written.
+    TW_RESULT_RUN_FILE = 34,
+    // An offline run is over, and no center has answered. A new client with the ticket tries again.
+    TW_RESULT_NOT_UPLOADED = 35,
+    // The center will not take an offline run.
+    TW_RESULT_UPLOAD_REFUSED = 36,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -248,6 +256,9 @@ typedef struct TwOptions {
     // The folder in which matches' assets are kept. Null means `.tickwarden/assets` in the home folder,
     // and an empty text means none.
     const char *asset_cache;
+    // The folder in which offline runs are kept, so that a new client can go on with one. Null means
+    // `.tickwarden/runs` in the home folder, and an empty text means none.
+    const char *run_folder;
 } TwOptions;
 
 // A game: it runs one call of the game ABI on `state`, and gives its reply. That is a status and a
@@ -449,6 +460,10 @@ TwResult tw_report_progress(struct TwClient *client, uint8_t percent);
 
 // Says that this seat has loaded. The match starts when all have.
 TwResult tw_ready(struct TwClient *client);
+
+// Has an offline run go this many times as fast as real time, within the match's `max_speed`. With
+// infinity, each poll runs as many frames as its budget allows. Live play ignores it.
+TwResult tw_set_speed(struct TwClient *client, double speed);
 
 // Sends a command. It is in the log once, unless an event refuses it or the match ends first.
 // Unless `lifetime_ms` is 0, it is refused if its frame cannot be back within that. `number`, which

@@ -41,7 +41,13 @@ enum TwEntryKind {
     TW_ENTRY_RECONNECTED = 2,
     TW_ENTRY_FORFEITED = 3,
     TW_ENTRY_END = 4,
+    // The studio's backend has posted the body, which is JSON text. The seat may be TW_NO_SEAT.
+    TW_ENTRY_BACKEND = 5,
+    // A player has been given the seat. The body is its new data: JSON text, or nothing.
+    TW_ENTRY_JOINED = 6,
 };
+
+enum { TW_NO_SEAT = 255 };
 
 // The first byte of the body of TW_ENTRY_FORFEITED. A game takes any other as the operator's.
 enum TwForfeitCause {
@@ -110,6 +116,8 @@ typedef struct TwSeatSetup {
     bool is_bot;
     // JSON text, or nothing.
     TwReader data;
+    // Whether nobody has it yet.
+    bool is_open;
 } TwSeatSetup;
 
 // Its readers point into the input, which lasts only for the call.
@@ -139,7 +147,9 @@ static inline bool tw_read_setup(TwReader *input, TwSetup *setup) {
         TwReader record = tw_read_bytes(input);
         TwSeatSetup *seat = &setup->seats[number];
         seat->team = tw_read_u8(&record);
-        seat->is_bot = (tw_read_u8(&record) & 1) != 0;
+        const uint8_t flags = tw_read_u8(&record);
+        seat->is_bot = (flags & 1) != 0;
+        seat->is_open = (flags & 2) != 0;
         seat->data = tw_read_bytes(&record);
         if (seat->team >= setup->team_count) {
             setup->team_count = seat->team + 1U;
@@ -156,7 +166,7 @@ static inline bool tw_read_setup(TwReader *input, TwSetup *setup) {
 typedef struct TwEntry {
     // A TwEntryKind.
     uint8_t kind;
-    // One of the match's seats, for the kinds before TW_ENTRY_END.
+    // One of the match's seats, for TW_ENTRY_JOINED and the kinds before TW_ENTRY_END.
     uint8_t seat;
     // For a command, whatever the client sent.
     TwReader body;

@@ -35,6 +35,9 @@ pub struct TwOptions {
     /// The folder in which matches' assets are kept. Null means `.tickwarden/assets` in the home folder,
     /// and an empty text means none.
     pub asset_cache: *const c_char,
+    /// The folder in which offline runs are kept, so that a new client can go on with one. Null means
+    /// `.tickwarden/runs` in the home folder, and an empty text means none.
+    pub run_folder: *const c_char,
 }
 
 /// The size of the options in the header of release 0.1.
@@ -54,6 +57,7 @@ pub unsafe extern "C" fn tw_default_options(options: *mut TwOptions, size: usize
             trusted_roots: ptr::null(),
             predicted_state: ptr::null_mut(),
             asset_cache: ptr::null(),
+            run_folder: ptr::null(),
         });
         Ok(())
     })
@@ -76,9 +80,14 @@ impl TwOptions {
             let roots = unsafe { pointers::text(self.trusted_roots, "trusted_roots") }?;
             options.trusted_roots = Some(roots.into());
         }
-        if !self.asset_cache.is_null() {
-            let folder = unsafe { pointers::text(self.asset_cache, "asset_cache") }?;
-            options.asset_cache = (!folder.is_empty()).then(|| folder.into());
+        for (given, name, option) in [
+            (self.asset_cache, "asset_cache", &mut options.asset_cache),
+            (self.run_folder, "run_folder", &mut options.run_folder),
+        ] {
+            if !given.is_null() {
+                let folder = unsafe { pointers::text(given, name) }?;
+                *option = (!folder.is_empty()).then(|| folder.into());
+            }
         }
         Ok(options)
     }

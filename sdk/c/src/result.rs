@@ -54,6 +54,14 @@ pub enum TwResult {
     Internal = 31,
     /// One of the match's assets cannot be fetched.
     MissingAsset = 32,
+    /// The match has no room for now. Once it is resumed, a new client can take the same ticket.
+    Suspended = 33,
+    /// An offline run's file cannot be read or written.
+    RunFile = 34,
+    /// An offline run is over, and no center has answered. A new client with the ticket tries again.
+    NotUploaded = 35,
+    /// The center will not take an offline run.
+    UploadRefused = 36,
 }
 
 pub(crate) struct Failure(pub(crate) TwResult, pub(crate) String);
@@ -81,6 +89,10 @@ impl From<Error> for Failure {
             Error::Cancelled { .. } => TwResult::Cancelled,
             Error::Interrupted => TwResult::Interrupted,
             Error::MissingAsset(_) => TwResult::MissingAsset,
+            Error::Suspended => TwResult::Suspended,
+            Error::RunFile(_) => TwResult::RunFile,
+            Error::NotUploaded(_) => TwResult::NotUploaded,
+            Error::UploadRefused(_) => TwResult::UploadRefused,
             Error::Protocol(_) => TwResult::Protocol,
             Error::Game(_) => TwResult::GameFailed,
             _ => TwResult::Internal,

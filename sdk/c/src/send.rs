@@ -31,6 +31,13 @@ pub unsafe extern "C" fn tw_ready(client: *mut TwClient) -> TwResult {
     unsafe { with(client, |handle| handle.player().map(|it| it.ready())) }
 }
 
+/// Has an offline run go this many times as fast as real time, within the match's `max_speed`. With
+/// infinity, each poll runs as many frames as its budget allows. Live play ignores it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_set_speed(client: *mut TwClient, speed: f64) -> TwResult {
+    unsafe { with(client, |handle| handle.player().map(|it| it.set_speed(speed))) }
+}
+
 /// Sends a command. It is in the log once, unless an event refuses it or the match ends first.
 /// Unless `lifetime_ms` is 0, it is refused if its frame cannot be back within that. `number`, which
 /// may be null, gets what such an event would call it.

@@ -31,6 +31,7 @@ fn connect(
         server: socket.local_addr().unwrap().to_string(),
         centers: Vec::new(),
         build_sha256: None,
+        offline: None,
     };
     let (ticket, mut client) = (CString::new(ticket.encode()).unwrap(), null_mut());
     let (options, size) = (options.map_or(null(), std::ptr::from_ref), size_of::<TwOptions>());

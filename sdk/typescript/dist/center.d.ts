@@ -9,7 +9,8 @@ export interface CenterOptions {
 export interface CenterRequest {
     readonly center: string;
     readonly path: string;
-    readonly method?: "GET" | "POST";
+    readonly method?: "GET" | "POST" | "PUT";
+    readonly body?: Uint8Array<ArrayBuffer>;
     /** In hex. */
     readonly pass?: string;
     readonly maxBytes: number;

@@ -46,6 +46,9 @@ var TickwardenError = class extends Error {
     this.code = code;
   }
 };
+function suspension() {
+  return new TickwardenError("suspended", "The match is suspended.");
+}
 function messageOf(thrown) {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
@@ -1908,6 +1911,40 @@ function base64Decode(base64Str) {
     throw Error("invalid base64 string");
   return bytes.subarray(0, bytePos);
 }
+function base64Encode(bytes, encoding = "std") {
+  const table = getEncodeTable(encoding);
+  const pad = encoding == "std";
+  let base64 = "", groupPos = 0, b, p = 0;
+  for (let i2 = 0; i2 < bytes.length; i2++) {
+    b = bytes[i2];
+    switch (groupPos) {
+      case 0:
+        base64 += table[b >> 2];
+        p = (b & 3) << 4;
+        groupPos = 1;
+        break;
+      case 1:
+        base64 += table[p | b >> 4];
+        p = (b & 15) << 2;
+        groupPos = 2;
+        break;
+      case 2:
+        base64 += table[p | b >> 6];
+        base64 += table[b & 63];
+        groupPos = 0;
+        break;
+    }
+  }
+  if (groupPos) {
+    base64 += table[p];
+    if (pad) {
+      base64 += "=";
+      if (groupPos == 1)
+        base64 += "=";
+    }
+  }
+  return base64;
+}
 var encodeTableStd;
 var encodeTableUrl;
 var decodeTable;
@@ -3531,9 +3568,9 @@ function crc32(bytes) {
 }
 
 // src/generated/match_pb.ts
-var file_match = /* @__PURE__ */ fileDesc("CgttYXRjaC5wcm90bxINdGlja3dhcmRlbi52MSLdAQoGSGVhZGVyEhAKCG1hdGNoX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSFAoMYnVpbGRfc2hhMjU2GAMgASgMEiMKBXNldHVwGAQgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdwbGF5ZXJzGAUgAygJEiMKBXJ1bGVzGAYgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxIXCg9qdWRnaW5nX3ZlcnNpb24YByABKA0SFwoPY3JlYXRlZF91bml4X21zGAggASgEEhAKCG1ldGFkYXRhGAkgASgJInIKBVNldHVwEgwKBHNlZWQYASABKAYSEgoKZnJhbWVfcmF0ZRgCIAEoDRIOCgZjb25maWcYAyABKAwSJwoFc2VhdHMYBCADKAsyGC50aWNrd2FyZGVuLnYxLlNlYXRTZXR1cBIOCgZhc3NldHMYBSADKAwiNAoJU2VhdFNldHVwEgwKBHRlYW0YASABKA0SCwoDYm90GAIgASgIEgwKBGRhdGEYAyABKAwihAIKBVJ1bGVzEiUKBnZlcmlmeRgBIAEoDjIVLnRpY2t3YXJkZW4udjEuUG9saWN5EhIKCm1heF9mcmFtZXMYAiABKA0SEgoKaGFzaF9ldmVyeRgDIAEoDRIWCg5sb2FkX3RpbWVvdXRfcxgEIAEoDRIXCg9hYmFuZG9uX2FmdGVyX3MYBSABKA0SHQoVc3RhcnRfd2l0aG91dF9taXNzaW5nGAYgASgIEhkKEXNwZWN0YXRvcl9kZWxheV9zGAcgASgNEhYKDnBhdXNlX2J1ZGdldF9zGAggASgNEikKBWlucHV0GAkgASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cyJnCgtJbnB1dExpbWl0cxITCgtieXRlc19wZXJfcxgBIAEoDRITCgtidXJzdF9ieXRlcxgCIAEoDRIZChFtYXhfY29tbWFuZF9ieXRlcxgDIAEoDRITCgtmcmFtZV9ieXRlcxgEIAEoDSLZAgoFQ2h1bmsSDQoFZXBvY2gYASABKA0SDQoFaW5kZXgYAiABKA0SEgoKbGFzdF9mcmFtZRgDIAEoDRIOCgZmcmFtZXMYBCABKAwSKQoGaGFzaGVzGAUgAygLMhkudGlja3dhcmRlbi52MS5IYXNoUmVwb3J0EigKBmNsYWltcxgGIAMoCzIYLnRpY2t3YXJkZW4udjEuU2VhdENsYWltEicKB2Nsb3NpbmcYByABKAsyFi50aWNrd2FyZGVuLnYxLkNsb3NpbmcSJgoHcmVwYWlycxgIIAMoCzIVLnRpY2t3YXJkZW4udjEuUmVwYWlyEioKB3NhbXBsZXMYCSADKAsyGS50aWNrd2FyZGVuLnYxLkxpbmtTYW1wbGUSJAoGcGF1c2VzGAogAygLMhQudGlja3dhcmRlbi52MS5QYXVzZRIWCg5zbmFwc2hvdF9zZWF0cxgLIAEoDSI3CgVQYXVzZRIMCgRzZWF0GAEgASgNEg0KBWZyYW1lGAIgASgNEhEKCWxlbmd0aF9tcxgDIAEoDSLMAgoGUmVwYWlyEgwKBHNlYXQYASABKA0SDgoGbnVtYmVyGAIgASgNEhMKC2RpdmVyZ2VkX2F0GAMgASgNEi4KCGZvdW5kX2J5GAQgASgOMhwudGlja3dhcmRlbi52MS5SZXBhaXIuRmluZGVyEiwKBnJlbWVkeRgFIAEoDjIcLnRpY2t3YXJkZW4udjEuUmVwYWlyLlJlbWVkeRIQCghuYW1lZF9hdBgGIAEoDRITCgtyZXBhaXJlZF9hdBgHIAEoDRIVCg1zdGFsZV90aHJvdWdoGAggASgNIjEKBkZpbmRlchISCg5GSU5ERVJfUkVGRVJFRRAAEhMKD0ZJTkRFUl9NQUpPUklUWRABIkAKBlJlbWVkeRIPCgtSRU1FRFlfTk9ORRAAEhMKD1JFTUVEWV9TTkFQU0hPVBABEhAKDFJFTUVEWV9SRVJVThACIt0BCgpMaW5rU2FtcGxlEgwKBHNlYXQYASABKA0SDQoFZnJhbWUYAiABKA0SFQoNcm91bmRfdHJpcF9tcxgDIAEoDRIVCg1sYXRlX2NvbW1hbmRzGAQgASgNEhYKDndvcnN0X2RlbGF5X21zGAUgASgNEhsKE3JlZnVzZWRfb3Zlcl9idWRnZXQYBiABKA0SGQoRcmVmdXNlZF90b29fbGFyZ2UYByABKA0SGwoTcmVmdXNlZF9ub3RfcGxheWluZxgIIAEoDRIXCg9yZWZ1c2VkX2V4cGlyZWQYCSABKA0iOAoKSGFzaFJlcG9ydBINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMEg0KBXNlYXRzGAMgASgNIioKB091dGNvbWUSDgoGcGxhY2VzGAEgASgMEg8KB3N1bW1hcnkYAiABKAkiTQoFQ2xhaW0SDQoFZnJhbWUYASABKA0SDAoEaGFzaBgCIAEoDBInCgdvdXRjb21lGAMgASgLMhYudGlja3dhcmRlbi52MS5PdXRjb21lIj4KCVNlYXRDbGFpbRIMCgRzZWF0GAEgASgNEiMKBWNsYWltGAIgASgLMhQudGlja3dhcmRlbi52MS5DbGFpbSL5AQoHQ2xvc2luZxIrCgVjYXVzZRgBIAEoDjIcLnRpY2t3YXJkZW4udjEuQ2xvc2luZy5DYXVzZRIVCg1taXNzaW5nX3NlYXRzGAIgASgNIqkBCgVDYXVzZRIVChFDQVVTRV9VTlNQRUNJRklFRBAAEhAKDENBVVNFX0FHUkVFRBABEhEKDUNBVVNFX1JFRkVSRUUQAhIPCgtDQVVTRV9FTkRFRBADEhQKEENBVVNFX05PVF9MT0FERUQQBBIVChFDQVVTRV9JTlRFUlJVUFRFRBAFEhEKDUNBVVNFX0NMQUlNRUQQBhITCg9DQVVTRV9DQU5DRUxMRUQQBypCCgZQb2xpY3kSEQoNUE9MSUNZX0FMV0FZUxAAEhMKD1BPTElDWV9ESVNQVVRFUxABEhAKDFBPTElDWV9ORVZFUhACYgZwcm90bzM");
+var file_match = /* @__PURE__ */ fileDesc("CgttYXRjaC5wcm90bxINdGlja3dhcmRlbi52MSKAAgoGSGVhZGVyEhAKCG1hdGNoX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSFAoMYnVpbGRfc2hhMjU2GAMgASgMEiMKBXNldHVwGAQgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdwbGF5ZXJzGAUgAygJEiMKBXJ1bGVzGAYgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxIXCg9qdWRnaW5nX3ZlcnNpb24YByABKA0SFwoPY3JlYXRlZF91bml4X21zGAggASgEEhAKCG1ldGFkYXRhGAkgASgJEiEKBGZyb20YCiABKAsyEy50aWNrd2FyZGVuLnYxLkZvcmsiJwoERm9yaxIQCghtYXRjaF9pZBgBIAEoCRINCgVmcmFtZRgCIAEoDSJyCgVTZXR1cBIMCgRzZWVkGAEgASgGEhIKCmZyYW1lX3JhdGUYAiABKA0SDgoGY29uZmlnGAMgASgMEicKBXNlYXRzGAQgAygLMhgudGlja3dhcmRlbi52MS5TZWF0U2V0dXASDgoGYXNzZXRzGAUgAygMIkIKCVNlYXRTZXR1cBIMCgR0ZWFtGAEgASgNEgsKA2JvdBgCIAEoCBIMCgRkYXRhGAMgASgMEgwKBG9wZW4YBCABKAgisgIKBVJ1bGVzEiUKBnZlcmlmeRgBIAEoDjIVLnRpY2t3YXJkZW4udjEuUG9saWN5EhIKCm1heF9mcmFtZXMYAiABKA0SEgoKaGFzaF9ldmVyeRgDIAEoDRIWCg5sb2FkX3RpbWVvdXRfcxgEIAEoDRIXCg9hYmFuZG9uX2FmdGVyX3MYBSABKA0SHQoVc3RhcnRfd2l0aG91dF9taXNzaW5nGAYgASgIEhkKEXNwZWN0YXRvcl9kZWxheV9zGAcgASgNEhYKDnBhdXNlX2J1ZGdldF9zGAggASgNEikKBWlucHV0GAkgASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIsCgdvZmZsaW5lGAogASgLMhsudGlja3dhcmRlbi52MS5PZmZsaW5lUnVsZXMiNQoMT2ZmbGluZVJ1bGVzEhIKCmRlYWRsaW5lX3MYASABKA0SEQoJbWF4X3NwZWVkGAIgASgBImcKC0lucHV0TGltaXRzEhMKC2J5dGVzX3Blcl9zGAEgASgNEhMKC2J1cnN0X2J5dGVzGAIgASgNEhkKEW1heF9jb21tYW5kX2J5dGVzGAMgASgNEhMKC2ZyYW1lX2J5dGVzGAQgASgNIsQDCgVDaHVuaxINCgVlcG9jaBgBIAEoDRINCgVpbmRleBgCIAEoDRISCgpsYXN0X2ZyYW1lGAMgASgNEg4KBmZyYW1lcxgEIAEoDBIpCgZoYXNoZXMYBSADKAsyGS50aWNrd2FyZGVuLnYxLkhhc2hSZXBvcnQSKAoGY2xhaW1zGAYgAygLMhgudGlja3dhcmRlbi52MS5TZWF0Q2xhaW0SJwoHY2xvc2luZxgHIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxImCgdyZXBhaXJzGAggAygLMhUudGlja3dhcmRlbi52MS5SZXBhaXISKgoHc2FtcGxlcxgJIAMoCzIZLnRpY2t3YXJkZW4udjEuTGlua1NhbXBsZRIkCgZwYXVzZXMYCiADKAsyFC50aWNrd2FyZGVuLnYxLlBhdXNlEhYKDnNuYXBzaG90X3NlYXRzGAsgASgNEisKBmV2ZW50cxgMIAMoCzIbLnRpY2t3YXJkZW4udjEuQmFja2VuZEV2ZW50EiIKBWpvaW5zGA0gAygLMhMudGlja3dhcmRlbi52MS5Kb2luEhgKEHVwbG9hZGVkX3VuaXhfbXMYDiABKAQiUwoMQmFja2VuZEV2ZW50EgoKAmlkGAEgASgJEhEKBHNlYXQYAiABKA1IAIgBARIMCgRkYXRhGAMgASgMEg0KBWZyYW1lGAQgASgNQgcKBV9zZWF0InkKBEpvaW4SCgoCaWQYASABKAkSDAoEc2VhdBgCIAEoDRIOCgZwbGF5ZXIYAyABKAkSDAoEZGF0YRgEIAEoDBINCgVmcmFtZRgFIAEoDRIRCglpc19raWNrZWQYBiABKAgSFwoPaGFzX3N1cnJlbmRlcmVkGAcgASgIIjcKBVBhdXNlEgwKBHNlYXQYASABKA0SDQoFZnJhbWUYAiABKA0SEQoJbGVuZ3RoX21zGAMgASgNIswCCgZSZXBhaXISDAoEc2VhdBgBIAEoDRIOCgZudW1iZXIYAiABKA0SEwoLZGl2ZXJnZWRfYXQYAyABKA0SLgoIZm91bmRfYnkYBCABKA4yHC50aWNrd2FyZGVuLnYxLlJlcGFpci5GaW5kZXISLAoGcmVtZWR5GAUgASgOMhwudGlja3dhcmRlbi52MS5SZXBhaXIuUmVtZWR5EhAKCG5hbWVkX2F0GAYgASgNEhMKC3JlcGFpcmVkX2F0GAcgASgNEhUKDXN0YWxlX3Rocm91Z2gYCCABKA0iMQoGRmluZGVyEhIKDkZJTkRFUl9SRUZFUkVFEAASEwoPRklOREVSX01BSk9SSVRZEAEiQAoGUmVtZWR5Eg8KC1JFTUVEWV9OT05FEAASEwoPUkVNRURZX1NOQVBTSE9UEAESEAoMUkVNRURZX1JFUlVOEAIi3QEKCkxpbmtTYW1wbGUSDAoEc2VhdBgBIAEoDRINCgVmcmFtZRgCIAEoDRIVCg1yb3VuZF90cmlwX21zGAMgASgNEhUKDWxhdGVfY29tbWFuZHMYBCABKA0SFgoOd29yc3RfZGVsYXlfbXMYBSABKA0SGwoTcmVmdXNlZF9vdmVyX2J1ZGdldBgGIAEoDRIZChFyZWZ1c2VkX3Rvb19sYXJnZRgHIAEoDRIbChNyZWZ1c2VkX25vdF9wbGF5aW5nGAggASgNEhcKD3JlZnVzZWRfZXhwaXJlZBgJIAEoDSI4CgpIYXNoUmVwb3J0Eg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwSDQoFc2VhdHMYAyABKA0iKgoHT3V0Y29tZRIOCgZwbGFjZXMYASABKAwSDwoHc3VtbWFyeRgCIAEoCSJNCgVDbGFpbRINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMEicKB291dGNvbWUYAyABKAsyFi50aWNrd2FyZGVuLnYxLk91dGNvbWUiPgoJU2VhdENsYWltEgwKBHNlYXQYASABKA0SIwoFY2xhaW0YAiABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltIqICCgdDbG9zaW5nEisKBWNhdXNlGAEgASgOMhwudGlja3dhcmRlbi52MS5DbG9zaW5nLkNhdXNlEhUKDW1pc3Npbmdfc2VhdHMYAiABKA0i0gEKBUNhdXNlEhUKEUNBVVNFX1VOU1BFQ0lGSUVEEAASEAoMQ0FVU0VfQUdSRUVEEAESEQoNQ0FVU0VfUkVGRVJFRRACEg8KC0NBVVNFX0VOREVEEAMSFAoQQ0FVU0VfTk9UX0xPQURFRBAEEhUKEUNBVVNFX0lOVEVSUlVQVEVEEAUSEQoNQ0FVU0VfQ0xBSU1FRBAGEhMKD0NBVVNFX0NBTkNFTExFRBAHEhMKD0NBVVNFX1NVU1BFTkRFRBAIEhIKDkNBVVNFX1VQTE9BREVEEAkqQgoGUG9saWN5EhEKDVBPTElDWV9BTFdBWVMQABITCg9QT0xJQ1lfRElTUFVURVMQARIQCgxQT0xJQ1lfTkVWRVIQAmIGcHJvdG8z");
 var HeaderSchema = /* @__PURE__ */ messageDesc(file_match, 0);
-var ChunkSchema = /* @__PURE__ */ messageDesc(file_match, 5);
+var ChunkSchema = /* @__PURE__ */ messageDesc(file_match, 7);
 var Closing_Cause = {
   /**
    * @generated from enum value: CAUSE_UNSPECIFIED = 0;
@@ -3580,15 +3617,27 @@ var Closing_Cause = {
    *
    * @generated from enum value: CAUSE_CANCELLED = 7;
    */
-  CANCELLED: 7
+  CANCELLED: 7,
+  /**
+   * The match may go on later, in another room. This too is in no log.
+   *
+   * @generated from enum value: CAUSE_SUSPENDED = 8;
+   */
+  SUSPENDED: 8,
+  /**
+   * It was an offline run, which had no room.
+   *
+   * @generated from enum value: CAUSE_UPLOADED = 9;
+   */
+  UPLOADED: 9
 };
 
 // src/generated/play_pb.ts
-var file_play = /* @__PURE__ */ fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIo4BCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDCJlCgdDb21tYW5kEg4KBm51bWJlchgBIAEoDRIPCgdwYXlsb2FkGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhIKCmxhc3RfZnJhbWUYBCABKA0SEAoIYWltZWRfYXQYBSABKA0ihgMKBlJlcG9ydBISCghwcm9ncmVzcxgBIAEoDUgAEicKBmxvYWRlZBgCIAEoCzIVLnRpY2t3YXJkZW4udjEuTG9hZGVkSAASKAoEaGFzaBgDIAEoCzIYLnRpY2t3YXJkZW4udjEuRnJhbWVIYXNoSAASJQoFY2xhaW0YBCABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltSAASKQoFc3RhdGUYBSABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEhIKCHJlcGFpcmVkGAYgASgNSAASDQoDcmFuGAcgASgNSAASKQoHcmVxdWVzdBgIIAEoDjIWLnRpY2t3YXJkZW4udjEuUmVxdWVzdEgAEiMKBGNoYXQYCSABKAsyEy50aWNrd2FyZGVuLnYxLkNoYXRIABIjCgR0YWlsGAsgASgLMhMudGlja3dhcmRlbi52MS5UYWlsSAASEwoJdGFpbF9wYXJ0GAwgASgMSAASDgoGbnVtYmVyGAogASgNQgYKBGtpbmQiNwoEQ2hhdBIMCgRzZWF0GAEgASgNEgwKBHRleHQYAiABKAkSEwoLaXNfZm9yX3RlYW0YAyABKAgieAoGTG9hZGVkEgwKBGdhbWUYASABKAkSEgoKc3RhcnRfaGFzaBgCIAEoDBITCgtmcmFtZXNfaGVsZBgDIAEoDRIVCg1mb2xsb3dzX21vdmVzGAQgASgIEhAKCGluZmxhdGVzGAUgASgIEg4KBmFzc2V0cxgGIAEoDSJdCgRUYWlsEg0KBWVwb2NoGAEgASgNEhIKCmxhc3RfZnJhbWUYAiABKA0SEQoJbG9nX2J5dGVzGAMgASgNEhIKCmxvZ19zaGEyNTYYBCABKAwSCwoDdGFnGAUgASgMIigKCUZyYW1lSGFzaBINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMIoUFCgZOb3RpY2USKQoHd2VsY29tZRgBIAEoCzIWLnRpY2t3YXJkZW4udjEuV2VsY29tZUgAEikKB2xvYWRpbmcYAiABKAsyFi50aWNrd2FyZGVuLnYxLkxvYWRpbmdIABIpCgdzdGFydGVkGAMgASgLMhYudGlja3dhcmRlbi52MS5TdGFydGVkSAASKQoHcmVmdXNlZBgEIAEoCzIWLnRpY2t3YXJkZW4udjEuUmVmdXNlZEgAEicKBmNsb3NlZBgFIAEoCzIVLnRpY2t3YXJkZW4udjEuQ2xvc2VkSAASLQoJZGlzbWlzc2VkGAYgASgLMhgudGlja3dhcmRlbi52MS5EaXNtaXNzZWRIABIsCgZyZXBhaXIYByABKAsyGi50aWNrd2FyZGVuLnYxLlJlcGFpck9yZGVySAASLAoIc25hcHNob3QYCCABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEicKBnBhdXNlcxgJIAEoCzIVLnRpY2t3YXJkZW4udjEuUGF1c2VzSAASIwoEY2hhdBgKIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEikKB2xhZ2dpbmcYCyABKAsyFi50aWNrd2FyZGVuLnYxLkxhZ2dpbmdIABIrCghkZWNsaW5lZBgMIAEoDjIXLnRpY2t3YXJkZW4udjEuRGVjbGluZWRIABInCgZhbnN3ZXIYDSABKAsyFS50aWNrd2FyZGVuLnYxLkFuc3dlckgAEjAKC3RhaWxfd2FudGVkGA4gASgLMhkudGlja3dhcmRlbi52MS5UYWlsV2FudGVkSAASEgoIY2hlY2tfaW4YDyABKAxIAEIGCgRraW5kIjMKClRhaWxXYW50ZWQSEwoLYWZ0ZXJfZnJhbWUYASABKA0SEAoId2FpdHNfbXMYAiABKA0iVQoGQW5zd2VyEg4KBm51bWJlchgBIAEoDRIuCghkZWNsaW5lZBgCIAEoDjIXLnRpY2t3YXJkZW4udjEuRGVjbGluZWRIAIgBAUILCglfZGVjbGluZWQiTgoGUGF1c2VzEhEKBHNlYXQYASABKA1IAIgBARIVCg1yZXN1bWVzX2luX21zGAIgASgNEhEKCWJ1ZGdldF9tcxgDIAMoDUIHCgVfc2VhdCIsCgdMYWdnaW5nEiEKBXNlYXRzGAEgAygLMhIudGlja3dhcmRlbi52MS5MYWciVAoDTGFnEgwKBHNlYXQYASABKA0SEQoJYmVoaW5kX21zGAIgASgNEhoKDWZvcmZlaXRzX2luX3MYAyABKA1IAIgBAUIQCg5fZm9yZmVpdHNfaW5fcyJdCgtSZXBhaXJPcmRlchIOCgZudW1iZXIYASABKA0SEwoLZGl2ZXJnZWRfYXQYAiABKA0SFAoMaGFzX3NuYXBzaG90GAMgASgIEhMKC3dhbnRzX3N0YXRlGAQgASgIIl8KCVN0YXRlUGFydBINCgVmcmFtZRgBIAEoDRIOCgZvZmZzZXQYAiABKA0SDQoFYnl0ZXMYAyABKAwSDwoHaXNfbGFzdBgEIAEoCBITCgtpc19kZWZsYXRlZBgFIAEoCCKZAgoHV2VsY29tZRIjCgVzZXR1cBgBIAEoCzIULnRpY2t3YXJkZW4udjEuU2V0dXASIgoFbW92ZXMYAiADKAsyEy50aWNrd2FyZGVuLnYxLk1vdmUSEgoKaGFzaF9ldmVyeRgDIAEoDRIXCg9mcmFtZV9wZXJpb2RfdXMYBCABKA0SFAoMbmV4dF9jb21tYW5kGAUgASgNEhYKDmhhc2hlZF90aHJvdWdoGAYgASgNEhcKD2FiYW5kb25fYWZ0ZXJfcxgHIAEoDRIpCgVpbnB1dBgIIAEoCzIaLnRpY2t3YXJkZW4udjEuSW5wdXRMaW1pdHMSFAoMbmV4dF9yZXF1ZXN0GAkgASgNEhAKCGluZmxhdGVzGAogASgIIiQKBE1vdmUSDQoFZXBvY2gYASABKA0SDQoFZnJhbWUYAiABKA0iGgoHTG9hZGluZxIPCgdwZXJjZW50GAEgASgMIjkKB1N0YXJ0ZWQSEgoKbGFzdF9mcmFtZRgBIAEoDRIaChJjb21tYW5kc19sb2dnZWRfYnkYAiABKA0i6QEKB1JlZnVzZWQSLQoGcmVhc29uGAEgASgOMh0udGlja3dhcmRlbi52MS5SZWZ1c2VkLlJlYXNvbhINCgVmaXJzdBgCIAEoDRIMCgRsYXN0GAMgASgNIpEBCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASFAoQUkVBU09OX1RPT19MQVJHRRABEhYKElJFQVNPTl9PVkVSX0JVREdFVBACEhYKElJFQVNPTl9OT1RfUExBWUlORxADEhIKDlJFQVNPTl9FWFBJUkVEEAQSFQoRUkVBU09OX0JBRF9OVU1CRVIQBSJVCgZDbG9zZWQSJwoHY2xvc2luZxgBIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxISCgpsYXN0X2ZyYW1lGAIgASgNEg4KBnN0b3JlZBgDIAEoCCKUAgoJRGlzbWlzc2VkEi8KBnJlYXNvbhgBIAEoDjIfLnRpY2t3YXJkZW4udjEuRGlzbWlzc2VkLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkSIwoFcm91dGUYAyABKAsyFC50aWNrd2FyZGVuLnYxLlJvdXRlIqABCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1JFUExBQ0VEEAESEwoPUkVBU09OX09VVERBVEVEEAISFAoQUkVBU09OX0ZPUkZFSVRFRBADEhQKEFJFQVNPTl9NQUxGT1JNRUQQBBIWChJSRUFTT05fU1VSUkVOREVSRUQQBRIQCgxSRUFTT05fTU9WRUQQBiImCgVSb3V0ZRIOCgZzZXJ2ZXIYASABKAkSDQoFZXBvY2gYAiABKA0qdgoHUmVxdWVzdBIXChNSRVFVRVNUX1VOU1BFQ0lGSUVEEAASFQoRUkVRVUVTVF9TVVJSRU5ERVIQARIRCg1SRVFVRVNUX1BBVVNFEAISEgoOUkVRVUVTVF9SRVNVTUUQAxIUChBSRVFVRVNUX1NOQVBTSE9UEAQqzAEKCERlY2xpbmVkEhgKFERFQ0xJTkVEX1VOU1BFQ0lGSUVEEAASGAoUREVDTElORURfTk9UX1BMQVlJTkcQARIaChZERUNMSU5FRF9OT19QQVVTRV9MRUZUEAISGwoXREVDTElORURfQUxSRUFEWV9QQVVTRUQQAxIaChZERUNMSU5FRF9OT1RfT1dOX1BBVVNFEAQSGgoWREVDTElORURfQ0hBVF9UT09fRkFTVBAFEhsKF0RFQ0xJTkVEX0NIQVRfTUFMRk9STUVEEAZiBnByb3RvMw", [file_match]);
+var file_play = /* @__PURE__ */ fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIroBCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDBIqCgdvZmZsaW5lGAkgASgLMhkudGlja3dhcmRlbi52MS5PZmZsaW5lUnVuImoKCk9mZmxpbmVSdW4SIwoFc2V0dXAYASABKAsyFC50aWNrd2FyZGVuLnYxLlNldHVwEiMKBXJ1bGVzGAIgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxISCgpzdGFydF9oYXNoGAMgASgMImUKB0NvbW1hbmQSDgoGbnVtYmVyGAEgASgNEg8KB3BheWxvYWQYAiABKAwSEwoLZnJhbWVzX2hlbGQYAyABKA0SEgoKbGFzdF9mcmFtZRgEIAEoDRIQCghhaW1lZF9hdBgFIAEoDSKGAwoGUmVwb3J0EhIKCHByb2dyZXNzGAEgASgNSAASJwoGbG9hZGVkGAIgASgLMhUudGlja3dhcmRlbi52MS5Mb2FkZWRIABIoCgRoYXNoGAMgASgLMhgudGlja3dhcmRlbi52MS5GcmFtZUhhc2hIABIlCgVjbGFpbRgEIAEoCzIULnRpY2t3YXJkZW4udjEuQ2xhaW1IABIpCgVzdGF0ZRgFIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASEgoIcmVwYWlyZWQYBiABKA1IABINCgNyYW4YByABKA1IABIpCgdyZXF1ZXN0GAggASgOMhYudGlja3dhcmRlbi52MS5SZXF1ZXN0SAASIwoEY2hhdBgJIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEiMKBHRhaWwYCyABKAsyEy50aWNrd2FyZGVuLnYxLlRhaWxIABITCgl0YWlsX3BhcnQYDCABKAxIABIOCgZudW1iZXIYCiABKA1CBgoEa2luZCI3CgRDaGF0EgwKBHNlYXQYASABKA0SDAoEdGV4dBgCIAEoCRITCgtpc19mb3JfdGVhbRgDIAEoCCJ4CgZMb2FkZWQSDAoEZ2FtZRgBIAEoCRISCgpzdGFydF9oYXNoGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhUKDWZvbGxvd3NfbW92ZXMYBCABKAgSEAoIaW5mbGF0ZXMYBSABKAgSDgoGYXNzZXRzGAYgASgNIl0KBFRhaWwSDQoFZXBvY2gYASABKA0SEgoKbGFzdF9mcmFtZRgCIAEoDRIRCglsb2dfYnl0ZXMYAyABKA0SEgoKbG9nX3NoYTI1NhgEIAEoDBILCgN0YWcYBSABKAwiKAoJRnJhbWVIYXNoEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwihQUKBk5vdGljZRIpCgd3ZWxjb21lGAEgASgLMhYudGlja3dhcmRlbi52MS5XZWxjb21lSAASKQoHbG9hZGluZxgCIAEoCzIWLnRpY2t3YXJkZW4udjEuTG9hZGluZ0gAEikKB3N0YXJ0ZWQYAyABKAsyFi50aWNrd2FyZGVuLnYxLlN0YXJ0ZWRIABIpCgdyZWZ1c2VkGAQgASgLMhYudGlja3dhcmRlbi52MS5SZWZ1c2VkSAASJwoGY2xvc2VkGAUgASgLMhUudGlja3dhcmRlbi52MS5DbG9zZWRIABItCglkaXNtaXNzZWQYBiABKAsyGC50aWNrd2FyZGVuLnYxLkRpc21pc3NlZEgAEiwKBnJlcGFpchgHIAEoCzIaLnRpY2t3YXJkZW4udjEuUmVwYWlyT3JkZXJIABIsCghzbmFwc2hvdBgIIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASJwoGcGF1c2VzGAkgASgLMhUudGlja3dhcmRlbi52MS5QYXVzZXNIABIjCgRjaGF0GAogASgLMhMudGlja3dhcmRlbi52MS5DaGF0SAASKQoHbGFnZ2luZxgLIAEoCzIWLnRpY2t3YXJkZW4udjEuTGFnZ2luZ0gAEisKCGRlY2xpbmVkGAwgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAEicKBmFuc3dlchgNIAEoCzIVLnRpY2t3YXJkZW4udjEuQW5zd2VySAASMAoLdGFpbF93YW50ZWQYDiABKAsyGS50aWNrd2FyZGVuLnYxLlRhaWxXYW50ZWRIABISCghjaGVja19pbhgPIAEoDEgAQgYKBGtpbmQiMwoKVGFpbFdhbnRlZBITCgthZnRlcl9mcmFtZRgBIAEoDRIQCgh3YWl0c19tcxgCIAEoDSJVCgZBbnN3ZXISDgoGbnVtYmVyGAEgASgNEi4KCGRlY2xpbmVkGAIgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAiAEBQgsKCV9kZWNsaW5lZCJOCgZQYXVzZXMSEQoEc2VhdBgBIAEoDUgAiAEBEhUKDXJlc3VtZXNfaW5fbXMYAiABKA0SEQoJYnVkZ2V0X21zGAMgAygNQgcKBV9zZWF0IiwKB0xhZ2dpbmcSIQoFc2VhdHMYASADKAsyEi50aWNrd2FyZGVuLnYxLkxhZyJUCgNMYWcSDAoEc2VhdBgBIAEoDRIRCgliZWhpbmRfbXMYAiABKA0SGgoNZm9yZmVpdHNfaW5fcxgDIAEoDUgAiAEBQhAKDl9mb3JmZWl0c19pbl9zIl0KC1JlcGFpck9yZGVyEg4KBm51bWJlchgBIAEoDRITCgtkaXZlcmdlZF9hdBgCIAEoDRIUCgxoYXNfc25hcHNob3QYAyABKAgSEwoLd2FudHNfc3RhdGUYBCABKAgiXwoJU3RhdGVQYXJ0Eg0KBWZyYW1lGAEgASgNEg4KBm9mZnNldBgCIAEoDRINCgVieXRlcxgDIAEoDBIPCgdpc19sYXN0GAQgASgIEhMKC2lzX2RlZmxhdGVkGAUgASgIIpkCCgdXZWxjb21lEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIiCgVtb3ZlcxgCIAMoCzITLnRpY2t3YXJkZW4udjEuTW92ZRISCgpoYXNoX2V2ZXJ5GAMgASgNEhcKD2ZyYW1lX3BlcmlvZF91cxgEIAEoDRIUCgxuZXh0X2NvbW1hbmQYBSABKA0SFgoOaGFzaGVkX3Rocm91Z2gYBiABKA0SFwoPYWJhbmRvbl9hZnRlcl9zGAcgASgNEikKBWlucHV0GAggASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIUCgxuZXh0X3JlcXVlc3QYCSABKA0SEAoIaW5mbGF0ZXMYCiABKAgiJAoETW92ZRINCgVlcG9jaBgBIAEoDRINCgVmcmFtZRgCIAEoDSIaCgdMb2FkaW5nEg8KB3BlcmNlbnQYASABKAwiOQoHU3RhcnRlZBISCgpsYXN0X2ZyYW1lGAEgASgNEhoKEmNvbW1hbmRzX2xvZ2dlZF9ieRgCIAEoDSLpAQoHUmVmdXNlZBItCgZyZWFzb24YASABKA4yHS50aWNrd2FyZGVuLnYxLlJlZnVzZWQuUmVhc29uEg0KBWZpcnN0GAIgASgNEgwKBGxhc3QYAyABKA0ikQEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIUChBSRUFTT05fVE9PX0xBUkdFEAESFgoSUkVBU09OX09WRVJfQlVER0VUEAISFgoSUkVBU09OX05PVF9QTEFZSU5HEAMSEgoOUkVBU09OX0VYUElSRUQQBBIVChFSRUFTT05fQkFEX05VTUJFUhAFIlUKBkNsb3NlZBInCgdjbG9zaW5nGAEgASgLMhYudGlja3dhcmRlbi52MS5DbG9zaW5nEhIKCmxhc3RfZnJhbWUYAiABKA0SDgoGc3RvcmVkGAMgASgIIpQCCglEaXNtaXNzZWQSLwoGcmVhc29uGAEgASgOMh8udGlja3dhcmRlbi52MS5EaXNtaXNzZWQuUmVhc29uEg4KBmRldGFpbBgCIAEoCRIjCgVyb3V0ZRgDIAEoCzIULnRpY2t3YXJkZW4udjEuUm91dGUioAEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fUkVQTEFDRUQQARITCg9SRUFTT05fT1VUREFURUQQAhIUChBSRUFTT05fRk9SRkVJVEVEEAMSFAoQUkVBU09OX01BTEZPUk1FRBAEEhYKElJFQVNPTl9TVVJSRU5ERVJFRBAFEhAKDFJFQVNPTl9NT1ZFRBAGIiYKBVJvdXRlEg4KBnNlcnZlchgBIAEoCRINCgVlcG9jaBgCIAEoDSp2CgdSZXF1ZXN0EhcKE1JFUVVFU1RfVU5TUEVDSUZJRUQQABIVChFSRVFVRVNUX1NVUlJFTkRFUhABEhEKDVJFUVVFU1RfUEFVU0UQAhISCg5SRVFVRVNUX1JFU1VNRRADEhQKEFJFUVVFU1RfU05BUFNIT1QQBCrMAQoIRGVjbGluZWQSGAoUREVDTElORURfVU5TUEVDSUZJRUQQABIYChRERUNMSU5FRF9OT1RfUExBWUlORxABEhoKFkRFQ0xJTkVEX05PX1BBVVNFX0xFRlQQAhIbChdERUNMSU5FRF9BTFJFQURZX1BBVVNFRBADEhoKFkRFQ0xJTkVEX05PVF9PV05fUEFVU0UQBBIaChZERUNMSU5FRF9DSEFUX1RPT19GQVNUEAUSGwoXREVDTElORURfQ0hBVF9NQUxGT1JNRUQQBmIGcHJvdG8z", [file_match]);
 var TicketSchema = /* @__PURE__ */ messageDesc(file_play, 0);
-var CommandSchema = /* @__PURE__ */ messageDesc(file_play, 1);
-var ReportSchema = /* @__PURE__ */ messageDesc(file_play, 2);
-var NoticeSchema = /* @__PURE__ */ messageDesc(file_play, 7);
+var CommandSchema = /* @__PURE__ */ messageDesc(file_play, 2);
+var ReportSchema = /* @__PURE__ */ messageDesc(file_play, 3);
+var NoticeSchema = /* @__PURE__ */ messageDesc(file_play, 8);
 var Refused_Reason = {
   /**
    * @generated from enum value: REASON_UNSPECIFIED = 0;
@@ -3719,7 +3768,7 @@ var CHECKSUM_BYTES = 4;
 var ROOM_BYTES = 16;
 var SECRET_BYTES = 32;
 var MAX_SEAT = 63;
-var MAX_TICKET_CHARACTERS = 16384;
+var MAX_TICKET_CHARACTERS = 96 * 1024;
 function ticketKind(text) {
   const compact = text.replace(/\s/g, "");
   if (compact.startsWith(PREFIXES.player)) return "player";
@@ -3733,11 +3782,16 @@ function readSpectatorTicket(text) {
 }
 function openTicket(text) {
   const message = decode(text, "player", TicketSchema);
-  const { roomId: room, seat, secret, server } = message;
-  if (room.length !== ROOM_BYTES || secret.length !== SECRET_BYTES || seat > MAX_SEAT || !server) {
+  const { roomId: room, seat, secret, server, offline } = message;
+  const hasPlace = server !== "" || offline !== void 0;
+  if (room.length !== ROOM_BYTES || secret.length !== SECRET_BYTES || seat > MAX_SEAT || !hasPlace) {
     throw new TickwardenError("ticket", "The ticket lacks its server, room, seat or secret.");
   }
-  return { ticket: { ...factsOf(message), seat, server }, key: { room, seat, secret } };
+  return {
+    ticket: { ...factsOf(message), seat, server, isOffline: offline !== void 0 },
+    key: { room, seat, secret },
+    offline
+  };
 }
 function openSpectatorTicket(text) {
   const message = decode(text, "spectator", SpectatorTicketSchema);
@@ -4058,6 +4112,7 @@ async function askCenter(request) {
     signal?.throwIfAborted();
     const response = await (request.fetch ?? fetch)(center.replace(/\/$/, "") + path, {
       method,
+      body: request.body,
       headers: pass === void 0 ? {} : { Authorization: `Bearer ${pass}` },
       signal: controller.signal
     });
@@ -4173,6 +4228,41 @@ async function get(center, path, maxBytes, options) {
   const message = `The center at ${center} answered ${describeRefusal(answer)} for ${path}.`;
   throw new TickwardenError("unreachable", message);
 }
+
+// src/client/asset-fetcher.ts
+var RETRY_MS = 2e3;
+var PATIENCE_MS = 12e4;
+var AssetFetcher = class {
+  #session;
+  #options;
+  #onDone;
+  #fetchAt = 0;
+  #failedAt;
+  constructor(session, { centers, fetch: fetch2, onAssetProgress }, signal, onDone) {
+    this.#session = session;
+    this.#options = { centers, fetch: fetch2, onProgress: onAssetProgress, signal };
+    this.#onDone = onDone;
+  }
+  /** Begins a download, if one is wanted and due. */
+  poll() {
+    const setup = this.#session.setupWithoutAssets;
+    if (setup && performance.now() >= this.#fetchAt) void this.#fetch(setup);
+  }
+  async #fetch(setup) {
+    this.#fetchAt = Infinity;
+    try {
+      this.#session.takeAssets(await fetchAssets(setup, this.#options));
+    } catch (cause) {
+      const error = asError(cause, "asset", "An asset cannot be fetched");
+      const now = performance.now();
+      this.#failedAt ??= now;
+      if (error.code === "unreachable" && now - this.#failedAt < PATIENCE_MS)
+        this.#fetchAt = now + RETRY_MS;
+      else this.#session.fail(error);
+    }
+    this.#onDone();
+  }
+};
 
 // ../../node_modules/@noble/ciphers/utils.js
 function isBytes2(a) {
@@ -4517,13 +4607,1094 @@ function sign({ secret }, bytes) {
   return concat([bytes, hmac(sha256, secret, bytes).subarray(0, MAC_BYTES)]);
 }
 
+// src/offline/run-store.ts
+var KEPT_MS = 31 * 24 * 3600 * 1e3;
+var RUN_NAME = /^[0-9a-f]{32}\.(log|surrendered)$/;
+var KEY_PREFIX = "tickwarden-run/";
+var PART_BYTES = 4096;
+function defaultRunStore() {
+  const folder = typeof process === "undefined" ? void 0 : inFolder();
+  return folder ?? (typeof window === "undefined" ? null : new LocalRuns());
+}
+function inFolder() {
+  if (!("getBuiltinModule" in process)) return void 0;
+  const fs = process.getBuiltinModule("node:fs");
+  const home = () => `${process.getBuiltinModule("node:os").homedir()}/.tickwarden/runs`;
+  const { TICKWARDEN_RUN_FOLDER: given = "" } = process.env;
+  const folder = given === "" ? home() : given;
+  const remove = (name) => fs.rmSync(`${folder}/${name}`, { force: true });
+  const isOld = (name) => {
+    const written = fs.statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs;
+    return Date.now() - (written ?? Infinity) > KEPT_MS;
+  };
+  return {
+    read(name) {
+      fs.mkdirSync(folder, { recursive: true });
+      fs.readdirSync(folder).filter((other) => RUN_NAME.test(other) && isOld(other)).forEach(remove);
+      return fs.existsSync(`${folder}/${name}`) ? fs.readFileSync(`${folder}/${name}`) : void 0;
+    },
+    append: (name, bytes) => fs.appendFileSync(`${folder}/${name}`, bytes),
+    remove
+  };
+}
+var LocalRuns = class {
+  read(name) {
+    for (const key of Object.keys(localStorage).filter((key2) => key2.startsWith(KEY_PREFIX))) {
+      if (Date.now() - parseInt(localStorage.getItem(key) ?? "") > KEPT_MS)
+        localStorage.removeItem(key);
+    }
+    const parts = this.#keysOf(name).map((key) => this.#bytesOf(key));
+    return parts.length > 0 ? concat(parts) : void 0;
+  }
+  append(name, bytes) {
+    const keys = this.#keysOf(name);
+    const last = keys.slice(-1).map((key2) => this.#bytesOf(key2)).filter((part) => part.length < PART_BYTES);
+    const key = `${KEY_PREFIX}${name}/${keys.length - last.length}`;
+    localStorage.setItem(key, `${Date.now()} ${base64Encode(concat([...last, bytes]))}`);
+  }
+  remove(name) {
+    this.#keysOf(name).reverse().forEach((key) => localStorage.removeItem(key));
+  }
+  #keysOf(name) {
+    const keys = [];
+    const next = () => `${KEY_PREFIX}${name}/${keys.length}`;
+    while (localStorage.getItem(next()) !== null) keys.push(next());
+    return keys;
+  }
+  #bytesOf(key) {
+    return base64Decode(localStorage.getItem(key)?.split(" ")[1] ?? "");
+  }
+};
+
+// src/offline/driver.ts
+var RETRY_MS2 = 2e3;
+var PATIENCE_MS2 = 12e4;
+var MAX_ANSWER_BYTES = 16 * 1024;
+var UPLOAD_MS = 3e4;
+var BYTES_PER_MS = 16;
+var PASSING_STATUSES = [408, 425];
+var OfflineDriver = class {
+  #session;
+  #ticket;
+  #pass;
+  #options;
+  #assets;
+  #abort = new AbortController();
+  #store;
+  #names;
+  #savedFrames = 0;
+  #isMarked = false;
+  #endedAt;
+  #uploadAt = 0;
+  #tries = 0;
+  /** Has the session go on from what the store holds of its run. */
+  constructor(session, ticket, key, options) {
+    this.#session = session;
+    this.#ticket = ticket;
+    this.#pass = routePass(key);
+    this.#options = { ...options, centers: options.centers ?? ticket.centers };
+    this.#assets = new AssetFetcher(session, this.#options, this.#abort.signal, () => this.flush());
+    this.#store = options.runStore === void 0 ? defaultRunStore() : options.runStore;
+    this.#names = { log: `${toHex(key.room)}.log`, surrendered: `${toHex(key.room)}.surrendered` };
+    this.#withStore((store) => this.#restore(store));
+    this.flush();
+  }
+  /** Carries out whatever the session wants done. */
+  flush() {
+    if (this.#abort.signal.aborted) return;
+    this.#withStore((store) => this.#save(store));
+    if (this.#session.isOver) {
+      this.#abort.abort();
+      return;
+    }
+    this.#assets.poll();
+    if (this.#session.status === "ending" && performance.now() >= this.#uploadAt)
+      void this.#upload();
+  }
+  #withStore(use) {
+    try {
+      if (this.#store) use(this.#store);
+    } catch (cause) {
+      this.#session.fail(asError(cause, "runStore", "The run cannot be kept"));
+    }
+  }
+  #restore(store) {
+    const { frames } = this.#session;
+    const saved = store.read(this.#names.log) ?? new Uint8Array();
+    frames.restore(saved);
+    this.#isMarked = this.#session.hasSurrendered = store.read(this.#names.surrendered) !== void 0;
+    if (frames.encodeAfter(0).length < saved.length) store.remove(this.#names.log);
+    else this.#savedFrames = frames.log.length;
+  }
+  #save(store) {
+    const { frames, hasSurrendered } = this.#session;
+    if (frames.log.length > this.#savedFrames)
+      store.append(this.#names.log, frames.encodeAfter(this.#savedFrames));
+    if (hasSurrendered && !this.#isMarked) store.append(this.#names.surrendered, new Uint8Array());
+    [this.#savedFrames, this.#isMarked] = [frames.log.length, hasSurrendered];
+  }
+  async #upload() {
+    const { frames, play } = this.#session;
+    const { centers, fetch: fetch2 } = this.#options;
+    const body = frames.encodeAfter(0);
+    this.#uploadAt = Infinity;
+    this.#endedAt ??= performance.now();
+    try {
+      const query = play?.frame === frames.log.length ? `?hash=${play.hash}` : "";
+      const answer = await askCenter({
+        center: centers[this.#tries++ % centers.length] ?? "",
+        method: "PUT",
+        path: `/v1/matches/${encodeURIComponent(this.#ticket.matchId)}/log${query}`,
+        pass: this.#pass,
+        body,
+        maxBytes: MAX_ANSWER_BYTES,
+        idleTimeoutMs: UPLOAD_MS + body.length / BYTES_PER_MS,
+        fetch: fetch2,
+        signal: this.#abort.signal
+      });
+      const { status } = answer;
+      if (status === 202) this.#finish();
+      else if (status < 400 || status >= 500 || PASSING_STATUSES.includes(status))
+        this.#retry(describeRefusal(answer));
+      else
+        this.#session.fail(
+          new TickwardenError(
+            status === 401 ? "ticket" : "uploadRefused",
+            `The run is refused: ${describeRefusal(answer)}.`
+          )
+        );
+    } catch (cause) {
+      this.#retry(messageOf(cause));
+    }
+    this.flush();
+  }
+  #finish() {
+    this.#session.waiting = void 0;
+    this.#session.close();
+    this.#withStore((store) => Object.values(this.#names).forEach((name) => store.remove(name)));
+  }
+  #retry(why) {
+    const now = performance.now();
+    const elapsedMs = now - (this.#endedAt ?? now);
+    this.#uploadAt = now + RETRY_MS2;
+    this.#session.waiting = {
+      cause: "center",
+      elapsedMs,
+      givesUpInMs: Math.max(PATIENCE_MS2 - elapsedMs, 0)
+    };
+    if (elapsedMs < PATIENCE_MS2) return;
+    this.#session.fail(
+      new TickwardenError("notUploaded", `The run has not been uploaded yet: ${why}`)
+    );
+  }
+};
+
+// src/client/events.ts
+var REASONS = {
+  [Declined.NOT_PLAYING]: "notPlaying",
+  [Declined.NO_PAUSE_LEFT]: "noPauseLeft",
+  [Declined.ALREADY_PAUSED]: "alreadyPaused",
+  [Declined.NOT_OWN_PAUSE]: "notOwnPause",
+  [Declined.CHAT_TOO_FAST]: "chatTooFast",
+  [Declined.CHAT_MALFORMED]: "chatMalformed"
+};
+function declineReason(declined) {
+  return REASONS[declined] ?? "unknown";
+}
+var MAX_EVENTS = 1024;
+var EventQueue = class {
+  #events = [];
+  push(event) {
+    if (this.#events.push(event) > MAX_EVENTS) this.#events.shift();
+  }
+  take() {
+    return this.#events.splice(0);
+  }
+};
+
+// src/client/options.ts
+var DEFAULT_BUDGET_MS = 8;
+function checkGame(game, earlier) {
+  if (earlier) throw new TickwardenError("usage", "The client already has its game.");
+  if (game.prediction === game.simulation) {
+    throw new TickwardenError("usage", "Prediction needs an instance of the game of its own.");
+  }
+}
+
+// src/client/budget.ts
+var COMMAND_OVERHEAD_BYTES = 8;
+function costOf(commands) {
+  return commands.reduce((sum, { payload }) => sum + payload.length + COMMAND_OVERHEAD_BYTES, 0);
+}
+var Budget = class {
+  limits;
+  #frameRate;
+  #spent = 0;
+  constructor(limits, frameRate) {
+    this.limits = limits;
+    this.#frameRate = frameRate;
+  }
+  /** This frame has arrived, and held so many bytes of the seat's commands. */
+  accountFor(frame, spentBytes) {
+    const share = this.#earnedBy(frame) - this.#earnedBy(frame - 1);
+    this.#spent = Math.max(this.#spent + spentBytes - share, 0);
+  }
+  /** `pendingBytes` is the cost of the commands that are not in the log yet. */
+  read(pendingBytes) {
+    const { burstBytes, bytesPerS, maxCommandBytes } = this.limits;
+    const leftBytes = Math.max(burstBytes - this.#spent - pendingBytes, 0);
+    return { leftBytes, burstBytes, bytesPerSecond: bytesPerS, maxCommandBytes };
+  }
+  #earnedBy(frame) {
+    return Math.floor(this.limits.bytesPerS * frame / this.#frameRate);
+  }
+};
+
+// src/client/input.ts
+var LEAST_INTERVAL_MS = 4;
+var FIRST_MARGIN_MS = 30;
+var LONGEST_MARGIN_MS = 150;
+var MARGIN_STEP_MS = 8;
+var HITS_PER_MISS = 400;
+var HeldInput = class {
+  /** How much earlier than a round trip an input must leave, to be in time through jitter. */
+  marginMs = 0;
+  #value;
+  /** The value that the server is sure to log, unless a later one replaces it. */
+  #sent;
+  #sentAt = -Infinity;
+  #lastAim = 0;
+  /** Inputs that were aimed up to here left before the margin last grew. */
+  #grewAfter = 0;
+  set(value) {
+    if (!this.#value) this.marginMs = FIRST_MARGIN_MS;
+    this.#value = new Uint8Array(value);
+  }
+  /** The value to send now for the frame `aim`, unless the server has it. */
+  take(now, aim) {
+    if (!this.#value || now - this.#sentAt < LEAST_INTERVAL_MS) return void 0;
+    if (this.#sent && equalBytes(this.#sent, this.#value)) return void 0;
+    [this.#sent, this.#sentAt, this.#lastAim] = [this.#value, now, aim];
+    return this.#value;
+  }
+  /** The last value may not be in the log, or the game may have let go of it. */
+  sendAgain() {
+    this.#sent = void 0;
+  }
+  /** An input that was aimed at one frame was logged or replaced in another. */
+  landed(aim, frame, periodMs) {
+    if (frame <= aim) {
+      this.marginMs = Math.max(this.marginMs - MARGIN_STEP_MS / HITS_PER_MISS, 0);
+    } else if ((frame - aim - 1) * periodMs <= LONGEST_MARGIN_MS && aim > this.#grewAfter) {
+      this.marginMs = Math.min(this.marginMs + MARGIN_STEP_MS, LONGEST_MARGIN_MS);
+      this.#grewAfter = this.#lastAim;
+    }
+  }
+};
+
+// src/client/outbox.ts
+var DEFAULT_COMMAND_BYTES = 1e3;
+var MAX_PENDING_BYTES = 256 * 1024;
+var BAD_NUMBER = 4294967295;
+var MAX_REMEMBERED = 1024;
+var REASONS2 = {
+  [Refused_Reason.TOO_LARGE]: "tooLarge",
+  [Refused_Reason.OVER_BUDGET]: "overBudget",
+  [Refused_Reason.NOT_PLAYING]: "notPlaying",
+  [Refused_Reason.EXPIRED]: "expired"
+};
+var Outbox = class {
+  input = new HeldInput();
+  #seat;
+  #events;
+  /** A command is numbered when it is first sent, since only a welcome says what is free. */
+  #unsent = [];
+  #sent = [];
+  #landed = [];
+  #nextId = 0;
+  #nextNumber = 0;
+  /** The server had those below this before this connection. */
+  #knownBelow = 0;
+  /** The server has those below this, or they are on their way on this connection. */
+  #sentBelow = 0;
+  /** The cost of the unsent and the sent. */
+  #pendingBytes = 0;
+  #budget;
+  constructor(seat, events) {
+    this.#seat = seat;
+    this.#events = events;
+  }
+  /** Those that are still expected to land, in order. */
+  get pending() {
+    return [...this.#sent.filter(({ number }) => number >= this.#knownBelow), ...this.#unsent];
+  }
+  get inputBudget() {
+    return this.#budget?.read(this.#pendingBytes);
+  }
+  get #isFull() {
+    const isOutOfNumbers = this.#nextNumber + this.#unsent.length >= BAD_NUMBER;
+    return this.#pendingBytes > MAX_PENDING_BYTES || isOutOfNumbers;
+  }
+  fits(payload) {
+    return payload.length <= (this.#budget?.limits.maxCommandBytes ?? DEFAULT_COMMAND_BYTES);
+  }
+  setInput(input) {
+    if (this.fits(input)) this.input.set(input);
+    else
+      throw new TickwardenError("usage", "The input is longer than the match's commands may be.");
+  }
+  /** Adds the held input for the frame `aim`, if it has changed. */
+  addInput(now, framesHeld, aim) {
+    const payload = this.#isFull ? void 0 : this.input.take(now, aim);
+    if (!payload) return;
+    this.#unsent.push({
+      id: void 0,
+      payload,
+      framesHeld,
+      lastFrame: 0,
+      aimedAt: aim,
+      expectedIn: aim
+    });
+    this.#pendingBytes += costOf([{ payload }]);
+  }
+  /** Inputs that a lost connection did not deliver are stale by now, and the latest goes again. */
+  started() {
+    this.#unsent = this.#unsent.filter(({ aimedAt }) => aimedAt === 0);
+    this.#sent = this.#sent.filter(
+      ({ aimedAt, number }) => aimedAt === 0 || number < this.#knownBelow
+    );
+    this.#pendingBytes = costOf(this.#unsent) + costOf(this.#sent);
+    this.input.sendAgain();
+  }
+  /** Gives the command's id. Without a timing the seat is not playing, and it is refused. */
+  add(payload, timing) {
+    const id = this.#nextId++;
+    if (!timing) this.#refuse(id, "notPlaying");
+    else if (!this.fits(payload)) this.#refuse(id, "tooLarge");
+    else if (this.#isFull) this.#refuse(id, "overBudget");
+    else {
+      this.#unsent.push({ id, payload: new Uint8Array(payload), aimedAt: 0, ...timing });
+      this.#pendingBytes += costOf([{ payload }]);
+    }
+    return id;
+  }
+  /** Those below `nextCommand` are kept all the same: a failover could still lose them. */
+  welcomed({ nextCommand, input }, frameRate) {
+    if (input) this.#budget ??= new Budget(input, frameRate);
+    this.#knownBelow = this.#sentBelow = nextCommand;
+    this.#nextNumber = Math.max(this.#nextNumber, nextCommand);
+  }
+  /** Those that this connection has yet to carry. */
+  takeDue() {
+    for (const command of this.#unsent) this.#sent.push({ ...command, number: this.#nextNumber++ });
+    this.#unsent = [];
+    const due = this.#sent.filter(({ number }) => number >= this.#sentBelow);
+    this.#sentBelow = this.#nextNumber;
+    return due;
+  }
+  /** Settles the commands that a new frame holds, and those that it has gone past. */
+  logged(frame, periodMs) {
+    const own = frame.commandsOf(this.#seat);
+    this.#budget?.accountFor(frame.number, costOf(own));
+    for (const { number } of own) {
+      for (const command of this.#remove(0, number)) {
+        if (command.aimedAt > 0) this.input.landed(command.aimedAt, frame.number, periodMs);
+        if (command.number < number) this.#refuse(command.id, "unknown");
+        else if (this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
+      }
+    }
+  }
+  refused({ reason, first, last }) {
+    for (const { id, aimedAt } of this.#remove(first, last)) {
+      if (aimedAt > 0) this.input.sendAgain();
+      this.#refuse(id, REASONS2[reason] ?? "unknown");
+    }
+  }
+  /** Keeps again this seat's commands from frames that a move has voided. */
+  takeBack(frames) {
+    const voided = frames.flatMap(
+      (frame) => frame.commandsOf(this.#seat).map(({ number, payload }) => {
+        const timing = { framesHeld: frame.number - 1, lastFrame: 0, aimedAt: 0, expectedIn: 0 };
+        const remembered = this.#landed.findLast((command) => command.number === number);
+        return remembered ?? { id: void 0, number, payload, ...timing };
+      })
+    );
+    this.#sent = [...voided, ...this.#sent];
+    this.#pendingBytes += costOf(voided);
+  }
+  #remove(first, last) {
+    const placeOf = (number) => {
+      const place = this.#sent.findIndex((command) => command.number >= number);
+      return place < 0 ? this.#sent.length : place;
+    };
+    const start2 = placeOf(first);
+    const named = this.#sent.splice(start2, placeOf(last + 1) - start2);
+    this.#pendingBytes -= costOf(named);
+    return named;
+  }
+  #refuse(id, reason) {
+    if (id !== void 0) this.#events.push({ kind: "refused", command: id, reason });
+  }
+};
+
+// src/client/room-status.ts
+var RoomStatus = class {
+  loading = [];
+  lagging = [];
+  pauseBudgetsMs = [];
+  #events;
+  #pause;
+  constructor(events) {
+    this.#events = events;
+  }
+  pause(now) {
+    if (!this.#pause) return void 0;
+    return { seat: this.#pause.seat, resumesInMs: Math.max(this.#pause.endsAt - now, 0) };
+  }
+  /** A new connection is told what holds now, but not what has ended meanwhile. */
+  welcomed(seats) {
+    this.#pause = void 0;
+    this.lagging = [];
+    if (this.loading.length === 0) this.loading = new Array(seats).fill(0);
+  }
+  apply(notice, now) {
+    switch (notice.case) {
+      case "loading":
+        this.loading = [...notice.value.percent];
+        break;
+      case "pauses": {
+        const { seat, resumesInMs, budgetMs } = notice.value;
+        this.#pause = seat === void 0 ? void 0 : { seat, endsAt: now + resumesInMs };
+        this.pauseBudgetsMs = budgetMs;
+        break;
+      }
+      case "lagging":
+        this.lagging = notice.value.seats.map(({ seat, behindMs, forfeitsInS }) => {
+          return { seat, behindMs, forfeitsInSeconds: forfeitsInS };
+        });
+        break;
+      case "chat": {
+        const { seat, text, isForTeam } = notice.value;
+        this.#events.push({ kind: "chat", seat, text, audience: isForTeam ? "team" : "all" });
+        break;
+      }
+      case "declined":
+        this.#events.push({ kind: "declined", reason: declineReason(notice.value) });
+    }
+  }
+};
+
+// src/game/setup.ts
+var MAX_FRAME_RATE = 120;
+var MAX_SEATS = 64;
+var MAX_ASSETS = 64;
+function setupFrom(message) {
+  if (!message) throw new RangeError("the setup is missing");
+  const { seed, frameRate, config, seats, assets } = message;
+  if (frameRate < 1 || frameRate > MAX_FRAME_RATE || seats.length > MAX_SEATS) {
+    throw new RangeError(`the setup has ${seats.length} seats at ${frameRate} frames a second`);
+  }
+  if (assets.length > MAX_ASSETS) throw new RangeError(`the setup has ${assets.length} assets`);
+  return {
+    seed,
+    frameRate,
+    config: fromUtf8(config),
+    seats: seats.map(({ team, bot, open, data }) => ({
+      team,
+      isBot: bot,
+      isOpen: open,
+      data: fromUtf8(data)
+    })),
+    assetSha256s: assets.map((id) => toHex(id))
+  };
+}
+
+// src/game/calls.ts
+function start(game, setup) {
+  if ("assetSha256s" in setup && setup.assetSha256s.length !== (setup.assets?.length ?? 0)) {
+    throw new TickwardenError("usage", "The setup lacks its assets; get them with fetchAssets.");
+  }
+  game.start(game instanceof WasmSimulation ? setup : decodeSetup(encodeSetup(setup)));
+}
+function step(game, frame) {
+  return game.step(game instanceof WasmSimulation ? frame : decodeFrame(encodeFrame(frame)));
+}
+
+// src/game/snapshot.ts
+function restore(simulation, setup, snapshot) {
+  try {
+    if (snapshot) {
+      simulation.load(snapshot.bytes);
+      return snapshot.frame;
+    }
+  } catch {
+  }
+  start(simulation, setup);
+  return 0;
+}
+
+// src/client/history.ts
+var History = class {
+  #maxBytes;
+  #snapshots = [];
+  #bytes = 0;
+  constructor(maxBytes) {
+    this.#maxBytes = maxBytes;
+  }
+  /** Adds the newest, and drops those that are before `oldestFrame` or do not fit. */
+  add(snapshot, oldestFrame) {
+    this.#snapshots.push(snapshot);
+    this.#bytes += snapshot.bytes.length;
+    for (let [oldest] = this.#snapshots; oldest; [oldest] = this.#snapshots) {
+      if (oldest.frame >= oldestFrame && this.#bytes <= this.#maxBytes) break;
+      this.#bytes -= oldest.bytes.length;
+      this.#snapshots.shift();
+    }
+  }
+  atOrBefore(frame) {
+    return this.#snapshots.findLast((snapshot) => snapshot.frame <= frame);
+  }
+  atOrAfter(frame) {
+    return this.#snapshots.find((snapshot) => snapshot.frame >= frame);
+  }
+  cutAfter(frame) {
+    this.#snapshots = this.#snapshots.filter((snapshot) => snapshot.frame <= frame);
+    this.#bytes = this.#snapshots.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  }
+};
+
+// src/client/confirmed.ts
+var ConfirmedGame = class {
+  simulation;
+  startHash;
+  canSave;
+  setup;
+  #history;
+  /** A state that does not is not worth saving on every frame. */
+  #fitsHistory;
+  #frame = 0;
+  #outcome;
+  #jumps = 0;
+  constructor(simulation, setup, historyBytes) {
+    this.simulation = simulation;
+    this.setup = setup;
+    this.#history = new History(historyBytes);
+    start(simulation, setup);
+    this.startHash = simulation.hash();
+    const first = simulation.save();
+    this.canSave = first !== void 0;
+    this.#fitsHistory = (first?.length ?? Infinity) <= historyBytes;
+  }
+  get frame() {
+    return this.#frame;
+  }
+  /** Once it has ended, at `frame`. */
+  get outcome() {
+    return this.#outcome;
+  }
+  /** Rises whenever the state changes other than by a step, which voids any copy of it. */
+  get jumps() {
+    return this.#jumps;
+  }
+  /** Runs the next frame. States from `keepFrom` on go into the history. */
+  step(frame, keepFrom) {
+    this.#outcome = step(this.simulation, frame);
+    this.#frame = frame.number;
+    const snapshot = this.#fitsHistory && frame.number >= keepFrom ? this.save() : void 0;
+    if (snapshot) this.#history.add(snapshot, keepFrom);
+  }
+  save() {
+    const bytes = this.canSave ? this.simulation.save() : void 0;
+    return bytes && { frame: this.#frame, bytes };
+  }
+  /** The earliest state that it still has from `frame` on. */
+  earliestFrom(frame) {
+    return this.#history.atOrAfter(frame) ?? (this.#frame >= frame ? this.save() : void 0);
+  }
+  /** Goes back to `frame` or an earlier one, if it is past that. */
+  rewind(frame) {
+    if (this.#frame > frame) this.#jump(this.#history.atOrBefore(frame));
+  }
+  /** Gives up all states of its own for the referee's, or for the start. */
+  replace(snapshot) {
+    this.#history.cutAfter(0);
+    this.#jump(snapshot);
+    if (snapshot?.frame === this.#frame) this.#history.add(snapshot, 0);
+  }
+  #jump(snapshot) {
+    this.#frame = restore(this.simulation, this.setup, snapshot);
+    this.#history.cutAfter(this.#frame);
+    this.#outcome = void 0;
+    this.#jumps += 1;
+  }
+};
+
+// src/view.ts
+var Camera = class {
+  #take;
+  #older;
+  #newer;
+  constructor(take) {
+    this.#take = take;
+  }
+  /** Pictures the game, which stands at `frame`. */
+  shoot(frame) {
+    if (this.#newer?.frame !== frame) {
+      this.#older = this.#newer;
+      this.#newer = { frame, picture: this.#take() };
+    }
+    return this.#newer.picture;
+  }
+  /** The view of the game, which stands at `frame`. */
+  view(frame, fraction) {
+    const current = this.shoot(frame);
+    const before = this.#older?.frame === frame - 1 ? this.#older : { frame, picture: current };
+    return { previous: before.picture, previousFrame: before.frame, current, frame, fraction };
+  }
+  /** For when the game's past has changed. */
+  forget() {
+    this.#older = this.#newer = void 0;
+  }
+};
+
+// src/client/prediction.ts
+var MAX_LEAD = 32;
+var Prediction = class {
+  #simulation;
+  #camera;
+  /** The frames that the copy has run and the confirmed game has not, as the game got them. */
+  #guesses = /* @__PURE__ */ new Map();
+  #frame = 0;
+  #hasEnded = false;
+  /** The confirmed game's `jumps` when the copy was loaded. */
+  #jumps;
+  #fault;
+  constructor(simulation, picture) {
+    this.#simulation = simulation;
+    this.#camera = new Camera(() => picture(simulation));
+  }
+  get fault() {
+    return this.#fault;
+  }
+  /** Runs the copy to `goal`. Undefined once it has failed. */
+  view(input, goal, fraction) {
+    if (this.#fault !== void 0) return void 0;
+    try {
+      if (!this.#holds(input, goal)) this.#reload(input.confirmed);
+      while (this.#frame < goal && !this.#hasEnded) {
+        if (this.#frame === goal - 1) this.#camera.shoot(this.#frame);
+        this.#step(guess(input, this.#frame + 1));
+      }
+      return this.#camera.view(this.#frame, this.#frame === goal ? fraction : 1);
+    } catch (thrown) {
+      this.#fault = messageOf(thrown);
+      return void 0;
+    }
+  }
+  /** Whether all that the copy has run is still the best guess. */
+  #holds(input, goal) {
+    const { frame, jumps } = input.confirmed;
+    if (jumps !== this.#jumps || this.#frame < frame || this.#frame > goal) return false;
+    for (const [number, guessed] of this.#guesses) {
+      if (!equalBytes(guessed, encodeFrame(guess(input, number)))) return false;
+      if (number <= frame) this.#guesses.delete(number);
+    }
+    return true;
+  }
+  #reload(confirmed) {
+    const snapshot = confirmed.save();
+    if (!snapshot) throw new Error("The game cannot save, so it cannot be predicted.");
+    const needsAssets = this.#jumps === void 0 && confirmed.setup.assets?.length;
+    if (needsAssets) start(this.#simulation, confirmed.setup);
+    this.#simulation.load(snapshot.bytes);
+    this.#frame = snapshot.frame;
+    this.#jumps = confirmed.jumps;
+    this.#hasEnded = false;
+    this.#guesses.clear();
+    this.#camera.forget();
+  }
+  #step(frame) {
+    this.#hasEnded = step(this.#simulation, frame) !== void 0;
+    this.#frame = frame.number;
+    this.#guesses.set(frame.number, encodeFrame(frame));
+  }
+};
+function guess({ log, seat, pending }, number) {
+  const logged = log.frame(number);
+  if (logged) return logged;
+  const entries = [];
+  let landsIn = log.length + 1;
+  let isLastAnInput = false;
+  for (const { expectedIn, lastFrame, aimedAt, payload } of pending) {
+    landsIn = Math.max(landsIn, expectedIn);
+    if (landsIn !== number || lastFrame !== 0 && lastFrame < number) continue;
+    if (isLastAnInput && aimedAt > 0) entries.pop();
+    entries.push({ kind: "command", seat, payload });
+    isLastAnInput = aimedAt > 0;
+  }
+  return { number, entries };
+}
+
+// src/offline/play.ts
+var OfflinePlay = class {
+  game;
+  #frames;
+  #context;
+  #camera;
+  #prediction;
+  /** Frame N is due when this reaches N. */
+  #place;
+  /** Whether the confirmed game was drawn since frames last ran. If not, it needs no pictures. */
+  #isWatched = false;
+  constructor(game, setup, frames, context) {
+    const { picture } = context.options;
+    this.game = new ConfirmedGame(game.simulation, setup, 0);
+    this.#frames = frames;
+    this.#context = context;
+    this.#camera = new Camera(() => picture(game.simulation));
+    this.#prediction = game.prediction && new Prediction(game.prediction, picture);
+    this.#place = frames.log.length;
+  }
+  get frame() {
+    return this.game.frame;
+  }
+  get hash() {
+    return toHex(this.game.simulation.hash());
+  }
+  get ending() {
+    const { frame, outcome } = this.game;
+    return outcome && { frame, outcome, hash: this.hash };
+  }
+  /** While it runs the frames that an earlier client saved. */
+  get catchUp() {
+    const { frame, outcome } = this.game;
+    const target = this.#frames.log.length;
+    return frame < target && !outcome ? { frame, target, fraction: frame / target } : void 0;
+  }
+  get predictionFault() {
+    return this.#prediction?.fault;
+  }
+  view() {
+    this.#isWatched = true;
+    return this.#camera.view(this.frame, this.#fraction);
+  }
+  /** A command lands in the very next frame. */
+  predictedView() {
+    if (this.catchUp || this.game.outcome || this.#frames.isTimeUp) return this.view();
+    const { seat, outbox } = this.#context;
+    const input = { confirmed: this.game, log: this.#frames.log, seat, pending: outbox.pending };
+    return this.#prediction?.view(input, this.frame + 1, this.#fraction) ?? this.view();
+  }
+  /** Moves the clock on by so many frames, and runs those that are due by the `deadline`. */
+  run(frames, deadline) {
+    const { log } = this.#frames;
+    const place = this.catchUp ? log.length : Math.max(this.#place, this.frame) + frames;
+    while (this.frame + 1 <= place && !this.game.outcome) {
+      if (this.frame === log.length && !this.#frames.isTimeUp) this.#frames.close();
+      const frame = log.frame(this.frame + 1);
+      if (!frame) break;
+      if (this.#isWatched && place < frame.number + 1) this.#camera.shoot(this.frame);
+      this.game.step(frame, Infinity);
+      for (const event of frame.entries) {
+        if (event.kind !== "command") this.#context.events.push({ kind: "log", event });
+      }
+      if (this.#context.clock() >= deadline) break;
+    }
+    this.#isWatched = false;
+    this.#place = place < this.frame + 1 ? place : this.frame;
+  }
+  get #fraction() {
+    return Math.min(Math.max(this.#place - this.frame, 0), 1);
+  }
+};
+
+// src/game/log.ts
+var MAX_FRAMES = 14e5;
+var MAX_LOG_BYTES = 256 * 1024 * 1024;
+var MAX_FRAME_BYTES = 65536;
+var MAX_LISTED_EVENTS = 1e5;
+var Log = class {
+  #frames = [];
+  #events = [];
+  #bytes = 0;
+  get length() {
+    return this.#frames.length;
+  }
+  get frames() {
+    return this.#frames;
+  }
+  get events() {
+    return this.#events;
+  }
+  frame(number) {
+    return this.#frames[number - 1];
+  }
+  /** Adds one frame, and gives it. */
+  push(bytes) {
+    if (bytes.length > MAX_FRAME_BYTES) throw new RangeError(`a frame has ${bytes.length} bytes`);
+    if (this.length >= MAX_FRAMES || this.#bytes + bytes.length > MAX_LOG_BYTES) {
+      throw new RangeError("the log is longer than that of any match");
+    }
+    const frame = new LoggedFrame(this.length + 1, bytes);
+    const entries = frame.entries;
+    this.#frames.push(frame);
+    this.#bytes += bytes.length;
+    for (const entry of entries) {
+      if (entry.kind === "command" || this.#events.length >= MAX_LISTED_EVENTS) continue;
+      this.#events.push(entry);
+    }
+    return frame;
+  }
+  /** Adds whole frames that stand back to back, each behind its length. */
+  extend(bytes) {
+    const reader = new Reader(bytes);
+    while (reader.remaining > 0) this.push(reader.take(reader.varint()));
+  }
+  /** The frames after `after` and up to `last`, each behind its length, cut into parts. */
+  *encode(after, last, partBytes) {
+    let writer = new Writer();
+    for (const frame of this.#frames.slice(after, last)) {
+      frame.writeTo(writer);
+      if (writer.length < partBytes) continue;
+      let rest = writer.finish();
+      for (; rest.length >= partBytes; rest = rest.subarray(partBytes)) {
+        yield rest.subarray(0, partBytes);
+      }
+      writer = new Writer().put(rest);
+    }
+    if (writer.length > 0) yield writer.finish();
+  }
+  /** Removes the frames after `frame`, and gives them. */
+  cutAfter(frame) {
+    const dropped = this.#frames.splice(frame);
+    for (const { byteLength } of dropped) this.#bytes -= byteLength;
+    this.#events = this.#events.filter((event) => event.frame <= frame);
+    return dropped;
+  }
+};
+
+// src/offline/run-log.ts
+var TIME_UP = Uint8Array.of(68, 255, 1, 0);
+var RunLog = class {
+  /** As the game gets them. */
+  log = new Log();
+  #rules;
+  #outbox;
+  #budget;
+  /** As they are uploaded, which is without the `end` event. */
+  #encoded = [];
+  #waiting = [];
+  constructor(rules, outbox) {
+    this.#rules = rules;
+    this.#outbox = outbox;
+    this.#budget = new Budget(rules.input, rules.frameRate);
+    outbox.welcomed({ nextCommand: 0, input: rules.input }, rules.frameRate);
+  }
+  get isTimeUp() {
+    return this.log.length >= this.#rules.maxFrames;
+  }
+  /** The frames after this one, in the log encoding. */
+  encodeAfter(frame) {
+    return concat(this.#encoded.slice(frame));
+  }
+  /** Takes the frames that an earlier client saved, as far as they are whole and within the rules. */
+  restore(saved) {
+    let nextCommand = 0;
+    try {
+      for (const reader = new Reader(saved); reader.remaining > 0 && !this.isTimeUp; ) {
+        const bytes = reader.take(reader.varint());
+        const frame = new LoggedFrame(0, bytes);
+        const own = frame.commandsOf(this.#rules.seat);
+        if (own.length < frame.entries.length || costOf(own) > this.#allowedBytes) break;
+        this.#add(bytes);
+        nextCommand = Math.max(nextCommand, ...own.map(({ number }) => number + 1));
+      }
+    } catch (cause) {
+      if (!(cause instanceof RangeError)) throw cause;
+    }
+    this.#outbox.welcomed({ nextCommand }, this.#rules.frameRate);
+  }
+  get #allowedBytes() {
+    return Math.min(this.#rules.input.frameBytes, this.#budget.read(0).leftBytes);
+  }
+  /** Closes the next frame, with as many of the waiting commands as it has room for. */
+  close() {
+    const all = [...this.#waiting, ...this.#outbox.takeDue()];
+    const due = all.filter(({ aimedAt }, at) => aimedAt === 0 || !all[at + 1]?.aimedAt);
+    const [writer, frame] = [new Writer(), this.log.length + 1];
+    let [spent, taken] = [0, 0];
+    for (const command of due) {
+      const { number, payload, lastFrame } = command;
+      const total = spent + costOf([command]);
+      if (total > this.#rules.input.frameBytes) break;
+      taken += 1;
+      const hasExpired = lastFrame > 0 && lastFrame < frame;
+      if (hasExpired || total > this.#allowedBytes) {
+        const reason = hasExpired ? Refused_Reason.EXPIRED : Refused_Reason.OVER_BUDGET;
+        this.#outbox.refused({ reason, first: number, last: number });
+      } else {
+        writer.u8(this.#rules.seat).varint(number).varint(payload.length).put(payload);
+        spent = total;
+      }
+    }
+    this.#waiting = due.slice(taken);
+    this.#add(writer.finish());
+  }
+  #add(entries) {
+    this.#encoded.push(new Writer().varint(entries.length).put(entries).finish());
+    const isLast = this.log.length + 1 === this.#rules.maxFrames;
+    const frame = this.log.push(isLast ? concat([entries, TIME_UP]) : entries);
+    this.#budget.accountFor(frame.number, costOf(frame.commandsOf(this.#rules.seat)));
+    this.#outbox.logged(frame, 0);
+  }
+};
+
+// src/offline/session.ts
+var LONGEST_GAP_MS = 250;
+var DEV_VERSION = "@dev-";
+var OfflineSession = class {
+  events = new EventQueue();
+  roomStatus = new RoomStatus(this.events);
+  linkStats = {
+    roundTripMs: void 0,
+    jitterMs: 0,
+    bufferMs: 0,
+    bufferedFrames: 0,
+    bytesSent: 0,
+    bytesReceived: 0
+  };
+  frames;
+  setup;
+  play;
+  speed = 1;
+  hasSurrendered = false;
+  /** Set while its log cannot be uploaded. */
+  waiting;
+  #ticket;
+  #run;
+  #context;
+  #game;
+  #polledAt;
+  #inputs = 0;
+  #isPaused = false;
+  #end;
+  constructor(ticket, run, options, clock) {
+    const [{ events }, { seat }, { maxFrames = 0, input } = {}] = [this, ticket, run.rules];
+    if (!input || !run.setup)
+      throw new TickwardenError("ticket", "The ticket's run is incomplete.");
+    const outbox = new Outbox(seat, events);
+    this.setup = setupFrom(run.setup);
+    this.frames = new RunLog({ seat, frameRate: this.setup.frameRate, maxFrames, input }, outbox);
+    this.#ticket = ticket;
+    this.#run = run;
+    this.#context = { seat, options, outbox, events, clock };
+  }
+  get setupWithoutAssets() {
+    return this.setup.assetSha256s.length > 0 && !this.setup.assets ? this.setup : void 0;
+  }
+  get isOver() {
+    return this.#end !== void 0;
+  }
+  get error() {
+    return this.#end?.error;
+  }
+  get status() {
+    if (this.#end) return this.#end.error ? "failed" : "finished";
+    if (!this.play) return "loading";
+    if (this.play.catchUp) return "catchingUp";
+    const { isTimeUp, log } = this.frames;
+    if (this.play.game.outcome || isTimeUp || this.hasSurrendered && log.length > 0)
+      return "ending";
+    return this.#isPaused ? "paused" : "playing";
+  }
+  get paused() {
+    return this.#isPaused ? { seat: this.#ticket.seat, resumesInMs: Infinity } : void 0;
+  }
+  get inputBudget() {
+    return this.#context.outbox.inputBudget;
+  }
+  reportProgress() {
+  }
+  ready(game) {
+    checkGame(game, this.#game);
+    this.#game = game;
+    this.#guard(() => this.#load());
+  }
+  takeAssets(setup) {
+    this.setup = setup;
+    this.#guard(() => this.#load());
+  }
+  setInput(input) {
+    this.#context.outbox.setInput(input);
+  }
+  send(payload, lifetimeMs) {
+    const held = this.frames.log.length;
+    const frames = Math.floor((lifetimeMs ?? 0) * this.setup.frameRate / 1e3) || 0;
+    const lastFrame = lifetimeMs === void 0 ? 0 : Math.max(held + frames, 1);
+    const timing = { framesHeld: held, lastFrame, expectedIn: held + 1 };
+    return this.#context.outbox.add(
+      payload,
+      this.#end || this.status === "ending" ? void 0 : timing
+    );
+  }
+  request(what) {
+    this.#isPaused = what === "pause";
+  }
+  surrender() {
+    this.hasSurrendered = true;
+  }
+  chat(audience, text) {
+    this.events.push({ kind: "chat", seat: this.#ticket.seat, audience, text });
+  }
+  close() {
+    this.#end ??= { error: void 0 };
+  }
+  fail(error) {
+    this.#end ??= { error };
+  }
+  poll() {
+    const { clock, options, outbox } = this.#context;
+    const [now, held] = [clock(), this.frames.log.length];
+    const elapsedMs = Math.min(now - (this.#polledAt ?? now), LONGEST_GAP_MS);
+    this.#polledAt = now;
+    if (!this.play || this.status === "ending") return;
+    if (!this.#isPaused) outbox.addInput(this.#inputs += 1e3, held, held + 1);
+    const bound = this.#run.rules?.offline?.maxSpeed ?? 0;
+    const speed = this.#isPaused ? 0 : Math.min(this.speed, bound > 0 ? bound : Infinity);
+    const frames = speed === Infinity ? speed : speed * elapsedMs * this.setup.frameRate / 1e3;
+    const deadline = now + (options.timeBudgetMs ?? DEFAULT_BUDGET_MS);
+    this.#guard(() => this.play?.run(this.hasSurrendered ? 1 : frames, deadline));
+  }
+  #load() {
+    if (!this.#game || this.setupWithoutAssets) return;
+    const { game } = this.#ticket;
+    const isSameGame = game.includes(DEV_VERSION) ? game.split("@")[0] === this.#game.game.split("@")[0] : game === this.#game.game;
+    const play = isSameGame ? new OfflinePlay(this.#game, this.setup, this.frames, this.#context) : void 0;
+    const { startHash } = this.#run;
+    if (!play || startHash.length > 0 && !equalBytes(startHash, play.game.startHash)) {
+      throw new TickwardenError(
+        "outdated",
+        `This client's game is not the match's, which is ${game}.`
+      );
+    }
+    this.play = play;
+    this.events.push({ kind: "started" });
+  }
+  #guard(action) {
+    if (this.#end) return;
+    try {
+      action();
+    } catch (cause) {
+      this.fail(asError(cause, "game", "The game failed"));
+    }
+  }
+};
+
 // src/client/driver.ts
 var TICK_MS = 25;
 var MAX_BUFFERED_BYTES = 256 * 1024;
 var MAX_ROUTE_BYTES = 16 * 1024;
 var ROUTE_TIMEOUT_MS = 3e3;
-var ASSET_RETRY_MS = 2e3;
-var ASSET_PATIENCE_MS = 12e4;
 var Driver = class {
   #session;
   #ticket;
@@ -4532,25 +5703,30 @@ var Driver = class {
   #Socket;
   #timer;
   #abort = new AbortController();
+  #assets;
   #socket;
   /** Each one turns to the next center. */
   #routeFailures = 0;
-  #fetchAssetsAt = 0;
-  #assetsFailedAt;
   constructor(session, ticket, key, options) {
     this.#session = session;
     this.#ticket = ticket;
     this.#pass = routePass(key);
     this.#options = options;
     this.#Socket = options.WebSocket ?? globalSocket();
+    const centers = options.centers ?? ticket.centers;
+    this.#assets = new AssetFetcher(
+      session,
+      { ...options, centers },
+      this.#abort.signal,
+      () => this.flush()
+    );
     this.#timer = setInterval(() => this.#wake(), TICK_MS);
     this.flush();
   }
   /** Carries out whatever the session wants done. */
   flush() {
     for (const output of this.#session.takeOutputs()) this.#carryOut(output);
-    const setup = this.#session.setupWithoutAssets;
-    if (setup && performance.now() >= this.#fetchAssetsAt) void this.#fetchAssets(setup);
+    this.#assets.poll();
     if (!this.#session.isOver) return;
     clearInterval(this.#timer);
     this.#abort.abort();
@@ -4600,24 +5776,6 @@ var Driver = class {
       if (data instanceof ArrayBuffer) relay({ kind: "packet", packet: new Uint8Array(data) });
     });
   }
-  async #fetchAssets(setup) {
-    this.#fetchAssetsAt = Infinity;
-    const { centers = this.#ticket.centers, fetch: fetch2, onAssetProgress: onProgress } = this.#options;
-    try {
-      const { signal } = this.#abort;
-      this.#session.takeAssets(await fetchAssets(setup, { centers, fetch: fetch2, onProgress, signal }));
-    } catch (cause) {
-      const [error, now] = [
-        asError(cause, "asset", "An asset cannot be fetched"),
-        performance.now()
-      ];
-      this.#assetsFailedAt ??= now;
-      const isPassing = error.code === "unreachable" && now - this.#assetsFailedAt < ASSET_PATIENCE_MS;
-      if (isPassing) this.#fetchAssetsAt = now + ASSET_RETRY_MS;
-      else this.#session.fail(error);
-    }
-    this.flush();
-  }
   async #askRoute({ proof }) {
     const { matchId, seat } = this.#ticket;
     const action = proof ? `check-in/${toHex(proof)}` : "route";
@@ -4652,26 +5810,6 @@ function globalSocket() {
 }
 function isPageSecure() {
   return typeof location !== "undefined" && location.protocol === "https:";
-}
-
-// src/game/setup.ts
-var MAX_FRAME_RATE = 120;
-var MAX_SEATS = 64;
-var MAX_ASSETS = 64;
-function setupFrom(message) {
-  if (!message) throw new RangeError("the setup is missing");
-  const { seed, frameRate, config, seats, assets } = message;
-  if (frameRate < 1 || frameRate > MAX_FRAME_RATE || seats.length > MAX_SEATS) {
-    throw new RangeError(`the setup has ${seats.length} seats at ${frameRate} frames a second`);
-  }
-  if (assets.length > MAX_ASSETS) throw new RangeError(`the setup has ${assets.length} assets`);
-  return {
-    seed,
-    frameRate,
-    config: fromUtf8(config),
-    seats: seats.map(({ team, bot, data }) => ({ team, isBot: bot, data: fromUtf8(data) })),
-    assetSha256s: assets.map((id) => toHex(id))
-  };
 }
 
 // ../../node_modules/@noble/ciphers/_arx.js
@@ -5641,8 +6779,12 @@ var RouteFinder = class {
     const { state, server, epoch, waiting } = answer?.status === 200 ? parseBody(answer.body) : {};
     this.#areCentersSilent = typeof state !== "string";
     if (this.#areCentersSilent) return false;
-    if (this.#deadEnd?.error.code === "ticket") this.#deadEnd = void 0;
-    if (state !== "loading" && state !== "running") {
+    const code = this.#deadEnd?.error.code;
+    if (code === "ticket" || code === "suspended" && state !== "suspended")
+      this.#deadEnd = void 0;
+    if (state === "suspended") {
+      this.#deadEnd ??= { error: suspension(), at: now };
+    } else if (state !== "loading" && state !== "running") {
       const error = state === "cancelled" ? new TickwardenError("cancelled", "The match was cancelled.") : new TickwardenError("over", "The match is over.");
       this.#deadEnd ??= { error, at: now + LINGER_MS };
     }
@@ -5857,76 +6999,6 @@ var ServerLink = class {
   }
 };
 
-// src/client/events.ts
-var REASONS = {
-  [Declined.NOT_PLAYING]: "notPlaying",
-  [Declined.NO_PAUSE_LEFT]: "noPauseLeft",
-  [Declined.ALREADY_PAUSED]: "alreadyPaused",
-  [Declined.NOT_OWN_PAUSE]: "notOwnPause",
-  [Declined.CHAT_TOO_FAST]: "chatTooFast",
-  [Declined.CHAT_MALFORMED]: "chatMalformed"
-};
-function declineReason(declined) {
-  return REASONS[declined] ?? "unknown";
-}
-var MAX_EVENTS = 1024;
-var EventQueue = class {
-  #events = [];
-  push(event) {
-    if (this.#events.push(event) > MAX_EVENTS) this.#events.shift();
-  }
-  take() {
-    return this.#events.splice(0);
-  }
-};
-
-// src/client/room-status.ts
-var RoomStatus = class {
-  loading = [];
-  lagging = [];
-  pauseBudgetsMs = [];
-  #events;
-  #pause;
-  constructor(events) {
-    this.#events = events;
-  }
-  pause(now) {
-    if (!this.#pause) return void 0;
-    return { seat: this.#pause.seat, resumesInMs: Math.max(this.#pause.endsAt - now, 0) };
-  }
-  /** A new connection is told what holds now, but not what has ended meanwhile. */
-  welcomed(seats) {
-    this.#pause = void 0;
-    this.lagging = [];
-    if (this.loading.length === 0) this.loading = new Array(seats).fill(0);
-  }
-  apply(notice, now) {
-    switch (notice.case) {
-      case "loading":
-        this.loading = [...notice.value.percent];
-        break;
-      case "pauses": {
-        const { seat, resumesInMs, budgetMs } = notice.value;
-        this.#pause = seat === void 0 ? void 0 : { seat, endsAt: now + resumesInMs };
-        this.pauseBudgetsMs = budgetMs;
-        break;
-      }
-      case "lagging":
-        this.lagging = notice.value.seats.map(({ seat, behindMs, forfeitsInS }) => {
-          return { seat, behindMs, forfeitsInSeconds: forfeitsInS };
-        });
-        break;
-      case "chat": {
-        const { seat, text, isForTeam } = notice.value;
-        this.#events.push({ kind: "chat", seat, text, audience: isForTeam ? "team" : "all" });
-        break;
-      }
-      case "declined":
-        this.#events.push({ kind: "declined", reason: declineReason(notice.value) });
-    }
-  }
-};
-
 // src/client/closing-errors.ts
 function dismissalError({ reason, detail }) {
   const because = detail ? `: ${detail}` : ".";
@@ -5959,430 +7031,6 @@ function closingError({ closing }) {
       return void 0;
   }
 }
-
-// src/client/budget.ts
-var COMMAND_OVERHEAD_BYTES = 8;
-function costOf(commands) {
-  return commands.reduce((sum, { payload }) => sum + payload.length + COMMAND_OVERHEAD_BYTES, 0);
-}
-var Budget = class {
-  limits;
-  #frameRate;
-  #spent = 0;
-  constructor(limits, frameRate) {
-    this.limits = limits;
-    this.#frameRate = frameRate;
-  }
-  /** This frame has arrived, and held so many bytes of the seat's commands. */
-  accountFor(frame, spentBytes) {
-    const share = this.#earnedBy(frame) - this.#earnedBy(frame - 1);
-    this.#spent = Math.max(this.#spent + spentBytes - share, 0);
-  }
-  /** `pendingBytes` is the cost of the commands that are not in the log yet. */
-  read(pendingBytes) {
-    const { burstBytes, bytesPerS, maxCommandBytes } = this.limits;
-    const leftBytes = Math.max(burstBytes - this.#spent - pendingBytes, 0);
-    return { leftBytes, burstBytes, bytesPerSecond: bytesPerS, maxCommandBytes };
-  }
-  #earnedBy(frame) {
-    return Math.floor(this.limits.bytesPerS * frame / this.#frameRate);
-  }
-};
-
-// src/client/input.ts
-var LEAST_INTERVAL_MS = 4;
-var FIRST_MARGIN_MS = 30;
-var LONGEST_MARGIN_MS = 150;
-var MARGIN_STEP_MS = 8;
-var HITS_PER_MISS = 400;
-var HeldInput = class {
-  /** How much earlier than a round trip an input must leave, to be in time through jitter. */
-  marginMs = 0;
-  #value;
-  /** The value that the server is sure to log, unless a later one replaces it. */
-  #sent;
-  #sentAt = -Infinity;
-  #lastAim = 0;
-  /** Inputs that were aimed up to here left before the margin last grew. */
-  #grewAfter = 0;
-  set(value) {
-    if (!this.#value) this.marginMs = FIRST_MARGIN_MS;
-    this.#value = new Uint8Array(value);
-  }
-  /** The value to send now for the frame `aim`, unless the server has it. */
-  take(now, aim) {
-    if (!this.#value || now - this.#sentAt < LEAST_INTERVAL_MS) return void 0;
-    if (this.#sent && equalBytes(this.#sent, this.#value)) return void 0;
-    [this.#sent, this.#sentAt, this.#lastAim] = [this.#value, now, aim];
-    return this.#value;
-  }
-  /** The last value may not be in the log, or the game may have let go of it. */
-  sendAgain() {
-    this.#sent = void 0;
-  }
-  /** An input that was aimed at one frame was logged or replaced in another. */
-  landed(aim, frame, periodMs) {
-    if (frame <= aim) {
-      this.marginMs = Math.max(this.marginMs - MARGIN_STEP_MS / HITS_PER_MISS, 0);
-    } else if ((frame - aim - 1) * periodMs <= LONGEST_MARGIN_MS && aim > this.#grewAfter) {
-      this.marginMs = Math.min(this.marginMs + MARGIN_STEP_MS, LONGEST_MARGIN_MS);
-      this.#grewAfter = this.#lastAim;
-    }
-  }
-};
-
-// src/client/outbox.ts
-var DEFAULT_COMMAND_BYTES = 1e3;
-var MAX_PENDING_BYTES = 256 * 1024;
-var BAD_NUMBER = 4294967295;
-var MAX_REMEMBERED = 1024;
-var REASONS2 = {
-  [Refused_Reason.TOO_LARGE]: "tooLarge",
-  [Refused_Reason.OVER_BUDGET]: "overBudget",
-  [Refused_Reason.NOT_PLAYING]: "notPlaying",
-  [Refused_Reason.EXPIRED]: "expired"
-};
-var Outbox = class {
-  input = new HeldInput();
-  #seat;
-  #events;
-  /** A command is numbered when it is first sent, since only a welcome says what is free. */
-  #unsent = [];
-  #sent = [];
-  #landed = [];
-  #nextId = 0;
-  #nextNumber = 0;
-  /** The server had those below this before this connection. */
-  #knownBelow = 0;
-  /** The server has those below this, or they are on their way on this connection. */
-  #sentBelow = 0;
-  /** The cost of the unsent and the sent. */
-  #pendingBytes = 0;
-  #budget;
-  constructor(seat, events) {
-    this.#seat = seat;
-    this.#events = events;
-  }
-  /** Those that are still expected to land, in order. */
-  get pending() {
-    return [...this.#sent.filter(({ number }) => number >= this.#knownBelow), ...this.#unsent];
-  }
-  get inputBudget() {
-    return this.#budget?.read(this.#pendingBytes);
-  }
-  get #isFull() {
-    const isOutOfNumbers = this.#nextNumber + this.#unsent.length >= BAD_NUMBER;
-    return this.#pendingBytes > MAX_PENDING_BYTES || isOutOfNumbers;
-  }
-  fits(payload) {
-    return payload.length <= (this.#budget?.limits.maxCommandBytes ?? DEFAULT_COMMAND_BYTES);
-  }
-  /** Adds the held input for the frame `aim`, if it has changed. */
-  addInput(now, framesHeld, aim) {
-    const payload = this.#isFull ? void 0 : this.input.take(now, aim);
-    if (!payload) return;
-    this.#unsent.push({
-      id: void 0,
-      payload,
-      framesHeld,
-      lastFrame: 0,
-      aimedAt: aim,
-      expectedIn: aim
-    });
-    this.#pendingBytes += costOf([{ payload }]);
-  }
-  /** Inputs that a lost connection did not deliver are stale by now, and the latest goes again. */
-  started() {
-    this.#unsent = this.#unsent.filter(({ aimedAt }) => aimedAt === 0);
-    this.#sent = this.#sent.filter(
-      ({ aimedAt, number }) => aimedAt === 0 || number < this.#knownBelow
-    );
-    this.#pendingBytes = costOf(this.#unsent) + costOf(this.#sent);
-    this.input.sendAgain();
-  }
-  /** Gives the command's id. Without a timing the seat is not playing, and it is refused. */
-  add(payload, timing) {
-    const id = this.#nextId++;
-    if (!timing) this.#refuse(id, "notPlaying");
-    else if (!this.fits(payload)) this.#refuse(id, "tooLarge");
-    else if (this.#isFull) this.#refuse(id, "overBudget");
-    else {
-      this.#unsent.push({ id, payload: new Uint8Array(payload), aimedAt: 0, ...timing });
-      this.#pendingBytes += costOf([{ payload }]);
-    }
-    return id;
-  }
-  /** Those below `nextCommand` are kept all the same: a failover could still lose them. */
-  welcomed({ nextCommand, input }, frameRate) {
-    if (input) this.#budget ??= new Budget(input, frameRate);
-    this.#knownBelow = this.#sentBelow = nextCommand;
-    this.#nextNumber = Math.max(this.#nextNumber, nextCommand);
-  }
-  /** Those that this connection has yet to carry. */
-  takeDue() {
-    for (const command of this.#unsent) this.#sent.push({ ...command, number: this.#nextNumber++ });
-    this.#unsent = [];
-    const due = this.#sent.filter(({ number }) => number >= this.#sentBelow);
-    this.#sentBelow = this.#nextNumber;
-    return due;
-  }
-  /** Settles the commands that a new frame holds, and those that it has gone past. */
-  logged(frame, periodMs) {
-    const own = frame.commandsOf(this.#seat);
-    this.#budget?.accountFor(frame.number, costOf(own));
-    for (const { number } of own) {
-      for (const command of this.#remove(0, number)) {
-        if (command.aimedAt > 0) this.input.landed(command.aimedAt, frame.number, periodMs);
-        if (command.number < number) this.#refuse(command.id, "unknown");
-        else if (this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
-      }
-    }
-  }
-  refused({ reason, first, last }) {
-    for (const { id, aimedAt } of this.#remove(first, last)) {
-      if (aimedAt > 0) this.input.sendAgain();
-      this.#refuse(id, REASONS2[reason] ?? "unknown");
-    }
-  }
-  /** Keeps again this seat's commands from frames that a move has voided. */
-  takeBack(frames) {
-    const voided = frames.flatMap(
-      (frame) => frame.commandsOf(this.#seat).map(({ number, payload }) => {
-        const timing = { framesHeld: frame.number - 1, lastFrame: 0, aimedAt: 0, expectedIn: 0 };
-        const remembered = this.#landed.findLast((command) => command.number === number);
-        return remembered ?? { id: void 0, number, payload, ...timing };
-      })
-    );
-    this.#sent = [...voided, ...this.#sent];
-    this.#pendingBytes += costOf(voided);
-  }
-  #remove(first, last) {
-    const placeOf = (number) => {
-      const place = this.#sent.findIndex((command) => command.number >= number);
-      return place < 0 ? this.#sent.length : place;
-    };
-    const start2 = placeOf(first);
-    const named = this.#sent.splice(start2, placeOf(last + 1) - start2);
-    this.#pendingBytes -= costOf(named);
-    return named;
-  }
-  #refuse(id, reason) {
-    if (id !== void 0) this.#events.push({ kind: "refused", command: id, reason });
-  }
-};
-
-// src/game/log.ts
-var MAX_FRAMES = 14e5;
-var MAX_LOG_BYTES = 256 * 1024 * 1024;
-var MAX_FRAME_BYTES = 65536;
-var MAX_LISTED_EVENTS = 1e5;
-var Log = class {
-  #frames = [];
-  #events = [];
-  #bytes = 0;
-  get length() {
-    return this.#frames.length;
-  }
-  get frames() {
-    return this.#frames;
-  }
-  get events() {
-    return this.#events;
-  }
-  frame(number) {
-    return this.#frames[number - 1];
-  }
-  /** Adds one frame, and gives it. */
-  push(bytes) {
-    if (bytes.length > MAX_FRAME_BYTES) throw new RangeError(`a frame has ${bytes.length} bytes`);
-    if (this.length >= MAX_FRAMES || this.#bytes + bytes.length > MAX_LOG_BYTES) {
-      throw new RangeError("the log is longer than that of any match");
-    }
-    const frame = new LoggedFrame(this.length + 1, bytes);
-    const entries = frame.entries;
-    this.#frames.push(frame);
-    this.#bytes += bytes.length;
-    for (const entry of entries) {
-      if (entry.kind === "command" || this.#events.length >= MAX_LISTED_EVENTS) continue;
-      this.#events.push(entry);
-    }
-    return frame;
-  }
-  /** Adds whole frames that stand back to back, each behind its length. */
-  extend(bytes) {
-    const reader = new Reader(bytes);
-    while (reader.remaining > 0) this.push(reader.take(reader.varint()));
-  }
-  /** The frames after `after` and up to `last`, each behind its length, cut into parts. */
-  *encode(after, last, partBytes) {
-    let writer = new Writer();
-    for (const frame of this.#frames.slice(after, last)) {
-      frame.writeTo(writer);
-      if (writer.length < partBytes) continue;
-      let rest = writer.finish();
-      for (; rest.length >= partBytes; rest = rest.subarray(partBytes)) {
-        yield rest.subarray(0, partBytes);
-      }
-      writer = new Writer().put(rest);
-    }
-    if (writer.length > 0) yield writer.finish();
-  }
-  /** Removes the frames after `frame`, and gives them. */
-  cutAfter(frame) {
-    const dropped = this.#frames.splice(frame);
-    for (const { byteLength } of dropped) this.#bytes -= byteLength;
-    this.#events = this.#events.filter((event) => event.frame <= frame);
-    return dropped;
-  }
-};
-
-// src/view.ts
-var Camera = class {
-  #take;
-  #older;
-  #newer;
-  constructor(take) {
-    this.#take = take;
-  }
-  /** Pictures the game, which stands at `frame`. */
-  shoot(frame) {
-    if (this.#newer?.frame !== frame) {
-      this.#older = this.#newer;
-      this.#newer = { frame, picture: this.#take() };
-    }
-    return this.#newer.picture;
-  }
-  /** The view of the game, which stands at `frame`. */
-  view(frame, fraction) {
-    const current = this.shoot(frame);
-    const before = this.#older?.frame === frame - 1 ? this.#older : { frame, picture: current };
-    return { previous: before.picture, previousFrame: before.frame, current, frame, fraction };
-  }
-  /** For when the game's past has changed. */
-  forget() {
-    this.#older = this.#newer = void 0;
-  }
-};
-
-// src/game/calls.ts
-function start(game, setup) {
-  if ("assetSha256s" in setup && setup.assetSha256s.length !== (setup.assets?.length ?? 0)) {
-    throw new TickwardenError("usage", "The setup lacks its assets; get them with fetchAssets.");
-  }
-  game.start(game instanceof WasmSimulation ? setup : decodeSetup(encodeSetup(setup)));
-}
-function step(game, frame) {
-  return game.step(game instanceof WasmSimulation ? frame : decodeFrame(encodeFrame(frame)));
-}
-
-// src/game/snapshot.ts
-function restore(simulation, setup, snapshot) {
-  try {
-    if (snapshot) {
-      simulation.load(snapshot.bytes);
-      return snapshot.frame;
-    }
-  } catch {
-  }
-  start(simulation, setup);
-  return 0;
-}
-
-// src/client/history.ts
-var History = class {
-  #maxBytes;
-  #snapshots = [];
-  #bytes = 0;
-  constructor(maxBytes) {
-    this.#maxBytes = maxBytes;
-  }
-  /** Adds the newest, and drops those that are before `oldestFrame` or do not fit. */
-  add(snapshot, oldestFrame) {
-    this.#snapshots.push(snapshot);
-    this.#bytes += snapshot.bytes.length;
-    for (let [oldest] = this.#snapshots; oldest; [oldest] = this.#snapshots) {
-      if (oldest.frame >= oldestFrame && this.#bytes <= this.#maxBytes) break;
-      this.#bytes -= oldest.bytes.length;
-      this.#snapshots.shift();
-    }
-  }
-  atOrBefore(frame) {
-    return this.#snapshots.findLast((snapshot) => snapshot.frame <= frame);
-  }
-  atOrAfter(frame) {
-    return this.#snapshots.find((snapshot) => snapshot.frame >= frame);
-  }
-  cutAfter(frame) {
-    this.#snapshots = this.#snapshots.filter((snapshot) => snapshot.frame <= frame);
-    this.#bytes = this.#snapshots.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  }
-};
-
-// src/client/confirmed.ts
-var ConfirmedGame = class {
-  simulation;
-  startHash;
-  canSave;
-  setup;
-  #history;
-  /** A state that does not is not worth saving on every frame. */
-  #fitsHistory;
-  #frame = 0;
-  #outcome;
-  #jumps = 0;
-  constructor(simulation, setup, historyBytes) {
-    this.simulation = simulation;
-    this.setup = setup;
-    this.#history = new History(historyBytes);
-    start(simulation, setup);
-    this.startHash = simulation.hash();
-    const first = simulation.save();
-    this.canSave = first !== void 0;
-    this.#fitsHistory = (first?.length ?? Infinity) <= historyBytes;
-  }
-  get frame() {
-    return this.#frame;
-  }
-  /** Once it has ended, at `frame`. */
-  get outcome() {
-    return this.#outcome;
-  }
-  /** Rises whenever the state changes other than by a step, which voids any copy of it. */
-  get jumps() {
-    return this.#jumps;
-  }
-  /** Runs the next frame. States from `keepFrom` on go into the history. */
-  step(frame, keepFrom) {
-    this.#outcome = step(this.simulation, frame);
-    this.#frame = frame.number;
-    const snapshot = this.#fitsHistory && frame.number >= keepFrom ? this.save() : void 0;
-    if (snapshot) this.#history.add(snapshot, keepFrom);
-  }
-  save() {
-    const bytes = this.canSave ? this.simulation.save() : void 0;
-    return bytes && { frame: this.#frame, bytes };
-  }
-  /** The earliest state that it still has from `frame` on. */
-  earliestFrom(frame) {
-    return this.#history.atOrAfter(frame) ?? (this.#frame >= frame ? this.save() : void 0);
-  }
-  /** Goes back to `frame` or an earlier one, if it is past that. */
-  rewind(frame) {
-    if (this.#frame > frame) this.#jump(this.#history.atOrBefore(frame));
-  }
-  /** Gives up all states of its own for the referee's, or for the start. */
-  replace(snapshot) {
-    this.#history.cutAfter(0);
-    this.#jump(snapshot);
-    if (snapshot?.frame === this.#frame) this.#history.add(snapshot, 0);
-  }
-  #jump(snapshot) {
-    this.#frame = restore(this.simulation, this.setup, snapshot);
-    this.#history.cutAfter(this.#frame);
-    this.#outcome = void 0;
-    this.#jumps += 1;
-  }
-};
 
 // src/client/frame-tags.ts
 var MAX_EARLY_TAGS = 1024;
@@ -6516,84 +7164,6 @@ var Playhead = class {
     return Math.min(Math.max(this.position - frame, 0), 1);
   }
 };
-
-// src/client/prediction.ts
-var MAX_LEAD = 32;
-var Prediction = class {
-  #simulation;
-  #camera;
-  /** The frames that the copy has run and the confirmed game has not, as the game got them. */
-  #guesses = /* @__PURE__ */ new Map();
-  #frame = 0;
-  #hasEnded = false;
-  /** The confirmed game's `jumps` when the copy was loaded. */
-  #jumps;
-  #fault;
-  constructor(simulation, picture) {
-    this.#simulation = simulation;
-    this.#camera = new Camera(() => picture(simulation));
-  }
-  get fault() {
-    return this.#fault;
-  }
-  /** Runs the copy to `goal`. Undefined once it has failed. */
-  view(input, goal, fraction) {
-    if (this.#fault !== void 0) return void 0;
-    try {
-      if (!this.#holds(input, goal)) this.#reload(input.confirmed);
-      while (this.#frame < goal && !this.#hasEnded) {
-        if (this.#frame === goal - 1) this.#camera.shoot(this.#frame);
-        this.#step(guess(input, this.#frame + 1));
-      }
-      return this.#camera.view(this.#frame, this.#frame === goal ? fraction : 1);
-    } catch (thrown) {
-      this.#fault = messageOf(thrown);
-      return void 0;
-    }
-  }
-  /** Whether all that the copy has run is still the best guess. */
-  #holds(input, goal) {
-    const { frame, jumps } = input.confirmed;
-    if (jumps !== this.#jumps || this.#frame < frame || this.#frame > goal) return false;
-    for (const [number, guessed] of this.#guesses) {
-      if (!equalBytes(guessed, encodeFrame(guess(input, number)))) return false;
-      if (number <= frame) this.#guesses.delete(number);
-    }
-    return true;
-  }
-  #reload(confirmed) {
-    const snapshot = confirmed.save();
-    if (!snapshot) throw new Error("The game cannot save, so it cannot be predicted.");
-    const needsAssets = this.#jumps === void 0 && confirmed.setup.assets?.length;
-    if (needsAssets) start(this.#simulation, confirmed.setup);
-    this.#simulation.load(snapshot.bytes);
-    this.#frame = snapshot.frame;
-    this.#jumps = confirmed.jumps;
-    this.#hasEnded = false;
-    this.#guesses.clear();
-    this.#camera.forget();
-  }
-  #step(frame) {
-    this.#hasEnded = step(this.#simulation, frame) !== void 0;
-    this.#frame = frame.number;
-    this.#guesses.set(frame.number, encodeFrame(frame));
-  }
-};
-function guess({ log, seat, pending }, number) {
-  const logged = log.frame(number);
-  if (logged) return logged;
-  const entries = [];
-  let landsIn = log.length + 1;
-  let isLastAnInput = false;
-  for (const { expectedIn, lastFrame, aimedAt, payload } of pending) {
-    landsIn = Math.max(landsIn, expectedIn);
-    if (landsIn !== number || lastFrame !== 0 && lastFrame < number) continue;
-    if (isLastAnInput && aimedAt > 0) entries.pop();
-    entries.push({ kind: "command", seat, payload });
-    isLastAnInput = aimedAt > 0;
-  }
-  return { number, entries };
-}
 
 // src/client/pacer.ts
 var MAX_LAG_MS = 1e3;
@@ -7771,7 +8341,7 @@ var OpenRequests = class {
 };
 
 // src/client/tail.ts
-var PART_BYTES = 16 * 1024;
+var PART_BYTES2 = 16 * 1024;
 var MAX_BACKLOG_BYTES3 = 64 * 1024;
 var TailUpload = class {
   connection;
@@ -7782,7 +8352,7 @@ var TailUpload = class {
   }
   /** Sends as much as the server's acknowledgements leave room for. */
   send() {
-    while (this.connection.backlog + PART_BYTES <= MAX_BACKLOG_BYTES3) {
+    while (this.connection.backlog + PART_BYTES2 <= MAX_BACKLOG_BYTES3) {
       const next = this.#reports.next();
       if (next.done) return;
       report(this.connection, next.value);
@@ -7797,18 +8367,17 @@ function* tailReports(afterFrame, held) {
   const { epoch, frame: lastFrame, tag } = held.tag;
   const hash = sha256.create();
   let logBytes = 0;
-  for (const part of held.log.encode(0, lastFrame, PART_BYTES)) {
+  for (const part of held.log.encode(0, lastFrame, PART_BYTES2)) {
     hash.update(part);
     logBytes += part.length;
   }
   yield { case: "tail", value: { epoch, lastFrame, logBytes, logSha256: hash.digest(), tag } };
-  for (const value of held.log.encode(afterFrame, lastFrame, PART_BYTES)) {
+  for (const value of held.log.encode(afterFrame, lastFrame, PART_BYTES2)) {
     yield { case: "tailPart", value };
   }
 }
 
 // src/client/session.ts
-var DEFAULT_BUDGET_MS = 8;
 var UNATTENDED_AFTER_MS = 250;
 var UNATTENDED_BUDGET_MS = 25;
 var CLOSING_TIMEOUT_MS = 15e3;
@@ -7901,10 +8470,7 @@ var Session = class {
     this.#progress = percent > 0 ? Math.min(Math.floor(percent), MAX_PROGRESS) : 0;
   }
   ready(game) {
-    if (this.#game) throw new TickwardenError("usage", "The client already has its game.");
-    if (game.prediction === game.simulation) {
-      throw new TickwardenError("usage", "Prediction needs an instance of the game of its own.");
-    }
+    checkGame(game, this.#game);
     this.#game = game;
     this.#guard(() => this.#load());
   }
@@ -7913,10 +8479,7 @@ var Session = class {
     this.#guard(() => this.#load());
   }
   setInput(input) {
-    const { outbox } = this.#context;
-    if (outbox.fits(input)) outbox.input.set(input);
-    else
-      throw new TickwardenError("usage", "The input is longer than the match's commands may be.");
+    this.#context.outbox.setInput(input);
   }
   send(payload, lifetimeMs) {
     const { outbox } = this.#context;
@@ -8205,7 +8768,8 @@ var Session = class {
     const hasAll = notice.stored && (isDone || held >= notice.lastFrame);
     if (!hasAll && !isLost && !this.#link.isEnded && this.#now < this.#givesUpAt) return;
     this.#link.end(this.#now);
-    if (isDone || run >= held) this.#finish(void 0);
+    const isSuspended = notice.closing?.cause === Closing_Cause.SUSPENDED && !this.#play?.hasEnded;
+    if (isDone || run >= held) this.#finish(isSuspended ? suspension() : void 0);
   }
 };
 function epochOf(welcome) {
@@ -8221,6 +8785,16 @@ var Client = class {
   constructor(ticket, options) {
     const opened = openTicket(ticket);
     this.ticket = opened.ticket;
+    if (opened.offline) {
+      this.#session = new OfflineSession(
+        opened.ticket,
+        opened.offline,
+        options,
+        () => performance.now()
+      );
+      this.#driver = new OfflineDriver(this.#session, opened.ticket, opened.key, options);
+      return;
+    }
     this.#session = new Session(opened.key, opened.ticket.server, options, {
       clock: () => performance.now(),
       random: (length) => crypto.getRandomValues(new Uint8Array(length))
@@ -8242,6 +8816,13 @@ var Client = class {
     this.#session.poll();
     this.#driver.flush();
     return this.status;
+  }
+  /**
+   * Has an offline run go this many times as fast as real time, within the match's `max_speed`. With
+   * `Infinity`, each poll runs as many frames as its budget allows. Live play ignores it.
+   */
+  setSpeed(speed) {
+    if (this.#session instanceof OfflineSession) this.#session.speed = speed > 0 ? speed : 0;
   }
   /** As `poll` gives it, with no work done. */
   get status() {
@@ -8389,10 +8970,23 @@ var SEAT_SHAPE = {
   diverged_at: "number?",
   forfeited_at: "number?"
 };
+var HOLDER_SHAPE = {
+  player: "string",
+  from_frame: "number",
+  to_frame: "number",
+  forfeited: "boolean",
+  sync: "string",
+  diverged_at: "number?"
+};
 function parseResult(json) {
   const result = check(JSON.parse(json), RESULT_SHAPE);
   if (!Array.isArray(result.seats)) throw new TypeError("the result has no seats");
-  for (const seat of result.seats) check(seat, SEAT_SHAPE);
+  if (result.from !== void 0) check(result.from, { match: "string", frame: "number" });
+  for (const seat of result.seats) {
+    const { holders = [] } = check(seat, SEAT_SHAPE);
+    if (!Array.isArray(holders)) throw new TypeError("the result's holders are not a list");
+    for (const holder of holders) check(holder, HOLDER_SHAPE);
+  }
   return result;
 }
 function check(value, shape) {
@@ -9270,11 +9864,11 @@ var ScalarMultiplier = class {
       table[i2] = table[i2 - 1].add(point);
     const windows = Math.ceil(bits2 / W);
     let acc = this.ZERO;
-    for (let window = windows - 1; window >= 0; window--) {
-      if (window !== windows - 1)
+    for (let window2 = windows - 1; window2 >= 0; window2--) {
+      if (window2 !== windows - 1)
         for (let d = 0; d < W; d++)
           acc = acc.double();
-      const digit = Number(n >> BigInt(window * W) & mask);
+      const digit = Number(n >> BigInt(window2 * W) & mask);
       let sel = table[0];
       for (let i2 = 1; i2 < size; i2++)
         sel = i2 === digit ? table[i2] : sel;

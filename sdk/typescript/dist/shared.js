@@ -846,7 +846,15 @@ function hashOf(state) {
 // src/game/frame.ts
 var COMMAND_CODE = 0;
 var FIRST_EVENT_TAG = 64;
-var EVENT_KINDS = [void 0, "disconnected", "reconnected", "forfeited", "end"];
+var EVENT_KINDS = [
+  void 0,
+  "disconnected",
+  "reconnected",
+  "forfeited",
+  "end",
+  "backend",
+  "joined"
+];
 var CAUSES = {
   forfeited: ["abandoned", "surrendered", "operator"],
   end: ["timeUp", "forfeit", "operator"]
@@ -901,11 +909,12 @@ var HASH_BYTES = 16;
 var CALLS = { start: 1, step: 2, hash: 3, save: 4, load: 5, describe: 6 };
 var REPLIES = { done: 0, refused: 1, unsupported: 2, failed: 3 };
 var BOT_FLAG = 1;
+var OPEN_FLAG = 2;
 function encodeSetup({ seed, frameRate, config, seats, assets = [] }) {
   const writer = new Writer().u32(ABI_VERSION).u64(seed).u32(frameRate);
   writer.sized(toUtf8(config)).u32(seats.length);
-  for (const { team, isBot, data } of seats) {
-    const flags = isBot ? BOT_FLAG : 0;
+  for (const { team, isBot, isOpen, data } of seats) {
+    const flags = (isBot ? BOT_FLAG : 0) | (isOpen ? OPEN_FLAG : 0);
     writer.sized(new Writer().u8(team).u8(flags).sized(toUtf8(data)).finish());
   }
   if (assets.length === 0) return writer.finish();
@@ -920,7 +929,8 @@ function decodeSetup(bytes) {
   const [frameRate, config] = [reader.u32(), fromUtf8(reader.sized())];
   const seats = list((record) => {
     const seat = new Reader(record);
-    return { team: seat.u8(), isBot: (seat.u8() & BOT_FLAG) !== 0, data: fromUtf8(seat.sized()) };
+    const [team, flags, data] = [seat.u8(), seat.u8(), fromUtf8(seat.sized())];
+    return { team, isBot: (flags & BOT_FLAG) !== 0, isOpen: (flags & OPEN_FLAG) !== 0, data };
   });
   return { seed, frameRate, config, seats, assets: list((asset) => new Uint8Array(asset)) };
 }

@@ -11,8 +11,10 @@ export interface SpectatorTicket {
 /** What a player's ticket says, but for its secret. */
 export interface Ticket extends SpectatorTicket {
     readonly seat: number;
-    /** Where the room was when the ticket was made, as `host:port`. */
+    /** Where the room was when the ticket was made, as `host:port`. An offline run has none. */
     readonly server: string;
+    /** Whether it is for an offline run. */
+    readonly isOffline: boolean;
 }
 /** What takes a seat. It is kept apart from the ticket's facts, which may be shown or logged. */
 export interface SeatKey {
@@ -26,10 +28,6 @@ export declare function ticketKind(text: string): "player" | "spectator" | undef
 export declare function readTicket(text: string): Ticket;
 /** Reads a spectator's ticket, or throws an error that says what is wrong with it. */
 export declare function readSpectatorTicket(text: string): SpectatorTicket;
-export declare function openTicket(text: string): {
-    ticket: Ticket;
-    key: SeatKey;
-};
 export declare function openSpectatorTicket(text: string): {
     ticket: SpectatorTicket;
     pass: string;

@@ -14,7 +14,8 @@ export interface CenterOptions {
 export interface CenterRequest {
   readonly center: string;
   readonly path: string;
-  readonly method?: "GET" | "POST";
+  readonly method?: "GET" | "POST" | "PUT";
+  readonly body?: Uint8Array<ArrayBuffer>;
   /** In hex. */
   readonly pass?: string;
   readonly maxBytes: number;
@@ -46,6 +47,7 @@ export async function askCenter(request: CenterRequest): Promise<CenterAnswer> {
     signal?.throwIfAborted();
     const response = await (request.fetch ?? fetch)(center.replace(/\/$/, "") + path, {
       method,
+      body: request.body,
       headers: pass === undefined ? {} : { Authorization: `Bearer ${pass}` },
       signal: controller.signal,
     });

@@ -24,6 +24,14 @@ export type ErrorCode =
   | "notLoaded"
   /** The match was cancelled through the center, as by an operator. */
   | "cancelled"
+  /** The match has no room for now. Once it is resumed, a new client can take the same ticket. */
+  | "suspended"
+  /** An offline run cannot be kept in its store. */
+  | "runStore"
+  /** An offline run is over, and no center has answered. A new client with the ticket tries again. */
+  | "notUploaded"
+  /** The center will not take an offline run: it is late, or its match is cancelled or has another log. */
+  | "uploadRefused"
   /** The match is over, or its room could not go on. */
   | "over"
   /** The application made a call that cannot be obeyed. */
@@ -38,6 +46,10 @@ export class TickwardenError extends Error {
     super(message, options);
     this.code = code;
   }
+}
+
+export function suspension(): TickwardenError {
+  return new TickwardenError("suspended", "The match is suspended.");
 }
 
 export function messageOf(thrown: unknown): string {

@@ -19,6 +19,7 @@ export { fetchAssets, fetchBuild, fetchDrawing, type FetchBuildOptions } from ".
 
 export { Client } from "./client/client.ts";
 export type { ClientOptions, Game, Socket, SocketConstructor } from "./client/options.ts";
+export type { RunStore } from "./offline/run-store.ts";
 export type { InputBudget } from "./client/budget.ts";
 export type { ClientEvent, DeclineReason, RefusalReason } from "./client/events.ts";
 export type { Audience, CatchUp, Ending, Lag, LinkStats, Pause, Status } from "./client/status.ts";
@@ -28,6 +29,6 @@ export type { WaitCause } from "./link/route.ts";
 export { readReplay } from "./watch/replay.ts";
 export type { Divergence, Replay, ReplayHeader } from "./watch/replay.ts";
 export { checkSignature, type Seal, type SignatureStatus } from "./watch/signature.ts";
-export type { MatchResult, SeatResult } from "./watch/result.ts";
+export type { Holder, MatchResult, SeatResult } from "./watch/result.ts";
 export { Timeline, type TimelineOptions } from "./watch/timeline.ts";
 export { Spectator, type SpectatorOptions, type SpectatorStatus } from "./watch/spectator.ts";

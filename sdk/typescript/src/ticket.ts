@@ -3,7 +3,7 @@ import { base64Decode } from "@bufbuild/protobuf/wire";
 import { Reader, toHex } from "./bytes.ts";
 import { crc32 } from "./crc32.ts";
 import { TickwardenError } from "./error.ts";
-import { TicketSchema } from "./generated/play_pb.ts";
+import { TicketSchema, type OfflineRun } from "./generated/play_pb.ts";
 import { SpectatorTicketSchema } from "./generated/watch_pb.ts";
 
 /** What a spectator's ticket says, but for its pass. */
@@ -20,8 +20,10 @@ export interface SpectatorTicket {
 /** What a player's ticket says, but for its secret. */
 export interface Ticket extends SpectatorTicket {
   readonly seat: number;
-  /** Where the room was when the ticket was made, as `host:port`. */
+  /** Where the room was when the ticket was made, as `host:port`. An offline run has none. */
   readonly server: string;
+  /** Whether it is for an offline run. */
+  readonly isOffline: boolean;
 }
 
 /** What takes a seat. It is kept apart from the ticket's facts, which may be shown or logged. */
@@ -39,8 +41,8 @@ const ROOM_BYTES = 16;
 const SECRET_BYTES = 32;
 /** The log has six bits for a seat. */
 const MAX_SEAT = 63;
-/** A real ticket has a few hundred characters, most of them its centers' URLs. */
-const MAX_TICKET_CHARACTERS = 16_384;
+/** An offline run's ticket holds its setup, and the largest of those comes to 70 KiB as text. */
+const MAX_TICKET_CHARACTERS = 96 * 1024;
 
 /** Which kind of ticket the text begins like, if either. It checks no further. */
 export function ticketKind(text: string): "player" | "spectator" | undefined {
@@ -59,13 +61,28 @@ export function readSpectatorTicket(text: string): SpectatorTicket {
   return openSpectatorTicket(text).ticket;
 }
 
-export function openTicket(text: string): { ticket: Ticket; key: SeatKey } {
+/** @internal */
+export function openTicket(text: string): {
+  ticket: Ticket;
+  key: SeatKey;
+  offline: OfflineRun | undefined;
+} {
   const message = decode(text, "player", TicketSchema);
-  const { roomId: room, seat, secret, server } = message;
-  if (room.length !== ROOM_BYTES || secret.length !== SECRET_BYTES || seat > MAX_SEAT || !server) {
+  const { roomId: room, seat, secret, server, offline } = message;
+  const hasPlace = server !== "" || offline !== undefined;
+  if (
+    room.length !== ROOM_BYTES ||
+    secret.length !== SECRET_BYTES ||
+    seat > MAX_SEAT ||
+    !hasPlace
+  ) {
     throw new TickwardenError("ticket", "The ticket lacks its server, room, seat or secret.");
   }
-  return { ticket: { ...factsOf(message), seat, server }, key: { room, seat, secret } };
+  return {
+    ticket: { ...factsOf(message), seat, server, isOffline: offline !== undefined },
+    key: { room, seat, secret },
+    offline,
+  };
 }
 
 export function openSpectatorTicket(text: string): { ticket: SpectatorTicket; pass: string } {

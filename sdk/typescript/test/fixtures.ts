@@ -12,5 +12,5 @@ export function readFromCheckout(path: string): Buffer {
   return readFileSync(pathInCheckout(path));
 }
 
-export const skirmishBytes = readFromCheckout("games/skirmish/builds/skirmish-1.wasm");
+export const skirmishBytes = readFromCheckout("games/skirmish/builds/skirmish-2.wasm");
 export const skirmish = await Build.compile(skirmishBytes);

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import type { TestContext } from "node:test";
 import { WebSocket } from "ws";
-import { Client, readReplay, type ClientEvent, type Simulation } from "../src/index.ts";
+import { Client, readReplay } from "../src/index.ts";
+import type { ClientEvent, ClientOptions, Simulation } from "../src/index.ts";
 import { skirmish } from "./fixtures.ts";
 import { until, type Fleet, type Match } from "./fleet.ts";
 
@@ -13,6 +14,7 @@ export interface Habits {
   /** Replaces some of the game's calls. */
   readonly tamper?: (game: Simulation) => Partial<Simulation>;
   readonly game?: string;
+  readonly options?: Pick<ClientOptions<string>, "fetch" | "runStore">;
 }
 
 export class Player {
@@ -24,6 +26,7 @@ export class Player {
   constructor(test: TestContext, ticket: string, habits: Habits = {}) {
     const { sockets } = this;
     this.client = new Client(ticket, {
+      ...habits.options,
       picture: (simulation) => Buffer.from(simulation.hash()).toString("hex"),
       WebSocket: class extends WebSocket {
         constructor(url: string) {

@@ -126,6 +126,10 @@ pub(super) fn spell_out(entry: Entry<'_>) -> String {
         Entry::Reconnected { seat } => format!("the event Reconnected for seat {seat}"),
         Entry::Forfeited { seat, .. } => format!("the event Forfeited for seat {seat}"),
         Entry::End { .. } => "the event End".into(),
+        Entry::Backend { data, .. } => {
+            format!("the event Backend with {}", String::from_utf8_lossy(data))
+        }
+        Entry::Joined { seat, .. } => format!("the event Joined for seat {seat}"),
         Entry::Unknown { kind, .. } => format!("an event of the unknown kind {kind}"),
     }
 }

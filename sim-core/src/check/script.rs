@@ -3,6 +3,11 @@ use crate::{EndCause, Entry, ForfeitCause, FrameBuf, FrameNo, Rng, Seat, Setup};
 
 /// Keeps the script's randomness apart from the game's, which has the same seed.
 const STREAM: u64 = 0x5c21;
+/// For what a backend does.
+const BACKEND_STREAM: u64 = STREAM + 1;
+/// A backend can post any JSON, and give a seat any as its data.
+const DATA: [&str; 6] =
+    ["null", "{}", "[1,[]]", "-1e300", r#""text""#, r#"{"gold":500,"coins":1}"#];
 /// Event kinds from here up mean nothing yet. A game must skip them.
 const UNKNOWN_KINDS: u8 = 128;
 
@@ -33,8 +38,9 @@ impl Script {
     /// few commands will mean anything to a game with a strict format.
     pub fn random(setup: Setup, frames: u32, samples: &[Vec<u8>]) -> Self {
         let mut rng = Rng::with_stream(setup.seed, STREAM);
-        let humans = (0..=u8::MAX).zip(&setup.seats).filter(|(_, seat)| !seat.bot);
+        let humans = (0..=u8::MAX).zip(&setup.seats).filter(|(_, seat)| !seat.bot && !seat.open);
         let mut seats: Vec<_> = humans.map(|(seat, _)| (Seat(seat), Presence::Here)).collect();
+        let mut backend_rng = Rng::with_stream(setup.seed, BACKEND_STREAM);
         let mut script = Self { setup, frames: Vec::new() };
         for number in 1..=frames {
             let mut frame = FrameBuf::new(FrameNo(number));
@@ -42,6 +48,7 @@ impl Script {
             for (seat, presence) in &mut seats {
                 act(*seat, presence, &mut frame, &mut rng, frames, samples);
             }
+            act_as_backend(&script.setup, &mut seats, &mut frame, &mut backend_rng, frames);
             if rng.chance(3, frames) {
                 let (kind, bytes) = (UNKNOWN_KINDS + rng.below(64) as u8, &[1, 2, 3]);
                 frame.push(Entry::Unknown { kind, seat: rng.below(256) as u8, bytes });
@@ -74,11 +81,34 @@ impl Script {
 /// Whether forfeits have left no two teams.
 fn is_forfeited(setup: &Setup, seats: &[(Seat, Presence)]) -> bool {
     let is_gone = |seat: u8| seats.contains(&(Seat(seat), Presence::Gone));
-    let playing = (0..=u8::MAX).zip(&setup.seats).filter(|&(seat, _)| !is_gone(seat));
+    let was_given = |seat: u8| seats.iter().any(|&(given, _)| given == Seat(seat));
+    let playing = (0..=u8::MAX)
+        .zip(&setup.seats)
+        .filter(|&(seat, setup)| !is_gone(seat) && (!setup.open || was_given(seat)));
     let mut teams = playing.map(|(_, seat)| seat.team);
     let first = teams.next();
     seats.iter().any(|&(_, presence)| presence == Presence::Gone)
         && teams.all(|team| Some(team) == first)
+}
+
+/// Now and then posts an event, or gives away a seat that has no player.
+fn act_as_backend(
+    setup: &Setup,
+    seats: &mut Vec<(Seat, Presence)>,
+    frame: &mut FrameBuf,
+    rng: &mut Rng,
+    frames: u32,
+) {
+    let (seat, data) =
+        (Seat(rng.below(setup.seats.len() as u32) as u8), pick(rng, &DATA).as_bytes());
+    let has_player = seats.iter().any(|&(own, presence)| own == seat && presence != Presence::Gone);
+    if rng.chance(4, frames) {
+        frame.push(Entry::Backend { seat: rng.chance(1, 2).then_some(seat), data });
+    } else if rng.chance(2, frames) && !has_player {
+        seats.retain(|&(own, _)| own != seat);
+        seats.push((seat, Presence::Here));
+        frame.push(Entry::Joined { seat, data: if rng.chance(1, 2) { data } else { &[] } });
+    }
 }
 
 /// One seat's part in a frame. Odds are per match of `frames`, so that short ones have events too.

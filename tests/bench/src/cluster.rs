@@ -20,6 +20,8 @@ pub(crate) const OPAQUE_GAME: &str = "bench@1";
 pub(crate) const SEATS: u32 = 4;
 /// Matchmakers' requests that are on their way at one time.
 pub(crate) const REQUESTS_AT_ONCE: usize = 32;
+/// Nothing checks what it signs.
+const WEBHOOK_SECRET: &str = "whsec_AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
 
 pub(crate) struct Cluster {
     pub(crate) center: Process,
@@ -47,10 +49,21 @@ fn role(harness: &Harness<'_>, name: &str, cluster_key: &Key) -> Command {
 
 impl Cluster {
     pub(crate) fn start(harness: &Harness<'_>, store: Option<&SharedStore>) -> Result<Self> {
+        Self::with_webhook(harness, store, None)
+    }
+
+    pub(crate) fn with_webhook(
+        harness: &Harness<'_>,
+        store: Option<&SharedStore>,
+        webhook_url: Option<&str>,
+    ) -> Result<Self> {
         let folder = TempDir::new().context("cannot make a temporary folder")?;
         let (api_key, cluster_key) = (Key::generate(), Key::generate());
         let mut command = role(harness, "center", &cluster_key);
         command.args(["--listen", "127.0.0.1:0"]).env("TICKWARDEN_API_KEY", api_key.expose());
+        if let Some(url) = webhook_url {
+            command.args(["--webhook-url", url]).env("TICKWARDEN_WEBHOOK_SECRET", WEBHOOK_SECRET);
+        }
         let database = store.map(DelayedDatabase::start).transpose()?;
         match store.zip(database.as_ref()) {
             None => command.arg("--data").arg(folder.path().join("center")),
@@ -102,7 +115,16 @@ impl Cluster {
     }
 
     pub(crate) fn add_check_server(&self, harness: &Harness<'_>) -> Result<Process> {
+        self.add_check_server_with(harness, None)
+    }
+
+    pub(crate) fn add_check_server_with(
+        &self,
+        harness: &Harness<'_>,
+        workers: Option<u32>,
+    ) -> Result<Process> {
         let mut command = role(harness, "check-server", &self.cluster_key);
+        command.args(workers.map(|workers| format!("--workers={workers}")));
         let mut server = Process::start("the check server", command.args(["--center", &self.url]))?;
         server.line_after(harness, "Taking jobs")?;
         Ok(server)

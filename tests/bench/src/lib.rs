@@ -9,6 +9,7 @@ mod cluster;
 mod database;
 pub mod failover;
 mod game;
+pub mod offline;
 mod process;
 pub mod relay;
 pub mod sim;

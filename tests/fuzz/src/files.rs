@@ -51,7 +51,7 @@ pub fn replay(bytes: &[u8]) -> usize {
         let result = settle(&replay).unwrap_or_else(|| decide(&replay, &verdict));
         live::rule(&replay, &verdict);
         assert_eq!(
-            report::seats(&replay, Some(&result), &[]).len(),
+            report::players(&replay, Some(&result), &[]).seats.len(),
             replay.header.setup.seats.len()
         );
         assert_eq!(replay.frames().count(), replay.last_frame.0 as usize);

@@ -21,6 +21,7 @@ pub(crate) fn ticket(seat: u8) -> Ticket {
         server,
         centers: Vec::new(),
         build_sha256: None,
+        offline: None,
     }
 }
 

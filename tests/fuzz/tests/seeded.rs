@@ -69,6 +69,12 @@ fn any_replay_is_judged_or_refused() {
 }
 
 #[test]
+fn any_uploaded_log_is_refused_or_holds_only_its_players_commands() {
+    let reached = run(script(), tickwarden_fuzz::run_log);
+    assert!((500..2500).contains(&reached), "{reached}");
+}
+
+#[test]
 fn any_ticket_is_read_or_refused() {
     let sound = [&[4 << 3 | 2, 16][..], &[1; 16], &[5 << 3 | 2, 32], &[2; 32]].concat();
     let spectators = [&[4 << 3 | 2, 32][..], &[3; 32]].concat();

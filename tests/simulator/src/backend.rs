@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tickwarden_api::lobby::{Mode, Rules};
-use tickwarden_api::{MatchView, WebhookBody};
+use tickwarden_api::{ForkPoint, MatchRequest, MatchView, WebhookBody};
 use tickwarden_center::logic::{Answer, Call, Center, Now, Webhook};
 use tickwarden_link::Time;
 use tickwarden_lobby::Action;
@@ -29,6 +29,8 @@ pub(crate) struct Backend<'a> {
     /// By the matches' numbers: when each is to be asked for, and its id once its tickets are out.
     due_at: Vec<Option<Time>>,
     pub(crate) ids: Vec<Option<String>>,
+    /// The frame that each fork asks for, while it has not given up on being one.
+    fork_frames: Vec<Option<u32>>,
     pub(crate) guests: Vec<String>,
     /// By match id.
     pub(crate) announcements: BTreeMap<String, Vec<Announcement>>,
@@ -62,6 +64,11 @@ impl<'a> Backend<'a> {
             plan,
             due_at: plan.matches.iter().map(|&(at, _)| Some(Time(at))).collect(),
             ids: vec![None; plan.matches.len()],
+            fork_frames: plan
+                .matches
+                .iter()
+                .map(|(_, it)| it.fork_of.map(|(_, frame)| frame))
+                .collect(),
             guests: center.lobby().into_iter().flat_map(admit).collect::<Result<_>>()?,
             announcements: BTreeMap::new(),
         })
@@ -83,7 +90,13 @@ impl<'a> Backend<'a> {
             if self.due_at[number].take_if(|at| *at <= time).is_none() {
                 continue;
             } else if !self.plan.is_from_lobby(number) {
-                let request = self.plan.matches[number].1.request().into();
+                let scenario = &self.plan.matches[number].1;
+                let fork = scenario.fork_of.zip(self.fork_frames[number]);
+                let from = fork.map(|((source, _), frame)| ForkPoint {
+                    match_id: format!("m{source}"),
+                    frame,
+                });
+                let request = MatchRequest { from, ..scenario.request() }.into();
                 calls.send(
                     time,
                     Origin::Backend(number),
@@ -130,6 +143,13 @@ impl<'a> Backend<'a> {
                     .flat_map(|seat| &seat.ticket)
                     .map(|it| it.parse())
                     .collect::<Result<_, _>>()?)
+            }
+            // The source has not got that far, has other players there, or has been forgotten.
+            Err(error) if error.status() == Some(400) && self.fork_frames[number].is_some() => {
+                self.fork_frames[number] =
+                    self.fork_frames[number].filter(|&it| it > 0).map(|it| it / 2);
+                self.due_at[number] = Some(now + RETRY);
+                Ok(Vec::new())
             }
             Err(error) if !error.is_temporary() => Err(error.into()),
             _ => {

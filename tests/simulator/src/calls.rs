@@ -22,6 +22,8 @@ pub(crate) enum Origin {
     Player(u16, u32),
     /// The matchmaker, for the match with this number.
     Backend(usize),
+    /// The backend, for its errand with this number.
+    Deed(usize),
 }
 
 /// One try at one center.
@@ -56,7 +58,7 @@ fn time_limit(call: &Call) -> Duration {
         Call::Offers(_) | Call::TakeJobs(_) => LONG_POLL + QUICK_CALL,
         Call::HandOver(_) => HANDOVER_TIMEOUT + QUICK_CALL,
         Call::Batch(_) | Call::CheckServer(_) | Call::RenewJob(_) => QUICK_CALL,
-        Call::Create(..) | Call::RoomLog(_) | Call::JobLog(_) | Call::FinishJob(_) => HTTP_TIMEOUT,
+        _ => HTTP_TIMEOUT,
     }
 }
 

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use tickwarden_api::{MatchView, MoveCause};
-use tickwarden_judge::{Outcome, Reason, SyncState};
+use tickwarden_judge::{Outcome, Reason, SeatResult, SyncState};
 use tickwarden_proto::StateHash;
 
-use crate::world::{End, EndedMatch};
-use crate::{Conduct, Fault, Plan, Role, Scenario, SeatPlan, Trace};
+use crate::end::{End, EndedMatch};
+use crate::{Conduct, Deed, Fault, Plan, Role, Scenario, SeatPlan, Trace, check_backend};
 
 /// A client that hears of a move within this time reaches the new server before that stops waiting.
 const IN_TIME: Duration = Duration::from_secs(2);
@@ -23,7 +23,7 @@ const IN_TIME: Duration = Duration::from_secs(2);
 pub struct Tally(pub BTreeMap<&'static str, u64>);
 
 impl Tally {
-    fn count(&mut self, what: &'static str, count: impl TryInto<u64>) {
+    pub(crate) fn count(&mut self, what: &'static str, count: impl TryInto<u64>) {
         *self.0.entry(what).or_default() += count.try_into().unwrap_or(0);
     }
 
@@ -44,17 +44,33 @@ impl fmt::Display for Tally {
 pub(crate) fn all(plan: &Plan, end: &End) -> Result<Tally> {
     let mut tally = Tally::default();
     let forgotten = plan.matches.len() - end.matches.len();
-    tally.count("matches lost by the store and by their server at once", forgotten);
+    tally.count("matches lost by the store, with no room left to recall them", forgotten);
     for ended @ &EndedMatch { number, .. } in &end.matches {
         let (_, scenario) = &plan.matches[number];
-        let mut checked = one_result(ended).and_then(|()| seats(scenario, ended, &mut tally));
+        let mut checked = one_result(ended)
+            .and_then(|()| seats(scenario, ended, &mut tally))
+            .and_then(|()| check_backend::all(scenario, ended, end, &mut tally));
         if checked.is_err()
             && let Some(limit) = known_limit(plan, scenario, ended)
         {
             tally.count(limit, 1);
             checked = Ok(());
         }
-        checked.with_context(|| format!("match {number}, which was on {:?}", ended.stays))?;
+        checked.with_context(|| {
+            let deeds = ended.tasks.iter().map(|(task, trace)| {
+                (
+                    &task.name,
+                    task.deed,
+                    task.answer,
+                    trace.as_ref().map(|it| (it.gone_at, &it.error)),
+                )
+            });
+            format!(
+                "match {number}, which was on {:?}, with {:?}",
+                ended.stays,
+                Vec::from_iter(deeds)
+            )
+        })?;
         let moves = |cause| ended.report.moves.iter().filter(|it| it.cause == cause).count();
         let outcome = ended.view.result.as_ref().map(|result| result.outcome);
         tally.count("matches", 1);
@@ -79,14 +95,20 @@ fn known_limit(plan: &Plan, scenario: &Scenario, ended: &EndedMatch) -> Option<&
             has_fault(|it| matches!(it, Fault::Promote { .. })) && ended.stays.len() > 1;
         return (was_cancelled && is_undone).then_some("cancellations lost by store and server");
     }
+    if let Some(limit) = check_backend::known_limit(plan, ended) {
+        return Some(limit);
+    }
     let reason = ended.view.result.as_ref().and_then(|result| result.reason);
     let has_left = |trace: &Trace| trace.gone_at.is_some() && trace.error.is_none();
-    let is_short = !scenario.seats.iter().all(is_steady) || ended.traces.iter().any(has_left);
+    let has_newcomer = scenario.deeds.iter().any(|(_, deed)| matches!(deed, Deed::Give(_)));
+    let is_short =
+        has_newcomer || !scenario.seats.iter().all(is_steady) || ended.traces.iter().any(has_left);
     // A leap of the clock looks like a long outage of both.
     let have_both_failed = has_fault(|it| matches!(it, Fault::StepClock(100_000..)))
         || (ended.has_lost_server && has_fault(may_deafen_centers));
     if reason != Some(Reason::CutLog) && ended.view.reason.is_none() {
-        None
+        let is_undone = ended.has_lost_move && ended.has_lost_server;
+        is_undone.then_some("moves lost by store and server")
     } else if have_both_failed && is_short {
         Some("matches cut, as server and centers failed and a seat was gone")
     } else {
@@ -94,7 +116,7 @@ fn known_limit(plan: &Plan, scenario: &Scenario, ended: &EndedMatch) -> Option<&
     }
 }
 
-fn may_deafen_centers(fault: Fault) -> bool {
+pub(crate) fn may_deafen_centers(fault: Fault) -> bool {
     match fault {
         Fault::Kill(role) | Fault::Freeze(role, _) | Fault::CutOff(role, _) => {
             matches!(role, Role::Center(_))
@@ -127,12 +149,16 @@ fn is_steady(plan: &SeatPlan) -> bool {
 
 fn seats(scenario: &Scenario, ended: &EndedMatch, tally: &mut Tally) -> Result<()> {
     for (seat, (plan, trace)) in scenario.seats.iter().zip(&ended.traces).enumerate() {
-        let sync = ended.view.result.as_ref().map(|result| result.seats[seat].sync);
+        let judged = ended.view.result.as_ref().map(|result| &result.seats[seat]);
+        let first = |it: &SeatResult| it.holders.first().map_or(it.sync, |first| first.sync);
+        let sync = judged.map(first);
         ensure!(
             !plan.is_honest() || sync != Some(SyncState::Diverged),
             "honest seat {seat} was found diverged"
         );
-        if !is_steady(plan) {
+        let is_given = scenario.deeds.iter().any(|&(_, deed)| deed == Deed::Give(seat as u8));
+        let has_no_client = trace.statuses.is_empty();
+        if !is_steady(plan) || is_given || has_no_client || scenario.is_offline {
             continue;
         }
         let is_in_time = is_in_time(ended, trace);

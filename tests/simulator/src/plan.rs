@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Scenario, ServerFault};
+use crate::{Scenario, SeatPlan, ServerFault};
 
 /// A fleet, its matches and its faults. Times count from its start.
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct Plan {
     pub has_lobby: bool,
     /// Each with its time.
     pub faults: Vec<(Duration, Fault)>,
+    /// That of each player who is given a seat later.
+    pub newcomer: SeatPlan,
 }
 
 /// A machine.
@@ -97,6 +99,7 @@ impl Plan {
             matches: vec![(Duration::ZERO, scenario.clone())],
             has_lobby: false,
             faults,
+            newcomer: SeatPlan { acts: Vec::new(), ..scenario.seats[0].clone() },
         }
     }
 

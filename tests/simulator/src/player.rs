@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tickwarden_api::{ClientError, RouteView};
-use tickwarden_center::logic::{self, Call};
+use tickwarden_center::logic::{self, Answer, Call, Uploader};
 use tickwarden_client::logic::{Need, RouteRequest, Screen, Session};
 use tickwarden_client::{CommandNo, Error, Event, Status};
 use tickwarden_link::{REJECTION, Time};
@@ -12,9 +11,12 @@ use tickwarden_proto::limits::{ASK_INTERVAL, SILENCE_TIMEOUT};
 use tickwarden_proto::{FrameNo, StateHash, Ticket, input};
 use tickwarden_sim_core::{Rng, Simulation};
 
-use crate::calls::{Calls, Origin};
+use crate::calls::{Calls, Origin, Outcome};
 use crate::network::{Network, Way};
 use crate::{Act, Behaviour, Conduct, Moment, Played, Scenario, SeatPlan, Sent, Tilt, Trace};
+
+/// A player whose match is suspended opens the game again after this long.
+const LOOK_AGAIN: Duration = Duration::from_millis(300);
 
 pub(crate) struct Player<'a> {
     scenario: &'a Scenario,
@@ -43,18 +45,19 @@ struct Client {
     /// Whether a call to the center is open, and when a dishonest one may next be made.
     is_asking: bool,
     ask_at: Time,
-    answer: Option<Result<RouteView, ClientError>>,
+    answer: Option<Outcome>,
     last_proof: Option<Vec<u8>>,
 }
 
 impl Client {
     fn new(
-        scenario: &Scenario,
+        (scenario, plan): (&Scenario, &SeatPlan),
         ticket: &Ticket,
         now: Time,
         (behaviour, from): (Behaviour, u32),
+        earlier: Option<&Session<Played>>,
     ) -> Self {
-        let (plan, mut ticket) = (&scenario.seats[ticket.seat.index()], ticket.clone());
+        let mut ticket = ticket.clone();
         // A client that knows of no center tells its server that it does not check in.
         if matches!(plan.conduct, Conduct::OldClient | Conduct::PosesAsOld) {
             ticket.centers.clear();
@@ -66,7 +69,13 @@ impl Client {
         let played = Played::new(behaviour, from, scenario.can_save);
         let (game, (is_asking, ask_at, answer, last_proof)) =
             (ticket.game.clone(), Default::default());
-        let session = Session::new(ticket, &game, played, &plan.options);
+        let mut session = Session::new(ticket, &game, played, &plan.options);
+        let saved = earlier.and_then(Session::offline_log).unwrap_or_default();
+        let begun = session.begin_offline(
+            saved,
+            earlier.is_some_and(|it| scenario.is_offline && it.has_surrendered()),
+        );
+        begun.expect("the center's tickets are whole");
         Self { session, screen, born_at: now, is_asking, ask_at, answer, last_proof }
     }
 
@@ -89,14 +98,18 @@ impl Client {
 }
 
 impl<'a> Player<'a> {
-    pub(crate) fn new(scenario: &'a Scenario, number: u16, ticket: Ticket, now: Time) -> Self {
-        let plan = &scenario.seats[ticket.seat.index()];
+    pub(crate) fn new(
+        plans @ (scenario, plan): (&'a Scenario, &'a SeatPlan),
+        number: u16,
+        ticket: Ticket,
+        now: Time,
+    ) -> Self {
         let mut rng = Rng::with_stream(scenario.seed, 300 + u64::from(ticket.seat.0));
         let mut acts: Vec<_> = plan.acts.iter().collect();
         acts.sort_by_key(|(at, _)| *at);
         Self {
             poll_at: Some(now + plan.poll_every * rng.below(100) / 100),
-            client: Client::new(scenario, &ticket, now, plan.behaviour),
+            client: Client::new(plans, &ticket, now, plan.behaviour, None),
             acts: acts.into(),
             frozen_until: Time::ZERO,
             top_speed: plan.top_speed,
@@ -111,12 +124,16 @@ impl<'a> Player<'a> {
         }
     }
 
+    pub(crate) fn seat(&self) -> usize {
+        self.ticket.seat.index()
+    }
+
     pub(crate) fn next_poll(&self) -> Option<Time> {
         self.poll_at
     }
 
     /// `client` is the number of restarts that the caller had had.
-    pub(crate) fn take_answer(&mut self, client: u32, answer: Result<RouteView, ClientError>) {
+    pub(crate) fn take_answer(&mut self, client: u32, answer: Outcome) {
         if client == self.trace.restarts {
             self.client.answer = Some(answer);
         }
@@ -143,10 +160,13 @@ impl<'a> Player<'a> {
         }
         self.play(now);
         let own_time = Time((now - self.client.born_at).mul_f64(1.0 + self.plan.drift));
-        self.trace.error = self
-            .listen(now, own_time, network, calls)
-            .and_then(|()| self.work(own_time, network))
-            .err();
+        let worked = match self.scenario.is_offline {
+            true => self.work_offline(now, own_time, calls),
+            false => self
+                .listen(now, own_time, network, calls)
+                .and_then(|()| self.work(own_time, network)),
+        };
+        self.trace.error = worked.err();
         self.record(now.0, own_time);
         let Client { session, screen, .. } = &self.client;
         observe(Moment {
@@ -157,7 +177,10 @@ impl<'a> Player<'a> {
             screen,
             stats: self.trace.stats,
         });
-        if self.trace.error.is_some() || session.status() == Status::Finished {
+        if self.trace.error.take_if(|error| *error == Error::Suspended).is_some() {
+            self.act(now + LOOK_AGAIN, &Act::Restart, network);
+            self.poll_at = Some(now + LOOK_AGAIN);
+        } else if self.trace.error.is_some() || session.status() == Status::Finished {
             (self.poll_at, self.trace.gone_at) = (None, Some(now.0));
         }
     }
@@ -169,7 +192,8 @@ impl<'a> Player<'a> {
             Act::Freeze(length) => self.frozen_until = self.frozen_until.max(now + *length),
             Act::TopSpeed(speed) => self.top_speed = *speed,
             Act::Restart => {
-                self.client = Client::new(self.scenario, &self.ticket, now, (Behaviour::Honest, 0));
+                let (plans, honest) = ((self.scenario, self.plan), (Behaviour::Honest, 0));
+                self.client = Client::new(plans, &self.ticket, now, honest, Some(session));
                 self.trace.restarts += 1;
                 network.reopen(self.number);
             }
@@ -243,7 +267,11 @@ impl<'a> Player<'a> {
             }
         }
         client.is_asking &= client.answer.is_none();
-        match client.answer.take() {
+        let route = |answer| match answer {
+            Answer::Route(route) => route,
+            other => unreachable!("{other:?} is no route"),
+        };
+        match client.answer.take().map(|outcome| outcome.map(route)) {
             Some(Ok(route)) if route.epoch > 0 && conduct == Conduct::AsksAndStaysAway => {
                 self.act(now, &Act::Quit, network);
                 return Ok(());
@@ -264,6 +292,20 @@ impl<'a> Player<'a> {
                 logic::RouteRequest { match_id, seat, pass: Some(secret.route_pass()), proof };
             calls.send(now, Origin::Player(self.number, self.trace.restarts), Call::Route(request));
             client.is_asking = true;
+        }
+        Ok(())
+    }
+
+    fn work_offline(&mut self, now: Time, own_time: Time, calls: &mut Calls) -> Result<(), Error> {
+        let Client { session, screen, answer, .. } = &mut self.client;
+        session.advance(own_time, screen, || true)?;
+        if let Some(outcome) = answer.take() {
+            session.take_upload_answer(own_time, outcome.map(drop))?;
+        }
+        if let Some((log, hash)) = session.next_upload(own_time) {
+            let uploader = Uploader::Player(Some(self.ticket.secret.route_pass()));
+            let call = Call::UploadLog(self.ticket.match_id.clone(), uploader, log, hash);
+            calls.send(now, Origin::Player(self.number, self.trace.restarts), call);
         }
         Ok(())
     }

@@ -10,7 +10,8 @@ pub(crate) const GAME: &str = "test@1";
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Race {
     goal: u32,
-    /// Each seat's team, until it forfeits.
+    teams: Vec<Team>,
+    /// Each seat's team, while it has a player or a bot.
     seats: Vec<Option<Team>>,
     scores: Vec<u32>,
     rng: Rng,
@@ -32,7 +33,8 @@ impl Game for Race {
             .map_err(|error| Refusal::new(error.to_string()))?;
         Ok(Self {
             goal,
-            seats: setup.seats.iter().map(|seat| Some(seat.team)).collect(),
+            teams: setup.seats.iter().map(|seat| seat.team).collect(),
+            seats: setup.seats.iter().map(|seat| (!seat.open).then_some(seat.team)).collect(),
             scores: vec![0; setup.team_count()],
             rng: Rng::new(setup.seed),
             trail: [0; 16],
@@ -57,6 +59,9 @@ impl Game for Race {
                         .inspect(|team| self.scores[team.index()] += bytes.len() as u32);
                 }
                 Entry::Forfeited { seat, .. } => self.seats[seat.index()] = None,
+                Entry::Joined { seat, .. } => {
+                    self.seats[seat.index()] = Some(self.teams[seat.index()])
+                }
                 Entry::End { .. } => is_over = true,
                 _ => {}
             }

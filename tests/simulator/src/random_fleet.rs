@@ -7,7 +7,7 @@ use tickwarden_sim_core::{Rng, Team};
 use tickwarden_system::Conditions;
 
 use crate::dice::Dice;
-use crate::{Act, Behaviour, Conduct, Fault, Plan, Role, Scenario, SeatPlan};
+use crate::{Act, Behaviour, Conduct, FIRST_BACKEND_SEED, Fault, Plan, Role, Scenario, SeatPlan};
 
 const ROSTERS: [&[u32]; 6] = [&[0, 1], &[0, 1], &[0, 1], &[0, 1], &[0, 0, 1, 1], &[0, 1, 2]];
 /// Matches are asked for within this time, and faults begin within the next.
@@ -138,6 +138,7 @@ impl Plan {
             matches: Vec::new(),
             has_lobby: true,
             faults: Vec::new(),
+            newcomer: Scenario::new(0, &[0], Conditions::new(60, 10, 0.0), 1).seats.remove(0),
         };
         // A server with few rooms has few clients to vouch for it.
         for left in (0..dice.pick(&[2, 12, 24, 40])).rev() {
@@ -150,6 +151,9 @@ impl Plan {
         }
         if seed % 16 == 15 {
             plan.matches.iter_mut().for_each(|(_, game)| game.seats[0].has_stick = true);
+        }
+        if seed >= FIRST_BACKEND_SEED {
+            plan.let_the_backend_in();
         }
         plan
     }

@@ -4,13 +4,16 @@ use std::ops::Range;
 use std::time::Duration;
 
 use serde_json::json;
-use tickwarden_api::{MatchRequest, SeatRequest, Verify};
+use tickwarden_api::{MatchRequest, Netcode, OnMissing, SeatRequest};
 use tickwarden_client::{Audience, Options};
 use tickwarden_proto::wire;
 
 use crate::Behaviour;
 use crate::race::GAME;
 use tickwarden_system::Conditions;
+
+/// Longer than a run and any fault together.
+const OFFLINE_DEADLINE_S: u32 = 90;
 
 /// A match of [`Race`](super::Race). Times count from when its room opens.
 #[derive(Clone, Debug)]
@@ -37,6 +40,23 @@ pub struct Scenario {
     pub center_down: Range<Duration>,
     /// What happens to the battle server that has the room, and when.
     pub server_faults: Vec<(Duration, ServerFault)>,
+    /// What its backend does, and when.
+    pub deeds: Vec<(Duration, Deed)>,
+    /// Whether it is an offline run, in which every seat but the first is a bot's.
+    pub is_offline: bool,
+    /// The number of the match that it is a fork of, and the frame to ask for.
+    pub fork_of: Option<(usize, u32)>,
+}
+
+/// Something that a backend does to a match. It repeats each call until it has an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deed {
+    /// Posts an event that has this number as its data.
+    Post(u8),
+    /// Gives this seat to an honest player, after kicking any that it has.
+    Give(u8),
+    /// Suspends the match. It is resumed a few seconds later.
+    Suspend,
 }
 
 /// Something that happens to a battle server. Another is always ready to take its room.
@@ -55,6 +75,8 @@ pub enum ServerFault {
 pub struct SeatPlan {
     /// Its team.
     pub team: u32,
+    /// Whether it has no player until the backend gives it one.
+    pub is_open: bool,
     /// Its path, to begin with.
     pub conditions: Conditions,
     /// Its client's.
@@ -145,6 +167,7 @@ impl Scenario {
     pub fn new(seed: u64, teams: &[u32], conditions: Conditions, seconds: u32) -> Self {
         let seat = |&team| SeatPlan {
             team,
+            is_open: false,
             conditions,
             options: Options::default(),
             predicts: false,
@@ -175,6 +198,9 @@ impl Scenario {
             quiet_from: None,
             center_down: Duration::ZERO..Duration::ZERO,
             server_faults: Vec::new(),
+            deeds: Vec::new(),
+            is_offline: false,
+            fork_of: None,
         }
     }
 
@@ -192,6 +218,13 @@ impl Scenario {
         self
     }
 
+    /// The same, where the backend does this after so many seconds.
+    #[must_use]
+    pub fn with_deed(mut self, seconds: f64, deed: Deed) -> Self {
+        self.deeds.push((Duration::from_secs_f64(seconds), deed));
+        self
+    }
+
     /// The longest that its frames can take.
     pub(crate) fn length(&self) -> Duration {
         Duration::from_secs(self.rules.max_frames.into()) / self.frame_rate
@@ -200,14 +233,11 @@ impl Scenario {
     /// What a matchmaker asks for.
     pub(crate) fn request(&self) -> MatchRequest {
         let seat = |(number, plan): (usize, &SeatPlan)| SeatRequest {
-            player: format!("p{number}"),
+            player: if plan.is_open { String::new() } else { format!("p{number}") },
             team: plan.team,
-            ..Default::default()
-        };
-        let verify = match self.rules.verify() {
-            wire::Policy::Always => Verify::Always,
-            wire::Policy::Disputes => Verify::Disputes,
-            wire::Policy::Never => Verify::Never,
+            bot: self.is_offline && number > 0,
+            open: plan.is_open,
+            data: None,
         };
         let wire::Rules {
             max_frames,
@@ -223,7 +253,10 @@ impl Scenario {
             seats: self.seats.iter().enumerate().map(seat).collect(),
             seed: Some(self.seed),
             config: Some(json!([self.goal, self.padding])),
-            verify: Some(verify),
+            verify: Some(self.rules.verify().into()),
+            on_missing: self.rules.start_without_missing.then_some(OnMissing::Start),
+            netcode: self.is_offline.then_some(Netcode::Offline),
+            deadline_s: self.is_offline.then_some(OFFLINE_DEADLINE_S),
             frame_rate: Some(self.frame_rate),
             max_frames: Some(max_frames),
             hash_every: Some(hash_every),

@@ -14,7 +14,7 @@ use tickwarden_proto::replay::Replay;
 use tickwarden_sim_core::{Entry, FrameNo, Seat, StateHash};
 
 use crate::Played;
-use crate::world::End;
+use crate::end::End;
 
 /// A client, just after a poll.
 pub struct Moment<'a> {

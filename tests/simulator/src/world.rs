@@ -5,34 +5,33 @@ use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use tickwarden_api::lobby::Standing;
-use tickwarden_api::{MatchView, Report};
+use anyhow::{Result, ensure};
 use tickwarden_battle_server::Dropped;
 use tickwarden_battle_server::logic::PacketSource;
 use tickwarden_center::logic::{Answer, Center, Now, Output, Setup};
 use tickwarden_center::{Game, Timings};
 use tickwarden_check_server::Input;
 use tickwarden_link::Time;
-use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{Ticket, wire};
 use tickwarden_sim_core::Rng;
 use tickwarden_store::{Memory, UnixMs};
 
-use crate::backend::{self, Announcement, Backend};
+use crate::backend::{self, Backend};
 use crate::battle_server::{BattleServer, Disk, Surroundings};
 use crate::calls::{self, Attempt, Calls, Origin, Outcome, Step};
 use crate::check_server::{self, CheckServer};
+use crate::deeds::Deeds;
 use crate::dice::Dice;
+use crate::end::End;
 use crate::faults::{Happening, Machine};
 use crate::network::Network;
 use crate::player::Player;
 use crate::race::GAME;
-use crate::{Moment, Plan, Role, Trace};
+use crate::{Moment, Plan, Role};
 
 /// For loading, pauses and closing, beyond the last fault and the matches' own length.
 const SPARE_TIME: Duration = Duration::from_secs(1800);
-const REVIEW_INTERVAL: Duration = Duration::from_millis(250);
+pub(crate) const REVIEW_INTERVAL: Duration = Duration::from_millis(250);
 /// More rounds than this at one moment are a loop that never waits.
 const MOST_ROUNDS_AT_ONCE: u32 = 100_000;
 
@@ -44,34 +43,8 @@ pub(crate) struct Stay {
     pub(crate) since: Duration,
 }
 
-/// A match when all is over.
-pub(crate) struct EndedMatch {
-    /// Its place in the plan.
-    pub(crate) number: usize,
-    pub(crate) view: MatchView,
-    pub(crate) report: Report,
-    pub(crate) replay: Replay,
-    pub(crate) file_bytes: usize,
-    pub(crate) stays: Vec<Stay>,
-    /// Its last server has died since it got the match.
-    pub(crate) has_lost_server: bool,
-    /// The store has gone back to before one of its moves.
-    pub(crate) has_lost_move: bool,
-    pub(crate) announcements: Vec<Announcement>,
-    pub(crate) traces: Vec<Trace>,
-}
-
-/// A fleet when all is over.
-pub(crate) struct End {
-    /// All but the forgotten ones.
-    pub(crate) matches: Vec<EndedMatch>,
-    /// The lobby's guests in a duel, and whether it still has their booking.
-    pub(crate) standings: Vec<(Standing, bool)>,
-    pub(crate) dropped: Dropped,
-}
-
 pub(crate) struct World<'a> {
-    plan: &'a Plan,
+    pub(crate) plan: &'a Plan,
     pub(crate) now: Time,
     /// The wall clock's reading at the start, as it has been set since.
     pub(crate) wall_origin_ms: u64,
@@ -91,14 +64,15 @@ pub(crate) struct World<'a> {
     pub(crate) store_failing_until: Time,
     pub(crate) losing_answers_until: Time,
     pub(crate) backend: Backend<'a>,
+    pub(crate) deeds: Deeds,
     /// By match id, oldest first.
     pub(crate) stays: BTreeMap<String, Vec<Stay>>,
     /// The first so many have been seen to end, after the last fault.
-    ended_matches: usize,
-    /// Each with its match's number.
-    players: Vec<(usize, Player<'a>)>,
+    pub(crate) ended_matches: usize,
+    /// Each with its match's number, and that of the backend's task which seated it, if one did.
+    pub(crate) players: Vec<(usize, Option<usize>, Player<'a>)>,
     polls: BinaryHeap<Reverse<(Time, usize)>>,
-    network: Network,
+    pub(crate) network: Network,
     calls: Calls,
     /// By the processes that have ended.
     pub(crate) dropped: Dropped,
@@ -120,6 +94,7 @@ impl<'a> World<'a> {
         let backend = Backend::new(plan, &Center::new(setup.clone(), draw, start)?, start)?;
         let mut world = Self {
             plan,
+            deeds: Deeds::default(),
             now: Time::ZERO,
             wall_origin_ms: start.wall.0,
             dice: dice(3),
@@ -227,6 +202,7 @@ impl<'a> World<'a> {
         centers
             .chain(checks)
             .chain(self.backend.next_deadline())
+            .chain(self.deeds.next_deadline())
             .chain(self.happenings.front().map(|it| it.0))
     }
 
@@ -268,7 +244,7 @@ impl<'a> World<'a> {
     fn run_players(&mut self, observe: &mut impl FnMut(Moment<'_>)) {
         while let Some(&Reverse((_, number))) = self.polls.peek().filter(|it| it.0.0 <= self.now) {
             self.polls.pop();
-            let (_, player) = &mut self.players[number];
+            let (.., player) = &mut self.players[number];
             player.poll(self.now, &mut self.network, &mut self.calls, observe);
             self.polls.extend(player.next_poll().map(|at| Reverse((at, number))));
         }
@@ -294,6 +270,7 @@ impl<'a> World<'a> {
             }
         }
         let (clock, center) = (self.clock(), self.centers.iter().flatten().next());
+        self.deeds.advance(now, center, &mut self.calls);
         if let Some((number, tickets)) = self.backend.advance(clock, center, &mut self.calls) {
             self.add_players(number, tickets);
         }
@@ -353,7 +330,7 @@ impl<'a> World<'a> {
         let role = match origin {
             Origin::Battle(machine, _) => Some(Role::Battle(machine)),
             Origin::Check(machine, ..) => Some(Role::Check(machine)),
-            Origin::Player(..) | Origin::Backend(_) => None,
+            Origin::Player(..) | Origin::Backend(_) | Origin::Deed(_) => None,
         };
         let is_dark = matches!(origin, Origin::Player(player, _) if !self.network.is_lit(player));
         let is_blocked = is_dark || role.is_some_and(|role| self.is_cut_off(role));
@@ -405,11 +382,12 @@ impl<'a> World<'a> {
             }
             Origin::Battle(..) | Origin::Check(..) => {}
             Origin::Player(player, client) => {
-                let route = outcome.map(|answer| match answer {
-                    Answer::Route(route) => route,
-                    other => unreachable!("{other:?} is no route"),
-                });
-                self.players[usize::from(player)].1.take_answer(client, route);
+                self.players[usize::from(player)].2.take_answer(client, outcome)
+            }
+            Origin::Deed(task) => {
+                if let Some(ticket) = self.deeds.take_outcome(self.now, task, outcome)? {
+                    self.add_player(self.deeds.0[task].of, Some(task), ticket);
+                }
             }
             Origin::Backend(number) => {
                 let tickets = self.backend.take_outcome(self.now, number, outcome)?;
@@ -441,106 +419,17 @@ impl<'a> World<'a> {
             let stays = self.stays.entry(match_id.clone()).or_default();
             let first = Stay { machine: server.parse().unwrap_or(0), epoch: 0, since: self.now.0 };
             stays.insert(0, first);
+            self.deeds.add(self.now, (number, match_id), scenario);
         }
-        for ticket in tickets {
-            self.network.add_path(
-                scenario.seed,
-                ticket.seat.0,
-                &scenario.seats[ticket.seat.index()],
-            );
-            let player = Player::new(scenario, self.players.len() as u16, ticket, self.now);
-            self.polls.extend(player.next_poll().map(|at| Reverse((at, self.players.len()))));
-            self.players.push((number, player));
-        }
+        tickets.into_iter().for_each(|ticket| self.add_player(number, None, ticket));
     }
 
-    /// Whether the store has lost this match's creation, and its server has died too. Then only its
-    /// players know of it.
-    fn may_be_forgotten(&self, number: usize) -> bool {
-        let stays = self.backend.ids[number].as_ref().and_then(|id| self.stays.get(id));
-        stays.and_then(|it| it.first().zip(it.last())).is_some_and(|(first, last)| {
-            let died_at = self.machines.get(&Role::Battle(last.machine)).and_then(|it| it.died_at);
-            self.is_lost(first.since)
-                && died_at.is_some_and(|at| at.0 >= first.since.saturating_sub(REVIEW_INTERVAL))
-        })
-    }
-
-    /// Whether the store has lost what was written at this time.
-    fn is_lost(&self, time: Duration) -> bool {
-        self.lost_times.iter().any(|lost| lost.contains(&time))
-    }
-
-    fn has_lost_server(&self, id: &str) -> bool {
-        self.stays.get(id).and_then(|stays| stays.last()).is_some_and(|last| {
-            let died_at = self.machines.get(&Role::Battle(last.machine)).and_then(|it| it.died_at);
-            died_at.is_some_and(|at| at.0 >= last.since.saturating_sub(REVIEW_INTERVAL))
-        })
-    }
-
-    fn why_not_over(&mut self) -> Option<String> {
-        if !self.happenings.is_empty() {
-            return Some("a center cannot start".into());
-        } else if let Some(number) =
-            self.battle_servers.iter().position(|it| it.as_ref().is_some_and(|it| it.has_rooms))
-        {
-            return Some(format!("battle server {number} still has a room"));
-        }
-        let Some(center) = self.centers.iter().flatten().next() else {
-            return Some("no center runs".into());
-        };
-        for (number, id) in self.backend.ids.iter().enumerate().skip(self.ended_matches) {
-            match id.as_ref().map(|id| center.view(id)) {
-                Some(Ok(view)) if backend::has_ended(&view) => self.ended_matches += 1,
-                Some(Ok(view)) => return Some(format!("match {number} is {:?}", view.state)),
-                Some(Err(_)) if self.may_be_forgotten(number) => self.ended_matches += 1,
-                Some(Err(error)) => return Some(format!("match {number} gives: {error}")),
-                None => return Some(format!("match {number} has not been created")),
-            }
-        }
-        (!center.has_told_all().unwrap_or(false)).then(|| "a webhook is waiting".into())
-    }
-
-    fn end(mut self) -> Result<End> {
-        ensure!(self.network.is_within_mtu, "a packet was larger than a path carries");
-        let center = self.centers.iter().flatten().next().context("no center runs")?;
-        let mut traces: Vec<Vec<Trace>> = self.plan.matches.iter().map(|_| Vec::new()).collect();
-        for (number, player) in std::mem::take(&mut self.players) {
-            traces[number].push(player.finish(&self.network));
-        }
-        let mut matches = Vec::new();
-        for (number, (id, traces)) in self.backend.ids.iter().flatten().zip(traces).enumerate() {
-            // If the store has kept the request alone, it has gone to a room that nobody knew of.
-            let is_gone = center.view(id).map_or(true, |view| view.reason.is_some());
-            if is_gone && self.may_be_forgotten(number) {
-                continue;
-            }
-            let (file, has_lost_server) = (center.replay(id)?, self.has_lost_server(id));
-            let stays = self.stays.remove(id).unwrap_or_default();
-            matches.push(EndedMatch {
-                number,
-                view: center.view(id)?,
-                report: center.report(id)?,
-                replay: Replay::read(&file)
-                    .with_context(|| format!("the log of {id} has forked"))?,
-                file_bytes: file.len(),
-                has_lost_move: stays.iter().any(|stay| stay.epoch > 0 && self.is_lost(stay.since)),
-                has_lost_server,
-                stays,
-                announcements: self.backend.announcements.remove(id).unwrap_or_default(),
-                traces,
-            });
-        }
-        let (wall, last) =
-            (UnixMs(self.wall_origin_ms) + self.now.0, self.backend.ids.iter().flatten().last());
-        let standing = |guest: &String| {
-            let (lobby, id) = center.lobby().zip(last).context("there is no lobby")?;
-            Ok((
-                lobby.player(guest)?.standings.one_vs_one,
-                lobby.show_match(wall, guest, id).is_ok(),
-            ))
-        };
-        let standings = self.backend.guests.iter().map(standing).collect::<Result<_>>()?;
-        self.battle_servers.iter().flatten().for_each(|server| self.dropped += server.dropped);
-        Ok(End { matches, standings, dropped: self.dropped })
+    fn add_player(&mut self, number: usize, task: Option<usize>, ticket: Ticket) {
+        let scenario = &self.plan.matches[number].1;
+        let plan = task.map_or(&scenario.seats[ticket.seat.index()], |_| &self.plan.newcomer);
+        self.network.add_path(scenario.seed, ticket.seat.0, plan);
+        let player = Player::new((scenario, plan), self.players.len() as u16, ticket, self.now);
+        self.polls.extend(player.next_poll().map(|at| Reverse((at, self.players.len()))));
+        self.players.push((number, task, player));
     }
 }

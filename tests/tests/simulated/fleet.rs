@@ -1,7 +1,7 @@
 //! Whole fleets with a random mix of faults. `cargo xtask simulate` plays any number more.
 
 use rayon::prelude::*;
-use tickwarden_simulator::{Fault, Plan, Role, Tally};
+use tickwarden_simulator::{FIRST_BACKEND_SEED, Fault, Plan, Role, Tally};
 
 use crate::*;
 
@@ -31,6 +31,24 @@ fn through_mixed_faults_each_match_has_one_result_and_it_is_what_honest_clients_
 }
 
 #[test]
+fn through_mixed_faults_what_a_backend_does_happens_once() {
+    let seeds = (FIRST_BACKEND_SEED..FIRST_BACKEND_SEED + 10)
+        .into_par_iter()
+        .chain([10_025, 10_158, 10_503, 10_747, 10_975]);
+    let tally = seeds.map(|seed| run(&Plan::random(seed))).reduce(Tally::default, Tally::merge);
+    println!("{tally}");
+    for what in [
+        "events logged",
+        "players who joined",
+        "matches resumed",
+        "forks that were played",
+        "offline runs judged",
+    ] {
+        assert!(tally.0[what] > 20, "{tally}");
+    }
+}
+
+#[test]
 fn a_seed_gives_the_same_fleet_every_time() {
     assert_eq!(run(&Plan::random(3)), run(&Plan::random(3)));
 }
@@ -46,6 +64,7 @@ fn duels(faults: &[(f64, Fault)]) -> Tally {
         latency: millis(2),
         matches: (0..10).map(duel).collect(),
         has_lobby: true,
+        newcomer: duel(0).1.seats[0].clone(),
         faults: faults.iter().map(|&(at, fault)| (Duration::from_secs_f64(at), fault)).collect(),
     })
 }

@@ -93,7 +93,7 @@ fn a_version_never_changes_and_each_match_is_judged_by_its_own() {
     let (_, listed) = http::call(&site, "GET", "/v1/games", site.api_key.expose(), "");
     let versions: Vec<_> =
         listed["games"].as_array().unwrap().iter().map(|game| &game["version"]).collect();
-    assert_eq!(versions, ["1", "b", "a"]);
+    assert_eq!(versions, ["1", "2", "b", "a"]);
 }
 
 #[test]

@@ -86,13 +86,14 @@ fn each_key_opens_only_its_own_routes() {
             guarded += 1;
             assert_eq!(["", "wrong", &api[1..], cluster].map(status), [401; 4], "{method} {path}");
             let expected = match operation["security"][0]["bearer"][0].as_str() {
+                Some("pass") if path.ends_with("/log") => [401, 404],
                 Some("pass") => [401, 401],
                 _ => [if method == "get" { status(api) } else { 403 }, status(api)],
             };
             assert_eq!(["reader", api].map(status), expected, "{method} {path}");
         }
     }
-    assert_eq!(guarded, 32);
+    assert_eq!(guarded, 37);
     for route in [
         "offers",
         "batch",
@@ -134,7 +135,7 @@ fn a_bad_request_names_its_cause_and_creates_nothing() {
             "m",
             duel(bad_config).to_string(),
             400,
-            "config.units.archer.health: skirmish@1 cannot play this match: expected",
+            "config.units.archer.health: skirmish@2 cannot play this match: expected",
         ),
         ("m", duel(json!({"region": "mars"})).to_string(), 400, "region mars"),
         ("m", nested(33), 400, "metadata: is nested more than 32 deep"),

@@ -27,6 +27,11 @@ export class OperatorApi extends Bearer {
     return this.json(path`/v1/matches/${id}/recheck`, { method: "POST" });
   }
 
+  /** Stops a running match, or gives a suspended one a room. */
+  change(id: string, action: "suspend" | "resume"): Promise<Match> {
+    return this.json(path`/v1/matches/${id}/${action}`, { method: "POST" });
+  }
+
   spectate(id: string, signal: AbortSignal): Promise<{ ticket: string }> {
     return this.json(path`/v1/matches/${id}/spectators`, { method: "POST", signal });
   }

@@ -54,6 +54,9 @@ export interface Match {
   state: MatchState;
   game: string;
   created_unix_ms: number;
+  netcode?: "lockstep" | "offline";
+  deadline_unix_ms?: number;
+  from?: { match: string; frame: number };
   ended_unix_ms?: number;
   frame_rate?: number;
   spectator_delay_s?: number;
@@ -78,6 +81,7 @@ export interface Seat {
   player: string;
   team: number;
   bot?: boolean;
+  open?: boolean;
 }
 
 export interface Matches {
@@ -107,12 +111,16 @@ export interface Report {
   logged_frames: number;
   check_jobs: number;
   first_split_at: number | null;
-  moves: { frame: number; cause: "drain" | "failover" }[];
-  closed_by: "claims" | "referee" | "end" | "interruption" | null;
+  moves: { frame: number; cause: "drain" | "failover" | "resume" }[];
+  closed_by: "claims" | "referee" | "end" | "interruption" | "upload" | null;
   seats: SeatReport[];
+  earlier_players?: SeatReport[];
+  events?: { id: string; frame: number }[];
+  offline?: { wall_ms: number; played_ms: number; max_speed: number | null };
 }
 
 export interface SeatReport extends Seat {
+  joined_at?: number;
   commands: Commands;
   round_trip_ms: { min: number; median: number; max: number } | null;
   disconnects: { frame: number; back_at: number | null }[];

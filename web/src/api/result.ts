@@ -1,7 +1,9 @@
 // A match's result, as `docs/api.md` gives it.
 
-export type MatchState = "loading" | "running" | "checking" | "finished" | "cancelled";
-export type CancelReason = "not_loaded" | "server_lost" | "operator" | "deserted" | "missing_asset";
+export type MatchState =
+  "loading" | "running" | "suspended" | "checking" | "finished" | "cancelled";
+export type CancelReason =
+  "not_loaded" | "server_lost" | "operator" | "deserted" | "missing_asset" | "expired";
 
 export interface MatchResult {
   match_id: string;

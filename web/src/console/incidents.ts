@@ -10,6 +10,8 @@ export const INCIDENT_NAMES = {
   pause: "Paused",
   commands: "Late or refused commands",
   forfeit: "Forfeited",
+  join: "Joined",
+  event: "Backend event",
   move: "Room moved",
 };
 
@@ -34,18 +36,32 @@ const FORFEITS = {
 const MOVES = {
   drain: "Handed over to another battle server, as its own was stopping",
   failover: "Taken over by another battle server, as its own was lost",
+  resume: "Suspended, and resumed later",
 };
 
 /** Trouble with commands is one incident unless this share of the match passes without any. */
 const QUIET_SHARE = 1 / 40;
+
+/** A backend may post thousands, which would bury all else. */
+const MOST_EVENTS = 200;
 
 /** In order of their frames. */
 export function incidentsOf(report: Report): Incident[] {
   const moves = report.moves.map(({ frame, cause }): Incident => {
     return { kind: "move", seat: null, frame, text: MOVES[cause] };
   });
+  const events = (report.events ?? []).slice(0, MOST_EVENTS).map(({ id, frame }): Incident => {
+    return { kind: "event", seat: null, frame, text: `The backend posted ${id}` };
+  });
+  const earlier = (report.earlier_players ?? []).flatMap((seat) => {
+    const own = { ...report, logged_frames: seat.forfeited_at ?? report.logged_frames };
+    return incidentsOfSeat(seat, own).map((one) => ({
+      ...one,
+      text: `${one.text} (${seat.player})`,
+    }));
+  });
   const ofSeats = report.seats.flatMap((seat) => incidentsOfSeat(seat, report));
-  return [...moves, ...ofSeats].sort((a, b) => a.frame - b.frame);
+  return [...moves, ...events, ...earlier, ...ofSeats].sort((a, b) => a.frame - b.frame);
 }
 
 function incidentsOfSeat(seat: SeatReport, report: Report): Incident[] {
@@ -55,6 +71,7 @@ function incidentsOfSeat(seat: SeatReport, report: Report): Incident[] {
     incidents.push({ kind, seat: seat.seat, frame, until, text });
   };
 
+  if (seat.joined_at !== undefined) add("join", seat.joined_at, "Joined");
   for (const { frame, back_at } of seat.disconnects) {
     const text =
       back_at === null

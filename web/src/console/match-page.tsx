@@ -16,6 +16,7 @@ import { capitalised, dateAndTime, errorText, sentence } from "../ui/wording.ts"
 import { Divergences } from "./divergences.tsx";
 import type { Evidence } from "./evidence.tsx";
 import { LatencyPlot } from "./latency-plot.tsx";
+import { OriginNote } from "./origin-note.tsx";
 import { ProofCard } from "./proof-card.tsx";
 import { ResultCard } from "./result-card.tsx";
 import { STATE_TONES } from "./result-words.ts";
@@ -85,6 +86,8 @@ function MatchHeading({ api, dossier, onChanged }: MatchHeadingProps): JSX.Eleme
   const { id, state } = match;
   const { run, isBusy, error } = useAction();
   const hasReplay = isOver(state) && !(report instanceof ApiError) && report.logged_frames > 0;
+  const isLive = state === "running" && match.netcode !== "offline";
+  const action = state === "suspended" ? "resume" : "suspend";
   const download = async (): Promise<void> => saveReplay(id, await api.replay(id));
   const title = (
     <>
@@ -100,10 +103,18 @@ function MatchHeading({ api, dossier, onChanged }: MatchHeadingProps): JSX.Eleme
   return (
     <>
       <Heading title={title} lead={lead}>
-        {(hasReplay || state === "running") && (
+        {(hasReplay || isLive) && (
           <a class="button primary" href={href({ page: "review", id })}>
             {hasReplay ? "Watch the replay" : "Watch live"}
           </a>
+        )}
+        {(isLive || state === "suspended") && (
+          <button
+            disabled={isBusy}
+            onClick={() => run(() => api.change(id, action).then(onChanged))}
+          >
+            {capitalised(action)}
+          </button>
         )}
         {hasReplay && (
           <button disabled={isBusy} onClick={() => run(download)}>
@@ -140,7 +151,7 @@ function RecheckNote({ recheck }: { recheck: Recheck }): JSX.Element {
   );
 }
 
-const NEEDS_API_KEY = "A recheck needs the API key. Forget the read-only key, and enter that.";
+const NEEDS_API_KEY = "That needs the API key. Forget the read-only key, and enter that.";
 
 function Findings({ dossier: { match, report, revisions } }: { dossier: Dossier }): JSX.Element {
   const names = seatNames(match);
@@ -156,14 +167,17 @@ function Findings({ dossier: { match, report, revisions } }: { dossier: Dossier 
             : `There is no report. ${errorText(report)}`}
         </p>
       )}
+      <OriginNote match={match} evidence={evidence} />
       <SeatsCard match={match} names={names} evidence={evidence} />
       {evidence && evidence.report.logged_frames > 0 && (
         <>
           <Divergences evidence={evidence} />
           <Timeline evidence={evidence} />
-          <LatencyPlot evidence={evidence} />
+          {!evidence.report.offline && <LatencyPlot evidence={evidence} />}
           <CommandsCard evidence={evidence} />
-          <ClaimsCard evidence={evidence} finalHash={match.result?.final_hash ?? null} />
+          {!evidence.report.offline && (
+            <ClaimsCard evidence={evidence} finalHash={match.result?.final_hash ?? null} />
+          )}
         </>
       )}
       <div class="columns">

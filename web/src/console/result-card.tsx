@@ -17,6 +17,7 @@ const CLOSERS: Record<NonNullable<Report["closed_by"]>, string> = {
   referee: "The referee",
   end: "The end event",
   interruption: "An interruption",
+  upload: "The upload of its log",
 };
 
 interface ResultCardProps {

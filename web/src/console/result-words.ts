@@ -5,10 +5,12 @@ import type { MatchResult, MatchState } from "../api/result.ts";
 import { isSkirmish } from "../skirmish/kinds.ts";
 import { teamName } from "../skirmish/wording.ts";
 import type { Tone } from "../ui/marks.tsx";
+import { dateAndTime } from "../ui/wording.ts";
 
 export const STATE_TONES: Record<MatchState, Tone> = {
   loading: "info",
   running: "good",
+  suspended: "warn",
   checking: "info",
   finished: "neutral",
   cancelled: "neutral",
@@ -73,7 +75,13 @@ export function describeMatch(match: Match): Summary {
   switch (match.state) {
     case "loading":
       return { title: "Waiting for the players", detail: "Play starts once they have loaded." };
+    case "suspended":
+      return { title: "Suspended", detail: "It has no room, and goes on when it is resumed." };
     case "running":
+      if (match.deadline_unix_ms !== undefined) {
+        const detail = `It is played offline, and can be uploaded until ${dateAndTime(match.deadline_unix_ms)}.`;
+        return { title: "Waiting for its log", detail };
+      }
       return { title: "Being played", detail: "This page follows the match as its log grows." };
     case "cancelled":
       return { title: "Cancelled", detail: `${whyCancelled(match)} It has no result.` };
@@ -88,6 +96,8 @@ function whyCancelled({ reason, missing_seats = [] }: Match): string {
     const who = missing_seats.length > 0 ? `Seat ${missing_seats.join(", ")}` : "All its players";
     return `${who} gave it up before the start.`;
   }
+  if (reason === "expired") return "Its log was not uploaded by its deadline.";
+  if (reason === "missing_asset") return "One of its assets was damaged or lost.";
   if (reason === "server_lost") return "Its battle server was lost before the start.";
   const seats = new Intl.ListFormat("en").format(missing_seats.map(String));
   return `${missing_seats.length === 1 ? "Seat" : "Seats"} ${seats} did not load in time.`;

@@ -17,7 +17,14 @@ import { STATE_TONES, headline } from "./result-words.ts";
 import { fromLocalField, search, toLocalField } from "./search.ts";
 import { seatNames } from "./seat-names.ts";
 
-const STATES: MatchState[] = ["loading", "running", "checking", "finished", "cancelled"];
+const STATES: MatchState[] = [
+  "loading",
+  "running",
+  "suspended",
+  "checking",
+  "finished",
+  "cancelled",
+];
 const MOST_NAMES_IN_A_ROW = 4;
 /** The field otherwise takes years of six digits, which `Date` does not read. */
 const LAST_TIME = "9999-01-01T00:00";

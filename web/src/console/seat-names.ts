@@ -4,9 +4,10 @@ import type { Match } from "../api/operator-types.ts";
 export function seatNames({ seats, metadata }: Pick<Match, "seats" | "metadata">): string[] {
   // Any matchmaker can put anything there.
   const names = member(member(metadata, "lobby"), "names");
-  return seats.map(({ seat, player, bot }) => {
+  return seats.map(({ seat, player, bot, open }) => {
     const name: unknown = Array.isArray(names) ? names[seat] : undefined;
     if (typeof name === "string" && name !== "") return name;
+    if (open) return "Open seat";
     return bot ? "Bot" : player;
   });
 }

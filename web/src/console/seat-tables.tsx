@@ -29,16 +29,26 @@ export function SeatsCard({ match, names, evidence }: SeatsCardProps): JSX.Eleme
           const report = evidence?.report.seats[seat.seat];
           const divergedAt = result ? result.diverged_at : report?.divergences[0]?.frame;
           const forfeitedAt = result?.forfeited_at ?? report?.forfeited_at ?? null;
+          const earlier = evidence?.report.earlier_players?.filter((one) => one.seat === seat.seat);
+          const hasPlayer = !seat.bot && !seat.open;
           return (
             <tr key={seat.seat} class="unbroken">
               <td>
                 <SeatLabel names={names} seat={seat} />
               </td>
-              <td>{result && !seat.bot ? <Sync sync={result.sync} /> : NOTHING}</td>
+              <td>{result && hasPlayer ? <Sync sync={result.sync} /> : NOTHING}</td>
               <td>{seat.team}</td>
               <td>{result?.place ?? NOTHING}</td>
-              <td>{seat.bot ? NOTHING : <PlayerLink player={seat.player} />}</td>
+              <td>{hasPlayer ? <PlayerLink player={seat.player} /> : NOTHING}</td>
               <td>
+                {earlier?.map(({ player, joined_at = 1, forfeited_at, divergences: [wrong] }) => (
+                  <p key={joined_at}>
+                    <PlayerLink player={player} /> had it from {at(joined_at)}
+                    {forfeited_at !== null && <> to {at(forfeited_at)}</>}
+                    {wrong && <>, and diverged at {at(wrong.frame)}</>}
+                  </p>
+                ))}
+                {report?.joined_at !== undefined && <p>Joined at {at(report.joined_at)}</p>}
                 {divergedAt !== undefined && <p>Diverged at {at(divergedAt)}</p>}
                 {forfeitedAt !== null && <p>Forfeited at {at(forfeitedAt)}</p>}
                 {match.missing_seats?.includes(seat.seat) && <p>Did not load</p>}
@@ -74,7 +84,7 @@ function Sync({ sync }: { sync: SeatResult["sync"] }): JSX.Element {
 export function CommandsCard({ evidence }: { evidence: Evidence }): JSX.Element {
   const refusals = ["Over budget", "Too large", "Outside play", "Expired"];
   const numbers = ["Logged", "Late", "Worst delay", ...refusals];
-  const people = evidence.report.seats.filter((seat) => !seat.bot);
+  const people = evidence.report.seats.filter((seat) => !seat.bot && !seat.open);
   return (
     <Card title="Commands">
       <Table label="Commands" columns={["Seat", ...numbers]} numbers={numbers}>

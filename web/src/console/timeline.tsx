@@ -17,6 +17,8 @@ const SHAPES: Record<IncidentKind, string> = {
   pause: "M-6-7h5v14h-5zM1-7h5v14h-5z",
   commands: "M-6 5h12l-6-11z",
   forfeit: "M-7-4l3-3 4 4 4-4 3 3-4 4 4 4-3 3-4-4-4 4-3-3 4-4z",
+  join: "M-2-7h4v5h5v4h-5v5h-4v-5h-5v-4h5z",
+  event: "M-6-6h12l-6 12z",
   move: "M-7-3h6v-5l9 8-9 8v-5h-6z",
 };
 
@@ -31,7 +33,7 @@ export function Timeline({ evidence }: { evidence: Evidence }): JSX.Element {
   return (
     <Card title="Timeline" aside={hint}>
       <div class="chart timeline">
-        {report.moves.length > 0 && (
+        {incidents.some(({ seat }) => seat === null) && (
           <>
             <span class="muted">Room</span>
             {lane(null)}

@@ -55,6 +55,17 @@ const EXPLANATIONS: Partial<Record<ErrorCode, Explanation>> = {
     title: "The match was cancelled",
     advice: "It has no result.",
   },
+  suspended: {
+    title: "The match is suspended",
+    advice: "Your seat is kept. Come back when the match has been resumed.",
+    retry: "Try again",
+  },
+  notUploaded: {
+    title: "Your run has not been handed in yet",
+    advice: "It is kept in this browser. Check your connection.",
+    retry: "Try again",
+  },
+  uploadRefused: { title: "Your run was not accepted", advice: "Ask for a new ticket." },
   over: {
     title: "There is nothing left to play",
     advice: "Whoever gave you the ticket has the result.",
@@ -95,6 +106,7 @@ const CANCELLED_BECAUSE = {
   server_lost: "Its server was lost before it began.",
   missing_asset: "One of its files was lost.",
   operator: "An operator cancelled it.",
+  expired: "It was not handed in by its deadline.",
   deserted: "All its players gave it up.",
 };
 

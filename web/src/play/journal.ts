@@ -27,6 +27,7 @@ const DECLINED: Record<DeclineReason, string> = {
 function logText({ kind, cause }: LogEvent): string | undefined {
   if (kind === "disconnected") return "has dropped out. A bot stands in";
   if (kind === "reconnected") return "is back";
+  if (kind === "joined") return "has a new player";
   if (kind !== "forfeited") return undefined;
   return cause === "surrendered" ? "has surrendered" : "has forfeited";
 }

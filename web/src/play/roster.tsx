@@ -8,7 +8,7 @@ import { clock, duration } from "../ui/wording.ts";
 import type { HudProps } from "./hud.tsx";
 
 function troubleOf({ control }: Player, lag: Lag | undefined): string | undefined {
-  if (control === "forfeited") return "forfeited";
+  if (control === "forfeited" || control === "open") return control;
   if (lag?.forfeitsInSeconds !== undefined) {
     return `away, forfeits in ${clock(lag.forfeitsInSeconds)}`;
   }

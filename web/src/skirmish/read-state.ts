@@ -50,7 +50,7 @@ const cellSet = converted(
 
 const player = fields({
   team: oneOf(TEAMS),
-  control: oneOf(["human", "away", "forfeited", "bot"]),
+  control: oneOf(["human", "away", "forfeited", "bot", "open"]),
   hero: oneOf(HEROES),
   body: optional(id),
   respawn_at: unsigned,

@@ -50,7 +50,7 @@ export interface GameMap {
 
 export interface Player {
   team: Team;
-  control: "human" | "away" | "forfeited" | "bot";
+  control: "human" | "away" | "forfeited" | "bot" | "open";
   hero: Hero;
   body: UnitId | undefined;
   respawn_at: number;

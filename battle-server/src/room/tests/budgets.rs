@@ -113,7 +113,8 @@ fn ten_seats_that_use_all_of_the_default_budget_for_an_hour_fill_the_log_and_no_
         chunk_bytes += fixture.room.take_report().map_or(0, |(report, _)| report.chunk.len());
     }
     let log_bytes = fixture.room.log.end() as usize;
-    assert!((MAX_LOG_BYTES * 98 / 100..=MAX_LOG_BYTES).contains(&log_bytes), "{log_bytes}");
+    let for_seats = MAX_LOG_BYTES - tickwarden_proto::limits::MAX_BACKEND_BYTES as usize;
+    assert!((for_seats * 98 / 100..=for_seats).contains(&log_bytes), "{log_bytes}");
     assert!(chunk_bytes > log_bytes);
 }
 

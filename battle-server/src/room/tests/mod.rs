@@ -1,6 +1,7 @@
 //! A room on a fake clock, seen as its seats and the center see it.
 
 mod absence;
+mod backend;
 mod budgets;
 mod disputes;
 mod ending;

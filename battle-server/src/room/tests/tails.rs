@@ -160,3 +160,26 @@ fn old_clients_are_not_waited_for_since_they_have_no_tail() {
     one_old.hand_in(1, tail(&whole, 0, 30));
     assert_eq!([0, 1].map(|seat| one_old.goes_on_after(seat)), [Some(30); 2]);
 }
+
+#[test]
+fn an_event_in_a_tail_is_not_logged_again_and_a_join_that_waits_comes_after_the_tail() {
+    let orders =
+        |events, joins| Input::Orders(wire::Orders { events, joins, ..Default::default() });
+    let (stored, whole) = lost(|old| old.input(orders(vec![backend::event("a")], vec![])));
+    let mut new = moved(&stored, 0, 0);
+    new.input(orders(vec![backend::event("a"), backend::event("b")], vec![backend::join(1)]));
+    [0, 1].into_iter().for_each(|seat| new.hand_in(seat, tail(&whole, 0, 30)));
+    for seat in [0, 1] {
+        let loaded =
+            wire::Loaded { game: "test@1".into(), start_hash: TRUE.0.into(), ..Default::default() };
+        new.report(seat, report::Kind::Loaded(loaded));
+    }
+    // That frame is its predecessor's.
+    new.hash(1, 15, FALSE);
+    new.wait_ms(200);
+    new.room.close(new.now, Cause::Interrupted, &mut new.out);
+    let replay = new.stored();
+    let events: Vec<_> = replay.events.iter().map(|(_, it)| (&it.id[..], it.frame)).collect();
+    assert_eq!((events, replay.joins[0].1.frame), (vec![("a", STORED + 1), ("b", 31)], 31));
+    assert!(replay.hashes.iter().all(|report| report.hash != FALSE));
+}

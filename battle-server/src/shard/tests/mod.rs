@@ -71,6 +71,7 @@ fn dialer_at(room: u16, seat: Seat, secret: u8, random: u8) -> Dialer {
             server,
             centers: Vec::new(),
             build_sha256: None,
+            offline: None,
         },
         [random; 16],
     )

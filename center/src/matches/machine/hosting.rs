@@ -16,7 +16,7 @@ impl Match {
         self.call_move_off(out)?;
         let room = self.room_mut()?;
         room.vote = Default::default();
-        if !room.play.has_started() && to.head.last_frame > 0 {
+        if !room.play.has_started() && to.head.last_frame > room.play.forked_at {
             out.push(Effect::Note("started"));
         }
         if room.play.forfeited_seats != to.forfeited_seats {
@@ -29,7 +29,11 @@ impl Match {
         }
         room.play.upload_frames.extend(to.upload_frame);
         room.questions.asked = to.questions;
-        if to.is_last { self.end_play(to.not_loaded, now, out) } else { self.queue_if_asked(out) }
+        match () {
+            () if to.is_suspended => self.suspend(to.not_loaded.unwrap_or_default(), now, out),
+            () if to.is_last => self.end_play(to.not_loaded, now, out),
+            () => self.queue_if_asked(out),
+        }
     }
 
     pub(super) fn take_ruling(
@@ -68,7 +72,9 @@ impl Match {
             let reason = not_loaded.map_or(CancelReason::ServerLost, |_| CancelReason::NotLoaded);
             return self.cancel(reason, not_loaded.unwrap_or_default(), now, out);
         }
-        let ended = self.close_room(now, out)?;
+        let mut ended = self.close_room(now, out)?;
+        // The game ended before these players could join it.
+        ended.play.backend.joins.retain(|join| join.frame.is_some());
         if self.verify == Verify::Always {
             self.stage = Stage::Checking(ended);
             self.queue(Purpose::Final, out);
@@ -95,7 +101,10 @@ impl Match {
 
     /// Removes what only a match with a room needs. The caller gives the match its next stage.
     pub(super) fn close_room(&mut self, now: UnixMs, out: &mut Effects) -> Result<Ended> {
-        let play = std::mem::take(&mut self.room_mut()?.play);
+        if let Stage::Offline(play) = &mut self.stage {
+            return Ok(Ended { play: std::mem::take(play), at: now, has_expired_frames: false });
+        }
+        let play = std::mem::take(&mut self.next_room_mut()?.play);
         self.withdraw_offer(false, out);
         out.extend([
             Effect::FenceLog(play.server_id.clone()),

@@ -1,20 +1,24 @@
 //! How a match changes. [`Match::apply`] takes an event and the time, and returns what must follow.
 //! It does no I/O. An event that comes too late for its stage changes nothing, or is refused.
 
+mod backend;
 mod hosting;
 mod judging;
+mod offline;
 mod orders;
 mod placing;
+mod suspension;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
 use tickwarden_api::CancelReason;
-use tickwarden_proto::{Seat, SeatSet};
+use tickwarden_proto::{Seat, SeatSet, wire};
 use tickwarden_service::{Error, Result};
 use tickwarden_store::UnixMs;
 
+use super::backend::{EventRow, Join, Posted};
 use super::record::Match;
 use super::stage::{Head, Move, Orders, Rejection, Revision, Room, Stage};
 use crate::checks::Purpose;
@@ -72,6 +76,16 @@ pub(crate) enum Event {
     },
     /// The seat has been given a new secret.
     Reissued(Seat),
+    /// The backend has an event for the log.
+    Posted(Posted),
+    /// The seat has been given to a player, and has a new secret.
+    Given(Join),
+    /// A chunk has named these as logged.
+    Named(Vec<wire::BackendEvent>, Vec<wire::Join>),
+    /// Its room is to stop, and to leave the log open.
+    Suspend,
+    /// An offline run's log is stored. It ends here, and has this SHA-256.
+    Uploaded(Head, String),
 
     /// The referee has answered the room's questions up to this one.
     Ruled {
@@ -119,6 +133,8 @@ pub(crate) struct Progress {
     pub(crate) is_last: bool,
     /// If the room has closed because these seats did not load.
     pub(crate) not_loaded: Option<SeatSet>,
+    /// The room has gone, and the log stays open.
+    pub(crate) is_suspended: bool,
 }
 
 /// Effects are carried out in order, and see the match as the event has left it.
@@ -130,6 +146,9 @@ pub(crate) enum Effect {
     NoteWithServer(&'static str),
     /// From now on its players find it.
     ListSeats,
+    /// So does the player of the join with this id.
+    ListJoin(String),
+    StoreEvent(EventRow),
     SendOffer,
     RecallOffer(String),
     /// To the server that has the room.
@@ -179,25 +198,28 @@ impl Match {
         let mut effects = Effects::new();
         let out = &mut effects;
         match event {
-            Event::Vetted => self.leave_vetting(out),
+            Event::Vetted => self.finish_vetting(out),
             Event::Rejected(why) => self.reject(why, out),
             Event::OfferedTo(server_id) => self.offer(server_id, now, out),
             Event::MoveOfferedTo(terms) => self.offer_move(terms, now, out)?,
             Event::MoveCalledOff => self.call_move_off(out)?,
-            Event::Accepted(address) => self.take_acceptance(address, out),
+            Event::Accepted(address) => self.take_acceptance(address, now, out),
             Event::Declined => self.withdraw_offer(false, out),
             Event::OfferExpired => self.withdraw_offer(true, out),
             Event::Reclaimed { server_id, address, moves } => {
                 self.reclaim(server_id, address, moves, out)?
             }
             Event::OrdersRecalled(orders) => self.merge_orders(orders, out)?,
-            Event::RollCall => self.room_mut().into_iter().for_each(|it| it.play.send_orders(out)),
+            Event::RollCall => self.send_orders(out),
             Event::Recovered(revision) => {
                 self.stage = Stage::Checking(self.close_room(now, out)?);
                 self.seal(revision, false, out)?;
             }
             Event::LogEndsAt(head) => self.room_mut()?.play.head = head,
             Event::Progressed(progress) => self.progress(progress, now, out)?,
+            Event::Cut if self.room_mut()?.play.outlasts_its_room() => {
+                self.suspend(SeatSet::EMPTY, now, out)?
+            }
             Event::Cut => self.end_play(None, now, out)?,
             Event::AskedForRoute(seat) => _ = self.room_mut()?.vote.ask(seat, now.0),
             Event::Cancel { reason, missing } => self.call_off(reason, missing, now, out)?,
@@ -205,6 +227,11 @@ impl Match {
             Event::Deserted => self.desert(now, out)?,
             Event::Kick { seat, is_surrender } => self.kick(seat, is_surrender, out)?,
             Event::Reissued(seat) => self.reissue(seat, out)?,
+            Event::Posted(event) => self.post(event, out)?,
+            Event::Given(join) => self.give_seat(join, out)?,
+            Event::Named(events, joins) => self.take_names(events, &joins, out)?,
+            Event::Suspend => self.order_suspension(out)?,
+            Event::Uploaded(head, log_sha256) => self.take_upload(head, log_sha256, now, out)?,
             Event::Ruled { question, is_over } => self.take_ruling(question, is_over, out)?,
             Event::ClaimsUndecided => self.send_to_referee(out),
             Event::Sealed { revision, is_explained } => self.seal(revision, is_explained, out)?,
@@ -218,10 +245,26 @@ impl Match {
     }
 
     fn room_mut(&mut self) -> Result<&mut Room> {
-        match &mut self.stage {
-            Stage::Hosted(room) => Ok(room),
-            _ => Err(Error::Conflict(format!("match {} is no longer being played", self.id))),
+        let why = match &mut self.stage {
+            Stage::Hosted(room) => return Ok(room),
+            Stage::Suspended(_) => "is suspended; resume it first",
+            Stage::Offline(_) => "is an offline run, and has no room",
+            _ => "is no longer being played",
+        };
+        Err(Error::Conflict(format!("match {} {why}", self.id)))
+    }
+
+    /// The room that it has, or the one that it will have when it is resumed.
+    fn next_room_mut(&mut self) -> Result<&mut Room> {
+        match self.stage {
+            Stage::Suspended(ref mut room) => Ok(room),
+            _ => self.room_mut(),
         }
+    }
+
+    /// Has its room hear its orders. A suspended match's go with the offer of its next.
+    fn send_orders(&mut self, out: &mut Effects) {
+        self.room_mut().into_iter().for_each(|room| room.play.send_orders(out));
     }
 
     fn queue(&mut self, purpose: Purpose, out: &mut Effects) {

@@ -28,8 +28,9 @@ impl Match {
         if matches!(self.stage, Stage::Cancelled { .. }) {
             return Ok(());
         }
+        let had_room = self.room().is_some();
         self.cancel(reason, missing, now, out)?;
-        if let Stage::Cancelled { ended, .. } = &mut self.stage {
+        if had_room && let Stage::Cancelled { ended, .. } = &mut self.stage {
             ended.play.send_orders(out);
         }
         Ok(())
@@ -52,7 +53,7 @@ impl Match {
     /// Ends it, or cancels it if it has not started.
     pub(super) fn desert(&mut self, now: UnixMs, out: &mut Effects) -> Result<()> {
         match self.play() {
-            Some(play) if !play.has_started() => {
+            Some(play) if !play.has_started() && self.deadline.is_none() => {
                 self.call_off(CancelReason::Deserted, SeatSet::EMPTY, now, out)
             }
             Some(play) if play.orders.is_ended => Ok(()),
@@ -64,14 +65,22 @@ impl Match {
     }
 
     pub(super) fn kick(&mut self, seat: Seat, is_surrender: bool, out: &mut Effects) -> Result<()> {
-        if self.play().is_some_and(|play| SeatSet(play.orders.kicked_seats).contains(seat)) {
+        let is_kicked = |play: &Play| match play.backend.last_join(seat) {
+            Some(join) => join.is_kicked,
+            None => SeatSet(play.orders.kicked_seats).contains(seat),
+        };
+        if self.play().is_some_and(is_kicked) {
             return Ok(());
         }
-        let play = &mut self.room_mut()?.play;
-        play.orders.kicked_seats |= SeatSet::of(seat).0;
-        play.orders.surrendered_seats |= if is_surrender { SeatSet::of(seat).0 } else { 0 };
+        let Play { orders, backend, .. } = &mut self.next_room_mut()?.play;
+        if let Some(join) = backend.joins.iter_mut().rfind(|join| join.seat == seat.0) {
+            (join.is_kicked, join.has_surrendered) = (true, is_surrender);
+        } else {
+            orders.kicked_seats |= SeatSet::of(seat).0;
+            orders.surrendered_seats |= if is_surrender { SeatSet::of(seat).0 } else { 0 };
+        }
         out.extend([Effect::Note("seat_kicked"), Effect::TellLobby]);
-        play.send_orders(out);
+        self.send_orders(out);
         Ok(())
     }
 
@@ -86,17 +95,20 @@ impl Match {
         own.surrendered_seats |= heard.surrendered_seats;
         own.is_ended |= heard.is_ended;
         own.is_deserted |= heard.is_deserted;
+        own.is_suspended |= heard.is_suspended;
         Ok(())
     }
 
     pub(super) fn reissue(&mut self, seat: Seat, out: &mut Effects) -> Result<()> {
-        let room = self.room_mut()?;
-        if room.play.gone_seats().contains(seat) {
-            return Err(Error::Conflict(format!("seat {seat} has forfeited")));
+        if !matches!(self.stage, Stage::Offline(_)) {
+            let room = self.next_room_mut()?;
+            if room.play.gone_seats().contains(seat) {
+                return Err(Error::Conflict(format!("seat {seat} has forfeited")));
+            }
+            room.vote.withdraw(seat);
         }
-        room.vote.withdraw(seat);
         out.push(Effect::Note("ticket_reissued"));
-        room.play.send_orders(out);
+        self.send_orders(out);
         Ok(())
     }
 }

@@ -22,6 +22,8 @@ fn new_match(verify: Verify) -> Match {
         spectator_secret: [2; 32],
         is_for_lobby: false,
         check_jobs: 0,
+        deadline: None,
+        fork: None,
         stage: Stage::Vetting,
     }
 }

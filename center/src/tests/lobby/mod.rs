@@ -80,10 +80,8 @@ impl Desk {
     fn place_booking(&self) -> String {
         let (id, request) = self.claim_booking().unwrap();
         self.place_new(NewMatch {
-            id: id.clone(),
-            request,
-            centers: Vec::new(),
             is_for_lobby: true,
+            ..NewMatch::new(id.clone(), request, Vec::new())
         });
         self.lobby().conclude(&id, None).unwrap();
         assert!(self.claim_booking().is_none());

@@ -13,7 +13,7 @@ use clap::value_parser;
 use serde::Serialize;
 use tickwarden_bench::center::{Setting, create, intake, lookup, watch};
 use tickwarden_bench::relay::{self, ROOM_SIZE, floor};
-use tickwarden_bench::{Harness, SharedStore, churn, failover, sim, verify};
+use tickwarden_bench::{Harness, SharedStore, churn, failover, offline, sim, verify};
 
 use crate::output::{Exit, Output, note, say};
 use crate::signals;
@@ -124,6 +124,22 @@ pub(crate) enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// How many offline runs a second become results, from their upload to their webhook
+    Offline {
+        /// How many runs there are
+        #[arg(long, value_name = "N", default_value_t = 3000, value_parser = value_parser!(u32).range(1..=20_000))]
+        runs: u32,
+        /// How long each is
+        #[arg(long, value_name = "M", default_value_t = 3, value_parser = value_parser!(u32).range(1..=10))]
+        minutes: u32,
+        /// How many the check server runs at once; by default one per core
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=64))]
+        workers: Option<u32>,
+        #[command(flatten)]
+        store: StoreFlags,
+        #[command(flatten)]
+        output: Output,
+    },
     /// The bare relay that `bench relay` starts
     #[command(hide = true)]
     Floor {
@@ -215,6 +231,11 @@ impl Command {
             Self::Failover { duels, seconds, store, output } => {
                 measure(output, text::failover, |harness| {
                     failover::run(harness, duels, seconds, store.get().as_ref())
+                })
+            }
+            Self::Offline { runs, minutes, workers, store, output } => {
+                measure(output, text::offline, |harness| {
+                    offline::run(harness, runs, minutes, workers, store.get().as_ref())
                 })
             }
             Self::Floor { players } => {

@@ -1,7 +1,7 @@
 //! The benchmarks' figures, for a person.
 
 use tickwarden_bench::center::{Conditions, create, intake, lookup, watch};
-use tickwarden_bench::{FRAME_RATE, churn, failover, relay, sim, verify};
+use tickwarden_bench::{FRAME_RATE, churn, failover, offline, relay, sim, verify};
 
 pub(super) fn relay(figures: &relay::Figures) -> Vec<String> {
     let relay::Figures { players, cost, times_floor, .. } = figures;
@@ -56,12 +56,30 @@ pub(super) fn verify(figures: &verify::Figures) -> Vec<String> {
     ]
 }
 
-fn conditions(&Conditions { servers, database_delay_ms }: &Conditions) -> String {
-    let store = match database_delay_ms {
+fn store(database_delay_ms: Option<f64>) -> String {
+    match database_delay_ms {
         Some(delay) => format!("PostgreSQL, with {delay} ms added to each round trip"),
         None => "a folder".into(),
-    };
-    format!("Battle servers: {servers}. Store: {store}.")
+    }
+}
+
+fn conditions(&Conditions { servers, database_delay_ms }: &Conditions) -> String {
+    format!("Battle servers: {servers}. Store: {}.", store(database_delay_ms))
+}
+
+pub(super) fn offline(figures: &offline::Figures) -> Vec<String> {
+    let offline::Figures { runs, minutes, log_bytes, center_cpu_ms, check_cpu_ms, .. } = figures;
+    let store = store(figures.database_delay_ms);
+    vec![
+        format!(
+            "Runs: {runs} of {minutes} min, with {log_bytes} bytes of log each. Store: {store}."
+        ),
+        format!("Created   {:.0} a second", figures.created_per_second),
+        format!("Verified  {:.0} a second, from upload to webhook", figures.runs_per_second),
+        format!(
+            "CPU       {center_cpu_ms:.1} ms a run in the center, and {check_cpu_ms:.1} in the check server"
+        ),
+    ]
 }
 
 pub(super) fn intake(figures: &intake::Figures) -> Vec<String> {

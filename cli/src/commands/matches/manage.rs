@@ -17,7 +17,7 @@ pub(crate) struct ListArgs {
     /// Only those in which this player has a seat
     #[arg(long)]
     player: Option<String>,
-    /// Only those that are loading, running, checking, finished or cancelled
+    /// Only those that are loading, running, suspended, checking, finished or cancelled
     #[arg(long, value_parser = state)]
     state: Option<MatchState>,
     /// Only those created within this time, such as 2h or 7d
@@ -41,7 +41,7 @@ pub(crate) struct SeatArgs {
     pub(super) of: MatchArgs,
     /// The seat, from 0
     #[arg(long, value_name = "N")]
-    seat: u8,
+    pub(super) seat: u8,
 }
 
 fn state(text: &str) -> serde_json::Result<MatchState> {
@@ -72,7 +72,7 @@ fn line(view: &MatchView) -> String {
     format!("{created}  {}  {}  {state}  {ending}", view.id, view.game).trim_end().into()
 }
 
-fn done(output: Output, answer: &impl serde::Serialize, line: String) -> Result<Exit> {
+pub(super) fn done(output: Output, answer: &impl serde::Serialize, line: String) -> Result<Exit> {
     output.answer(answer, || vec![line]).map(|()| Exit::Done)
 }
 

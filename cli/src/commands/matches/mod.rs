@@ -1,3 +1,4 @@
+mod backend;
 mod manage;
 mod watch;
 
@@ -6,7 +7,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use tickwarden_api::{AssetCache, ClientError, MatchRequest, MatchState, Problem, line_of};
+use tickwarden_api::{
+    AssetCache, ClientError, MatchRequest, MatchState, MatchView, Problem, SeatView, line_of,
+};
 use tickwarden_proto::limits::{MAX_BACKLOG_AGE, MAX_REQUEST_BYTES};
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{AssetId, random_bytes};
@@ -23,7 +26,7 @@ pub(crate) enum Command {
     Create(CreateArgs),
     /// List matches, newest first
     List(manage::ListArgs),
-    /// Cancel a match that is loading or running, so that it has no result
+    /// Cancel a match that has not ended, so that it has no result
     Cancel(MatchArgs),
     /// End a running match, so that the game places the teams as they stand
     End(MatchArgs),
@@ -31,6 +34,18 @@ pub(crate) enum Command {
     Kick(manage::SeatArgs),
     /// Print a new ticket for a seat, and shut out whoever has the old one
     Ticket(manage::SeatArgs),
+    /// Give an open seat, a bot's or a forfeited one to a player, and print its ticket
+    Seat(backend::JoinArgs),
+    /// Put an event into a match's log, exactly once, and print its frame
+    Event(backend::EventArgs),
+    /// Stop a running match and free its room, so that it can go on later
+    Suspend(MatchArgs),
+    /// Give a suspended match a room, and print its tickets
+    Resume(MatchArgs),
+    /// Create a match that begins with another's log, and print its tickets
+    Fork(backend::ForkArgs),
+    /// Upload an offline run's log in its player's place
+    Upload(backend::UploadArgs),
     /// Delete a match, with its results and replays
     Delete(MatchArgs),
     /// Make a spectator's ticket
@@ -56,6 +71,12 @@ impl Command {
             Self::End(args) => (args.output, manage::end(&args)),
             Self::Kick(args) => (args.of.output, manage::kick(&args)),
             Self::Ticket(args) => (args.of.output, manage::ticket(&args)),
+            Self::Seat(args) => (args.seat.of.output, backend::seat(&args)),
+            Self::Event(args) => (args.of.output, backend::event(&args)),
+            Self::Suspend(args) => (args.output, backend::suspend(&args)),
+            Self::Resume(args) => (args.output, backend::resume(&args)),
+            Self::Fork(args) => (args.of.output, backend::fork(&args)),
+            Self::Upload(args) => (args.of.output, backend::upload(&args)),
             Self::Delete(args) => (args.output, manage::delete(&args)),
             Self::Spectator(args) => (args.output, spectator(&args)),
             Self::Watch(args) => (args.output, watch::run(args)),
@@ -113,8 +134,7 @@ fn create(args: &CreateArgs) -> Result<Exit> {
         uploaded.push(AssetId::of(&bytes));
     }
     request.add_assets(uploaded);
-    let id = args.id.clone().unwrap_or_else(|| hex::encode(random_bytes::<8>()));
-    let view = center.put_match(&id, &request).map_err(|error| {
+    let view = center.put_match(&id_or_random(args.id.as_deref()), &request).map_err(|error| {
         let line = match &error {
             ClientError::Refused(Problem { field: Some(field), .. }) => line_of(&file, field),
             _ => None,
@@ -124,8 +144,15 @@ fn create(args: &CreateArgs) -> Result<Exit> {
             None => error.into(),
         }
     })?;
+    show_tickets(args.output, &view)
+}
 
-    args.output.answer(&view, || {
+fn id_or_random(id: Option<&str>) -> String {
+    id.map_or_else(|| hex::encode(random_bytes::<8>()), Into::into)
+}
+
+fn show_tickets(output: Output, view: &MatchView) -> Result<Exit> {
+    output.answer(view, || {
         let mut lines =
             vec![format!("Match {} ({}) is {}.", view.id, view.game, word(&view.state))];
         for seat in &view.seats {
@@ -135,7 +162,12 @@ fn create(args: &CreateArgs) -> Result<Exit> {
                     .trim_end()
                     .into(),
             ]);
-            lines.push(seat.ticket.clone().unwrap_or("The game plays this seat.".into()));
+            let without = match seat {
+                SeatView { bot: true, .. } => "The game plays this seat.",
+                SeatView { open: true, .. } => "This seat is open.",
+                _ => "This seat has forfeited.",
+            };
+            lines.push(seat.ticket.clone().unwrap_or(without.into()));
         }
         lines
     })?;
@@ -158,6 +190,9 @@ fn result(args: &MatchArgs) -> Result<Exit> {
             (None, MatchState::Loading | MatchState::Running) => in_play_at = Instant::now(),
             (None, MatchState::Cancelled) => {
                 bail!("match {} was cancelled, and has no result", args.id)
+            }
+            (None, MatchState::Suspended) => {
+                bail!("match {} is suspended, and has no result yet", args.id)
             }
             (None, _) if in_play_at.elapsed() < MAX_BACKLOG_AGE => {}
             (None, _) => {

@@ -101,7 +101,9 @@ fn follow(spectator: &mut Spectator<Commentator>, output: Output) -> Result<()> 
             moved_at = Some(Instant::now());
         }
         if moved_at.take_if(|at| status == Status::Playing && at.elapsed() > STANDSTILL).is_some() {
-            note("No new frames: the match is paused, or they are waiting out the delay.");
+            note(
+                "No new frames: the match is paused or suspended, or they are waiting out the delay.",
+            );
         }
         last_status = status;
         if status != Status::CatchingUp {

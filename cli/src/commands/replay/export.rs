@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use tickwarden_judge::ForkPoint;
 use tickwarden_judge::report::{ClosedBy, Forfeit};
 use tickwarden_proto::log::Logged;
 use tickwarden_proto::replay::Replay;
@@ -58,7 +59,7 @@ fn embedded(text: &[u8]) -> Value {
 fn header(replay: &Replay) -> Value {
     let (header, setup) = (&replay.header, &replay.header.setup);
     let seats = (0..).zip(&header.wire.players).zip(&setup.seats).map(|((seat, player), setup)| {
-        json!({"seat": seat, "player": player, "team": setup.team.0, "bot": setup.bot, "data": embedded(&setup.data)})
+        json!({"seat": seat, "player": player, "team": setup.team.0, "bot": setup.bot, "open": setup.open, "data": embedded(&setup.data)})
     });
     json!({
         "type": "header",
@@ -72,6 +73,7 @@ fn header(replay: &Replay) -> Value {
         "config": embedded(&setup.config),
         "assets": header.asset_ids().iter().map(ToString::to_string).collect::<Vec<_>>(),
         "metadata": embedded(header.wire.metadata.as_bytes()),
+        "from": header.wire.from.as_ref().map(ForkPoint::from),
         "seats": seats.collect::<Vec<_>>(),
     })
 }
@@ -89,6 +91,12 @@ fn entry(frame: FrameNo, Logged { entry, number }: Logged<'_>) -> Value {
         Entry::End { cause: EndCause::TimeUp } => json!({"type": "end", "cause": "time_up"}),
         Entry::End { cause: EndCause::Forfeit } => json!({"type": "end", "cause": "forfeit"}),
         Entry::End { .. } => json!({"type": "end", "cause": "operator"}),
+        Entry::Backend { seat, data } => {
+            json!({"type": "backend", "seat": seat, "data": embedded(data)})
+        }
+        Entry::Joined { seat, data } => {
+            json!({"type": "joined", "seat": seat, "data": embedded(data)})
+        }
         other => {
             let (kind, seat, body) = other.to_parts();
             json!({"type": "unknown", "kind": kind, "seat": seat, "hex": hex::encode(body)})
@@ -118,6 +126,10 @@ fn evidence(replay: &Replay) -> impl Iterator<Item = Value> {
         .chain(replay.repairs.iter().map(repair))
         .chain(replay.samples.iter().map(sample))
         .chain(replay.pauses.iter().map(pause))
+        .chain(replay.events.iter().map(|(_, it)| json!({"type": "event_id", "frame": it.frame, "id": it.id})))
+        .chain(replay.joins.iter().map(|(_, it)| {
+            json!({"type": "player", "frame": it.frame, "seat": it.seat, "player": it.player})
+        }))
 }
 
 fn pause(pause: &wire::Pause) -> Value {

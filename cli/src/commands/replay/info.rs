@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use tickwarden_judge::MatchResult;
 use tickwarden_judge::report::{self, SeatReport};
+use tickwarden_judge::{ForkPoint, MatchResult};
 use tickwarden_proto::replay::{self, Replay};
 use tickwarden_verify::Signature;
 
@@ -27,6 +27,8 @@ struct Info {
     game: String,
     build_sha256: Option<String>,
     assets: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<ForkPoint>,
     verify: String,
     /// These two are there once it is signed.
     revision: Option<u32>,
@@ -63,6 +65,7 @@ pub(super) fn info(args: &Args) -> Result<Exit> {
         game: header.game.clone(),
         build_sha256: replay.header.build_sha256().map(hex::encode),
         assets: replay.header.asset_ids().iter().map(ToString::to_string).collect(),
+        from: header.from.as_ref().map(Into::into),
         verify: super::policy(&replay),
         revision: replay.proof.as_ref().map(|proof| proof.revision),
         public_key: replay.proof.as_ref().map(|proof| proof.public_key.to_string()),
@@ -87,7 +90,7 @@ fn seats(replay: &Replay) -> Vec<SeatInfo> {
         commands: commands.logged,
         disconnects: disconnects.len() as u32,
     };
-    report::seats(replay, None, &[]).into_iter().map(seat).collect()
+    report::players(replay, None, &[]).seats.into_iter().map(seat).collect()
 }
 
 fn lines(info: &Info, finding: &str) -> Vec<String> {
@@ -107,6 +110,11 @@ fn lines(info: &Info, finding: &str) -> Vec<String> {
         format!("Build    {}", info.build_sha256.as_deref().unwrap_or("none")),
     ];
     lines.extend(info.assets.iter().map(|id| format!("Asset    {id}")));
+    lines.extend(
+        info.from
+            .iter()
+            .map(|from| format!("Fork of  {}, after frame {}", from.match_id, from.frame)),
+    );
     lines.extend([
         format!("Policy   {}", info.verify),
         format!("Seed     {}", info.seed),

@@ -127,8 +127,14 @@ impl Sources {
 
     /// Only a warning, since a later release or another program may have a use for the variable.
     pub(super) fn warn_of_unknown_variables(&self) {
-        let settings =
-            || self.known.iter().map(String::as_str).chain(["config", "known_keys", "asset_cache"]);
+        let settings = || {
+            self.known.iter().map(String::as_str).chain([
+                "config",
+                "known_keys",
+                "asset_cache",
+                "run_folder",
+            ])
+        };
         let prefix = variable("");
         for (name, value) in env::vars_os() {
             let (name, value) = (name.to_string_lossy(), value.to_string_lossy());

@@ -2,6 +2,7 @@
 
 mod armies;
 mod bloom;
+mod guides;
 mod pucks;
 mod readme;
 mod runtimes;
@@ -170,6 +171,30 @@ impl Example {
         Played { result, said: runs.into_iter().map(|run| run.stdout).collect() }
     }
 
+    /// The same client plays an offline run against bots, and keeps it in a file.
+    fn play_offline(&self, server: &Server) {
+        let seat = |team| json!({"player": "p", "bot": team > 0, "team": team});
+        let seats: Vec<_> = (0..self.seats).map(seat).collect();
+        let body =
+            json!({"game": self.game, "netcode": "offline", "max_frames": 30, "seats": seats});
+        fs::write(server.folder.join("run.json"), body.to_string()).unwrap();
+        let created = server.run("match create run.json --id run --json").json(0);
+        let runs = server.folder.join(RUNS);
+        let said = succeed(
+            self.client(&created["seats"][0]["ticket"]).env("TICKWARDEN_RUN_FOLDER", &runs),
+        );
+        let result = server.run("match result run --json").json(0);
+        assert!(
+            said.stdout.contains(result["final_hash"].as_str().unwrap()),
+            "{}{result}",
+            said.stdout
+        );
+        assert_eq!(
+            (&result["seats"][0]["sync"], fs::read_dir(runs).unwrap().count()),
+            (&json!("ok"), 1)
+        );
+    }
+
     /// All that each example must show. `field` is what its cheat changes, if that can be named.
     fn prove(&self, server: &Server, field: Option<&str>) -> Played {
         self.publish(server);
@@ -183,6 +208,8 @@ impl Example {
             assert_eq!(report["reloads"] != 0, field.is_some(), "{report}");
             assert!(!check.stderr.contains("had forfeited"), "{}", check.stderr);
         }
+
+        self.play_offline(server);
 
         let tampered = self.play(server, "tampered", Some(1));
         let mut expected = vec![Value::Null; self.seats.into()];

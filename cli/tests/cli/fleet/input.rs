@@ -106,11 +106,11 @@ fn the_answer_states_the_budget_and_one_that_the_log_cannot_hold_is_refused_with
     let fleet = Fleet::embedded();
     let _serve = fleet.center_as("serve", 0, "");
     let create = |rate: u32| fleet.create_checksum_match(10, json!({"input_bytes_per_s": rate}));
-    create(4580).assert_fails(2, "The largest budget that fits this match is 4579");
+    create(4464).assert_fails(2, "The largest budget that fits this match is 4463");
     fleet
         .create_checksum_match(10, json!({"max_command_bytes": 8193}))
         .assert_fails(2, "max_command_bytes: must be from 1 to 8192");
-    assert_eq!(create(4579).json(0)["input_bytes_per_s"], 4579);
+    assert_eq!(create(4463).json(0)["input_bytes_per_s"], 4463);
 
     fleet.create("duel", json!({})).unwrap();
     let duel = fleet.api().get_match("duel").unwrap();

@@ -88,7 +88,7 @@ fn a_match_is_cancelled_ended_and_deleted_and_a_seat_kicked_or_reissued(fleet: F
     assert_eq!(fleet.run("match delete kicked").code, 0);
     let listed = reader("match list --player a --state finished --within 1h").stdout;
     assert!(
-        listed.lines().count() == 1 && listed.contains("reissued  skirmish@1  finished"),
+        listed.lines().count() == 1 && listed.contains("reissued  skirmish@2  finished"),
         "{listed}"
     );
 }

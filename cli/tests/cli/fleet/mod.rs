@@ -18,6 +18,7 @@ macro_rules! on_both_stores {
     )*};
 }
 
+mod backend;
 mod busy_game;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod clock;
@@ -25,6 +26,7 @@ mod database_tls;
 mod failover;
 mod input;
 mod managing;
+mod offline;
 mod outages;
 mod outside;
 mod outside_tools;

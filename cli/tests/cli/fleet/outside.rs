@@ -149,14 +149,14 @@ fn a_replay_or_a_build_that_was_replaced_on_disk_is_never_served() {
     let data = fleet.folder.path().join("center");
     copy_files(&release.join("data"), &data);
     let center = fleet.center("");
-    let (api, build) = (fleet.api(), fleet.api().get_game("skirmish@1").unwrap());
+    let (api, build) = (fleet.api(), fleet.api().get_game("skirmish@2").unwrap());
     let another = api.get_replay("proven").unwrap().split_off(1);
     for file in ["replays", "builds"].iter().flat_map(|it| fs::read_dir(data.join(it)).unwrap()) {
         fs::write(file.unwrap().path(), &another).unwrap();
     }
     let (sha256, key) = (tickwarden_proto::sha256(&build), "cluster-secret".parse().unwrap());
     let for_referee = CenterClient::new(&fleet.urls, key).unwrap().build(sha256);
-    for refused in [api.get_replay("proven"), api.get_game("skirmish@1"), for_referee] {
+    for refused in [api.get_replay("proven"), api.get_game("skirmish@2"), for_referee] {
         assert_eq!(refused.unwrap_err().status(), Some(500));
     }
     assert_eq!(get(&format!("{}/v1/builds/{}", fleet.urls, hex::encode(sha256))).0, 500);
@@ -165,5 +165,5 @@ fn a_replay_or_a_build_that_was_replaced_on_disk_is_never_served() {
     // A bundled build is put back.
     drop(center);
     let _center = fleet.center("");
-    assert!(fleet.api().get_game("skirmish@1").unwrap() == build);
+    assert!(fleet.api().get_game("skirmish@2").unwrap() == build);
 }

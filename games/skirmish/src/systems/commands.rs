@@ -2,7 +2,7 @@
 
 use tickwarden_sim_core::{Entry, Frame, Seat};
 
-use super::{building, casting, orders, training};
+use super::{backend, building, casting, orders, training};
 use crate::{Command, Control, Order, Skirmish, bot};
 
 pub(super) fn from_clients(game: &mut Skirmish, frame: Frame<'_>) {
@@ -14,6 +14,13 @@ pub(super) fn from_clients(game: &mut Skirmish, frame: Frame<'_>) {
             Entry::Disconnected { seat } => hand_over(game, seat, Control::Away),
             Entry::Reconnected { seat } => hand_over(game, seat, Control::Human),
             Entry::Forfeited { seat, .. } => hand_over(game, seat, Control::Forfeited),
+            Entry::Joined { seat, .. } => {
+                game.players
+                    .get_mut(seat.index())
+                    .into_iter()
+                    .for_each(|it| it.control = Control::Human);
+            }
+            Entry::Backend { seat, data } => backend::obey(game, seat, data),
             _ => {}
         }
     }

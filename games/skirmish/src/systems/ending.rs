@@ -45,7 +45,8 @@ pub(super) fn decide(game: &Skirmish, frame: Frame<'_>) -> Option<Outcome> {
 }
 
 fn still_plays(game: &Skirmish, team: Team) -> bool {
-    game.players.iter().any(|player| player.team == team && player.control != Control::Forfeited)
+    let is_taken = |player: &Player| !matches!(player.control, Control::Forfeited | Control::Open);
+    game.players.iter().any(|player| player.team == team && is_taken(player))
 }
 
 fn defences(Skirmish { units, .. }: &Skirmish, team: Team) -> i64 {

@@ -2,6 +2,7 @@
 //! through units in slot order.
 
 mod attacks;
+mod backend;
 mod building;
 pub(crate) mod camps;
 mod casting;

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod abilities;
+mod backend;
 mod barracks;
 mod bots;
 mod config;

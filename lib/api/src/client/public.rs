@@ -1,5 +1,6 @@
 //! The calls of matchmakers and operators.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tickwarden_http::{decode_json, match_path};
 use tickwarden_proto::limits::{
@@ -11,8 +12,9 @@ use ureq::http::Method;
 use super::retry::note_unknown_outcome;
 use super::{CallResult, CenterClient, ClientError};
 use crate::{
-    AssetView, FleetStatus, GameView, Games, Invalid, Keys, MatchPage, MatchQuery, MatchRequest,
-    MatchView, Regions, Report, SeatView, SpectatorView, Webhooks, validate_id,
+    AssetView, EventRequest, EventView, FleetStatus, GameView, Games, Invalid, JoinRequest, Keys,
+    MatchPage, MatchQuery, MatchRequest, MatchView, Regions, Report, SeatView, SpectatorView,
+    Webhooks, validate_id,
 };
 
 impl CenterClient {
@@ -71,6 +73,26 @@ impl CenterClient {
     /// `POST /v1/matches/{id}/end`
     pub fn end(&self, id: &str) -> CallResult<MatchView> {
         self.post_idempotent(&(match_path(id)? + "/end"))
+    }
+
+    /// `POST /v1/matches/{id}/suspend`
+    pub fn suspend(&self, id: &str) -> CallResult<MatchView> {
+        self.post_idempotent(&(match_path(id)? + "/suspend"))
+    }
+
+    /// `POST /v1/matches/{id}/resume`
+    pub fn resume(&self, id: &str) -> CallResult<MatchView> {
+        self.post_idempotent(&(match_path(id)? + "/resume"))
+    }
+
+    /// `POST /v1/matches/{id}/events`
+    pub fn post_event(&self, id: &str, event: &EventRequest) -> CallResult<EventView> {
+        self.send_idempotent(Method::POST, &(match_path(id)? + "/events"), event)
+    }
+
+    /// `PUT /v1/matches/{id}/seats/{seat}`
+    pub fn give_seat(&self, id: &str, seat: Seat, join: &JoinRequest) -> CallResult<SeatView> {
+        self.send_idempotent(Method::PUT, &format!("{}/seats/{seat}", match_path(id)?), join)
     }
 
     /// `POST /v1/matches/{id}/spectators`
@@ -161,6 +183,17 @@ impl CenterClient {
     fn post_idempotent(&self, path: &str) -> CallResult<MatchView> {
         self.with_growing_timeout(|it| it.call_json(Method::POST, path))
             .map_err(note_unknown_outcome("repeat it, which is safe"))
+    }
+
+    fn send_idempotent<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: &impl Serialize,
+    ) -> CallResult<T> {
+        let body = serde_json::json!(body).to_string().into_bytes();
+        let answer = self.call(method, path, &body, MAX_CLUSTER_BODY_BYTES);
+        decode_json(&answer.map_err(note_unknown_outcome("repeat it, which is safe"))?)
     }
 
     fn call_json<T: DeserializeOwned>(&self, method: Method, path: &str) -> CallResult<T> {

@@ -75,7 +75,6 @@ impl Rules {
         MatchRequest {
             game: rules.game,
             seats,
-            seed: None,
             config: rules.config,
             verify: rules.verify,
             frame_rate: rules.frame_rate,
@@ -85,12 +84,12 @@ impl Rules {
             metadata: Some(metadata),
             load_timeout_s: rules.load_timeout_s,
             abandon_after_s: rules.abandon_after_s,
-            on_missing: None,
             pause_budget_s: rules.pause_budget_s,
             spectator_delay_s: rules.spectator_delay_s,
             input_bytes_per_s: rules.input_bytes_per_s,
             max_command_bytes: rules.max_command_bytes,
             assets: rules.assets,
+            ..MatchRequest::default()
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::{ForfeitCause, wire};
 
-pub use gather::seats;
+pub use gather::{Players, players};
 
 /// Why a room closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub enum ClosedBy {
     End,
     /// The battle server could not go on with it.
     Interruption,
+    /// It was an offline run, whose client uploaded the log.
+    Upload,
 }
 
 impl ClosedBy {
@@ -31,7 +33,8 @@ impl ClosedBy {
             Cause::Referee => Some(Self::Referee),
             Cause::Ended => Some(Self::End),
             Cause::Interrupted => Some(Self::Interruption),
-            Cause::NotLoaded | Cause::Cancelled | Cause::Unspecified => None,
+            Cause::Uploaded => Some(Self::Upload),
+            Cause::NotLoaded | Cause::Cancelled | Cause::Suspended | Cause::Unspecified => None,
         }
     }
 }
@@ -59,7 +62,7 @@ impl From<ForfeitCause> for Forfeit {
     }
 }
 
-/// All that is known of one seat.
+/// All that is known of one seat, in one player's time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SeatReport {
@@ -71,6 +74,15 @@ pub struct SeatReport {
     pub team: u8,
     /// Whether the game plays it.
     pub bot: bool,
+    /// Whether the game did until a player joined.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_bot: bool,
+    /// Whether nobody has played it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
+    /// The frame in which this player joined, if that was after the start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub joined_at: Option<u32>,
     /// What became of its commands.
     pub commands: Commands,
     /// Over all samples; nothing if it was never heard from.

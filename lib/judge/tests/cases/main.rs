@@ -1,5 +1,6 @@
 //! Results, case by case. The referee's hash is always `TRUE`, and its last frame is 30.
 
+mod holders;
 mod policies;
 
 use serde_json::{Value, json};

@@ -25,11 +25,12 @@ namespace Tickwarden
             Require(Native.tw_default_options(&native, size));
             options.Apply(ref native);
             fixed (byte* ticketText = Utf8(ticket), versionText = Utf8(version), roots = Utf8(options.TrustedRoots))
-            fixed (byte* assetCache = Utf8(options.AssetCache))
+            fixed (byte* assetCache = Utf8(options.AssetCache), runFolder = Utf8(options.RunFolder))
             {
                 handle = new ClientHandle(game, options.Prediction);
                 native.TrustedRoots = roots;
                 native.AssetCache = assetCache;
+                native.RunFolder = runFolder;
                 native.PredictedState = handle.PredictedState;
                 IntPtr client, function = PinnedGame.Function, first = handle.Game.State;
                 Result result = isSpectator
@@ -130,6 +131,12 @@ namespace Tickwarden
 
         /// <summary>Says that this seat has loaded. The match starts when all have.</summary>
         public void Ready() => Require(Native.tw_ready(handle));
+
+        /// <summary>
+        /// Has an offline run go this many times as fast as real time, within the match's bound. With infinity,
+        /// each poll runs as many frames as its budget allows. Live play ignores it.
+        /// </summary>
+        public void SetSpeed(double speed) => Require(Native.tw_set_speed(handle, speed));
 
         /// <summary>Sends a command. It is in the log once, unless an event refuses it or the match ends.</summary>
         public Result Send(ReadOnlySpan<byte> command) => Send(command, 0, out _);

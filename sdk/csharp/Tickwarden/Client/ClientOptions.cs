@@ -29,6 +29,11 @@ namespace Tickwarden
         /// </summary>
         public string? AssetCache { get; set; }
 
+        /// <summary>
+        /// The folder in which offline runs are kept, or "" for none. A phone has no default, so give one there.
+        /// </summary>
+        public string? RunFolder { get; set; }
+
         /// <summary>A second instance of the game, which is run ahead with this seat's pending commands.</summary>
         public ILoadableGame? Prediction { get; set; }
 

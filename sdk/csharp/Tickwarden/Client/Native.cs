@@ -26,6 +26,7 @@ namespace Tickwarden
             internal byte* TrustedRoots;
             internal IntPtr PredictedState;
             internal byte* AssetCache;
+            internal byte* RunFolder;
         }
 
         internal struct State
@@ -116,6 +117,9 @@ namespace Tickwarden
 
         [DllImport(Library, CallingConvention = C)]
         internal static extern Result tw_surrender(ClientHandle client);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Result tw_set_speed(ClientHandle client, double speed);
 
         [DllImport(Library, CallingConvention = C)]
         internal static extern Result tw_waiting(ClientHandle client, Waiting* waiting, nuint size);

@@ -48,6 +48,14 @@ namespace Tickwarden
         Internal = 31,
         /// <summary>One of the match's assets cannot be fetched.</summary>
         MissingAsset = 32,
+        /// <summary>The match has no room for now. Once it is resumed, a new client can take the same ticket.</summary>
+        Suspended = 33,
+        /// <summary>An offline run's file cannot be read or written.</summary>
+        RunFile = 34,
+        /// <summary>An offline run is over, and no center has answered. A new client with the ticket tries again.</summary>
+        NotUploaded = 35,
+        /// <summary>The center will not take an offline run.</summary>
+        UploadRefused = 36,
     }
 
     /// <summary>A client cannot go on, or was used wrongly.</summary>

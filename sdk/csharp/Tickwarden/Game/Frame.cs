@@ -16,6 +16,10 @@ namespace Tickwarden
         Forfeited = 3,
         /// <summary>This is the last frame, and the game must give its outcome. It has no seat.</summary>
         End = 4,
+        /// <summary>The studio's backend has posted the body, which is JSON. Its seat is 255 if it has none.</summary>
+        Backend = 5,
+        /// <summary>A player has been given the seat. The body is its new data: JSON, or nothing.</summary>
+        Joined = 6,
     }
 
     /// <summary>One thing in a frame: a seat's command, or an event that the server decided.</summary>
@@ -33,7 +37,7 @@ namespace Tickwarden
         /// <summary>Whose it is.</summary>
         public int Seat { get; }
 
-        /// <summary>The command, or the event's cause.</summary>
+        /// <summary>The command, or the event's cause or data.</summary>
         public ReadOnlySpan<byte> Body { get; }
     }
 

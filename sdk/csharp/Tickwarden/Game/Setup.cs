@@ -60,7 +60,8 @@ namespace Tickwarden
         {
             var reader = new Reader(record);
             Team = reader.ReadByte();
-            IsBot = (reader.ReadByte() & 1) != 0;
+            int flags = reader.ReadByte();
+            (IsBot, IsOpen) = ((flags & 1) != 0, (flags & 2) != 0);
             Data = Encoding.UTF8.GetString(reader.ReadBytes());
         }
 
@@ -69,6 +70,9 @@ namespace Tickwarden
 
         /// <summary>Whether the game itself plays this seat.</summary>
         public bool IsBot { get; }
+
+        /// <summary>Whether nobody has it yet.</summary>
+        public bool IsOpen { get; }
 
         /// <summary>The seat's data, such as a loadout, as JSON, or nothing.</summary>
         public string Data { get; }

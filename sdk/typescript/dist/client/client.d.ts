@@ -12,6 +12,9 @@ import type { Audience, CatchUp, Ending, Lag, LinkStats, Pause, Status, Waiting 
  * Make one, call `ready` when the game has loaded, and then on each display frame `send` the
  * player's commands, `poll`, `takeEvents` and draw `view()`. While nothing polls, as in a hidden
  * tab, it stays connected and runs its frames as they arrive.
+ *
+ * An offline run is played through the same calls, with no server. It stands still while nothing polls,
+ * and is `ending` until a center has taken its log.
  */
 export declare class Client<Picture> {
     #private;
@@ -24,6 +27,11 @@ export declare class Client<Picture> {
     ready(game: Game): void;
     /** Runs the frames that are due, within the time budget. A failure is a status, not a throw. */
     poll(): Status;
+    /**
+     * Has an offline run go this many times as fast as real time, within the match's `max_speed`. With
+     * `Infinity`, each poll runs as many frames as its budget allows. Live play ignores it.
+     */
+    setSpeed(speed: number): void;
     /** As `poll` gives it, with no work done. */
     get status(): Status;
     /** Why the status is `failed`. */

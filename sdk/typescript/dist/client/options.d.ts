@@ -1,5 +1,8 @@
 import type { CenterOptions } from "../center.ts";
 import type { Simulation } from "../game/simulation.ts";
+import type { RunStore } from "../offline/run-store.ts";
+/** Half of a display frame at 60 Hz. */
+export declare const DEFAULT_BUDGET_MS = 8;
 /** How the client plays. None of this touches the network. */
 export interface PlayOptions<Picture> {
     /** Copies out what you draw. It is called only for the frames of a view. */
@@ -18,6 +21,12 @@ export interface ClientOptions<Picture> extends PlayOptions<Picture>, CenterOpti
     readonly WebSocket?: SocketConstructor;
     /** In bytes, for each of the match's assets in turn. The client downloads those by itself. */
     readonly onAssetProgress?: (received: number, total: number | undefined) => void;
+    /**
+     * Where an offline run is kept until it is uploaded, so that a new client with the same ticket goes on
+     * with it. By default that is `localStorage` in a browser, and `.tickwarden/runs` in the home folder
+     * or `TICKWARDEN_RUN_FOLDER` under Node.js 20.16 and later. With `null`, it is lost with its client.
+     */
+    readonly runStore?: RunStore | null;
 }
 /** What {@link Client.ready} takes. */
 export interface Game {

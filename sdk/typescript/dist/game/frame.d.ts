@@ -17,15 +17,18 @@ export interface NumberedCommand {
     readonly number: number;
     readonly payload: Uint8Array;
 }
-/** `unknown` is an event from a later release. */
-export type EventKind = "disconnected" | "reconnected" | "forfeited" | "end" | "unknown";
+/**
+ * `backend` was posted by the studio's backend, and `joined` gives a seat to a player. The body of
+ * each is JSON text, or for `joined` perhaps empty. `unknown` is an event from a later release.
+ */
+export type EventKind = "disconnected" | "reconnected" | "forfeited" | "end" | "backend" | "joined" | "unknown";
 /** A seat forfeits by one of the first three, and a match ends by one of the last three. */
 export type EventCause = "abandoned" | "surrendered" | "operator" | "timeUp" | "forfeit";
 /** What the server wrote in the log. */
 export interface LogEvent {
     readonly kind: EventKind;
     readonly frame: number;
-    /** 255 for `end`. */
+    /** 255 for `end`, and for a `backend` event that concerns no seat. */
     readonly seat: number;
     /** For `forfeited` and `end`, unless it is from a later release. */
     readonly cause: EventCause | undefined;

@@ -19,6 +19,8 @@ export interface SeatSetup {
     readonly team: number;
     /** The game plays this seat itself. */
     readonly isBot: boolean;
+    /** Nobody has it until a `joined` event. */
+    readonly isOpen?: boolean;
     /** JSON, or empty. */
     readonly data: string;
 }

@@ -13,6 +13,11 @@ export interface MatchResult {
     /** The game's own. */
     readonly summary?: unknown;
     readonly seats: readonly SeatResult[];
+    /** For a fork: the match whose log it begins with, and the last frame of that. */
+    readonly from?: {
+        readonly match: string;
+        readonly frame: number;
+    };
 }
 export interface SeatResult {
     readonly seat: number;
@@ -22,6 +27,17 @@ export interface SeatResult {
     readonly sync?: string | null;
     readonly diverged_at?: number | null;
     readonly forfeited_at?: number | null;
+    /** Every player who had it, if it was given to one after the start. The rest is of the last. */
+    readonly holders?: readonly Holder[];
+}
+/** One player's time in a seat. */
+export interface Holder {
+    readonly player: string;
+    readonly from_frame: number;
+    readonly to_frame: number;
+    readonly forfeited: boolean;
+    readonly sync: string;
+    readonly diverged_at?: number | null;
 }
 /** Throws unless each field has its type, since anybody can write a replay. */
 export declare function parseResult(json: string): MatchResult;

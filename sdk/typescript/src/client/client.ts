@@ -1,5 +1,7 @@
 import type { TickwardenError } from "../error.ts";
 import type { MatchSetup } from "../game/simulation.ts";
+import { OfflineDriver } from "../offline/driver.ts";
+import { OfflineSession } from "../offline/session.ts";
 import { openTicket, type Ticket } from "../ticket.ts";
 import type { View } from "../view.ts";
 import type { InputBudget } from "./budget.ts";
@@ -24,16 +26,26 @@ import type {
  * Make one, call `ready` when the game has loaded, and then on each display frame `send` the
  * player's commands, `poll`, `takeEvents` and draw `view()`. While nothing polls, as in a hidden
  * tab, it stays connected and runs its frames as they arrive.
+ *
+ * An offline run is played through the same calls, with no server. It stands still while nothing polls,
+ * and is `ending` until a center has taken its log.
  */
 export class Client<Picture> {
   readonly ticket: Ticket;
-  readonly #session: Session<Picture>;
-  readonly #driver: Driver;
+  readonly #session: Session<Picture> | OfflineSession<Picture>;
+  readonly #driver: Driver | OfflineDriver;
 
   /** Connects at once. It throws if the ticket is not a player's, or there is no WebSocket. */
   constructor(ticket: string, options: ClientOptions<Picture>) {
     const opened = openTicket(ticket);
     this.ticket = opened.ticket;
+    if (opened.offline) {
+      this.#session = new OfflineSession(opened.ticket, opened.offline, options, () =>
+        performance.now(),
+      );
+      this.#driver = new OfflineDriver(this.#session, opened.ticket, opened.key, options);
+      return;
+    }
     this.#session = new Session(opened.key, opened.ticket.server, options, {
       clock: () => performance.now(),
       random: (length) => crypto.getRandomValues(new Uint8Array(length)),
@@ -58,6 +70,14 @@ export class Client<Picture> {
     this.#session.poll();
     this.#driver.flush();
     return this.status;
+  }
+
+  /**
+   * Has an offline run go this many times as fast as real time, within the match's `max_speed`. With
+   * `Infinity`, each poll runs as many frames as its budget allows. Live play ignores it.
+   */
+  setSpeed(speed: number): void {
+    if (this.#session instanceof OfflineSession) this.#session.speed = speed > 0 ? speed : 0;
   }
 
   /** As `poll` gives it, with no work done. */

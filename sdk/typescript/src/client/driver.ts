@@ -1,12 +1,11 @@
 import { toHex } from "../bytes.ts";
 import { askCenter, type CenterAnswer } from "../center.ts";
 import { asError, TickwardenError } from "../error.ts";
-import { fetchAssets } from "../game/download.ts";
-import type { MatchSetup } from "../game/simulation.ts";
 import { routePass } from "../link/handshake.ts";
 import type { RouteRequest } from "../link/route.ts";
 import type { Input, Output } from "../link/server-link.ts";
 import type { SeatKey, Ticket } from "../ticket.ts";
+import { AssetFetcher } from "./asset-fetcher.ts";
 import type { ClientOptions, Socket, SocketConstructor } from "./options.ts";
 import type { Session } from "./session.ts";
 
@@ -17,9 +16,6 @@ const MAX_BUFFERED_BYTES = 256 * 1024;
 const MAX_ROUTE_BYTES = 16 * 1024;
 /** A center may hold the request for 1 s. One that takes 2 s more gives way to the next. */
 const ROUTE_TIMEOUT_MS = 3000;
-/** Assets are asked for again after this long, for two minutes, while no center answers. */
-const ASSET_RETRY_MS = 2000;
-const ASSET_PATIENCE_MS = 120_000;
 
 /** All of a client's I/O: it joins a session to a WebSocket, the centers and a timer. */
 export class Driver {
@@ -30,11 +26,10 @@ export class Driver {
   readonly #Socket: SocketConstructor;
   readonly #timer: ReturnType<typeof setInterval>;
   readonly #abort = new AbortController();
+  readonly #assets: AssetFetcher;
   #socket: Socket | undefined;
   /** Each one turns to the next center. */
   #routeFailures = 0;
-  #fetchAssetsAt = 0;
-  #assetsFailedAt: number | undefined;
 
   constructor(
     session: Session<unknown>,
@@ -47,6 +42,10 @@ export class Driver {
     this.#pass = routePass(key);
     this.#options = options;
     this.#Socket = options.WebSocket ?? globalSocket();
+    const centers = options.centers ?? ticket.centers;
+    this.#assets = new AssetFetcher(session, { ...options, centers }, this.#abort.signal, () =>
+      this.flush(),
+    );
     this.#timer = setInterval(() => this.#wake(), TICK_MS);
     this.flush();
   }
@@ -54,8 +53,7 @@ export class Driver {
   /** Carries out whatever the session wants done. */
   flush(): void {
     for (const output of this.#session.takeOutputs()) this.#carryOut(output);
-    const setup = this.#session.setupWithoutAssets;
-    if (setup && performance.now() >= this.#fetchAssetsAt) void this.#fetchAssets(setup);
+    this.#assets.poll();
     if (!this.#session.isOver) return;
     clearInterval(this.#timer);
     this.#abort.abort();
@@ -108,26 +106,6 @@ export class Driver {
     socket.addEventListener("message", ({ data }) => {
       if (data instanceof ArrayBuffer) relay({ kind: "packet", packet: new Uint8Array(data) });
     });
-  }
-
-  async #fetchAssets(setup: MatchSetup): Promise<void> {
-    this.#fetchAssetsAt = Infinity;
-    const { centers = this.#ticket.centers, fetch, onAssetProgress: onProgress } = this.#options;
-    try {
-      const { signal } = this.#abort;
-      this.#session.takeAssets(await fetchAssets(setup, { centers, fetch, onProgress, signal }));
-    } catch (cause) {
-      const [error, now] = [
-        asError(cause, "asset", "An asset cannot be fetched"),
-        performance.now(),
-      ];
-      this.#assetsFailedAt ??= now;
-      const isPassing =
-        error.code === "unreachable" && now - this.#assetsFailedAt < ASSET_PATIENCE_MS;
-      if (isPassing) this.#fetchAssetsAt = now + ASSET_RETRY_MS;
-      else this.#session.fail(error);
-    }
-    this.flush();
   }
 
   async #askRoute({ proof }: RouteRequest): Promise<void> {

@@ -1,5 +1,10 @@
 import type { CenterOptions } from "../center.ts";
+import { TickwardenError } from "../error.ts";
 import type { Simulation } from "../game/simulation.ts";
+import type { RunStore } from "../offline/run-store.ts";
+
+/** Half of a display frame at 60 Hz. */
+export const DEFAULT_BUDGET_MS = 8;
 
 /** How the client plays. None of this touches the network. */
 export interface PlayOptions<Picture> {
@@ -20,6 +25,12 @@ export interface ClientOptions<Picture> extends PlayOptions<Picture>, CenterOpti
   readonly WebSocket?: SocketConstructor;
   /** In bytes, for each of the match's assets in turn. The client downloads those by itself. */
   readonly onAssetProgress?: (received: number, total: number | undefined) => void;
+  /**
+   * Where an offline run is kept until it is uploaded, so that a new client with the same ticket goes on
+   * with it. By default that is `localStorage` in a browser, and `.tickwarden/runs` in the home folder
+   * or `TICKWARDEN_RUN_FOLDER` under Node.js 20.16 and later. With `null`, it is lost with its client.
+   */
+  readonly runStore?: RunStore | null;
 }
 
 /** What {@link Client.ready} takes. */
@@ -30,6 +41,14 @@ export interface Game {
   readonly simulation: Simulation;
   /** A second instance, for {@link Client.predictedView}. The game must save and load. */
   readonly prediction?: Simulation;
+}
+
+/** @internal */
+export function checkGame(game: Game, earlier: Game | undefined): void {
+  if (earlier) throw new TickwardenError("usage", "The client already has its game.");
+  if (game.prediction === game.simulation) {
+    throw new TickwardenError("usage", "Prediction needs an instance of the game of its own.");
+  }
 }
 
 /** As much of a WebSocket as the client uses. */

@@ -1,3 +1,4 @@
+import { TickwardenError } from "../error.ts";
 import type { LoggedFrame } from "../game/frame.ts";
 import { Refused_Reason, type Refused, type Welcome } from "../generated/play_pb.ts";
 import { Budget, costOf, type InputBudget } from "./budget.ts";
@@ -18,7 +19,7 @@ export interface Pending {
   readonly expectedIn: number;
 }
 
-interface Numbered extends Pending {
+export interface Numbered extends Pending {
   readonly number: number;
 }
 
@@ -82,6 +83,12 @@ export class Outbox {
     return payload.length <= (this.#budget?.limits.maxCommandBytes ?? DEFAULT_COMMAND_BYTES);
   }
 
+  setInput(input: Uint8Array): void {
+    if (this.fits(input)) this.input.set(input);
+    else
+      throw new TickwardenError("usage", "The input is longer than the match's commands may be.");
+  }
+
   /** Adds the held input for the frame `aim`, if it has changed. */
   addInput(now: number, framesHeld: number, aim: number): void {
     const payload = this.#isFull ? undefined : this.input.take(now, aim);
@@ -121,7 +128,10 @@ export class Outbox {
   }
 
   /** Those below `nextCommand` are kept all the same: a failover could still lose them. */
-  welcomed({ nextCommand, input }: Welcome, frameRate: number): void {
+  welcomed(
+    { nextCommand, input }: Pick<Welcome, "nextCommand" | "input">,
+    frameRate: number,
+  ): void {
     if (input) this.#budget ??= new Budget(input, frameRate);
     this.#knownBelow = this.#sentBelow = nextCommand;
     this.#nextNumber = Math.max(this.#nextNumber, nextCommand);
@@ -149,7 +159,7 @@ export class Outbox {
     }
   }
 
-  refused({ reason, first, last }: Refused): void {
+  refused({ reason, first, last }: Pick<Refused, "reason" | "first" | "last">): void {
     for (const { id, aimedAt } of this.#remove(first, last)) {
       if (aimedAt > 0) this.input.sendAgain();
       this.#refuse(id, REASONS[reason] ?? "unknown");

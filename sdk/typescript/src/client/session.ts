@@ -1,8 +1,9 @@
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { toUtf8 } from "../bytes.ts";
-import { asError, TickwardenError } from "../error.ts";
+import { asError, suspension, TickwardenError } from "../error.ts";
 import { setupFrom } from "../game/setup.ts";
 import type { MatchSetup } from "../game/simulation.ts";
+import { Closing_Cause } from "../generated/match_pb.ts";
 import { CommandSchema, Dismissed_Reason, NoticeSchema, Request } from "../generated/play_pb.ts";
 import type { Closed, Notice, Welcome } from "../generated/play_pb.ts";
 import type { Connection, Delivery } from "../link/connection.ts";
@@ -13,7 +14,7 @@ import type { InputBudget } from "./budget.ts";
 import { RoomStatus } from "./room-status.ts";
 import { EventQueue } from "./events.ts";
 import { closingError, dismissalError } from "./closing-errors.ts";
-import type { Game, PlayOptions } from "./options.ts";
+import { checkGame, DEFAULT_BUDGET_MS, type Game, type PlayOptions } from "./options.ts";
 import { Outbox } from "./outbox.ts";
 import { Play, type PlayContext } from "./play.ts";
 import { report, type Report } from "./reporter.ts";
@@ -41,8 +42,6 @@ interface ConnectionState {
   hasSurrendered: boolean;
 }
 
-/** Half of a display frame at 60 Hz. */
-const DEFAULT_BUDGET_MS = 8;
 /** With no poll for this long nothing is being drawn, and frames run as they arrive. */
 const UNATTENDED_AFTER_MS = 250;
 /** A hidden tab wakes only with each packet, and has no display frame to keep. */
@@ -158,10 +157,7 @@ export class Session<Picture> {
   }
 
   ready(game: Game): void {
-    if (this.#game) throw new TickwardenError("usage", "The client already has its game.");
-    if (game.prediction === game.simulation) {
-      throw new TickwardenError("usage", "Prediction needs an instance of the game of its own.");
-    }
+    checkGame(game, this.#game);
     this.#game = game;
     this.#guard(() => this.#load());
   }
@@ -172,10 +168,7 @@ export class Session<Picture> {
   }
 
   setInput(input: Uint8Array): void {
-    const { outbox } = this.#context;
-    if (outbox.fits(input)) outbox.input.set(input);
-    else
-      throw new TickwardenError("usage", "The input is longer than the match's commands may be.");
+    this.#context.outbox.setInput(input);
   }
 
   send(payload: Uint8Array, lifetimeMs?: number): number {
@@ -503,7 +496,8 @@ export class Session<Picture> {
     const hasAll = notice.stored && (isDone || held >= notice.lastFrame);
     if (!hasAll && !isLost && !this.#link.isEnded && this.#now < this.#givesUpAt) return;
     this.#link.end(this.#now);
-    if (isDone || run >= held) this.#finish(undefined);
+    const isSuspended = notice.closing?.cause === Closing_Cause.SUSPENDED && !this.#play?.hasEnded;
+    if (isDone || run >= held) this.#finish(isSuspended ? suspension() : undefined);
   }
 }
 

@@ -10,12 +10,13 @@ export const CALLS = { start: 1, step: 2, hash: 3, save: 4, load: 5, describe: 6
 export const REPLIES = { done: 0, refused: 1, unsupported: 2, failed: 3 } as const;
 
 const BOT_FLAG = 1;
+const OPEN_FLAG = 2;
 
 export function encodeSetup({ seed, frameRate, config, seats, assets = [] }: Setup): Uint8Array {
   const writer = new Writer().u32(ABI_VERSION).u64(seed).u32(frameRate);
   writer.sized(toUtf8(config)).u32(seats.length);
-  for (const { team, isBot, data } of seats) {
-    const flags = isBot ? BOT_FLAG : 0;
+  for (const { team, isBot, isOpen, data } of seats) {
+    const flags = (isBot ? BOT_FLAG : 0) | (isOpen ? OPEN_FLAG : 0);
     writer.sized(new Writer().u8(team).u8(flags).sized(toUtf8(data)).finish());
   }
   if (assets.length === 0) return writer.finish();
@@ -32,7 +33,8 @@ export function decodeSetup(bytes: Uint8Array): Required<Setup> {
   const [frameRate, config] = [reader.u32(), fromUtf8(reader.sized())];
   const seats = list((record) => {
     const seat = new Reader(record);
-    return { team: seat.u8(), isBot: (seat.u8() & BOT_FLAG) !== 0, data: fromUtf8(seat.sized()) };
+    const [team, flags, data] = [seat.u8(), seat.u8(), fromUtf8(seat.sized())];
+    return { team, isBot: (flags & BOT_FLAG) !== 0, isOpen: (flags & OPEN_FLAG) !== 0, data };
   });
   return { seed, frameRate, config, seats, assets: list((asset) => new Uint8Array(asset)) };
 }

@@ -22,8 +22,12 @@ export interface NumberedCommand {
   readonly payload: Uint8Array;
 }
 
-/** `unknown` is an event from a later release. */
-export type EventKind = "disconnected" | "reconnected" | "forfeited" | "end" | "unknown";
+/**
+ * `backend` was posted by the studio's backend, and `joined` gives a seat to a player. The body of
+ * each is JSON text, or for `joined` perhaps empty. `unknown` is an event from a later release.
+ */
+export type EventKind =
+  "disconnected" | "reconnected" | "forfeited" | "end" | "backend" | "joined" | "unknown";
 
 /** A seat forfeits by one of the first three, and a match ends by one of the last three. */
 export type EventCause = "abandoned" | "surrendered" | "operator" | "timeUp" | "forfeit";
@@ -32,7 +36,7 @@ export type EventCause = "abandoned" | "surrendered" | "operator" | "timeUp" | "
 export interface LogEvent {
   readonly kind: EventKind;
   readonly frame: number;
-  /** 255 for `end`. */
+  /** 255 for `end`, and for a `backend` event that concerns no seat. */
   readonly seat: number;
   /** For `forfeited` and `end`, unless it is from a later release. */
   readonly cause: EventCause | undefined;
@@ -44,7 +48,15 @@ export interface LogEvent {
 export const COMMAND_CODE = 0;
 /** An entry's first byte is a command's seat below this, and this plus an event's kind above. */
 const FIRST_EVENT_TAG = 64;
-const EVENT_KINDS = [undefined, "disconnected", "reconnected", "forfeited", "end"] as const;
+const EVENT_KINDS = [
+  undefined,
+  "disconnected",
+  "reconnected",
+  "forfeited",
+  "end",
+  "backend",
+  "joined",
+] as const;
 const CAUSES: Partial<Record<EventKind, readonly EventCause[]>> = {
   forfeited: ["abandoned", "surrendered", "operator"],
   end: ["timeUp", "forfeit", "operator"],

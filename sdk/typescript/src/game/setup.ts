@@ -19,7 +19,12 @@ export function setupFrom(message: SetupMessage | undefined): MatchSetup {
     seed,
     frameRate,
     config: fromUtf8(config),
-    seats: seats.map(({ team, bot, data }) => ({ team, isBot: bot, data: fromUtf8(data) })),
+    seats: seats.map(({ team, bot, open, data }) => ({
+      team,
+      isBot: bot,
+      isOpen: open,
+      data: fromUtf8(data),
+    })),
     assetSha256s: assets.map((id) => toHex(id)),
   };
 }

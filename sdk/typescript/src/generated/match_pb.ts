@@ -12,7 +12,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file match.proto.
  */
 export const file_match: GenFile = /*@__PURE__*/
-  fileDesc("CgttYXRjaC5wcm90bxINdGlja3dhcmRlbi52MSLdAQoGSGVhZGVyEhAKCG1hdGNoX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSFAoMYnVpbGRfc2hhMjU2GAMgASgMEiMKBXNldHVwGAQgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdwbGF5ZXJzGAUgAygJEiMKBXJ1bGVzGAYgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxIXCg9qdWRnaW5nX3ZlcnNpb24YByABKA0SFwoPY3JlYXRlZF91bml4X21zGAggASgEEhAKCG1ldGFkYXRhGAkgASgJInIKBVNldHVwEgwKBHNlZWQYASABKAYSEgoKZnJhbWVfcmF0ZRgCIAEoDRIOCgZjb25maWcYAyABKAwSJwoFc2VhdHMYBCADKAsyGC50aWNrd2FyZGVuLnYxLlNlYXRTZXR1cBIOCgZhc3NldHMYBSADKAwiNAoJU2VhdFNldHVwEgwKBHRlYW0YASABKA0SCwoDYm90GAIgASgIEgwKBGRhdGEYAyABKAwihAIKBVJ1bGVzEiUKBnZlcmlmeRgBIAEoDjIVLnRpY2t3YXJkZW4udjEuUG9saWN5EhIKCm1heF9mcmFtZXMYAiABKA0SEgoKaGFzaF9ldmVyeRgDIAEoDRIWCg5sb2FkX3RpbWVvdXRfcxgEIAEoDRIXCg9hYmFuZG9uX2FmdGVyX3MYBSABKA0SHQoVc3RhcnRfd2l0aG91dF9taXNzaW5nGAYgASgIEhkKEXNwZWN0YXRvcl9kZWxheV9zGAcgASgNEhYKDnBhdXNlX2J1ZGdldF9zGAggASgNEikKBWlucHV0GAkgASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cyJnCgtJbnB1dExpbWl0cxITCgtieXRlc19wZXJfcxgBIAEoDRITCgtidXJzdF9ieXRlcxgCIAEoDRIZChFtYXhfY29tbWFuZF9ieXRlcxgDIAEoDRITCgtmcmFtZV9ieXRlcxgEIAEoDSLZAgoFQ2h1bmsSDQoFZXBvY2gYASABKA0SDQoFaW5kZXgYAiABKA0SEgoKbGFzdF9mcmFtZRgDIAEoDRIOCgZmcmFtZXMYBCABKAwSKQoGaGFzaGVzGAUgAygLMhkudGlja3dhcmRlbi52MS5IYXNoUmVwb3J0EigKBmNsYWltcxgGIAMoCzIYLnRpY2t3YXJkZW4udjEuU2VhdENsYWltEicKB2Nsb3NpbmcYByABKAsyFi50aWNrd2FyZGVuLnYxLkNsb3NpbmcSJgoHcmVwYWlycxgIIAMoCzIVLnRpY2t3YXJkZW4udjEuUmVwYWlyEioKB3NhbXBsZXMYCSADKAsyGS50aWNrd2FyZGVuLnYxLkxpbmtTYW1wbGUSJAoGcGF1c2VzGAogAygLMhQudGlja3dhcmRlbi52MS5QYXVzZRIWCg5zbmFwc2hvdF9zZWF0cxgLIAEoDSI3CgVQYXVzZRIMCgRzZWF0GAEgASgNEg0KBWZyYW1lGAIgASgNEhEKCWxlbmd0aF9tcxgDIAEoDSLMAgoGUmVwYWlyEgwKBHNlYXQYASABKA0SDgoGbnVtYmVyGAIgASgNEhMKC2RpdmVyZ2VkX2F0GAMgASgNEi4KCGZvdW5kX2J5GAQgASgOMhwudGlja3dhcmRlbi52MS5SZXBhaXIuRmluZGVyEiwKBnJlbWVkeRgFIAEoDjIcLnRpY2t3YXJkZW4udjEuUmVwYWlyLlJlbWVkeRIQCghuYW1lZF9hdBgGIAEoDRITCgtyZXBhaXJlZF9hdBgHIAEoDRIVCg1zdGFsZV90aHJvdWdoGAggASgNIjEKBkZpbmRlchISCg5GSU5ERVJfUkVGRVJFRRAAEhMKD0ZJTkRFUl9NQUpPUklUWRABIkAKBlJlbWVkeRIPCgtSRU1FRFlfTk9ORRAAEhMKD1JFTUVEWV9TTkFQU0hPVBABEhAKDFJFTUVEWV9SRVJVThACIt0BCgpMaW5rU2FtcGxlEgwKBHNlYXQYASABKA0SDQoFZnJhbWUYAiABKA0SFQoNcm91bmRfdHJpcF9tcxgDIAEoDRIVCg1sYXRlX2NvbW1hbmRzGAQgASgNEhYKDndvcnN0X2RlbGF5X21zGAUgASgNEhsKE3JlZnVzZWRfb3Zlcl9idWRnZXQYBiABKA0SGQoRcmVmdXNlZF90b29fbGFyZ2UYByABKA0SGwoTcmVmdXNlZF9ub3RfcGxheWluZxgIIAEoDRIXCg9yZWZ1c2VkX2V4cGlyZWQYCSABKA0iOAoKSGFzaFJlcG9ydBINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMEg0KBXNlYXRzGAMgASgNIioKB091dGNvbWUSDgoGcGxhY2VzGAEgASgMEg8KB3N1bW1hcnkYAiABKAkiTQoFQ2xhaW0SDQoFZnJhbWUYASABKA0SDAoEaGFzaBgCIAEoDBInCgdvdXRjb21lGAMgASgLMhYudGlja3dhcmRlbi52MS5PdXRjb21lIj4KCVNlYXRDbGFpbRIMCgRzZWF0GAEgASgNEiMKBWNsYWltGAIgASgLMhQudGlja3dhcmRlbi52MS5DbGFpbSL5AQoHQ2xvc2luZxIrCgVjYXVzZRgBIAEoDjIcLnRpY2t3YXJkZW4udjEuQ2xvc2luZy5DYXVzZRIVCg1taXNzaW5nX3NlYXRzGAIgASgNIqkBCgVDYXVzZRIVChFDQVVTRV9VTlNQRUNJRklFRBAAEhAKDENBVVNFX0FHUkVFRBABEhEKDUNBVVNFX1JFRkVSRUUQAhIPCgtDQVVTRV9FTkRFRBADEhQKEENBVVNFX05PVF9MT0FERUQQBBIVChFDQVVTRV9JTlRFUlJVUFRFRBAFEhEKDUNBVVNFX0NMQUlNRUQQBhITCg9DQVVTRV9DQU5DRUxMRUQQBypCCgZQb2xpY3kSEQoNUE9MSUNZX0FMV0FZUxAAEhMKD1BPTElDWV9ESVNQVVRFUxABEhAKDFBPTElDWV9ORVZFUhACYgZwcm90bzM");
+  fileDesc("CgttYXRjaC5wcm90bxINdGlja3dhcmRlbi52MSKAAgoGSGVhZGVyEhAKCG1hdGNoX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSFAoMYnVpbGRfc2hhMjU2GAMgASgMEiMKBXNldHVwGAQgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdwbGF5ZXJzGAUgAygJEiMKBXJ1bGVzGAYgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxIXCg9qdWRnaW5nX3ZlcnNpb24YByABKA0SFwoPY3JlYXRlZF91bml4X21zGAggASgEEhAKCG1ldGFkYXRhGAkgASgJEiEKBGZyb20YCiABKAsyEy50aWNrd2FyZGVuLnYxLkZvcmsiJwoERm9yaxIQCghtYXRjaF9pZBgBIAEoCRINCgVmcmFtZRgCIAEoDSJyCgVTZXR1cBIMCgRzZWVkGAEgASgGEhIKCmZyYW1lX3JhdGUYAiABKA0SDgoGY29uZmlnGAMgASgMEicKBXNlYXRzGAQgAygLMhgudGlja3dhcmRlbi52MS5TZWF0U2V0dXASDgoGYXNzZXRzGAUgAygMIkIKCVNlYXRTZXR1cBIMCgR0ZWFtGAEgASgNEgsKA2JvdBgCIAEoCBIMCgRkYXRhGAMgASgMEgwKBG9wZW4YBCABKAgisgIKBVJ1bGVzEiUKBnZlcmlmeRgBIAEoDjIVLnRpY2t3YXJkZW4udjEuUG9saWN5EhIKCm1heF9mcmFtZXMYAiABKA0SEgoKaGFzaF9ldmVyeRgDIAEoDRIWCg5sb2FkX3RpbWVvdXRfcxgEIAEoDRIXCg9hYmFuZG9uX2FmdGVyX3MYBSABKA0SHQoVc3RhcnRfd2l0aG91dF9taXNzaW5nGAYgASgIEhkKEXNwZWN0YXRvcl9kZWxheV9zGAcgASgNEhYKDnBhdXNlX2J1ZGdldF9zGAggASgNEikKBWlucHV0GAkgASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIsCgdvZmZsaW5lGAogASgLMhsudGlja3dhcmRlbi52MS5PZmZsaW5lUnVsZXMiNQoMT2ZmbGluZVJ1bGVzEhIKCmRlYWRsaW5lX3MYASABKA0SEQoJbWF4X3NwZWVkGAIgASgBImcKC0lucHV0TGltaXRzEhMKC2J5dGVzX3Blcl9zGAEgASgNEhMKC2J1cnN0X2J5dGVzGAIgASgNEhkKEW1heF9jb21tYW5kX2J5dGVzGAMgASgNEhMKC2ZyYW1lX2J5dGVzGAQgASgNIsQDCgVDaHVuaxINCgVlcG9jaBgBIAEoDRINCgVpbmRleBgCIAEoDRISCgpsYXN0X2ZyYW1lGAMgASgNEg4KBmZyYW1lcxgEIAEoDBIpCgZoYXNoZXMYBSADKAsyGS50aWNrd2FyZGVuLnYxLkhhc2hSZXBvcnQSKAoGY2xhaW1zGAYgAygLMhgudGlja3dhcmRlbi52MS5TZWF0Q2xhaW0SJwoHY2xvc2luZxgHIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxImCgdyZXBhaXJzGAggAygLMhUudGlja3dhcmRlbi52MS5SZXBhaXISKgoHc2FtcGxlcxgJIAMoCzIZLnRpY2t3YXJkZW4udjEuTGlua1NhbXBsZRIkCgZwYXVzZXMYCiADKAsyFC50aWNrd2FyZGVuLnYxLlBhdXNlEhYKDnNuYXBzaG90X3NlYXRzGAsgASgNEisKBmV2ZW50cxgMIAMoCzIbLnRpY2t3YXJkZW4udjEuQmFja2VuZEV2ZW50EiIKBWpvaW5zGA0gAygLMhMudGlja3dhcmRlbi52MS5Kb2luEhgKEHVwbG9hZGVkX3VuaXhfbXMYDiABKAQiUwoMQmFja2VuZEV2ZW50EgoKAmlkGAEgASgJEhEKBHNlYXQYAiABKA1IAIgBARIMCgRkYXRhGAMgASgMEg0KBWZyYW1lGAQgASgNQgcKBV9zZWF0InkKBEpvaW4SCgoCaWQYASABKAkSDAoEc2VhdBgCIAEoDRIOCgZwbGF5ZXIYAyABKAkSDAoEZGF0YRgEIAEoDBINCgVmcmFtZRgFIAEoDRIRCglpc19raWNrZWQYBiABKAgSFwoPaGFzX3N1cnJlbmRlcmVkGAcgASgIIjcKBVBhdXNlEgwKBHNlYXQYASABKA0SDQoFZnJhbWUYAiABKA0SEQoJbGVuZ3RoX21zGAMgASgNIswCCgZSZXBhaXISDAoEc2VhdBgBIAEoDRIOCgZudW1iZXIYAiABKA0SEwoLZGl2ZXJnZWRfYXQYAyABKA0SLgoIZm91bmRfYnkYBCABKA4yHC50aWNrd2FyZGVuLnYxLlJlcGFpci5GaW5kZXISLAoGcmVtZWR5GAUgASgOMhwudGlja3dhcmRlbi52MS5SZXBhaXIuUmVtZWR5EhAKCG5hbWVkX2F0GAYgASgNEhMKC3JlcGFpcmVkX2F0GAcgASgNEhUKDXN0YWxlX3Rocm91Z2gYCCABKA0iMQoGRmluZGVyEhIKDkZJTkRFUl9SRUZFUkVFEAASEwoPRklOREVSX01BSk9SSVRZEAEiQAoGUmVtZWR5Eg8KC1JFTUVEWV9OT05FEAASEwoPUkVNRURZX1NOQVBTSE9UEAESEAoMUkVNRURZX1JFUlVOEAIi3QEKCkxpbmtTYW1wbGUSDAoEc2VhdBgBIAEoDRINCgVmcmFtZRgCIAEoDRIVCg1yb3VuZF90cmlwX21zGAMgASgNEhUKDWxhdGVfY29tbWFuZHMYBCABKA0SFgoOd29yc3RfZGVsYXlfbXMYBSABKA0SGwoTcmVmdXNlZF9vdmVyX2J1ZGdldBgGIAEoDRIZChFyZWZ1c2VkX3Rvb19sYXJnZRgHIAEoDRIbChNyZWZ1c2VkX25vdF9wbGF5aW5nGAggASgNEhcKD3JlZnVzZWRfZXhwaXJlZBgJIAEoDSI4CgpIYXNoUmVwb3J0Eg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwSDQoFc2VhdHMYAyABKA0iKgoHT3V0Y29tZRIOCgZwbGFjZXMYASABKAwSDwoHc3VtbWFyeRgCIAEoCSJNCgVDbGFpbRINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMEicKB291dGNvbWUYAyABKAsyFi50aWNrd2FyZGVuLnYxLk91dGNvbWUiPgoJU2VhdENsYWltEgwKBHNlYXQYASABKA0SIwoFY2xhaW0YAiABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltIqICCgdDbG9zaW5nEisKBWNhdXNlGAEgASgOMhwudGlja3dhcmRlbi52MS5DbG9zaW5nLkNhdXNlEhUKDW1pc3Npbmdfc2VhdHMYAiABKA0i0gEKBUNhdXNlEhUKEUNBVVNFX1VOU1BFQ0lGSUVEEAASEAoMQ0FVU0VfQUdSRUVEEAESEQoNQ0FVU0VfUkVGRVJFRRACEg8KC0NBVVNFX0VOREVEEAMSFAoQQ0FVU0VfTk9UX0xPQURFRBAEEhUKEUNBVVNFX0lOVEVSUlVQVEVEEAUSEQoNQ0FVU0VfQ0xBSU1FRBAGEhMKD0NBVVNFX0NBTkNFTExFRBAHEhMKD0NBVVNFX1NVU1BFTkRFRBAIEhIKDkNBVVNFX1VQTE9BREVEEAkqQgoGUG9saWN5EhEKDVBPTElDWV9BTFdBWVMQABITCg9QT0xJQ1lfRElTUFVURVMQARIQCgxQT0xJQ1lfTkVWRVIQAmIGcHJvdG8z");
 
 /**
  * Everything that is fixed when a match is created.
@@ -72,6 +72,13 @@ export type Header = Message<"tickwarden.v1.Header"> & {
    * @generated from field: string metadata = 9;
    */
   metadata: string;
+
+  /**
+   * Set if its log begins with another match's.
+   *
+   * @generated from field: tickwarden.v1.Fork from = 10;
+   */
+  from?: Fork | undefined;
 };
 
 /**
@@ -80,6 +87,30 @@ export type Header = Message<"tickwarden.v1.Header"> & {
  */
 export const HeaderSchema: GenMessage<Header> = /*@__PURE__*/
   messageDesc(file_match, 0);
+
+/**
+ * The first frames of the log are those of this match, up to and including this one.
+ *
+ * @generated from message tickwarden.v1.Fork
+ */
+export type Fork = Message<"tickwarden.v1.Fork"> & {
+  /**
+   * @generated from field: string match_id = 1;
+   */
+  matchId: string;
+
+  /**
+   * @generated from field: uint32 frame = 2;
+   */
+  frame: number;
+};
+
+/**
+ * Describes the message tickwarden.v1.Fork.
+ * Use `create(ForkSchema)` to create a new message.
+ */
+export const ForkSchema: GenMessage<Fork> = /*@__PURE__*/
+  messageDesc(file_match, 1);
 
 /**
  * What the game is told.
@@ -120,7 +151,7 @@ export type Setup = Message<"tickwarden.v1.Setup"> & {
  * Use `create(SetupSchema)` to create a new message.
  */
 export const SetupSchema: GenMessage<Setup> = /*@__PURE__*/
-  messageDesc(file_match, 1);
+  messageDesc(file_match, 2);
 
 /**
  * @generated from message tickwarden.v1.SeatSetup
@@ -140,6 +171,13 @@ export type SeatSetup = Message<"tickwarden.v1.SeatSetup"> & {
    * @generated from field: bytes data = 3;
    */
   data: Uint8Array;
+
+  /**
+   * Nobody has it at the start.
+   *
+   * @generated from field: bool open = 4;
+   */
+  open: boolean;
 };
 
 /**
@@ -147,7 +185,7 @@ export type SeatSetup = Message<"tickwarden.v1.SeatSetup"> & {
  * Use `create(SeatSetupSchema)` to create a new message.
  */
 export const SeatSetupSchema: GenMessage<SeatSetup> = /*@__PURE__*/
-  messageDesc(file_match, 2);
+  messageDesc(file_match, 3);
 
 /**
  * How the servers run the match.
@@ -203,6 +241,13 @@ export type Rules = Message<"tickwarden.v1.Rules"> & {
    * @generated from field: tickwarden.v1.InputLimits input = 9;
    */
   input?: InputLimits | undefined;
+
+  /**
+   * Set if one client plays it alone, and uploads the log.
+   *
+   * @generated from field: tickwarden.v1.OfflineRules offline = 10;
+   */
+  offline?: OfflineRules | undefined;
 };
 
 /**
@@ -210,7 +255,33 @@ export type Rules = Message<"tickwarden.v1.Rules"> & {
  * Use `create(RulesSchema)` to create a new message.
  */
 export const RulesSchema: GenMessage<Rules> = /*@__PURE__*/
-  messageDesc(file_match, 3);
+  messageDesc(file_match, 4);
+
+/**
+ * @generated from message tickwarden.v1.OfflineRules
+ */
+export type OfflineRules = Message<"tickwarden.v1.OfflineRules"> & {
+  /**
+   * The log must be uploaded within this time of the match's creation.
+   *
+   * @generated from field: uint32 deadline_s = 1;
+   */
+  deadlineS: number;
+
+  /**
+   * The run may take no less than its length in real time divided by this. 0 means any time.
+   *
+   * @generated from field: double max_speed = 2;
+   */
+  maxSpeed: number;
+};
+
+/**
+ * Describes the message tickwarden.v1.OfflineRules.
+ * Use `create(OfflineRulesSchema)` to create a new message.
+ */
+export const OfflineRulesSchema: GenMessage<OfflineRules> = /*@__PURE__*/
+  messageDesc(file_match, 5);
 
 /**
  * How much each seat may send. Except in max_command_bytes, a command counts as its length and 8.
@@ -250,7 +321,7 @@ export type InputLimits = Message<"tickwarden.v1.InputLimits"> & {
  * Use `create(InputLimitsSchema)` to create a new message.
  */
 export const InputLimitsSchema: GenMessage<InputLimits> = /*@__PURE__*/
-  messageDesc(file_match, 4);
+  messageDesc(file_match, 6);
 
 /**
  * About a second of a room's log, with the evidence that came in meanwhile.
@@ -326,6 +397,25 @@ export type Chunk = Message<"tickwarden.v1.Chunk"> & {
    * @generated from field: uint32 snapshot_seats = 11;
    */
   snapshotSeats: number;
+
+  /**
+   * These two name the entries that a backend has put into this chunk's frames, or into earlier ones.
+   *
+   * @generated from field: repeated tickwarden.v1.BackendEvent events = 12;
+   */
+  events: BackendEvent[];
+
+  /**
+   * @generated from field: repeated tickwarden.v1.Join joins = 13;
+   */
+  joins: Join[];
+
+  /**
+   * In the last chunk of an offline run: when the center got its log.
+   *
+   * @generated from field: uint64 uploaded_unix_ms = 14;
+   */
+  uploadedUnixMs: bigint;
 };
 
 /**
@@ -333,7 +423,96 @@ export type Chunk = Message<"tickwarden.v1.Chunk"> & {
  * Use `create(ChunkSchema)` to create a new message.
  */
 export const ChunkSchema: GenMessage<Chunk> = /*@__PURE__*/
-  messageDesc(file_match, 5);
+  messageDesc(file_match, 7);
+
+/**
+ * An entry of kind 5. It has its data in a room's orders, and its frame in a chunk.
+ *
+ * @generated from message tickwarden.v1.BackendEvent
+ */
+export type BackendEvent = Message<"tickwarden.v1.BackendEvent"> & {
+  /**
+   * The backend's own.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: optional uint32 seat = 2;
+   */
+  seat?: number | undefined;
+
+  /**
+   * @generated from field: bytes data = 3;
+   */
+  data: Uint8Array;
+
+  /**
+   * @generated from field: uint32 frame = 4;
+   */
+  frame: number;
+};
+
+/**
+ * Describes the message tickwarden.v1.BackendEvent.
+ * Use `create(BackendEventSchema)` to create a new message.
+ */
+export const BackendEventSchema: GenMessage<BackendEvent> = /*@__PURE__*/
+  messageDesc(file_match, 8);
+
+/**
+ * An entry of kind 6. It has its data until it is logged, and then its frame.
+ *
+ * @generated from message tickwarden.v1.Join
+ */
+export type Join = Message<"tickwarden.v1.Join"> & {
+  /**
+   * The center's own.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: uint32 seat = 2;
+   */
+  seat: number;
+
+  /**
+   * @generated from field: string player = 3;
+   */
+  player: string;
+
+  /**
+   * @generated from field: bytes data = 4;
+   */
+  data: Uint8Array;
+
+  /**
+   * @generated from field: uint32 frame = 5;
+   */
+  frame: number;
+
+  /**
+   * Only in orders: this player is to forfeit, and whether at its own wish.
+   *
+   * @generated from field: bool is_kicked = 6;
+   */
+  isKicked: boolean;
+
+  /**
+   * @generated from field: bool has_surrendered = 7;
+   */
+  hasSurrendered: boolean;
+};
+
+/**
+ * Describes the message tickwarden.v1.Join.
+ * Use `create(JoinSchema)` to create a new message.
+ */
+export const JoinSchema: GenMessage<Join> = /*@__PURE__*/
+  messageDesc(file_match, 9);
 
 /**
  * This seat stopped the frame clock after this frame.
@@ -362,7 +541,7 @@ export type Pause = Message<"tickwarden.v1.Pause"> & {
  * Use `create(PauseSchema)` to create a new message.
  */
 export const PauseSchema: GenMessage<Pause> = /*@__PURE__*/
-  messageDesc(file_match, 6);
+  messageDesc(file_match, 10);
 
 /**
  * A seat was found to have diverged while play went on. This is recorded when the seat is told, and
@@ -423,7 +602,7 @@ export type Repair = Message<"tickwarden.v1.Repair"> & {
  * Use `create(RepairSchema)` to create a new message.
  */
 export const RepairSchema: GenMessage<Repair> = /*@__PURE__*/
-  messageDesc(file_match, 7);
+  messageDesc(file_match, 11);
 
 /**
  * @generated from enum tickwarden.v1.Repair.Finder
@@ -449,7 +628,7 @@ export type Repair_Finder = (typeof Repair_Finder)[keyof typeof Repair_Finder] |
  * Describes the enum tickwarden.v1.Repair.Finder.
  */
 export const Repair_FinderSchema: GenEnum<Repair_Finder> = /*@__PURE__*/
-  enumDesc(file_match, 7, 0);
+  enumDesc(file_match, 11, 0);
 
 /**
  * @generated from enum tickwarden.v1.Repair.Remedy
@@ -484,7 +663,7 @@ export type Repair_Remedy = (typeof Repair_Remedy)[keyof typeof Repair_Remedy] |
  * Describes the enum tickwarden.v1.Repair.Remedy.
  */
 export const Repair_RemedySchema: GenEnum<Repair_Remedy> = /*@__PURE__*/
-  enumDesc(file_match, 7, 1);
+  enumDesc(file_match, 11, 1);
 
 /**
  * How a seat's link fared since its last sample.
@@ -547,7 +726,7 @@ export type LinkSample = Message<"tickwarden.v1.LinkSample"> & {
  * Use `create(LinkSampleSchema)` to create a new message.
  */
 export const LinkSampleSchema: GenMessage<LinkSample> = /*@__PURE__*/
-  messageDesc(file_match, 8);
+  messageDesc(file_match, 12);
 
 /**
  * These seats reported this hash for this frame.
@@ -578,7 +757,7 @@ export type HashReport = Message<"tickwarden.v1.HashReport"> & {
  * Use `create(HashReportSchema)` to create a new message.
  */
 export const HashReportSchema: GenMessage<HashReport> = /*@__PURE__*/
-  messageDesc(file_match, 9);
+  messageDesc(file_match, 13);
 
 /**
  * @generated from message tickwarden.v1.Outcome
@@ -602,7 +781,7 @@ export type Outcome = Message<"tickwarden.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_match, 10);
+  messageDesc(file_match, 14);
 
 /**
  * A client's word that its game ended.
@@ -631,7 +810,7 @@ export type Claim = Message<"tickwarden.v1.Claim"> & {
  * Use `create(ClaimSchema)` to create a new message.
  */
 export const ClaimSchema: GenMessage<Claim> = /*@__PURE__*/
-  messageDesc(file_match, 11);
+  messageDesc(file_match, 15);
 
 /**
  * @generated from message tickwarden.v1.SeatClaim
@@ -653,7 +832,7 @@ export type SeatClaim = Message<"tickwarden.v1.SeatClaim"> & {
  * Use `create(SeatClaimSchema)` to create a new message.
  */
 export const SeatClaimSchema: GenMessage<SeatClaim> = /*@__PURE__*/
-  messageDesc(file_match, 12);
+  messageDesc(file_match, 16);
 
 /**
  * Why a room closed.
@@ -667,7 +846,7 @@ export type Closing = Message<"tickwarden.v1.Closing"> & {
   cause: Closing_Cause;
 
   /**
-   * For CAUSE_NOT_LOADED: bit N stands for seat N.
+   * For CAUSE_NOT_LOADED and CAUSE_SUSPENDED: bit N stands for seat N.
    *
    * @generated from field: uint32 missing_seats = 2;
    */
@@ -679,7 +858,7 @@ export type Closing = Message<"tickwarden.v1.Closing"> & {
  * Use `create(ClosingSchema)` to create a new message.
  */
 export const ClosingSchema: GenMessage<Closing> = /*@__PURE__*/
-  messageDesc(file_match, 13);
+  messageDesc(file_match, 17);
 
 /**
  * @generated from enum tickwarden.v1.Closing.Cause
@@ -738,6 +917,20 @@ export const Closing_Cause = {
    * @generated from enum value: CAUSE_CANCELLED = 7;
    */
   CANCELLED: 7,
+
+  /**
+   * The match may go on later, in another room. This too is in no log.
+   *
+   * @generated from enum value: CAUSE_SUSPENDED = 8;
+   */
+  SUSPENDED: 8,
+
+  /**
+   * It was an offline run, which had no room.
+   *
+   * @generated from enum value: CAUSE_UPLOADED = 9;
+   */
+  UPLOADED: 9,
 } as const;
 
 /**
@@ -749,7 +942,7 @@ export type Closing_Cause = (typeof Closing_Cause)[keyof typeof Closing_Cause] |
  * Describes the enum tickwarden.v1.Closing.Cause.
  */
 export const Closing_CauseSchema: GenEnum<Closing_Cause> = /*@__PURE__*/
-  enumDesc(file_match, 13, 0);
+  enumDesc(file_match, 17, 0);
 
 /**
  * How a result is reached.

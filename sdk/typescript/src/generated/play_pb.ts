@@ -6,7 +6,7 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Claim, Closing, InputLimits, Setup } from "./match_pb.ts";
+import type { Claim, Closing, InputLimits, Rules, Setup } from "./match_pb.ts";
 import { file_match } from "./match_pb.ts";
 import type { Message, UnknownEnum } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file play.proto.
  */
 export const file_play: GenFile = /*@__PURE__*/
-  fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIo4BCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDCJlCgdDb21tYW5kEg4KBm51bWJlchgBIAEoDRIPCgdwYXlsb2FkGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhIKCmxhc3RfZnJhbWUYBCABKA0SEAoIYWltZWRfYXQYBSABKA0ihgMKBlJlcG9ydBISCghwcm9ncmVzcxgBIAEoDUgAEicKBmxvYWRlZBgCIAEoCzIVLnRpY2t3YXJkZW4udjEuTG9hZGVkSAASKAoEaGFzaBgDIAEoCzIYLnRpY2t3YXJkZW4udjEuRnJhbWVIYXNoSAASJQoFY2xhaW0YBCABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltSAASKQoFc3RhdGUYBSABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEhIKCHJlcGFpcmVkGAYgASgNSAASDQoDcmFuGAcgASgNSAASKQoHcmVxdWVzdBgIIAEoDjIWLnRpY2t3YXJkZW4udjEuUmVxdWVzdEgAEiMKBGNoYXQYCSABKAsyEy50aWNrd2FyZGVuLnYxLkNoYXRIABIjCgR0YWlsGAsgASgLMhMudGlja3dhcmRlbi52MS5UYWlsSAASEwoJdGFpbF9wYXJ0GAwgASgMSAASDgoGbnVtYmVyGAogASgNQgYKBGtpbmQiNwoEQ2hhdBIMCgRzZWF0GAEgASgNEgwKBHRleHQYAiABKAkSEwoLaXNfZm9yX3RlYW0YAyABKAgieAoGTG9hZGVkEgwKBGdhbWUYASABKAkSEgoKc3RhcnRfaGFzaBgCIAEoDBITCgtmcmFtZXNfaGVsZBgDIAEoDRIVCg1mb2xsb3dzX21vdmVzGAQgASgIEhAKCGluZmxhdGVzGAUgASgIEg4KBmFzc2V0cxgGIAEoDSJdCgRUYWlsEg0KBWVwb2NoGAEgASgNEhIKCmxhc3RfZnJhbWUYAiABKA0SEQoJbG9nX2J5dGVzGAMgASgNEhIKCmxvZ19zaGEyNTYYBCABKAwSCwoDdGFnGAUgASgMIigKCUZyYW1lSGFzaBINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMIoUFCgZOb3RpY2USKQoHd2VsY29tZRgBIAEoCzIWLnRpY2t3YXJkZW4udjEuV2VsY29tZUgAEikKB2xvYWRpbmcYAiABKAsyFi50aWNrd2FyZGVuLnYxLkxvYWRpbmdIABIpCgdzdGFydGVkGAMgASgLMhYudGlja3dhcmRlbi52MS5TdGFydGVkSAASKQoHcmVmdXNlZBgEIAEoCzIWLnRpY2t3YXJkZW4udjEuUmVmdXNlZEgAEicKBmNsb3NlZBgFIAEoCzIVLnRpY2t3YXJkZW4udjEuQ2xvc2VkSAASLQoJZGlzbWlzc2VkGAYgASgLMhgudGlja3dhcmRlbi52MS5EaXNtaXNzZWRIABIsCgZyZXBhaXIYByABKAsyGi50aWNrd2FyZGVuLnYxLlJlcGFpck9yZGVySAASLAoIc25hcHNob3QYCCABKAsyGC50aWNrd2FyZGVuLnYxLlN0YXRlUGFydEgAEicKBnBhdXNlcxgJIAEoCzIVLnRpY2t3YXJkZW4udjEuUGF1c2VzSAASIwoEY2hhdBgKIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEikKB2xhZ2dpbmcYCyABKAsyFi50aWNrd2FyZGVuLnYxLkxhZ2dpbmdIABIrCghkZWNsaW5lZBgMIAEoDjIXLnRpY2t3YXJkZW4udjEuRGVjbGluZWRIABInCgZhbnN3ZXIYDSABKAsyFS50aWNrd2FyZGVuLnYxLkFuc3dlckgAEjAKC3RhaWxfd2FudGVkGA4gASgLMhkudGlja3dhcmRlbi52MS5UYWlsV2FudGVkSAASEgoIY2hlY2tfaW4YDyABKAxIAEIGCgRraW5kIjMKClRhaWxXYW50ZWQSEwoLYWZ0ZXJfZnJhbWUYASABKA0SEAoId2FpdHNfbXMYAiABKA0iVQoGQW5zd2VyEg4KBm51bWJlchgBIAEoDRIuCghkZWNsaW5lZBgCIAEoDjIXLnRpY2t3YXJkZW4udjEuRGVjbGluZWRIAIgBAUILCglfZGVjbGluZWQiTgoGUGF1c2VzEhEKBHNlYXQYASABKA1IAIgBARIVCg1yZXN1bWVzX2luX21zGAIgASgNEhEKCWJ1ZGdldF9tcxgDIAMoDUIHCgVfc2VhdCIsCgdMYWdnaW5nEiEKBXNlYXRzGAEgAygLMhIudGlja3dhcmRlbi52MS5MYWciVAoDTGFnEgwKBHNlYXQYASABKA0SEQoJYmVoaW5kX21zGAIgASgNEhoKDWZvcmZlaXRzX2luX3MYAyABKA1IAIgBAUIQCg5fZm9yZmVpdHNfaW5fcyJdCgtSZXBhaXJPcmRlchIOCgZudW1iZXIYASABKA0SEwoLZGl2ZXJnZWRfYXQYAiABKA0SFAoMaGFzX3NuYXBzaG90GAMgASgIEhMKC3dhbnRzX3N0YXRlGAQgASgIIl8KCVN0YXRlUGFydBINCgVmcmFtZRgBIAEoDRIOCgZvZmZzZXQYAiABKA0SDQoFYnl0ZXMYAyABKAwSDwoHaXNfbGFzdBgEIAEoCBITCgtpc19kZWZsYXRlZBgFIAEoCCKZAgoHV2VsY29tZRIjCgVzZXR1cBgBIAEoCzIULnRpY2t3YXJkZW4udjEuU2V0dXASIgoFbW92ZXMYAiADKAsyEy50aWNrd2FyZGVuLnYxLk1vdmUSEgoKaGFzaF9ldmVyeRgDIAEoDRIXCg9mcmFtZV9wZXJpb2RfdXMYBCABKA0SFAoMbmV4dF9jb21tYW5kGAUgASgNEhYKDmhhc2hlZF90aHJvdWdoGAYgASgNEhcKD2FiYW5kb25fYWZ0ZXJfcxgHIAEoDRIpCgVpbnB1dBgIIAEoCzIaLnRpY2t3YXJkZW4udjEuSW5wdXRMaW1pdHMSFAoMbmV4dF9yZXF1ZXN0GAkgASgNEhAKCGluZmxhdGVzGAogASgIIiQKBE1vdmUSDQoFZXBvY2gYASABKA0SDQoFZnJhbWUYAiABKA0iGgoHTG9hZGluZxIPCgdwZXJjZW50GAEgASgMIjkKB1N0YXJ0ZWQSEgoKbGFzdF9mcmFtZRgBIAEoDRIaChJjb21tYW5kc19sb2dnZWRfYnkYAiABKA0i6QEKB1JlZnVzZWQSLQoGcmVhc29uGAEgASgOMh0udGlja3dhcmRlbi52MS5SZWZ1c2VkLlJlYXNvbhINCgVmaXJzdBgCIAEoDRIMCgRsYXN0GAMgASgNIpEBCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASFAoQUkVBU09OX1RPT19MQVJHRRABEhYKElJFQVNPTl9PVkVSX0JVREdFVBACEhYKElJFQVNPTl9OT1RfUExBWUlORxADEhIKDlJFQVNPTl9FWFBJUkVEEAQSFQoRUkVBU09OX0JBRF9OVU1CRVIQBSJVCgZDbG9zZWQSJwoHY2xvc2luZxgBIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxISCgpsYXN0X2ZyYW1lGAIgASgNEg4KBnN0b3JlZBgDIAEoCCKUAgoJRGlzbWlzc2VkEi8KBnJlYXNvbhgBIAEoDjIfLnRpY2t3YXJkZW4udjEuRGlzbWlzc2VkLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkSIwoFcm91dGUYAyABKAsyFC50aWNrd2FyZGVuLnYxLlJvdXRlIqABCgZSZWFzb24SFgoSUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPUkVBU09OX1JFUExBQ0VEEAESEwoPUkVBU09OX09VVERBVEVEEAISFAoQUkVBU09OX0ZPUkZFSVRFRBADEhQKEFJFQVNPTl9NQUxGT1JNRUQQBBIWChJSRUFTT05fU1VSUkVOREVSRUQQBRIQCgxSRUFTT05fTU9WRUQQBiImCgVSb3V0ZRIOCgZzZXJ2ZXIYASABKAkSDQoFZXBvY2gYAiABKA0qdgoHUmVxdWVzdBIXChNSRVFVRVNUX1VOU1BFQ0lGSUVEEAASFQoRUkVRVUVTVF9TVVJSRU5ERVIQARIRCg1SRVFVRVNUX1BBVVNFEAISEgoOUkVRVUVTVF9SRVNVTUUQAxIUChBSRVFVRVNUX1NOQVBTSE9UEAQqzAEKCERlY2xpbmVkEhgKFERFQ0xJTkVEX1VOU1BFQ0lGSUVEEAASGAoUREVDTElORURfTk9UX1BMQVlJTkcQARIaChZERUNMSU5FRF9OT19QQVVTRV9MRUZUEAISGwoXREVDTElORURfQUxSRUFEWV9QQVVTRUQQAxIaChZERUNMSU5FRF9OT1RfT1dOX1BBVVNFEAQSGgoWREVDTElORURfQ0hBVF9UT09fRkFTVBAFEhsKF0RFQ0xJTkVEX0NIQVRfTUFMRk9STUVEEAZiBnByb3RvMw", [file_match]);
+  fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIroBCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDBIqCgdvZmZsaW5lGAkgASgLMhkudGlja3dhcmRlbi52MS5PZmZsaW5lUnVuImoKCk9mZmxpbmVSdW4SIwoFc2V0dXAYASABKAsyFC50aWNrd2FyZGVuLnYxLlNldHVwEiMKBXJ1bGVzGAIgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxISCgpzdGFydF9oYXNoGAMgASgMImUKB0NvbW1hbmQSDgoGbnVtYmVyGAEgASgNEg8KB3BheWxvYWQYAiABKAwSEwoLZnJhbWVzX2hlbGQYAyABKA0SEgoKbGFzdF9mcmFtZRgEIAEoDRIQCghhaW1lZF9hdBgFIAEoDSKGAwoGUmVwb3J0EhIKCHByb2dyZXNzGAEgASgNSAASJwoGbG9hZGVkGAIgASgLMhUudGlja3dhcmRlbi52MS5Mb2FkZWRIABIoCgRoYXNoGAMgASgLMhgudGlja3dhcmRlbi52MS5GcmFtZUhhc2hIABIlCgVjbGFpbRgEIAEoCzIULnRpY2t3YXJkZW4udjEuQ2xhaW1IABIpCgVzdGF0ZRgFIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASEgoIcmVwYWlyZWQYBiABKA1IABINCgNyYW4YByABKA1IABIpCgdyZXF1ZXN0GAggASgOMhYudGlja3dhcmRlbi52MS5SZXF1ZXN0SAASIwoEY2hhdBgJIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEiMKBHRhaWwYCyABKAsyEy50aWNrd2FyZGVuLnYxLlRhaWxIABITCgl0YWlsX3BhcnQYDCABKAxIABIOCgZudW1iZXIYCiABKA1CBgoEa2luZCI3CgRDaGF0EgwKBHNlYXQYASABKA0SDAoEdGV4dBgCIAEoCRITCgtpc19mb3JfdGVhbRgDIAEoCCJ4CgZMb2FkZWQSDAoEZ2FtZRgBIAEoCRISCgpzdGFydF9oYXNoGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhUKDWZvbGxvd3NfbW92ZXMYBCABKAgSEAoIaW5mbGF0ZXMYBSABKAgSDgoGYXNzZXRzGAYgASgNIl0KBFRhaWwSDQoFZXBvY2gYASABKA0SEgoKbGFzdF9mcmFtZRgCIAEoDRIRCglsb2dfYnl0ZXMYAyABKA0SEgoKbG9nX3NoYTI1NhgEIAEoDBILCgN0YWcYBSABKAwiKAoJRnJhbWVIYXNoEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwihQUKBk5vdGljZRIpCgd3ZWxjb21lGAEgASgLMhYudGlja3dhcmRlbi52MS5XZWxjb21lSAASKQoHbG9hZGluZxgCIAEoCzIWLnRpY2t3YXJkZW4udjEuTG9hZGluZ0gAEikKB3N0YXJ0ZWQYAyABKAsyFi50aWNrd2FyZGVuLnYxLlN0YXJ0ZWRIABIpCgdyZWZ1c2VkGAQgASgLMhYudGlja3dhcmRlbi52MS5SZWZ1c2VkSAASJwoGY2xvc2VkGAUgASgLMhUudGlja3dhcmRlbi52MS5DbG9zZWRIABItCglkaXNtaXNzZWQYBiABKAsyGC50aWNrd2FyZGVuLnYxLkRpc21pc3NlZEgAEiwKBnJlcGFpchgHIAEoCzIaLnRpY2t3YXJkZW4udjEuUmVwYWlyT3JkZXJIABIsCghzbmFwc2hvdBgIIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASJwoGcGF1c2VzGAkgASgLMhUudGlja3dhcmRlbi52MS5QYXVzZXNIABIjCgRjaGF0GAogASgLMhMudGlja3dhcmRlbi52MS5DaGF0SAASKQoHbGFnZ2luZxgLIAEoCzIWLnRpY2t3YXJkZW4udjEuTGFnZ2luZ0gAEisKCGRlY2xpbmVkGAwgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAEicKBmFuc3dlchgNIAEoCzIVLnRpY2t3YXJkZW4udjEuQW5zd2VySAASMAoLdGFpbF93YW50ZWQYDiABKAsyGS50aWNrd2FyZGVuLnYxLlRhaWxXYW50ZWRIABISCghjaGVja19pbhgPIAEoDEgAQgYKBGtpbmQiMwoKVGFpbFdhbnRlZBITCgthZnRlcl9mcmFtZRgBIAEoDRIQCgh3YWl0c19tcxgCIAEoDSJVCgZBbnN3ZXISDgoGbnVtYmVyGAEgASgNEi4KCGRlY2xpbmVkGAIgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAiAEBQgsKCV9kZWNsaW5lZCJOCgZQYXVzZXMSEQoEc2VhdBgBIAEoDUgAiAEBEhUKDXJlc3VtZXNfaW5fbXMYAiABKA0SEQoJYnVkZ2V0X21zGAMgAygNQgcKBV9zZWF0IiwKB0xhZ2dpbmcSIQoFc2VhdHMYASADKAsyEi50aWNrd2FyZGVuLnYxLkxhZyJUCgNMYWcSDAoEc2VhdBgBIAEoDRIRCgliZWhpbmRfbXMYAiABKA0SGgoNZm9yZmVpdHNfaW5fcxgDIAEoDUgAiAEBQhAKDl9mb3JmZWl0c19pbl9zIl0KC1JlcGFpck9yZGVyEg4KBm51bWJlchgBIAEoDRITCgtkaXZlcmdlZF9hdBgCIAEoDRIUCgxoYXNfc25hcHNob3QYAyABKAgSEwoLd2FudHNfc3RhdGUYBCABKAgiXwoJU3RhdGVQYXJ0Eg0KBWZyYW1lGAEgASgNEg4KBm9mZnNldBgCIAEoDRINCgVieXRlcxgDIAEoDBIPCgdpc19sYXN0GAQgASgIEhMKC2lzX2RlZmxhdGVkGAUgASgIIpkCCgdXZWxjb21lEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIiCgVtb3ZlcxgCIAMoCzITLnRpY2t3YXJkZW4udjEuTW92ZRISCgpoYXNoX2V2ZXJ5GAMgASgNEhcKD2ZyYW1lX3BlcmlvZF91cxgEIAEoDRIUCgxuZXh0X2NvbW1hbmQYBSABKA0SFgoOaGFzaGVkX3Rocm91Z2gYBiABKA0SFwoPYWJhbmRvbl9hZnRlcl9zGAcgASgNEikKBWlucHV0GAggASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIUCgxuZXh0X3JlcXVlc3QYCSABKA0SEAoIaW5mbGF0ZXMYCiABKAgiJAoETW92ZRINCgVlcG9jaBgBIAEoDRINCgVmcmFtZRgCIAEoDSIaCgdMb2FkaW5nEg8KB3BlcmNlbnQYASABKAwiOQoHU3RhcnRlZBISCgpsYXN0X2ZyYW1lGAEgASgNEhoKEmNvbW1hbmRzX2xvZ2dlZF9ieRgCIAEoDSLpAQoHUmVmdXNlZBItCgZyZWFzb24YASABKA4yHS50aWNrd2FyZGVuLnYxLlJlZnVzZWQuUmVhc29uEg0KBWZpcnN0GAIgASgNEgwKBGxhc3QYAyABKA0ikQEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIUChBSRUFTT05fVE9PX0xBUkdFEAESFgoSUkVBU09OX09WRVJfQlVER0VUEAISFgoSUkVBU09OX05PVF9QTEFZSU5HEAMSEgoOUkVBU09OX0VYUElSRUQQBBIVChFSRUFTT05fQkFEX05VTUJFUhAFIlUKBkNsb3NlZBInCgdjbG9zaW5nGAEgASgLMhYudGlja3dhcmRlbi52MS5DbG9zaW5nEhIKCmxhc3RfZnJhbWUYAiABKA0SDgoGc3RvcmVkGAMgASgIIpQCCglEaXNtaXNzZWQSLwoGcmVhc29uGAEgASgOMh8udGlja3dhcmRlbi52MS5EaXNtaXNzZWQuUmVhc29uEg4KBmRldGFpbBgCIAEoCRIjCgVyb3V0ZRgDIAEoCzIULnRpY2t3YXJkZW4udjEuUm91dGUioAEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fUkVQTEFDRUQQARITCg9SRUFTT05fT1VUREFURUQQAhIUChBSRUFTT05fRk9SRkVJVEVEEAMSFAoQUkVBU09OX01BTEZPUk1FRBAEEhYKElJFQVNPTl9TVVJSRU5ERVJFRBAFEhAKDFJFQVNPTl9NT1ZFRBAGIiYKBVJvdXRlEg4KBnNlcnZlchgBIAEoCRINCgVlcG9jaBgCIAEoDSp2CgdSZXF1ZXN0EhcKE1JFUVVFU1RfVU5TUEVDSUZJRUQQABIVChFSRVFVRVNUX1NVUlJFTkRFUhABEhEKDVJFUVVFU1RfUEFVU0UQAhISCg5SRVFVRVNUX1JFU1VNRRADEhQKEFJFUVVFU1RfU05BUFNIT1QQBCrMAQoIRGVjbGluZWQSGAoUREVDTElORURfVU5TUEVDSUZJRUQQABIYChRERUNMSU5FRF9OT1RfUExBWUlORxABEhoKFkRFQ0xJTkVEX05PX1BBVVNFX0xFRlQQAhIbChdERUNMSU5FRF9BTFJFQURZX1BBVVNFRBADEhoKFkRFQ0xJTkVEX05PVF9PV05fUEFVU0UQBBIaChZERUNMSU5FRF9DSEFUX1RPT19GQVNUEAUSGwoXREVDTElORURfQ0hBVF9NQUxGT1JNRUQQBmIGcHJvdG8z", [file_match]);
 
 /**
  * The content of a ticket string.
@@ -67,6 +67,13 @@ export type Ticket = Message<"tickwarden.v1.Ticket"> & {
    * @generated from field: bytes build_sha256 = 8;
    */
   buildSha256: Uint8Array;
+
+  /**
+   * Set for an offline run, whose ticket names no server.
+   *
+   * @generated from field: tickwarden.v1.OfflineRun offline = 9;
+   */
+  offline?: OfflineRun | undefined;
 };
 
 /**
@@ -75,6 +82,37 @@ export type Ticket = Message<"tickwarden.v1.Ticket"> & {
  */
 export const TicketSchema: GenMessage<Ticket> = /*@__PURE__*/
   messageDesc(file_play, 0);
+
+/**
+ * All that a client needs to play alone.
+ *
+ * @generated from message tickwarden.v1.OfflineRun
+ */
+export type OfflineRun = Message<"tickwarden.v1.OfflineRun"> & {
+  /**
+   * @generated from field: tickwarden.v1.Setup setup = 1;
+   */
+  setup?: Setup | undefined;
+
+  /**
+   * @generated from field: tickwarden.v1.Rules rules = 2;
+   */
+  rules?: Rules | undefined;
+
+  /**
+   * The referee's hash of the starting state, if it is known.
+   *
+   * @generated from field: bytes start_hash = 3;
+   */
+  startHash: Uint8Array;
+};
+
+/**
+ * Describes the message tickwarden.v1.OfflineRun.
+ * Use `create(OfflineRunSchema)` to create a new message.
+ */
+export const OfflineRunSchema: GenMessage<OfflineRun> = /*@__PURE__*/
+  messageDesc(file_play, 1);
 
 /**
  * The client's play lane carries these.
@@ -122,7 +160,7 @@ export type Command = Message<"tickwarden.v1.Command"> & {
  * Use `create(CommandSchema)` to create a new message.
  */
 export const CommandSchema: GenMessage<Command> = /*@__PURE__*/
-  messageDesc(file_play, 1);
+  messageDesc(file_play, 2);
 
 /**
  * The client's control lane carries these. A server skips kinds that it does not know.
@@ -227,7 +265,7 @@ export type Report = Message<"tickwarden.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_play, 2);
+  messageDesc(file_play, 3);
 
 /**
  * @generated from message tickwarden.v1.Chat
@@ -256,7 +294,7 @@ export type Chat = Message<"tickwarden.v1.Chat"> & {
  * Use `create(ChatSchema)` to create a new message.
  */
 export const ChatSchema: GenMessage<Chat> = /*@__PURE__*/
-  messageDesc(file_play, 3);
+  messageDesc(file_play, 4);
 
 /**
  * The client is ready for frames. It says so once on each connection.
@@ -308,7 +346,7 @@ export type Loaded = Message<"tickwarden.v1.Loaded"> & {
  * Use `create(LoadedSchema)` to create a new message.
  */
 export const LoadedSchema: GenMessage<Loaded> = /*@__PURE__*/
-  messageDesc(file_play, 4);
+  messageDesc(file_play, 5);
 
 /**
  * The frames that a client has beyond those which the center had stored. Empty if it has none.
@@ -353,7 +391,7 @@ export type Tail = Message<"tickwarden.v1.Tail"> & {
  * Use `create(TailSchema)` to create a new message.
  */
 export const TailSchema: GenMessage<Tail> = /*@__PURE__*/
-  messageDesc(file_play, 5);
+  messageDesc(file_play, 6);
 
 /**
  * @generated from message tickwarden.v1.FrameHash
@@ -375,7 +413,7 @@ export type FrameHash = Message<"tickwarden.v1.FrameHash"> & {
  * Use `create(FrameHashSchema)` to create a new message.
  */
 export const FrameHashSchema: GenMessage<FrameHash> = /*@__PURE__*/
-  messageDesc(file_play, 6);
+  messageDesc(file_play, 7);
 
 /**
  * The server's control lane carries these. A client skips kinds that it does not know.
@@ -490,7 +528,7 @@ export type Notice = Message<"tickwarden.v1.Notice"> & {
  * Use `create(NoticeSchema)` to create a new message.
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
-  messageDesc(file_play, 7);
+  messageDesc(file_play, 8);
 
 /**
  * The room has just moved here. The server sends Welcome once it has the clients' later frames.
@@ -518,7 +556,7 @@ export type TailWanted = Message<"tickwarden.v1.TailWanted"> & {
  * Use `create(TailWantedSchema)` to create a new message.
  */
 export const TailWantedSchema: GenMessage<TailWanted> = /*@__PURE__*/
-  messageDesc(file_play, 8);
+  messageDesc(file_play, 9);
 
 /**
  * The reply to a report that has a number. It comes again each time that the report is repeated.
@@ -544,7 +582,7 @@ export type Answer = Message<"tickwarden.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_play, 9);
+  messageDesc(file_play, 10);
 
 /**
  * Comes after Started, and whenever a pause begins, is cut short or ends.
@@ -579,7 +617,7 @@ export type Pauses = Message<"tickwarden.v1.Pauses"> & {
  * Use `create(PausesSchema)` to create a new message.
  */
 export const PausesSchema: GenMessage<Pauses> = /*@__PURE__*/
-  messageDesc(file_play, 10);
+  messageDesc(file_play, 11);
 
 /**
  * Comes once a second while any seat lags, and once more when none does.
@@ -598,7 +636,7 @@ export type Lagging = Message<"tickwarden.v1.Lagging"> & {
  * Use `create(LaggingSchema)` to create a new message.
  */
 export const LaggingSchema: GenMessage<Lagging> = /*@__PURE__*/
-  messageDesc(file_play, 11);
+  messageDesc(file_play, 12);
 
 /**
  * @generated from message tickwarden.v1.Lag
@@ -629,7 +667,7 @@ export type Lag = Message<"tickwarden.v1.Lag"> & {
  * Use `create(LagSchema)` to create a new message.
  */
 export const LagSchema: GenMessage<Lag> = /*@__PURE__*/
-  messageDesc(file_play, 12);
+  messageDesc(file_play, 13);
 
 /**
  * This client's state is wrong. The order comes again on each new connection until it is done.
@@ -667,7 +705,7 @@ export type RepairOrder = Message<"tickwarden.v1.RepairOrder"> & {
  * Use `create(RepairOrderSchema)` to create a new message.
  */
 export const RepairOrderSchema: GenMessage<RepairOrder> = /*@__PURE__*/
-  messageDesc(file_play, 13);
+  messageDesc(file_play, 14);
 
 /**
  * A piece of a saved state. Pieces come in order, and a new connection starts again from the first.
@@ -710,7 +748,7 @@ export type StatePart = Message<"tickwarden.v1.StatePart"> & {
  * Use `create(StatePartSchema)` to create a new message.
  */
 export const StatePartSchema: GenMessage<StatePart> = /*@__PURE__*/
-  messageDesc(file_play, 14);
+  messageDesc(file_play, 15);
 
 /**
  * The first notice on every connection, but for TailWanted.
@@ -791,7 +829,7 @@ export type Welcome = Message<"tickwarden.v1.Welcome"> & {
  * Use `create(WelcomeSchema)` to create a new message.
  */
 export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
-  messageDesc(file_play, 15);
+  messageDesc(file_play, 16);
 
 /**
  * The room went to another server, which went on after this frame. Any later frames that a client
@@ -818,7 +856,7 @@ export type Move = Message<"tickwarden.v1.Move"> & {
  * Use `create(MoveSchema)` to create a new message.
  */
 export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
-  messageDesc(file_play, 16);
+  messageDesc(file_play, 17);
 
 /**
  * @generated from message tickwarden.v1.Loading
@@ -837,7 +875,7 @@ export type Loading = Message<"tickwarden.v1.Loading"> & {
  * Use `create(LoadingSchema)` to create a new message.
  */
 export const LoadingSchema: GenMessage<Loading> = /*@__PURE__*/
-  messageDesc(file_play, 17);
+  messageDesc(file_play, 18);
 
 /**
  * The match is running, and this client is in it.
@@ -863,7 +901,7 @@ export type Started = Message<"tickwarden.v1.Started"> & {
  * Use `create(StartedSchema)` to create a new message.
  */
 export const StartedSchema: GenMessage<Started> = /*@__PURE__*/
-  messageDesc(file_play, 18);
+  messageDesc(file_play, 19);
 
 /**
  * The commands from first to last are not in the log and never will be. The latest of these
@@ -893,7 +931,7 @@ export type Refused = Message<"tickwarden.v1.Refused"> & {
  * Use `create(RefusedSchema)` to create a new message.
  */
 export const RefusedSchema: GenMessage<Refused> = /*@__PURE__*/
-  messageDesc(file_play, 19);
+  messageDesc(file_play, 20);
 
 /**
  * @generated from enum tickwarden.v1.Refused.Reason
@@ -941,7 +979,7 @@ export type Refused_Reason = (typeof Refused_Reason)[keyof typeof Refused_Reason
  * Describes the enum tickwarden.v1.Refused.Reason.
  */
 export const Refused_ReasonSchema: GenEnum<Refused_Reason> = /*@__PURE__*/
-  enumDesc(file_play, 19, 0);
+  enumDesc(file_play, 20, 0);
 
 /**
  * Sent when the room closes, and again when the center has stored that.
@@ -970,7 +1008,7 @@ export type Closed = Message<"tickwarden.v1.Closed"> & {
  * Use `create(ClosedSchema)` to create a new message.
  */
 export const ClosedSchema: GenMessage<Closed> = /*@__PURE__*/
-  messageDesc(file_play, 20);
+  messageDesc(file_play, 21);
 
 /**
  * The server ends this connection, and connecting to it again would not help.
@@ -1003,7 +1041,7 @@ export type Dismissed = Message<"tickwarden.v1.Dismissed"> & {
  * Use `create(DismissedSchema)` to create a new message.
  */
 export const DismissedSchema: GenMessage<Dismissed> = /*@__PURE__*/
-  messageDesc(file_play, 21);
+  messageDesc(file_play, 22);
 
 /**
  * @generated from enum tickwarden.v1.Dismissed.Reason
@@ -1060,7 +1098,7 @@ export type Dismissed_Reason = (typeof Dismissed_Reason)[keyof typeof Dismissed_
  * Describes the enum tickwarden.v1.Dismissed.Reason.
  */
 export const Dismissed_ReasonSchema: GenEnum<Dismissed_Reason> = /*@__PURE__*/
-  enumDesc(file_play, 21, 0);
+  enumDesc(file_play, 22, 0);
 
 /**
  * Where a room is, as of this epoch.
@@ -1084,7 +1122,7 @@ export type Route = Message<"tickwarden.v1.Route"> & {
  * Use `create(RouteSchema)` to create a new message.
  */
 export const RouteSchema: GenMessage<Route> = /*@__PURE__*/
-  messageDesc(file_play, 22);
+  messageDesc(file_play, 23);
 
 /**
  * @generated from enum tickwarden.v1.Request

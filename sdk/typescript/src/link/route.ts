@@ -1,6 +1,6 @@
 import { fromUtf8 } from "../bytes.ts";
 import type { CenterAnswer } from "../center.ts";
-import { TickwardenError } from "../error.ts";
+import { suspension, TickwardenError } from "../error.ts";
 
 /** Where a room is, as of an epoch. */
 export interface Route {
@@ -136,8 +136,13 @@ export class RouteFinder {
     const { state, server, epoch, waiting } = answer?.status === 200 ? parseBody(answer.body) : {};
     this.#areCentersSilent = typeof state !== "string";
     if (this.#areCentersSilent) return false;
-    if (this.#deadEnd?.error.code === "ticket") this.#deadEnd = undefined;
-    if (state !== "loading" && state !== "running") {
+    // Neither is final: a store may catch up, and a match be resumed.
+    const code = this.#deadEnd?.error.code;
+    if (code === "ticket" || (code === "suspended" && state !== "suspended"))
+      this.#deadEnd = undefined;
+    if (state === "suspended") {
+      this.#deadEnd ??= { error: suspension(), at: now };
+    } else if (state !== "loading" && state !== "running") {
       const error =
         state === "cancelled"
           ? new TickwardenError("cancelled", "The match was cancelled.")

@@ -13,6 +13,8 @@ export interface MatchResult {
   /** The game's own. */
   readonly summary?: unknown;
   readonly seats: readonly SeatResult[];
+  /** For a fork: the match whose log it begins with, and the last frame of that. */
+  readonly from?: { readonly match: string; readonly frame: number };
 }
 
 export interface SeatResult {
@@ -23,12 +25,24 @@ export interface SeatResult {
   readonly sync?: string | null;
   readonly diverged_at?: number | null;
   readonly forfeited_at?: number | null;
+  /** Every player who had it, if it was given to one after the start. The rest is of the last. */
+  readonly holders?: readonly Holder[];
+}
+
+/** One player's time in a seat. */
+export interface Holder {
+  readonly player: string;
+  readonly from_frame: number;
+  readonly to_frame: number;
+  readonly forfeited: boolean;
+  readonly sync: string;
+  readonly diverged_at?: number | null;
 }
 
 /** The type of each field. With a question mark it may be null or absent. */
-type Shape<Value> = Record<keyof Value, `${"string" | "number"}${"" | "?"}`>;
+type Shape<Value> = Record<keyof Value, `${"string" | "number" | "boolean"}${"" | "?"}`>;
 
-const RESULT_SHAPE: Shape<Omit<MatchResult, "summary" | "seats">> = {
+const RESULT_SHAPE: Shape<Omit<MatchResult, "summary" | "seats" | "from">> = {
   match_id: "string",
   game: "string",
   frames: "number",
@@ -40,7 +54,7 @@ const RESULT_SHAPE: Shape<Omit<MatchResult, "summary" | "seats">> = {
   basis: "string",
 };
 
-const SEAT_SHAPE: Shape<SeatResult> = {
+const SEAT_SHAPE: Shape<Omit<SeatResult, "holders">> = {
   seat: "number",
   player: "string?",
   team: "number",
@@ -50,11 +64,25 @@ const SEAT_SHAPE: Shape<SeatResult> = {
   forfeited_at: "number?",
 };
 
+const HOLDER_SHAPE: Shape<Holder> = {
+  player: "string",
+  from_frame: "number",
+  to_frame: "number",
+  forfeited: "boolean",
+  sync: "string",
+  diverged_at: "number?",
+};
+
 /** Throws unless each field has its type, since anybody can write a replay. */
 export function parseResult(json: string): MatchResult {
   const result = check(JSON.parse(json), RESULT_SHAPE);
   if (!Array.isArray(result.seats)) throw new TypeError("the result has no seats");
-  for (const seat of result.seats) check(seat, SEAT_SHAPE);
+  if (result.from !== undefined) check(result.from, { match: "string", frame: "number" });
+  for (const seat of result.seats) {
+    const { holders = [] } = check(seat, SEAT_SHAPE);
+    if (!Array.isArray(holders)) throw new TypeError("the result's holders are not a list");
+    for (const holder of holders) check(holder, HOLDER_SHAPE);
+  }
   return result as unknown as MatchResult;
 }
 

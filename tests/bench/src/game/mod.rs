@@ -74,6 +74,19 @@ impl Play {
         frames
     }
 
+    /// The log and the final hash of an offline run that seat 0 wins, with a command in every third frame.
+    pub(crate) fn alone(match_id: &str, frames: u32) -> (Vec<u8>, StateHash) {
+        let (mut play, mut made) = (Self::new(match_id), Vec::new());
+        for frame in 1..=frames {
+            let mut entries = Vec::new();
+            if (frames - frame).is_multiple_of(3) {
+                log::put_command(&mut entries, Seat(0), frame, &play.command(frame == frames));
+            }
+            log::put_delimited(&mut made, &entries);
+        }
+        (made, StateHash(play.hash()))
+    }
+
     fn command(&mut self, wins: bool) -> [u8; 16] {
         let random = u64::from(self.rng.next_u32()) << 32 | u64::from(self.rng.next_u32());
         let order = if wins { WINNING_ORDER } else { ORDERS[random as usize % ORDERS.len()] };

@@ -31,13 +31,20 @@ pub struct Runner {
     pub goal: Vec2,
     team: Team,
     is_bot: bool,
-    has_forfeited: bool,
+    /// Its seat is open, or its player has forfeited.
+    is_out: bool,
 }
 
 /// What a player can do.
 #[derive(Serialize, Deserialize)]
 pub enum Command {
     RunTo(Vec2),
+}
+
+/// What the backend can post for a seat: `{"coins": 2}`.
+#[derive(Deserialize)]
+struct Gift {
+    coins: u32,
 }
 
 impl Command {
@@ -59,7 +66,7 @@ impl Game for World {
                 goal: position,
                 team: seat.team,
                 is_bot: seat.bot,
-                has_forfeited: false,
+                is_out: seat.open,
             }
         });
         Ok(Self {
@@ -82,7 +89,19 @@ impl Game for World {
                         self.runners[seat.index()].goal = Vec2::new(inside(goal.x), inside(goal.y));
                     }
                 }
-                Entry::Forfeited { seat, .. } => self.runners[seat.index()].has_forfeited = true,
+                Entry::Forfeited { seat, .. } => self.runners[seat.index()].is_out = true,
+                // The backend has given a player a seat that was open, a bot's or forfeited.
+                Entry::Joined { seat, .. } => {
+                    let runner = &mut self.runners[seat.index()];
+                    (runner.is_bot, runner.is_out) = (false, false);
+                }
+                // It has posted an event. The data can be any JSON.
+                Entry::Backend { seat: Some(seat), data } => {
+                    if let Ok(Gift { coins }) = serde_json::from_slice(data) {
+                        let score = &mut self.scores[self.runners[seat.index()].team.index()];
+                        *score = score.saturating_add(coins);
+                    }
+                }
                 // Time is up, or one team is left. The game must answer now.
                 Entry::End { .. } => is_over = true,
                 _ => {}
@@ -101,7 +120,7 @@ impl World {
                 runner.goal = self.coin;
             }
             runner.position = runner.position.step_toward(runner.goal, self.stride);
-            if runner.position.is_within(REACH, self.coin) {
+            if !runner.is_out && runner.position.is_within(REACH, self.coin) {
                 takers.push(runner.team);
             }
         }
@@ -116,7 +135,7 @@ impl World {
     /// A team that has given up comes last, or it could win by leaving while it leads.
     fn outcome(&self) -> Outcome {
         let plays =
-            |team| self.runners.iter().any(|it| it.team.index() == team && !it.has_forfeited);
+            |team| self.runners.iter().any(|it| it.team.index() == team && !it.is_out);
         let ranks: Vec<_> =
             self.scores.iter().enumerate().map(|(team, score)| (plays(team), score)).collect();
         let place = |own| 1 + ranks.iter().filter(|&other| other > own).count() as u8;

@@ -1,10 +1,9 @@
 //! Work that blocks, on a thread of its own, so that a poll never waits for HTTP or DNS.
 
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::thread;
+use std::thread::{self, JoinHandle};
 
 /// At most one piece of work at a time.
-pub(crate) struct BackgroundRequest<T>(Option<Receiver<T>>);
+pub(crate) struct BackgroundRequest<T>(Option<JoinHandle<T>>);
 
 impl<T: Send + 'static> BackgroundRequest<T> {
     pub(crate) const IDLE: Self = Self(None);
@@ -15,17 +14,11 @@ impl<T: Send + 'static> BackgroundRequest<T> {
 
     /// If no thread is to be had, the request comes to nothing, as one that fails does.
     pub(crate) fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
-        let (done, outcome) = mpsc::channel();
-        let _ = thread::Builder::new()
-            .name("tickwarden".into())
-            .spawn(move || done.send(work()).is_ok());
-        Self(Some(outcome))
+        Self(thread::Builder::new().name("tickwarden".into()).spawn(work).ok())
     }
 
-    /// What the work gave, once it is done.
+    /// What the work gave, once it is done. Its thread is gone by then, so the caller may unload the library.
     pub(crate) fn take(&mut self) -> Option<T> {
-        let outcome = self.0.as_ref()?.try_recv();
-        self.0.take_if(|_| !matches!(outcome, Err(TryRecvError::Empty)));
-        outcome.ok()
+        self.0.take_if(|thread| thread.is_finished())?.join().ok()
     }
 }

@@ -70,9 +70,8 @@ impl<S: Simulation> Playback<S> {
         }
     }
 
-    /// Starts the game, unless it must wait for assets. `period` is the real time between frames, if that
-    /// is not the setup's own.
-    pub(crate) fn begin(
+    /// `period` is the real time between frames, if that is not the setup's own.
+    pub(crate) fn take_setup(
         &mut self,
         setup: &wire::Setup,
         period: Option<Duration>,
@@ -80,17 +79,27 @@ impl<S: Simulation> Playback<S> {
         let (ids, setup) = (setup.asset_ids(), Setup::try_from(setup).map_err(Error::protocol)?);
         let period = period.unwrap_or(Duration::from_secs(1) / setup.frame_rate);
         self.pacer.period = period.max(Duration::from_micros(1)).as_secs_f64();
-        let has_all = ids.is_empty();
         self.unstarted = Some((setup, ids));
-        if has_all {
-            self.start_with(Vec::new())?;
-        }
         Ok(())
+    }
+
+    /// Takes the setup and starts the game, unless that must wait for assets.
+    pub(crate) fn begin(
+        &mut self,
+        setup: &wire::Setup,
+        period: Option<Duration>,
+    ) -> Result<(), Error> {
+        self.take_setup(setup, period)?;
+        Ok(self.start_unless_waiting()?)
+    }
+
+    pub(crate) fn start_unless_waiting(&mut self) -> Result<(), Fault> {
+        if self.wanted_assets().is_none() { self.start_with(Vec::new()) } else { Ok(()) }
     }
 
     /// The assets that the game waits for, if it does.
     pub(crate) fn wanted_assets(&self) -> Option<&[AssetId]> {
-        self.unstarted.as_ref().map(|(_, ids)| &ids[..])
+        self.unstarted.as_ref().map(|(_, ids)| &ids[..]).filter(|ids| !ids.is_empty())
     }
 
     pub(crate) fn start_with(&mut self, assets: Vec<Asset>) -> Result<(), Fault> {

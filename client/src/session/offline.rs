@@ -50,7 +50,8 @@ impl<S: Simulation> Session<S> {
         let damaged = || Error::BadTicket("the ticket's offline run is incomplete".into());
         let (setup, rules) = run.setup.zip(run.rules).ok_or_else(damaged)?;
         let (limits, offline) = rules.input.zip(rules.offline).ok_or_else(damaged)?;
-        self.playback.begin(&setup, None)?;
+        // The game is called only from within a poll.
+        self.playback.take_setup(&setup, None)?;
         self.commands.set_limits(Some(limits), setup.frame_rate);
         let budget = Budget::new(limits, setup.frame_rate);
         self.offline = Some(Box::new(OfflineRun {
@@ -108,6 +109,7 @@ impl<S: Simulation> Session<S> {
         screen: &mut Screen<S, V>,
         mut may_run: impl FnMut() -> bool,
     ) -> Result<(), Error> {
+        self.playback.start_unless_waiting()?;
         let start = self.playback.start.as_ref().filter(|_| self.progress >= 100);
         let (Some(run), Some((_, start_hash))) = (&mut self.offline, start) else {
             screen.capture(&self.playback);

@@ -147,3 +147,17 @@ fn differences(recorded: &MatchResult, found: &MatchResult) -> Vec<String> {
         .map(|field| format!("{field} is {}, recorded as {}", found[field], recorded[field]))
         .collect()
 }
+
+#[test]
+fn the_referee_may_know_more_than_the_claims_of_a_seats_earlier_player() {
+    let result = |basis: &str, sync: &str| -> MatchResult {
+        let holder =
+            json!({"player": "a", "from_frame": 1, "to_frame": 5, "forfeited": true, "sync": sync});
+        let seat = json!({"seat": 0, "player": "b", "team": 0, "sync": "ok", "holders": [holder]});
+        let result = json!({"match_id": "m", "game": "g@1", "frames": 9, "outcome": "draw", "basis": basis,
+            "summary": {}, "seats": [seat]});
+        serde_json::from_value(result).unwrap()
+    };
+    let by_claims = result("unanimous", "unknown");
+    assert_eq!(with_basis_of(&by_claims, &result("resimulation", "diverged")), by_claims);
+}

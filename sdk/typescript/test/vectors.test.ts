@@ -22,7 +22,12 @@ const random = Uint8Array.from({ length: 16 }, (_, index) => 0x30 + index);
 test("both tickets and the route pass are as the page says", () => {
   const centers = ["http://127.0.0.1:7700"];
   const facts = { matchId: "m1", game: "skirmish@1", centers, buildSha256: undefined };
-  assert.deepEqual(readTicket(vector("ticket")), { ...facts, seat: 1, server: "127.0.0.1:7701" });
+  assert.deepEqual(readTicket(vector("ticket")), {
+    ...facts,
+    seat: 1,
+    server: "127.0.0.1:7701",
+    isOffline: false,
+  });
   assert.deepEqual(readSpectatorTicket(vector("spectator ticket")), facts);
   assert.equal(routePass(key), vector("route pass"));
 });

@@ -134,8 +134,7 @@ impl World {
 
     /// A team that has given up comes last, or it could win by leaving while it leads.
     fn outcome(&self) -> Outcome {
-        let plays =
-            |team| self.runners.iter().any(|it| it.team.index() == team && !it.is_out);
+        let plays = |team| self.runners.iter().any(|it| it.team.index() == team && !it.is_out);
         let ranks: Vec<_> =
             self.scores.iter().enumerate().map(|(team, score)| (plays(team), score)).collect();
         let place = |own| 1 + ranks.iter().filter(|&other| other > own).count() as u8;

@@ -111,7 +111,7 @@ test("a match is suspended and resumed, and its players, events and fork are sho
   await expect(region(page, "Seats").getByRole("row", { name: "cy" })).toContainText(
     /ben had it from.*Joined at/,
   );
-  await expect(region(page, "Timeline").locator(".incident-event").first()).toBeVisible();
+  await expect(region(page, "Timeline").locator("a.incident-event")).toBeVisible();
 
   await page.getByRole("button", { name: "Suspend" }).click();
   await expect(region(page, "Result")).toContainText("goes on when it is resumed");
@@ -122,7 +122,7 @@ test("a match is suspended and resumed, and its players, events and fork are sho
   expect(await server.api<Match>("GET", "/v1/matches/long")).toMatchObject({ state: "running" });
 
   await server.run("match", "fork", "long", "--frame=1", "--id=again");
-  await page.goto("/#/console/matches/again");
+  await page.goto(`${server.url}/#/console/matches/again`);
   await page.getByText("This is a fork").getByRole("link", { name: "long" }).click();
   await expect(page).toHaveURL(/matches\/long$/);
 });
@@ -147,7 +147,7 @@ test("an offline run in the browser outlasts a reload, and the console shows its
   await page.reload();
   await expect.poll(kept).toHaveLength(0);
 
-  await page.goto("/#/console/matches/raid");
+  await page.goto(`${server.url}/#/console/matches/raid`);
   await enterKey(page, API_KEY);
   await expect(region(page, "Seats").getByRole("row", { name: "ada" })).toContainText("In sync");
   await expect(page.getByText("This is an offline run")).toContainText("6 s of play");

@@ -11,10 +11,13 @@ use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::{Malformed, Seat, Secret, wire};
 
 use crate::Flaw;
-use crate::link::{Link, LogStart};
+use crate::game::{GameId, GameNews, GameOrder, Viewer};
+use crate::link::{DISK_POLL, Link, LogStart};
 use crate::metrics::LinkStats;
 use crate::room::{Input, Output, Room};
+use crate::room_log::ReadError;
 use crate::transport::{Network, Peer};
+use crate::view_lane::ViewLane;
 
 /// Of a room's reissued tickets. A store goes back by seconds, in which there are far fewer.
 const REMEMBERED_SECRETS: usize = 64;
@@ -35,6 +38,10 @@ pub(crate) struct RoomEndpoint {
     outputs: Vec<Output>,
     /// Connections that have ended, for the shard to forget.
     pub(crate) ended: Vec<ConnectionId>,
+    /// Set if the match is streamed.
+    pub(crate) game: Option<GameId>,
+    /// For the shard to pass on to that game.
+    pub(crate) game_order: Option<GameOrder>,
 }
 
 /// What outlasts a seat's connections. Only what is authentic draws on its rate limits, so that
@@ -67,6 +74,8 @@ impl RoomEndpoint {
             log_seen,
             outputs,
             ended,
+            game: None,
+            game_order: None,
         }
     }
 
@@ -181,6 +190,7 @@ impl RoomEndpoint {
         };
         packets.take(now);
         link.idle_until = Time::ZERO;
+        link.views.iter_mut().for_each(|lane| lane.release(&link.connection));
         if let Ok(received) = received {
             let mut probe = Vec::new();
             if link.path.observe(from, received, &mut link.connection, &mut probe) {
@@ -262,8 +272,10 @@ impl RoomEndpoint {
             }
         }
         self.end_links(now, |link| link.has_ended(now));
+        let retry_at = self.game.and_then(|_| self.order_game(now));
         let log = self.room.log();
-        let has_grown = std::mem::replace(&mut self.log_seen, log.end()) != log.end();
+        let has_grown =
+            std::mem::replace(&mut self.log_seen, log.end()) != log.end() && self.game.is_none();
         let deadlines = self.links.iter_mut().map(|link| {
             if has_grown || link.idle_until <= now {
                 link.transmit(now, log, packet, network);
@@ -271,7 +283,41 @@ impl RoomEndpoint {
             link.idle_until
         });
         // A room that is over and stays for a download is woken by its links.
-        deadlines.chain(self.room.next_deadline().filter(|_| !self.room.is_over(now))).min()
+        let own = self.room.next_deadline().filter(|_| !self.room.is_over(now));
+        deadlines.chain(own).chain(retry_at).min()
+    }
+
+    /// Makes the game's next order, if one is due. Returns when to try again, if that must wait for the disk.
+    fn order_game(&mut self, now: Time) -> Option<Time> {
+        let links = self.links.iter().filter(|link| link.dismissed_until.is_none());
+        let viewers = |frame| {
+            let viewer = |Link { seat, connection, views, .. }: &Link| {
+                let lane = views.as_ref().filter(|lane| lane.wants(now, frame, connection))?;
+                let awaits_command = lane.awaits_command;
+                Some(Viewer { seat: *seat, connection: connection.id(), awaits_command })
+            };
+            links.filter_map(viewer).collect()
+        };
+        match self.room.next_game_order(viewers) {
+            Ok(order) => self.game_order = self.game_order.take().or(order),
+            Err(ReadError::Loading) => return Some(now + DISK_POLL),
+            Err(ReadError::Lost) => self.handle(now, Input::LogLost),
+        }
+        None
+    }
+
+    pub(crate) fn take_game_news(&mut self, now: Time, mut news: Box<GameNews>) {
+        for (id, messages) in std::mem::take(&mut news.views) {
+            let is_it =
+                |link: &&mut Link| link.connection.id() == id && link.dismissed_until.is_none();
+            if let Some(Link { views: Some(lane), idle_until, .. }) =
+                self.links.iter_mut().find(is_it)
+            {
+                lane.push(now, news.frame, &messages);
+                *idle_until = Time::ZERO;
+            }
+        }
+        self.handle(now, Input::Game(news));
     }
 
     /// Whether nobody needs the room any more. A client that rejoined shortly before the end is
@@ -306,6 +352,11 @@ impl RoomEndpoint {
                 Output::StreamLog(seat, after) => {
                     if let Some(link) = self.holder(seat) {
                         link.log_start = LogStart::After(after);
+                    }
+                }
+                Output::StreamViews(seat, awaits_command) => {
+                    if let Some(link) = self.holder(seat) {
+                        link.views.get_or_insert_with(|| ViewLane::new(awaits_command).into());
                     }
                 }
                 Output::StreamSnapshot(seat, snapshot) => {

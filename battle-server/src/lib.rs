@@ -7,7 +7,9 @@
 //! is [`logic`] with no I/O. `net` gives a shard its sockets and clock, and `drivers` does the same
 //! for the poller and the uplink. A `room_log` keeps its older pages on disk.
 //!
-//! It knows no game: commands and hashes are opaque bytes. This crate is internal, and its API may
+//! For a streamed match it also runs the `game`, through the ABI alone, and sends each seat its views.
+//!
+//! It knows no game: commands, hashes and views are opaque bytes. This crate is internal, and its API may
 //! change at any time.
 
 mod call_error;
@@ -15,6 +17,7 @@ pub mod datagrams;
 mod drivers;
 mod dropped;
 mod endpoint;
+mod game;
 mod link;
 mod metrics;
 mod monitor;
@@ -27,6 +30,7 @@ mod shard;
 mod spool;
 mod transport;
 mod uplink;
+mod view_lane;
 
 pub use dropped::{Dropped, Flaw};
 pub use monitor::Monitor;
@@ -43,6 +47,9 @@ pub use server::{BattleServer, Config};
 /// To simulate a crash, drop all but the spool. A restart takes that spool and a new server id.
 pub mod logic {
     pub use crate::call_error::CallError;
+    pub use crate::game::{
+        GameFailure, GameId, GameNews, GameOrder, GameRunner, GameSpec, GameWork,
+    };
     pub use crate::metrics::Metrics;
     pub use crate::offer_poller::{Input as PollerInput, OfferPoller, Output as PollerOutput};
     pub use crate::shard::{

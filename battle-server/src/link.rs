@@ -11,9 +11,10 @@ use tickwarden_proto::{FrameNo, FrameTag, Malformed, Message, Seat, borrowed, st
 use crate::room::Input;
 use crate::room_log::{LogReader, ReadError, RoomLog};
 use crate::transport::{Network, Peer};
+use crate::view_lane::ViewLane;
 
 /// How soon a link looks again for a page that is on its way from the disk.
-const DISK_POLL: Duration = Duration::from_millis(1);
+pub(crate) const DISK_POLL: Duration = Duration::from_millis(1);
 
 /// Where in the log a link's play lane starts.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +35,8 @@ pub(crate) struct Link {
     pub(crate) path: Path<Peer>,
     pub(crate) log_start: LogStart,
     reader: LogReader,
+    /// In a streamed match this is its play lane, and it never gets the log.
+    pub(crate) views: Option<Box<ViewLane>>,
     pub(crate) snapshot: Option<state_parts::Sender>,
     /// Set once it has lost its seat: when to stop telling it so.
     pub(crate) dismissed_until: Option<Time>,
@@ -43,8 +46,18 @@ pub(crate) struct Link {
 
 impl Link {
     pub(crate) fn new(seat: Seat, connection: Connection, path: Path<Peer>) -> Self {
-        let (log_start, reader, snapshot, dismissed_until, idle_until) = Default::default();
-        Self { seat, connection, path, log_start, reader, snapshot, dismissed_until, idle_until }
+        let (log_start, reader, views, snapshot, dismissed_until, idle_until) = Default::default();
+        Self {
+            seat,
+            connection,
+            path,
+            log_start,
+            reader,
+            views,
+            snapshot,
+            dismissed_until,
+            idle_until,
+        }
     }
 
     pub(crate) fn holds(&self, seat: Seat) -> bool {
@@ -58,6 +71,7 @@ impl Link {
     fn ends_at(&self) -> Time {
         match self.dismissed_until {
             _ if matches!(self.log_start, LogStart::Lost) => Time::ZERO,
+            _ if self.views.as_ref().is_some_and(|lane| lane.is_used_up()) => Time::ZERO,
             _ if self.connection.control_held() > MAX_QUEUED_BYTES => Time::ZERO,
             Some(_) if self.connection.control_held() == 0 => Time::ZERO,
             Some(until) => until,
@@ -103,7 +117,8 @@ impl Link {
     pub(crate) fn is_downloading(&self, log: &RoomLog) -> bool {
         self.dismissed_until.is_none()
             && match self.log_start {
-                LogStart::Unknown | LogStart::Lost => false,
+                LogStart::Unknown => self.views.as_ref().is_some_and(|lane| !lane.is_delivered()),
+                LogStart::Lost => false,
                 LogStart::After(_) => true,
                 LogStart::Offset(start) => start + self.connection.play_acked() < log.end(),
             }
@@ -130,6 +145,10 @@ impl Link {
         packet: &mut Vec<u8>,
         network: &mut impl Network,
     ) {
+        if let Some(lane) = &self.views {
+            let due = send_due(now, (&mut self.connection, &self.path), &**lane, packet, network);
+            return self.idle_until = due.min(self.ends_at());
+        }
         self.feed_snapshot();
         let frames = match self.load_frames(log) {
             Ok(start) => Frames { log, reader: &self.reader, start },
@@ -141,14 +160,8 @@ impl Link {
                 return;
             }
         };
-        loop {
-            let due = self.connection.next_transmit(&frames);
-            if now < due || !self.connection.transmit(now, &frames, packet) {
-                self.idle_until = due.min(self.ends_at());
-                return;
-            }
-            network.send(self.path.address(), packet);
-        }
+        let due = send_due(now, (&mut self.connection, &self.path), &frames, packet, network);
+        self.idle_until = due.min(self.ends_at());
     }
 
     /// Queues as much of a snapshot as the lane has room for.
@@ -159,6 +172,23 @@ impl Link {
             self.snapshot.take_if(|_| part.is_last);
             self.notify(Kind::Snapshot(part));
         }
+    }
+}
+
+/// Returns when the next packet is due.
+fn send_due(
+    now: Time,
+    (connection, path): (&mut Connection, &Path<Peer>),
+    play: &impl Source,
+    packet: &mut Vec<u8>,
+    network: &mut impl Network,
+) -> Time {
+    loop {
+        let due = connection.next_transmit(play);
+        if now < due || !connection.transmit(now, play, packet) {
+            return due;
+        }
+        network.send(path.address(), packet);
     }
 }
 

@@ -15,6 +15,10 @@ pub struct Metrics {
     pub open_rooms: u32,
     /// How many may be. It is 0 while the server drains.
     pub capacity: u32,
+    /// The processor time that streamed rooms' games take, in microseconds a second.
+    pub game_load: u32,
+    /// The most that they may.
+    pub game_capacity: u32,
     /// Since the server started.
     pub dropped: Dropped,
     /// The size of the batches that wait in the spool.

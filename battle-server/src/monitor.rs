@@ -48,9 +48,12 @@ impl Collector for Monitor {
     fn encode(&self, mut out: DescriptorEncoder<'_>) -> fmt::Result {
         let metrics @ Metrics { links, counters, dropped, .. } = self.metrics();
         let mean = |sum: f64| sum / f64::from(links.count.max(1));
+        let cores = |micros_a_second: u32| f64::from(micros_a_second) / 1e6;
         for (name, help, value) in [
             ("rooms", "Open rooms", metrics.open_rooms.into()),
             ("room_capacity", "Rooms that it takes; 0 while it drains", metrics.capacity.into()),
+            ("game_cores", "Cores that streamed rooms' games take", cores(metrics.game_load)),
+            ("game_core_capacity", "Cores that they may take", cores(metrics.game_capacity)),
             ("connections", "Players' connections", links.count.into()),
             (
                 "loss_up_ratio",

@@ -7,13 +7,14 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 use tickwarden_api::{CenterClient, TlsFiles};
-use tickwarden_proto::limits::{MAX_SPOOL_BYTES, ROOMS_PER_SHARD, SPEEDS};
+use tickwarden_host::{Build, Installed};
+use tickwarden_proto::limits::{GAME_CORES_PERCENT, MAX_SPOOL_BYTES, ROOMS_PER_SHARD, SPEEDS};
 use tickwarden_proto::{random_bytes, wire};
 use tokio::runtime::Runtime;
 
 use crate::Monitor;
 use crate::drivers::{OfferPollerDriver, UplinkDriver};
-use crate::net::{Handshakes, ShardConfig, ShardHandle};
+use crate::net::{GameFiles, Handshakes, ShardConfig, ShardHandle};
 use crate::offer_poller::OfferPoller;
 use crate::spool::DiskSpool;
 
@@ -40,6 +41,12 @@ pub struct Config {
     pub shards: NonZero<usize>,
     /// How many open rooms each of them takes.
     pub rooms_per_shard: u32,
+    /// How many cores the games of its streamed rooms may take. With 0 it takes no such room.
+    pub game_cores: f64,
+    /// Builds that it need not fetch and compile for those.
+    pub compiled: Vec<Build>,
+    /// The programs that it may run for them.
+    pub installed: Installed,
     /// How much faster than real time its frame clocks run, for demos and tests.
     pub speed: f64,
 }
@@ -47,6 +54,7 @@ pub struct Config {
 impl Default for Config {
     /// One shard per core, on free loopback ports, in real time.
     fn default() -> Self {
+        let cores = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
         Self {
             spool: None,
             ip: Ipv4Addr::LOCALHOST.into(),
@@ -55,8 +63,11 @@ impl Default for Config {
             first_public_port: None,
             tls: None,
             region: String::new(),
-            shards: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
+            shards: cores,
             rooms_per_shard: ROOMS_PER_SHARD,
+            game_cores: cores.get() as f64 * f64::from(GAME_CORES_PERCENT) / 100.0,
+            compiled: Vec::new(),
+            installed: Installed::default(),
             speed: 1.0,
         }
     }
@@ -94,6 +105,9 @@ impl BattleServer {
             overflow_folder: config.spool.clone().unwrap_or_else(std::env::temp_dir),
             speed: config.speed,
             capacity: config.rooms_per_shard,
+            game_capacity: (config.game_cores * 1e6) as u32 / config.shards.get() as u32,
+            game_files: GameFiles::new(center.clone(), &config.compiled, config.installed.clone())
+                .into(),
         };
         let (mut shards, mut others) = (Vec::new(), Vec::new());
         for index in 0..config.shards.get() {
@@ -131,8 +145,14 @@ impl BattleServer {
             shards: shards.clone(),
             spool,
             monitor: monitor.clone(),
+            installed: config.installed.clone(),
             drain_requests: Some(drain_requests),
         };
+        let (installed, is_stopping) = (config.installed, Arc::<AtomicBool>::clone(&stopping));
+        // Not waited for at the end: it may be trying a program that hangs.
+        thread::Builder::new()
+            .name("scanner".into())
+            .spawn(move || installed.keep_scanning(&is_stopping))?;
         let uplink =
             thread::Builder::new().name("uplink".into()).spawn(|| uplink.run(heartbeat))?;
         let address = |shard: &ShardHandle| format!("{}:{}", config.public_host, shard.public_port);

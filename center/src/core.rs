@@ -4,6 +4,7 @@ use tickwarden_service::Random;
 use tickwarden_store::{Store, Transaction, UnixMs};
 
 use crate::fleet::{Clock, ListeningWindow, Placement};
+use crate::known_views::KnownViews;
 use crate::metrics::Meters;
 use crate::spectators::Audience;
 use crate::{Game, Timings};
@@ -20,6 +21,7 @@ pub(crate) struct Core {
     pub(crate) random: Random,
     pub(crate) listening: ListeningWindow,
     pub(crate) placement: Placement,
+    pub(crate) known_views: KnownViews,
     pub(crate) audience: Audience,
     pub(crate) meters: Meters,
 }
@@ -37,6 +39,7 @@ impl Core {
             random,
             listening,
             placement,
+            known_views: KnownViews::default(),
             audience,
             meters,
         }

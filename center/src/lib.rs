@@ -22,6 +22,7 @@ mod fleet;
 mod for_lobby;
 mod games;
 mod http;
+mod known_views;
 pub mod logic;
 mod matches;
 mod messages;

@@ -25,7 +25,7 @@ macro_rules! kinds {
 kinds! {
     /// By match: its header, its seats' secrets and its starting hash.
     Setup(wire::Offer) in "setups";
-    /// By match: the referee's last, while the match runs.
+    /// By match: the referee's last while the match runs, or if it is streamed its room's.
     Snapshot(wire::Snapshot) in "snapshots";
     /// By `MATCH/NUMBER`: a diverged client's state, until the referee has seen it.
     Upload(wire::Upload) in "uploads";

@@ -7,7 +7,6 @@
 //! It keeps no state, decides no result and links no game. This crate is internal, and its API may
 //! change at any time.
 
-mod cache;
 mod messages;
 mod monitor;
 mod runner;

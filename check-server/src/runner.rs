@@ -2,14 +2,15 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tickwarden_api::ClientError;
-use tickwarden_host::{Build, Installed, explain, failed_verdict, referee, run};
+use tickwarden_api::{ClientError, if_found};
+use tickwarden_host::{
+    AssetsInMemory, Build, BuildCache, Fetched, Installed, explain, failed_verdict, referee, run,
+};
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::wire::obstacle::Kind;
 use tickwarden_proto::wire::verdict::Stop;
 use tickwarden_proto::{AssetId, wire};
 
-use crate::cache::{AssetsInMemory, BuildCache, Fetched};
 use crate::messages::RunOutcome;
 
 /// The center's files that a job turns out to need while it runs. Neither call should retry.
@@ -70,7 +71,7 @@ impl Runner {
         let build = match replay.header.build_sha256() {
             Some(sha256) if job.is_program => self.installed.get(sha256),
             Some(sha256) => {
-                match self.cache.get(sha256, || downloads.build(sha256), &may_compile) {
+                match self.cache.get(sha256, || if_found(downloads.build(sha256)), &may_compile) {
                     Ok(Fetched::Ready(build)) => Some(build),
                     Ok(Fetched::Missing) => None,
                     Ok(Fetched::Unusable(_)) if !may_compile() => return RunOutcome::Abandoned,
@@ -85,7 +86,7 @@ impl Runner {
             None => None,
         };
         if let Err(error) =
-            replay.header.attach_assets(|id| self.assets.get(id, || downloads.asset(id)))
+            replay.header.attach_assets(|id| self.assets.get(id, || if_found(downloads.asset(id))))
         {
             return RunOutcome::DownloadFailed { error, log };
         }

@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use tickwarden_api::{CenterClient, ClientError};
 use tickwarden_host::{Build, Installed};
-use tickwarden_proto::limits::RESCAN_INTERVAL;
 use tickwarden_proto::{AssetId, random_bytes, wire};
 
 use crate::messages::{Input, Output, RunOutcome};
@@ -81,7 +80,7 @@ impl CheckServer {
             .push(spawn("scheduler", move || drive(scheduler, &inbox, &queues, &executor))?);
         let executor = Arc::clone(&server.executor);
         // Not waited for at the end: it may be trying a program that hangs.
-        spawn("scanner", move || executor.keep_scanning())?;
+        spawn("scanner", move || executor.installed.keep_scanning(&executor.is_stopping))?;
         Ok(server)
     }
 
@@ -194,13 +193,6 @@ impl Executor {
     fn send(&self, input: Input) {
         // This fails only once the scheduler has stopped.
         let _ = self.inputs.send(input);
-    }
-
-    fn keep_scanning(&self) {
-        while !self.is_stopping.load(Ordering::Relaxed) {
-            self.installed.rescan(|_| true);
-            thread::sleep(RESCAN_INTERVAL);
-        }
     }
 }
 

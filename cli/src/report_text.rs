@@ -1,6 +1,6 @@
 //! A match's report, for a person to read.
 
-use tickwarden_api::{CancelReason, MoveCause, MoveView, OfflineView, Report};
+use tickwarden_api::{CancelReason, MoveCause, MoveView, Netcode, OfflineView, Report};
 use tickwarden_judge::Reason;
 use tickwarden_judge::report::{Commands, Disconnect, Divergence, Field, Remedy, SeatReport};
 
@@ -74,6 +74,9 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
             let bound = max_speed.map(|speed| format!(" Its speed was bounded to {speed}.")).unwrap_or_default();
             format!("It was played offline: {played:.1} s of play, uploaded {wall:.1} s after its creation.{bound}")
         }),
+        (report.netcode == Netcode::Streamed)
+            .then(|| "It was streamed: the battle server ran the game, and each seat got only its view.".into()),
+        report.server_failure.as_ref().map(|why| format!("The battle server could not go on with the game: {why}")),
         report
             .first_split_at
             .map(|frame| format!("The hashes first split at {}.", clock.at(frame))),

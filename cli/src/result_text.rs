@@ -68,11 +68,11 @@ fn explain(reason: Reason) -> &'static str {
         Reason::CutLog => "the log stops before the match ended",
         Reason::NoEnding => "all seats claimed an ending that the frames do not give",
         Reason::BuildMismatch => {
-            "all seats agree with each other, and not with the referee's build"
+            "all who ran the game in play agree with each other, and not with the referee's build"
         }
         Reason::MissingBuild => "the game's build is missing",
         Reason::MissingAsset => "one of the match's assets is missing",
-        Reason::GameFailed => "the game failed in the referee",
+        Reason::GameFailed => "the game failed in the referee, or on the battle server",
         Reason::Unsettled => "the claims do not settle it, and the policy asks no referee",
         Reason::RefereeFailed => "no check server finished the job",
     }

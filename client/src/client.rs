@@ -172,7 +172,7 @@ impl<S: Simulation, V> Client<S, V> {
 
 /// The game, as of the last poll.
 impl<S: Simulation, V> Client<S, V> {
-    /// The confirmed game.
+    /// The confirmed game. In a streamed match it holds this seat's view, from when the match is playing.
     pub fn simulation(&self) -> &S {
         self.driver.session.game().0
     }
@@ -217,6 +217,11 @@ impl<S: Simulation, V> Client<S, V> {
         self.driver.session.offline_log()
     }
 
+    /// Whether the server runs the game and sends only this seat's views, once the server has said.
+    pub fn is_streamed(&self) -> bool {
+        self.driver.session.is_streamed()
+    }
+
     /// The match's id.
     pub fn match_id(&self) -> &str {
         &self.driver.session.ticket.match_id
@@ -227,7 +232,8 @@ impl<S: Simulation, V> Client<S, V> {
         self.driver.session.ticket.seat
     }
 
-    /// What the game was started with, once the server has said and any assets are there.
+    /// What the game was started with, once the server has said and any assets are there. In a streamed
+    /// match its seed is 0, and the other seats have no data.
     pub fn setup(&self) -> Option<&Setup> {
         self.driver.session.playback.start.as_ref().map(|(setup, _)| setup)
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use tickwarden_proto::input::{Budget, cost};
-use tickwarden_proto::limits::{DEFAULT_COMMAND_BYTES, MAX_QUEUED_BYTES};
+use tickwarden_proto::limits::{DEFAULT_COMMAND_BYTES, MAX_KEPT_COMMAND_BYTES, MAX_QUEUED_BYTES};
 use tickwarden_proto::wire::refused::Reason;
 use tickwarden_proto::{FrameNo, wire};
 
@@ -75,6 +75,10 @@ pub(crate) struct Commands {
     pub(crate) unconfirmed: VecDeque<wire::Command>,
     /// The numbers of the newest inputs in the log, which does not mark them.
     logged_inputs: VecDeque<u32>,
+    /// In a streamed match, the newest commands in the log, which this client has no copy of. A failover
+    /// may take them back.
+    kept: VecDeque<wire::Command>,
+    kept_bytes: usize,
     /// The runs of commands that the log has gone past, for which no refusal has come yet.
     skipped: VecDeque<RangeInclusive<u32>>,
     /// Below this number none will come: it was lost with a connection, or with a server.
@@ -88,6 +92,10 @@ pub(crate) struct Commands {
 
 pub(crate) fn is_input(command: &wire::Command) -> bool {
     command.aimed_at > 0
+}
+
+fn size(command: &wire::Command) -> usize {
+    size_of::<wire::Command>() + command.payload.len()
 }
 
 impl Commands {
@@ -222,6 +230,37 @@ impl Commands {
             self.logged_inputs.push_back(number);
         }
         self.next_number = self.next_number.max(number.saturating_add(1));
+    }
+
+    /// The same in a streamed match.
+    pub(crate) fn confirm_and_keep(&mut self, number: u32) {
+        let sent = self.unconfirmed.iter().take_while(|it| it.number <= number).last();
+        if let Some(command) = sent.filter(|it| it.number == number && !is_input(it)) {
+            // It has been in time once.
+            let command = wire::Command { last_frame: 0, ..command.clone() };
+            self.kept_bytes += size(self.kept.push_back_mut(command));
+        }
+        while let Some(old) = self.kept.pop_front_if(|_| self.kept_bytes > MAX_KEPT_COMMAND_BYTES) {
+            self.kept_bytes -= size(&old);
+        }
+        self.confirm(number);
+    }
+
+    /// Those that were kept, from this number on.
+    pub(crate) fn take_kept(&mut self, from: u32) -> Vec<wire::Command> {
+        let taken = self.kept.split_off(self.kept.partition_point(|it| it.number < from));
+        self.kept_bytes -= taken.iter().map(size).sum::<usize>();
+        taken.into()
+    }
+
+    /// The lowest number that it has yet to see logged.
+    pub(crate) fn first_awaited(&self) -> u32 {
+        self.unconfirmed.front().map_or(self.next_number, |first| first.number)
+    }
+
+    /// Takes the server's word for how far the budget is from full.
+    pub(crate) fn set_spent(&mut self, bytes: u32) {
+        self.budget.iter_mut().for_each(|budget| budget.set_spent(bytes));
     }
 
     fn skip_below(&mut self, end: u32) {

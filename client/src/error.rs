@@ -37,7 +37,8 @@ pub enum Error {
         /// The seats that had not loaded by the deadline. A spectator is not told.
         missing: Vec<Seat>,
     },
-    /// The room has closed, and this client could not play to its end.
+    /// The room has closed, and this client could not play to its end. A streamed match's game may have
+    /// failed on the server.
     #[error("the room closed before this client's game ended")]
     Interrupted,
     /// The match has no room for now. Once it is resumed, a new client can take the same ticket.

@@ -19,7 +19,7 @@ pub enum Event {
     #[non_exhaustive]
     Moved {
         /// It is 0, unless this client came too late to hand in its last frames and no other had
-        /// them. Then the game has gone back by as many, any [`Ending`](crate::Ending) in them is
+        /// them, or the server of a streamed match was lost. Then the game has gone back by as many, any [`Ending`](crate::Ending) in them is
         /// taken back, and this seat's commands in them are sent again.
         frames_lost: u32,
     },

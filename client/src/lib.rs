@@ -61,6 +61,7 @@ mod spectator;
 mod status;
 mod tcp;
 mod view;
+mod view_buffer;
 mod websocket;
 
 pub use client::Client;

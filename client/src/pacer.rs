@@ -55,7 +55,12 @@ impl Playhead {
 
     /// How much of the time from `frame` to the next has passed.
     pub(crate) fn fraction(self, frame: FrameNo) -> f32 {
-        (self.0.unwrap_or(0.0) - f64::from(frame.0)).clamp(0.0, 1.0) as f32
+        self.fraction_over(frame, 1)
+    }
+
+    /// The same for the time of so many `frames`.
+    pub(crate) fn fraction_over(self, from: FrameNo, frames: u32) -> f32 {
+        ((self.0.unwrap_or(0.0) - f64::from(from.0)) / f64::from(frames)).clamp(0.0, 1.0) as f32
     }
 }
 

@@ -1,22 +1,25 @@
-//! The game, every frame that has arrived, and when each is to run.
+//! The game, the frames or views that have arrived, and when each is due.
 
 use std::time::Duration;
 
 use tickwarden_link::Time;
 use tickwarden_proto::{AssetId, log, wire};
-use tickwarden_sim_core::{Asset, Fault, FrameBuf, FrameNo, Outcome, Setup, Simulation, StateHash};
+use tickwarden_sim_core::{
+    Asset, Fault, FrameBuf, FrameNo, Outcome, Setup, Simulation, StateHash, view,
+};
 
 use crate::frame_log::FrameLog;
 use crate::pacer::{FAR_BEHIND, JitterBufferSize, Pacer};
+use crate::view_buffer::{HeldView, ViewBuffer};
 use crate::{CatchUp, Error};
 
-/// How this client's own game ended. It is a claim: the result is the center's.
+/// How this client's own game ended, or in a streamed match the server's. The result is the center's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ending {
     /// The frame on which it ended.
     pub frame: FrameNo,
-    /// The state's hash after that frame.
+    /// The state's hash after that frame. In a streamed match it is that of this seat's view.
     pub hash: StateHash,
     /// What the game said.
     pub outcome: Outcome,
@@ -40,10 +43,14 @@ pub(crate) struct Playback<S> {
     pub(crate) start: Option<(Setup, StateHash)>,
     /// The last frame that has been run. A snapshot can put it past the log.
     pub(crate) frame: FrameNo,
+    /// The one that the game was at before. That is further back than one if a view was skipped.
+    pub(crate) previous: FrameNo,
     /// How often the state has been replaced.
     pub(crate) rewinds: u32,
     pub(crate) ending: Option<Ending>,
     pub(crate) log: FrameLog,
+    /// Set in a streamed match, whose log stays empty.
+    pub(crate) views: Option<ViewBuffer>,
     /// The frames that were old already when they were asked for.
     pub(crate) history: FrameNo,
     pub(crate) pacer: Pacer,
@@ -60,9 +67,11 @@ impl<S: Simulation> Playback<S> {
             unstarted: None,
             start,
             frame,
+            previous: frame,
             rewinds,
             ending,
             log,
+            views: None,
             history,
             pacer,
             catching_up_from,
@@ -105,10 +114,29 @@ impl<S: Simulation> Playback<S> {
     pub(crate) fn start_with(&mut self, assets: Vec<Asset>) -> Result<(), Fault> {
         if let Some((mut setup, _)) = self.unstarted.take() {
             setup.assets = assets;
-            self.simulation.start(&setup)?;
-            self.start = Some((setup, self.simulation.hash()?));
+            let hash = match self.views {
+                Some(_) => view::prepare(&mut self.simulation, &setup).map(|()| StateHash([0; _])),
+                None => self.simulation.start(&setup).and_then(|()| self.simulation.hash()),
+            };
+            self.start = Some((setup, hash?));
         }
         Ok(())
+    }
+
+    /// Whether the game has a state to draw.
+    pub(crate) fn has_state(&self) -> bool {
+        self.views.as_ref().map_or(self.start.is_some(), |views| views.has_shown_one)
+    }
+
+    /// The newest frame that has arrived, or whose view has.
+    pub(crate) fn held(&self) -> FrameNo {
+        self.views.as_ref().map_or(self.log.last(), |views| views.held)
+    }
+
+    /// How much of the way from the previous frame's picture to this one's is to be shown.
+    pub(crate) fn fraction(&self) -> f32 {
+        let span = self.frame.0.saturating_sub(self.previous.0).max(1);
+        self.pacer.playhead.fraction_over(FrameNo(self.frame.0 + 1 - span), span)
     }
 
     /// The setup, once it is known. It lacks its assets until the game has been started.
@@ -148,12 +176,19 @@ impl<S: Simulation> Playback<S> {
     ) -> Result<(), Fault> {
         self.log.cut(last);
         self.history = self.history.min(last);
-        self.pacer.reset(self.log.last());
+        if let Some(views) = &mut self.views {
+            // The game keeps its state until the new server's first view replaces that.
+            self.ending.take_if(|ending| ending.frame > last);
+            self.frame = self.frame.min(last);
+            views.cut(self.frame);
+        }
+        self.pacer.reset(self.held());
         if self.frame > last { self.rewind(earlier) } else { Ok(()) }
     }
 
     fn jump(&mut self, frame: FrameNo) {
         (self.frame, self.rewinds, self.ending) = (frame, self.rewinds.wrapping_add(1), None);
+        self.previous = frame;
     }
 
     /// Takes a snapshot, unless running the log has got there first. Returns false if the game
@@ -175,14 +210,14 @@ impl<S: Simulation> Playback<S> {
     /// Works out which frames are due. Called once per poll, before they run.
     pub(crate) fn pace(&mut self, now: Time, is_clock_running: bool) {
         let is_expecting = is_clock_running && self.ending.is_none();
-        self.pacer.advance(now, self.log.last(), self.history, is_expecting);
+        self.pacer.advance(now, self.held(), self.history, is_expecting);
     }
 
     /// Called once per poll, after they have run.
     pub(crate) fn review_catch_up(&mut self) {
         let due = self.pacer.due().max(self.history);
         let behind = due.0.saturating_sub(self.frame.0);
-        if (behind == 0 && self.log.last() >= self.history) || self.ending.is_some() {
+        if (behind == 0 && self.held() >= self.history) || self.ending.is_some() {
             self.catching_up_from = None;
         } else if f64::from(behind.saturating_sub(1)) * self.pacer.period > FAR_BEHIND {
             self.catching_up_from.get_or_insert(self.frame);
@@ -194,7 +229,7 @@ impl<S: Simulation> Playback<S> {
     }
 
     fn newest(&self) -> FrameNo {
-        self.log.last().max(self.history)
+        self.held().max(self.history)
     }
 
     pub(crate) fn frames_behind(&self) -> u32 {
@@ -202,28 +237,60 @@ impl<S: Simulation> Playback<S> {
     }
 
     pub(crate) fn has_work(&self) -> bool {
-        self.ending.is_none() && self.frame < self.log.last()
+        self.ending.is_none() && self.frame < self.held()
     }
 
     /// How many frames should have run, and have not.
     pub(crate) fn frames_due(&self) -> u32 {
-        if self.ending.is_some() { 0 } else { self.pacer.due().0.saturating_sub(self.frame.0) }
+        let by_clock = self.pacer.due().0.saturating_sub(self.frame.0);
+        match &self.views {
+            _ if self.ending.is_some() => 0,
+            Some(views) => by_clock.max(views.is_cut.into()).min(views.waiting.len() as u32),
+            None => by_clock,
+        }
     }
 
-    /// Runs the next frame, which must have arrived.
+    /// Has the game load a view. One that comes after a short gap is blended in over that.
+    fn show(&mut self, view: HeldView, is_cut: bool) -> Result<(), Error> {
+        self.simulation.load(&view.snapshot).map_err(|fault| match fault {
+            Fault::Refused(why) => {
+                Error::Outdated(format!("its game refuses the server's view: {why}"))
+            }
+            Fault::Unsupported => {
+                Error::Outdated("this match is streamed, and its game cannot load".into())
+            }
+            fault => fault.into(),
+        })?;
+        let gap = view.frame.0.saturating_sub(self.frame.0);
+        if is_cut || (gap > 1 && f64::from(gap) * self.pacer.period > FAR_BEHIND) {
+            self.jump(view.frame);
+        } else {
+            (self.previous, self.frame) = (self.frame, view.frame);
+        }
+        view.outcome.map_or(Ok(()), |outcome| self.end(outcome.into()))
+    }
+
+    /// Runs the next frame or shows the next view, which must have arrived.
     pub(crate) fn step(&mut self) -> Result<(), Error> {
-        self.frame = self.frame.next();
+        if let Some(views) = &mut self.views {
+            let Some(view) = views.waiting.pop_front() else { return Ok(()) };
+            views.has_shown_one = true;
+            let is_cut = std::mem::take(&mut views.is_cut);
+            return self.show(view, is_cut);
+        }
+        (self.previous, self.frame) = (self.frame, self.frame.next());
         let frame = self.log.get(self.frame).unwrap_or_default();
         log::decode_frame(self.frame, frame, self.seats(), &mut self.scratch)
             .map_err(Error::protocol)?;
-        if let Some(outcome) = self.simulation.step(self.scratch.as_frame())? {
-            let teams = self.start.as_ref().map_or(0, |(setup, _)| setup.team_count());
-            outcome
-                .validate(teams)
-                .map_err(|why| Fault::Failed(format!("its outcome is unusable: {why}")))?;
-            self.ending =
-                Some(Ending { frame: self.frame, hash: self.simulation.hash()?, outcome });
-        }
+        self.simulation.step(self.scratch.as_frame())?.map_or(Ok(()), |outcome| self.end(outcome))
+    }
+
+    fn end(&mut self, outcome: Outcome) -> Result<(), Error> {
+        let teams = self.start.as_ref().map_or(0, |(setup, _)| setup.team_count());
+        outcome
+            .validate(teams)
+            .map_err(|why| Fault::Failed(format!("its outcome is unusable: {why}")))?;
+        self.ending = Some(Ending { frame: self.frame, hash: self.simulation.hash()?, outcome });
         Ok(())
     }
 }

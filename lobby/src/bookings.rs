@@ -3,7 +3,7 @@
 
 use serde_json::json;
 use tickwarden_api::lobby::Mode;
-use tickwarden_api::{MatchRequest, SeatRequest, Surrender};
+use tickwarden_api::{MatchRequest, Netcode, SeatRequest, Surrender};
 use tickwarden_proto::limits::HTTP_TIMEOUT;
 use tickwarden_service::{Error, Poll, Result};
 use tickwarden_store::{Claim, Query, Queued, Transaction, UnixMs};
@@ -93,7 +93,8 @@ pub(crate) fn book(
         accounts::change(tx, player, |account| account.last_match = Some(id.clone()))?;
     }
     let names: Vec<_> = seats.iter().map(|seat| seat.as_ref().map(|it| &it.name)).collect();
-    let request = rules.request(requested, json!({"lobby": {"mode": mode, "names": names}}));
+    let mut request = rules.request(requested, json!({"lobby": {"mode": mode, "names": names}}));
+    request.netcode = request.netcode.or(is_rated.then_some(Netcode::Streamed));
     let stage = BookingStage::Wanted { request: json!(request).to_string() };
     Booking { id, mode, is_rated, created_at: now, stage, seats }.insert(tx);
     Ok(())
@@ -133,9 +134,31 @@ impl Lobby {
     }
 
     /// Records how creating a match went. One that exists after all is kept, whatever `failure` says.
-    pub fn conclude(&self, id: &str, failure: Option<&str>) -> Result<()> {
-        self.store.write(|tx| conclude(self, tx, id, failure))
+    pub fn conclude(&self, id: &str, failure: Option<&Error>) -> Result<()> {
+        // Only so can the lobby learn that a game has no view, or that a fleet runs no games.
+        let cannot_stream = self.config.rules.every_match.netcode.is_none()
+            && matches!(failure, Some(Error::Invalid(it)) if it.field.as_deref() == Some("netcode"));
+        if cannot_stream && self.store.write(|tx| book_again_as_lockstep(tx, id))? {
+            return Ok(());
+        }
+        let why = failure.map(|error| {
+            tracing::warn!(match_id = id, %error, "the lobby could not create a match");
+            error.for_strangers()
+        });
+        self.store.write(|tx| conclude(self, tx, id, why.as_deref()))
     }
+}
+
+/// Returns whether it was waiting to be created as a streamed match.
+fn book_again_as_lockstep(tx: &mut Transaction<'_>, id: &str) -> Result<bool> {
+    let Some(mut booking) = tx.get_if_readable::<Booking>(id)? else { return Ok(false) };
+    let BookingStage::Wanted { request } = &mut booking.stage else { return Ok(false) };
+    let streamed =
+        serde_json::from_str::<MatchRequest>(request).ok().filter(|it| it.netcode.is_some());
+    let Some(streamed) = streamed else { return Ok(false) };
+    *request = json!(MatchRequest { netcode: None, ..streamed }).to_string();
+    booking.insert(tx);
+    Ok(true)
 }
 
 fn conclude(

@@ -78,9 +78,5 @@ async fn see_through(
         Err(_) if lobby.stopping.is_cancelled() => return,
         created => created.err(),
     };
-    let failure = failure.map(|error| {
-        tracing::warn!(match_id = id, %error, "the lobby could not create a match");
-        error.for_strangers()
-    });
-    let _ = lobby.run(Lane::Lobby, move |lobby, _| lobby.conclude(&id, failure.as_deref())).await;
+    let _ = lobby.run(Lane::Lobby, move |lobby, _| lobby.conclude(&id, failure.as_ref())).await;
 }

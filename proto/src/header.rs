@@ -99,6 +99,14 @@ impl Header {
 }
 
 impl wire::Setup {
+    /// What `seat` is told of a streamed match: its seed is 0, and the other seats have no data.
+    pub fn for_seat(&self, seat: Seat) -> Self {
+        let mut told = Self { seed: 0, ..self.clone() };
+        let others = told.seats.iter_mut().enumerate().filter(|&(at, _)| at != seat.index());
+        others.for_each(|(_, other)| other.data.clear());
+        told
+    }
+
     /// The assets that it names.
     pub fn asset_ids(&self) -> Vec<AssetId> {
         self.assets.iter().filter_map(|id| id[..].try_into().ok()).map(AssetId).collect()

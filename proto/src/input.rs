@@ -113,6 +113,16 @@ impl Budget {
         u64::from(self.limits.burst_bytes).saturating_sub(self.spent) as u32
     }
 
+    /// How far it is from full.
+    pub fn spent(&self) -> u32 {
+        self.spent.try_into().unwrap_or(u32::MAX)
+    }
+
+    /// Takes another copy's word for that.
+    pub fn set_spent(&mut self, bytes: u32) {
+        self.spent = bytes.into();
+    }
+
     /// Takes this many bytes, even if fewer are left.
     pub fn spend(&mut self, bytes: u32) {
         self.spent += u64::from(bytes);

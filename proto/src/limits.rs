@@ -258,6 +258,32 @@ pub const HANDOVER_RETRY: Duration = Duration::from_secs(15);
 
 /// How much faster than real time a demo may run. Past this, bots on one machine fall behind.
 pub const SPEEDS: RangeInclusive<f64> = 0.1..=200.0;
+/// The share of a machine's cores that the games of streamed rooms may take. The rest is for the shards.
+pub const GAME_CORES_PERCENT: u32 = 80;
+/// What a streamed room is taken to cost until its game has been measured, in microseconds of
+/// processor time a second. It is about that of a busy Skirmish.
+pub const USUAL_GAME_LOAD: u32 = 5000;
+/// No streamed room counts as less, since each also has a thread and a game's memory.
+pub const LEAST_GAME_LOAD: u32 = 2000;
+/// Of a seat's view. One is made and sent for every frame.
+pub const MAX_VIEW_BYTES: usize = tickwarden_sim_core::abi::MAX_VIEW_BYTES;
+/// Of the same as it is coded. Noise grows a little, and no view by this much.
+pub const MAX_CODED_VIEW_BYTES: usize = 8 * MAX_VIEW_BYTES;
+/// Of a seat's newest commands in a streamed match's log, so many can be confirmed to a client that
+/// reconnects. No client has more on their way.
+pub const MAX_UNCONFIRMED_COMMANDS: usize = MAX_QUEUED_BYTES / COMMAND_OVERHEAD_BYTES as usize + 1;
+/// A client of a streamed match keeps this much of its logged commands, to send them again if a
+/// failover takes them back. It is minutes of the default budget.
+pub const MAX_KEPT_COMMAND_BYTES: usize = 4 * MIB;
+/// A streamed room reports a snapshot after each of these, in play time, for the server that it may
+/// move to. Each costs the store a write.
+pub const ROOM_SNAPSHOT_SECONDS: u32 = 60;
+/// A larger one, deflated, is not worth that, and the next server runs the whole log.
+pub const MAX_ROOM_SNAPSHOT_BYTES: usize = 256 * KIB;
+/// How long a room waits for a game that is behind to run the last frame.
+pub const GAME_GRACE: Duration = Duration::from_secs(30);
+/// How long a battle server tries to fetch a streamed match's build and assets.
+pub const GAME_FETCH_TIMEOUT: Duration = Duration::from_secs(120);
 /// Open rooms on one core: 4,000 players in rooms of four.
 pub const ROOMS_PER_SHARD: u32 = 1000;
 /// TCP streams on one core that hold no seat. Past this the oldest is closed, so that strangers

@@ -26,11 +26,14 @@
 ---@field decode (fun(bytes: string, replaced: any): any)? gives snapshots; nil refuses one. In a match with assets,
 ---`replaced` is a state from which to take what was made of those
 ---@field describe (fun(state: any): string)? the state as JSON
+---@field view (fun(state: any, seat: integer): any)? for streamed matches: a new state, of only what this seat (from 0)
+---may know. It needs `decode`
+---@field teams_share_views boolean? whether teammates always get the same view
 
 local adapter = {}
 
 local ABI_VERSION = 1
-local START, STEP, HASH, SAVE, LOAD, DESCRIBE = 1, 2, 3, 4, 5, 6
+local START, STEP, HASH, SAVE, LOAD, DESCRIBE, VIEW, TEAMS_SHARE_VIEWS = 1, 2, 3, 4, 5, 6, 7, 8
 local DONE, REFUSED, UNSUPPORTED, FAILED = 0, 1, 2, 3
 local KINDS = { [0] = "command", "disconnected", "reconnected", "forfeited", "end", "backend", "joined" }
 
@@ -111,6 +114,10 @@ local function run(guest, call, input)
     return loaded and DONE or REFUSED, not loaded and "the snapshot is damaged" or nil
   elseif call == DESCRIBE and game.describe then
     return DONE, game.describe(guest.state)
+  elseif call == VIEW and game.view then
+    return DONE, game.encode(game.view(guest.state, input:byte()))
+  elseif call == TEAMS_SHARE_VIEWS then
+    return DONE, game.teams_share_views and "\1" or "\0"
   end
   return UNSUPPORTED
 end

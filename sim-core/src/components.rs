@@ -32,6 +32,13 @@ impl<T: Clone> Components<T> {
     }
 }
 
+/// Takes one value for each slot, in order.
+impl<T> FromIterator<T> for Components<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
+        Self(values.into_iter().collect())
+    }
+}
+
 /// # Panics
 /// No value was ever [set](Components::set) for this slot or a later one.
 impl<T> Index<EntityId> for Components<T> {

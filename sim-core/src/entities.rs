@@ -8,6 +8,9 @@ pub struct EntityId {
 }
 
 impl EntityId {
+    /// An id that finds no entity in any store.
+    pub const NONE: Self = Self { index: 0, generation: u32::MAX };
+
     /// The entity's slot, for keeping components in plain arrays beside the store.
     #[inline]
     pub const fn index(self) -> usize {
@@ -87,6 +90,18 @@ impl<T> Entities<T> {
                 self.search_from = self.search_from.min(id.index());
             }
         }
+    }
+
+    /// A store with the same ids, and for each entity the value that `map` gives, if it gives one.
+    ///
+    /// Ids show how many entities there have been. So make a [view](crate::Game::view)'s store from one
+    /// that has only ever held what its team has seen.
+    pub fn filter_map<U>(&self, mut map: impl FnMut(EntityId, &T) -> Option<U>) -> Entities<U> {
+        let slots = (0..).zip(&self.slots).map(|(index, &Slot { generation, ref value })| Slot {
+            generation,
+            value: value.as_ref().and_then(|value| map(EntityId { index, generation }, value)),
+        });
+        Entities { slots: slots.collect(), search_from: 0 }
     }
 
     /// The entity with this id, if it is there.

@@ -1,7 +1,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Fault, Frame, Outcome, Setup, Simulation, StateHash};
+use crate::{Fault, Frame, Outcome, Seat, Setup, Simulation, StateHash};
 
 /// A deterministic game. The implementing value is its whole state.
 ///
@@ -9,6 +9,10 @@ use crate::{Fault, Frame, Outcome, Setup, Simulation, StateHash};
 /// A field that serde skips must therefore be a cache that never changes what the game does, or
 /// come from the match's assets alone; see [`Game::inherit`].
 pub trait Game: Serialize + DeserializeOwned {
+    /// Set this if teammates always get the same [view](Game::view). A server then makes one for each
+    /// team and not for each seat, which is cheaper.
+    const TEAMS_SHARE_VIEWS: bool = false;
+
     /// Builds the starting state.
     ///
     /// # Errors
@@ -20,6 +24,18 @@ pub trait Game: Serialize + DeserializeOwned {
     /// It must not panic, whatever bytes the commands hold, and it must return an outcome for a
     /// frame that holds [`Entry::End`](crate::Entry::End).
     fn step(&mut self, frame: Frame<'_>) -> Option<Outcome>;
+
+    /// The game as `seat` may know it: a copy with the secrets taken out. A game that has one can be
+    /// played with `netcode: streamed`, where that is all that a client is sent.
+    ///
+    /// The client loads the copy as a snapshot, draws it, and steps it to predict. So it must pass
+    /// [`Game::loaded`], and [`Game::step`] must not panic on it. It may round what it shows.
+    /// `docs/guides/streamed.md` lists the leaks that are easy to leave in it.
+    ///
+    /// The default, `None`, says that the game has no view. Give `Some` for every seat or for none.
+    fn view(&self, _seat: Seat) -> Option<Self> {
+        None
+    }
 
     /// Takes over from the state that a snapshot replaces whatever the game made from its
     /// [assets](Setup::assets) and left out of snapshots, such as the map.
@@ -83,12 +99,17 @@ impl<G: Game> Native<G> {
     }
 
     fn canonical(&mut self) -> Result<&[u8], Fault> {
-        let mut buffer = std::mem::take(&mut self.canonical);
-        buffer.clear();
-        self.canonical = postcard::to_extend(self.started()?, buffer)
-            .map_err(|error| Fault::Failed(format!("its state cannot be encoded: {error}")))?;
+        let buffer = std::mem::take(&mut self.canonical);
+        self.canonical = encode(self.started()?, buffer)?;
         Ok(&self.canonical)
     }
+}
+
+/// Reuses the memory of `buffer`.
+fn encode(game: &impl Game, mut buffer: Vec<u8>) -> Result<Vec<u8>, Fault> {
+    buffer.clear();
+    postcard::to_extend(game, buffer)
+        .map_err(|error| Fault::Failed(format!("its state cannot be encoded: {error}")))
 }
 
 impl<G: Game> Simulation for Native<G> {
@@ -127,5 +148,15 @@ impl<G: Game> Simulation for Native<G> {
     fn describe(&mut self) -> Result<String, Fault> {
         serde_json::to_string(self.started()?)
             .map_err(|error| Fault::Failed(format!("its state cannot be JSON: {error}")))
+    }
+
+    fn view(&mut self, seat: Seat) -> Result<Vec<u8>, Fault> {
+        let view = self.started()?.view(seat).ok_or(Fault::Unsupported)?;
+        self.canonical = encode(&view, std::mem::take(&mut self.canonical))?;
+        Ok(self.canonical.clone())
+    }
+
+    fn teams_share_views(&mut self) -> Result<bool, Fault> {
+        Ok(G::TEAMS_SHARE_VIEWS)
     }
 }

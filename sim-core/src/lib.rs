@@ -63,6 +63,8 @@ mod outcome;
 mod rng;
 mod setup;
 mod simulation;
+#[doc(hidden)]
+pub mod view;
 
 pub use asset::Asset;
 pub use components::Components;

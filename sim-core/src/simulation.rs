@@ -1,4 +1,4 @@
-use crate::{Frame, Outcome, Setup, StateHash};
+use crate::{Frame, Outcome, Seat, Setup, StateHash};
 
 /// A game as clients and the referee drive it, wherever it runs.
 ///
@@ -28,6 +28,17 @@ pub trait Simulation {
     fn describe(&mut self) -> Result<String, Fault> {
         Err(Fault::Unsupported)
     }
+
+    /// Writes a snapshot of only what `seat` may know, which [`Simulation::load`] accepts. Optional;
+    /// a streamed match needs it. See [`Game::view`](crate::Game::view).
+    fn view(&mut self, _seat: Seat) -> Result<Vec<u8>, Fault> {
+        Err(Fault::Unsupported)
+    }
+
+    /// Whether teammates always get the same view, so that one call can serve them all.
+    fn teams_share_views(&mut self) -> Result<bool, Fault> {
+        Ok(false)
+    }
 }
 
 macro_rules! forward {
@@ -55,6 +66,12 @@ macro_rules! forward {
 
             fn describe(&mut self) -> Result<String, Fault> {
                 S::describe(self)
+            }
+            fn view(&mut self, seat: Seat) -> Result<Vec<u8>, Fault> {
+                S::view(self, seat)
+            }
+            fn teams_share_views(&mut self) -> Result<bool, Fault> {
+                S::teams_share_views(self)
             }
         }
     };

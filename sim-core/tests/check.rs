@@ -14,6 +14,12 @@ const PANICS_ON_NEW_EVENTS: u8 = 4;
 const IGNORES_THE_END: u8 = 5;
 const IGNORES_COMMANDS: u8 = 6;
 const PANICS_ON_LARGE_SEEDS: u8 = 7;
+/// From here on, each has a view.
+const HIDES_ITS_SEED: u8 = 8;
+const VIEW_CANNOT_BE_STEPPED: u8 = 9;
+const VIEW_IS_REFUSED: u8 = 10;
+const VIEW_READS_A_GLOBAL: u8 = 11;
+const VIEW_CHANGES_THE_STATE: u8 = 12;
 
 thread_local!(static GLOBAL: Cell<u32> = const { Cell::new(0) });
 
@@ -23,6 +29,7 @@ struct Counter<const BUG: u8> {
     seed: u64,
     scores: Vec<u32>,
     bonus: u32,
+    views: Cell<u32>,
     #[serde(skip)]
     unsaved_bonus: u32,
 }
@@ -30,7 +37,13 @@ struct Counter<const BUG: u8> {
 impl<const BUG: u8> Game for Counter<BUG> {
     fn start(setup: &Setup) -> Result<Self, Refusal> {
         match setup.seats.len() {
-            2 => Ok(Self { seed: setup.seed, scores: vec![0; 2], bonus: 5, unsaved_bonus: 5 }),
+            2 => Ok(Self {
+                seed: setup.seed,
+                scores: vec![0; 2],
+                bonus: 5,
+                views: Cell::new(0),
+                unsaved_bonus: 5,
+            }),
             _ => Err(Refusal::new("it takes two")),
         }
     }
@@ -60,6 +73,22 @@ impl<const BUG: u8> Game for Counter<BUG> {
             }
         }
         None
+    }
+
+    fn view(&self, _: Seat) -> Option<Self> {
+        self.views.set(u32::from(BUG == VIEW_CHANGES_THE_STATE));
+        let scores = vec![0; if BUG == VIEW_CANNOT_BE_STEPPED { 0 } else { 2 }];
+        let bonus = match BUG {
+            VIEW_IS_REFUSED => u32::MAX,
+            VIEW_READS_A_GLOBAL => GLOBAL.replace(GLOBAL.get() + 1),
+            _ => 0,
+        };
+        let views = Cell::new(0);
+        (BUG >= HIDES_ITS_SEED).then_some(Self { seed: 0, scores, bonus, views, unsaved_bonus: 0 })
+    }
+
+    fn loaded(&mut self) -> Result<(), Refusal> {
+        (self.bonus < u32::MAX).then_some(()).ok_or_else(|| Refusal::new("no such bonus"))
     }
 }
 
@@ -181,4 +210,20 @@ fn differences_are_named_by_path_and_bounded() {
     assert_eq!((rows[3].0, rows[3].2.map(|text| text.chars().count())), (r"x\n", Some(121)));
     assert_eq!(Difference::between(left, &right, 2).unwrap(), found[..2]);
     assert!(Difference::between(left, "{", 9).is_err());
+}
+
+#[test]
+fn a_view_must_change_nothing_come_from_the_state_load_and_be_stepped() {
+    let passed = run::<HIDES_ITS_SEED>().unwrap();
+    assert!(passed.views > 100 && passed.views_hid_something);
+    assert_eq!(run::<SOUND>().unwrap().views, 0);
+    for (run, trial, cause) in [
+        (run::<VIEW_CANNOT_BE_STEPPED> as fn() -> _, Trial::Predicting, "out of bounds"),
+        (run::<VIEW_IS_REFUSED>, Trial::Predicting, "no such bonus"),
+        (run::<VIEW_READS_A_GLOBAL>, Trial::Viewed, "two different views"),
+        (run::<VIEW_CHANGES_THE_STATE>, Trial::Viewed, "views"),
+    ] {
+        let finding = run().unwrap_err();
+        assert!(finding.trial == trial && finding.to_string().contains(cause), "{finding}");
+    }
 }

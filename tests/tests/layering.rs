@@ -8,23 +8,24 @@ use std::path::Path;
 use cargo_metadata::MetadataCommand;
 use module_graph::ModuleGraph;
 
-const ALLOWED: [(&str, &[&str]); 17] = [
+const ALLOWED: [(&str, &[&str]); 18] = [
     ("sim-core", &[]),
     ("proto", &["sim-core"]),
     ("link", &["proto", "sim-core"]),
     ("judge", &["proto"]),
     ("http", &["proto"]),
     ("api", &["proto", "judge", "http"]),
-    ("host", &["sim-core", "proto"]),
+    ("codec", &[]),
+    ("host", &["sim-core", "proto", "codec"]),
     ("verify", &["sim-core", "proto", "judge", "host"]),
     ("store", &["proto", "api"]),
     ("service", &["proto", "api", "store"]),
-    ("battle-server", &["proto", "link", "judge", "api"]),
+    ("battle-server", &["sim-core", "proto", "link", "codec", "judge", "api", "host"]),
     ("check-server", &["proto", "api", "host"]),
     ("lobby", &["proto", "judge", "api", "store", "service"]),
     ("center", &["proto", "judge", "api", "store", "service", "lobby"]),
     ("web", &[]),
-    ("client", &["sim-core", "proto", "link", "http"]),
+    ("client", &["sim-core", "proto", "link", "codec", "http"]),
     ("skirmish", &["sim-core"]),
 ];
 

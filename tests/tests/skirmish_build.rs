@@ -53,6 +53,7 @@ fn the_newest_build_matches_the_native_crate_on_every_frame() {
                 frame.push(Entry::End { cause: EndCause::TimeUp });
             }
             if number % 250 == 0 {
+                assert_eq!(wasm.view(Seat(2)).unwrap(), native.view(Seat(2)).unwrap(), "{STALE}");
                 wasm = build.instantiate().unwrap();
                 wasm.load(&native.save().unwrap()).unwrap();
                 assert_eq!(wasm.describe().unwrap(), native.describe().unwrap(), "{STALE}");
@@ -85,7 +86,8 @@ fn flood(game: &Skirmish, rng: &mut Rng, frame: &mut FrameBuf) {
         rng.shuffle(&mut far);
         for (unit, cell) in game.units.army(seat).zip(&far) {
             let to = cell.on_side_of(game.players[seat.index()].team).centre().into();
-            let bytes = Command::Move(Selection::Units(vec![unit]), to).encode();
+            let bytes =
+                game.with_aliases(seat, Command::Move(Selection::Units(vec![unit]), to)).encode();
             frame.push(Entry::Command { seat, bytes: &bytes });
         }
     }

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Animator } from "../src/skirmish/animator.ts";
+import { fateEffects } from "../src/skirmish/effects.ts";
 import { type Point, blend, distance } from "../src/skirmish/geometry.ts";
 import type { Scene } from "../src/skirmish/scene.ts";
-import type { State, Unit, Viewpoint } from "../src/skirmish/state.ts";
+import { type State, type Unit, type Viewpoint, seesPoint } from "../src/skirmish/state.ts";
 import { Table, still } from "./table.ts";
 
 const DISPLAY_FRAME_MS = 16;
@@ -94,4 +95,35 @@ test("a unit falls when its death is confirmed, and not when it is predicted", a
   assert.deepEqual(show(alive, alive), [true, []]);
   assert.deepEqual(show(dead, alive), [true, []]);
   assert.deepEqual(show(dead, dead), [false, ["fall"]]);
+});
+
+test("in a streamed match only one's own units are drawn from the prediction", async () => {
+  const table = await Table.start({ waves: { first_ms: 100 } });
+  table.send({ type: "move", units: "hero", to: { x: 0, y: 0 } });
+  table.run(10);
+  const confirmed = await table.viewOf(0);
+  table.run(3);
+  const predicted = await table.viewOf(0);
+  const moment = { view: still(predicted), confirmed, others: still(confirmed), seat: 0 };
+  const { figures } = new Animator().advance({ ...moment, viewpoint: 0 }, 16);
+  assert.equal(figures.length, confirmed.units.size);
+  const isAhead = figures.filter(({ unit, at }) => at.x !== confirmed.units.get(unit.id)?.at.x);
+  const hasMoved = figures.filter(({ unit, at }) => at.x !== predicted.units.get(unit.id)?.at.x);
+  assert.deepEqual(new Set(isAhead.map(({ unit }) => unit.owner)), new Set([0]));
+  assert.deepEqual(new Set(hasMoved.map(({ unit }) => unit.owner)), new Set([undefined]));
+});
+
+test("a unit that goes from a view is shown to fall only if it cannot have left sight", async () => {
+  const table = await Table.start();
+  const after = await table.viewOf(0);
+  const falls = (at: Point): boolean => {
+    const enemy = { ...table.find("archer", 1), id: 999, at };
+    const before = { ...after, units: new Map([...after.units, [enemy.id, enemy]]) };
+    const change = { before, after, viewpoint: 0 as const, now: 0, areViews: true };
+    return fateEffects(change, 0).some(({ type }) => type === "fall");
+  };
+  const { at } = table.find("mage");
+  let edge = at;
+  while (seesPoint(after, 0, { ...edge, x: edge.x + 0.5 })) edge = { ...edge, x: edge.x + 0.5 };
+  assert.deepEqual([falls(at), falls(edge)], [true, false]);
 });

@@ -5,12 +5,12 @@ import { readFile } from "node:fs/promises";
 
 import { Build, type Setup, type Simulation, type View } from "@tickwarden/client";
 
-import { type Command, encode } from "../src/skirmish/command.ts";
+import { type Command, encode, withAliases } from "../src/skirmish/command.ts";
 import type { Kind } from "../src/skirmish/kinds.ts";
 import { readState } from "../src/skirmish/read-state.ts";
-import type { State, Unit } from "../src/skirmish/state.ts";
+import { type State, type Unit, playerOf } from "../src/skirmish/state.ts";
 
-const WASM = new URL("../../games/skirmish/builds/skirmish-1.wasm", import.meta.url);
+const WASM = new URL("../../games/skirmish/builds/skirmish-2.wasm", import.meta.url);
 export const build = await Build.compile(await readFile(WASM));
 
 /** Two seats with no bot, so that nothing happens unasked. Seat 0 is Blue, and a mage. */
@@ -41,6 +41,13 @@ export class Table {
     return readState(this.game.describe());
   }
 
+  /** What a streamed match would send this seat now. */
+  async viewOf(seat: number): Promise<State> {
+    const client = await build.instantiate();
+    client.load(this.game.view?.(seat) ?? assert.fail("the build has no view"));
+    return readState(client.describe());
+  }
+
   /** The first living unit of this kind on this side. */
   find(kind: Kind, side = 0): Unit {
     const unit = [...this.state.units.values()].find((u) => u.kind === kind && u.side === side);
@@ -51,7 +58,9 @@ export class Table {
   /** Runs one frame, with this command. */
   send(command: Command, seat = 0): void {
     const number = ++this.#frame;
-    const entries = [{ kind: "command", seat, number, payload: encode(command) } as const];
+    const { state } = this;
+    const payload = encode(withAliases(command, playerOf(state, seat).team, [state]));
+    const entries = [{ kind: "command", seat, number, payload } as const];
     this.game.step({ number, entries });
   }
 

@@ -1,4 +1,4 @@
-//! Installs Colyseus, and has the benchmarks' example compare it with a battle server.
+//! Installs Colyseus, and has the benchmarks' examples compare it with the codec and with a battle server.
 
 use std::env;
 use std::ffi::OsString;
@@ -34,8 +34,12 @@ pub(crate) fn compare(Args { players, seconds }: Args) -> Result<()> {
 
     let mut cargo = toolchain::cargo();
     cargo.args(["build", "--release", "--locked", "--bin=tickwarden", "--example=colyseus"]);
+    cargo.arg("--example=codecs");
     cargo.args(["--package=tickwarden", "--package=tickwarden-bench"]);
     run(cargo.current_dir(&root), "the build")?;
+
+    let mut codecs = Command::new(target.join("release/examples/codecs"));
+    run(codecs.arg(peer.join("codecs.js")).env("PATH", &path), "the comparison of codecs")?;
 
     let mut example = Command::new(target.join("release/examples/colyseus"));
     example.args([target.join("release/tickwarden"), peer.join("room.js")]);

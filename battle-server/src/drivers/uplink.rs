@@ -1,8 +1,10 @@
 use std::mem;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use tickwarden_api::CenterClient;
+use tickwarden_host::Installed;
 use tickwarden_link::Time;
 use tickwarden_proto::wire;
 
@@ -16,6 +18,7 @@ pub(crate) struct UplinkDriver {
     pub(crate) shards: Vec<ShardHandle>,
     pub(crate) spool: Option<DiskSpool>,
     pub(crate) monitor: Monitor,
+    pub(crate) installed: Installed,
     /// A message begins a drain, and closing the channel stops the server.
     pub(crate) drain_requests: Option<Receiver<()>>,
 }
@@ -71,7 +74,10 @@ impl UplinkDriver {
             }
             Output::Ask(shard, query) => Some(Input::Shard(self.shards[shard].ask(query).wait())),
             Output::Spool(request) => Some(Input::Spool(self.spool.as_mut()?.answer(request))),
-            Output::SendBatch(batch) => {
+            Output::SendBatch(mut batch) => {
+                if let programs @ [_, ..] = &self.installed.list()[..] {
+                    Arc::make_mut(&mut batch).programs = programs.into();
+                }
                 Some(Input::BatchReply(self.center.send_batch(&batch).map_err(Into::into)))
             }
             Output::HandOver(rooms) => {

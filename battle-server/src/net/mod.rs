@@ -1,6 +1,7 @@
 //! Gives a shard its thread, its sockets and its clock.
 
 mod clock;
+mod games;
 mod handshakes;
 mod sockets;
 mod stream_task;
@@ -12,6 +13,7 @@ use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::pin::pin;
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -27,6 +29,8 @@ use crate::room_log::{DiskOverflow, Pool};
 use crate::shard::{PacketSource, Shard, ShardCommand, ShardQuery, ShardReply};
 use crate::transport::{Network, Peer};
 use clock::ShardClock;
+pub(crate) use games::GameFiles;
+use games::GameThreads;
 pub(crate) use handshakes::Handshakes;
 use sockets::Sockets;
 use stream_task::StreamTask;
@@ -59,6 +63,9 @@ pub(crate) struct ShardConfig {
     pub(crate) overflow_folder: PathBuf,
     pub(crate) speed: f64,
     pub(crate) capacity: u32,
+    /// See [`Shard::with_game_capacity`].
+    pub(crate) game_capacity: u32,
+    pub(crate) game_files: Arc<GameFiles>,
 }
 
 /// How other threads reach a shard. The shard stops when the last of these is dropped.
@@ -84,11 +91,13 @@ impl ShardHandle {
         let ((requests, inbox), port) = (mpsc::channel(4), udp.local_addr()?.port());
         let handle = Self { requests, port, public_port: public_port.unwrap_or(port) };
         let overflow = DiskOverflow::start(config.overflow_folder.clone())?;
-        let ShardConfig { speed, capacity, .. } = *config;
+        let ShardConfig { speed, capacity, game_capacity, .. } = *config;
+        let game_files = Arc::clone(&config.game_files);
         let run = move || {
             let pool = Pool::new(overflow, MAX_SHARD_LOG_BYTES);
             let shard = Shard::with_pool(random_bytes(), speed, capacity, pool);
-            runtime.block_on(drive(shard, Sockets::new(udp, tcp), tls, inbox));
+            let shard = shard.with_game_capacity(game_capacity);
+            runtime.block_on(drive(shard, Sockets::new(udp, tcp), tls, game_files, inbox));
         };
         Ok((handle, thread::Builder::new().name("shard".into()).spawn(run)?))
     }
@@ -113,6 +122,7 @@ async fn drive(
     mut shard: Shard,
     mut sockets: Sockets,
     tls: Option<Handshakes>,
+    game_files: Arc<GameFiles>,
     mut requests: mpsc::Receiver<Request>,
 ) {
     let (origin, clock) = (Instant::now(), RefCell::new(ShardClock::default()));
@@ -122,10 +132,13 @@ async fn drive(
     sweep.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let (mut reader, mut alarm) = (Reader::default(), pin!(tokio::time::sleep_until(origin)));
     let (mut read_at, mut accepting) = (Time::ZERO, true);
+    let (from_games, mut game_news) = mpsc::unbounded_channel();
+    let mut games = GameThreads::new(game_files, from_games);
     loop {
         let advanced_at = now();
         shard.advance(advanced_at, &mut sockets);
         sockets.udp.flush();
+        shard.take_game_work().for_each(|(id, work)| games.take(id, work));
         let poll_at = read_at + if sockets.udp.is_polled() { udp::POLL_INTERVAL } else { SWEEP };
         let due_at = shard.next_deadline().map_or(poll_at, |at| at.min(poll_at));
         let wake_at = origin + clock.borrow_mut().sleep(advanced_at, due_at);
@@ -147,6 +160,7 @@ async fn drive(
                     PacketSource::Other => {}
                 }
             }
+            Some((id, news)) = game_news.recv() => shard.take_game_news(now(), id, news, &mut sockets),
             accepted = sockets.tcp.accept(), if accepting => match accepted {
                 Ok((socket, _)) => {
                     let (id, outgoing) = sockets.streams.add(now());

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tickwarden_judge::live;
 use tickwarden_link::Time;
 use tickwarden_proto::limits::{
-    CLAIM_GRACE, MAX_CLAIMS_PER_SEAT, MAX_SEATS, MAX_SUMMARY_BYTES, ROOM_LINGER,
+    CLAIM_GRACE, GAME_GRACE, MAX_CLAIMS_PER_SEAT, MAX_SEATS, MAX_SUMMARY_BYTES, ROOM_LINGER,
 };
 use tickwarden_proto::replay::Claim;
 use tickwarden_proto::wire::Receipt;
@@ -52,9 +52,16 @@ impl Room {
         self.seats.iter().filter_map(|seat| seat.claim.as_ref())
     }
 
+    /// The log has its `end` event.
+    pub(super) fn await_ending(&mut self, now: Time) {
+        let grace = if self.is_streamed() { GAME_GRACE } else { CLAIM_GRACE };
+        self.phase = Phase::Ending { deadline: now + grace, cause: Cause::Ended };
+    }
+
     pub(super) fn review_claims(&mut self, now: Time, out: &mut Vec<Output>) {
         let (playing, claimed) = (self.playing(), self.seats_where(|seat| seat.claim.is_some()));
         match self.phase {
+            _ if self.is_streamed() => {}
             Phase::Ending { cause, .. } if claimed.covers(playing) => self.close(now, cause, out),
             Phase::Running { .. } if claimed.covers(playing) => {
                 if live::all_agree(&self.header.roster, playing, self.claims()) {

@@ -75,9 +75,14 @@ impl Room {
         }
     }
 
+    /// A streamed room has nothing to ask, and no seat of it may have the referee's snapshot.
+    pub(super) fn has_referee(&self) -> bool {
+        self.header.rules.verify() != Policy::Never && !self.is_streamed()
+    }
+
     /// Asks with the next report.
     pub(super) fn ask_referee(&mut self) {
-        self.disputes.asked += u32::from(self.header.rules.verify() != Policy::Never);
+        self.disputes.asked += u32::from(self.has_referee());
     }
 
     /// Asks about a split that has lasted, one question at a time. The answer names a seat, and a

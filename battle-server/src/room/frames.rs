@@ -4,8 +4,6 @@ use std::time::Duration;
 
 use tickwarden_link::Time;
 use tickwarden_proto::input::frame_capacity;
-use tickwarden_proto::limits::CLAIM_GRACE;
-use tickwarden_proto::wire::closing::Cause;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::wire::refused::Reason;
 use tickwarden_proto::{EndCause, Entry, ForfeitCause, FrameNo, Seat, SeatSet, borrowed, log};
@@ -92,7 +90,7 @@ impl Room {
         if let Some(cause) = self.end_cause(frame) {
             log::put_event(&mut entries, Entry::End { cause });
             self.has_end_event = true;
-            self.phase = Phase::Ending { deadline: now + CLAIM_GRACE, cause: Cause::Ended };
+            self.await_ending(now);
         }
 
         log::put_delimited(&mut encoded, &entries);

@@ -41,8 +41,10 @@ impl Room {
             return self.dismiss_forfeited(now, seat, out);
         }
         self.seats[seat.index()].wants_snapshot = false;
+        let (setup, is_streamed) = (self.header.wire.setup.as_ref(), self.is_streamed());
         let welcome = wire::Welcome {
-            setup: self.header.wire.setup.clone(),
+            setup: setup.map(|it| if is_streamed { it.for_seat(seat) } else { it.clone() }),
+            is_streamed,
             moves: self.moves.clone(),
             hash_every: self.header.rules.hash_every,
             frame_period_us: (1e6 / self.pace) as u32,
@@ -97,14 +99,19 @@ impl Room {
             Err((reason, detail)) => return self.dismiss(now, seat, reason, &detail, out),
         };
         let first_time = !std::mem::replace(&mut self.seats[seat.index()].has_ever_loaded, true);
-        if first_time && self.start_hash.is_none() && self.is_open() {
+        if let Some(hash) =
+            hash.filter(|_| first_time && self.start_hash.is_none() && self.is_open())
+        {
             let seats = SeatSet::of(seat);
             self.recorder.hashes.push(HashReport { frame: FrameNo::START, hash, seats });
         }
         self.set_presence(now, seat, Presence::Present);
         self.seats[seat.index()].follows_moves = loaded.follows_moves;
         self.seats[seat.index()].inflates = loaded.inflates;
-        out.push(Output::StreamLog(seat, FrameNo(loaded.frames_held)));
+        self.seats[seat.index()].awaits_command = loaded.awaits_command();
+        if !self.is_streamed() {
+            out.push(Output::StreamLog(seat, FrameNo(loaded.frames_held)));
+        }
         match self.phase {
             Phase::Loading { .. } => self.start_if_all_loaded(now, out),
             _ => self.send_started(now, seat, out),
@@ -118,6 +125,7 @@ impl Room {
             self.ordered_end.is_some() && has_begun && self.awaits_all() && self.is_confirmed();
         if let Phase::Loading { awaited, .. } = self.phase
             && self.tails.is_none()
+            && !self.waits_for_game()
             && !self.is_due_to_suspend()
             && (needs_nobody || self.present().covers((awaited & self.playing()) - self.leaving()))
         {
@@ -125,12 +133,12 @@ impl Room {
         }
     }
 
-    /// The client's starting hash, or why it is dismissed.
+    /// The client's starting hash, unless it is sent views, or why it is dismissed.
     fn check_loaded(
         &self,
         seat: Seat,
         loaded: &wire::Loaded,
-    ) -> Result<StateHash, (Reason, String)> {
+    ) -> Result<Option<StateHash>, (Reason, String)> {
         let game = &self.header.wire.game;
         let is_loading = matches!(self.seats[seat.index()].presence, Presence::Loading { .. });
         let is_possible = is_loading && loaded.frames_held <= self.log.last_frame().0;
@@ -138,15 +146,19 @@ impl Room {
             _ if !tickwarden_proto::may_play(&loaded.game, game) => {
                 Err((Reason::Outdated, format!("this match plays {game}")))
             }
+            _ if self.is_streamed() && loaded.awaits_command.is_none() => {
+                Err((Reason::Outdated, "this match is streamed, and it only plays lockstep".into()))
+            }
             // Its game would diverge, through no fault of the player's.
             _ if loaded.assets as usize != self.header.asset_ids().len() => {
                 Err((Reason::Outdated, "this match has assets, which it has not loaded".into()))
             }
+            _ if self.is_streamed() && is_possible => Ok(None),
             None => Err((Reason::Malformed, "`loaded` is malformed, or came twice".into())),
             Some(hash) if self.start_hash.is_some_and(|right| right != hash) => {
                 Err((Reason::Outdated, format!("its starting state is not that of {game}")))
             }
-            Some(hash) => Ok(hash),
+            hash => Ok(hash),
         }
     }
 
@@ -177,8 +189,9 @@ impl Room {
         self.present().iter().for_each(|seat| self.send_started(now, seat, out));
         // After a move, it may have been ending already.
         if self.has_end_event {
-            self.phase = Phase::Ending { deadline: now + CLAIM_GRACE, cause: Cause::Ended };
+            self.await_ending(now);
         }
+        self.close_if_game_is_over(now, out);
         if self.seats.iter().any(|seat| seat.claim.is_some()) {
             self.dispute_at = Some(now + CLAIM_GRACE);
             self.review_claims(now, out);
@@ -192,5 +205,8 @@ impl Room {
         });
         out.extend([started, self.pauses.notice(now)].map(|notice| Output::Notice(seat, notice)));
         self.send_repair_order(seat, out);
+        // Not before the start, so that teammates get their first view together and share an encoder.
+        let awaits_command = self.seats[seat.index()].awaits_command;
+        out.extend(self.is_streamed().then_some(Output::StreamViews(seat, awaits_command)));
     }
 }

@@ -22,6 +22,7 @@ mod requests;
 mod resume;
 mod samples;
 mod seat;
+mod streamed;
 mod tails;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ use tickwarden_proto::{
     EndCause, Epoch, FrameNo, Header, LogKey, Seat, SeatSet, StateHash, borrowed, wire,
 };
 
+use crate::game::GameNews;
 use crate::metrics::Counters;
 use crate::room_log::{Pool, RoomLog};
 use backend::Backend;
@@ -50,6 +52,7 @@ pub(crate) use recall::RecallCause;
 use recorder::Recorder;
 use resume::IncomingMove;
 use seat::{Presence, SeatState};
+use streamed::Streamed;
 use tails::TailCollection;
 
 pub(crate) enum Input<'a> {
@@ -73,6 +76,8 @@ pub(crate) enum Input<'a> {
     Orders(wire::Orders),
     /// Where the room went after it began to leave; nothing if it stays.
     Route(Option<wire::Route>),
+    /// The answer to its last order for its game.
+    Game(Box<GameNews>),
     /// The server is stopping.
     Halt,
 }
@@ -82,6 +87,8 @@ pub(crate) enum Output {
     Notice(Seat, notice::Kind),
     /// From now on, send this seat the frames after this one.
     StreamLog(Seat, FrameNo),
+    /// From now on, send this seat its views, and confirm its commands from this number on.
+    StreamViews(Seat, u32),
     /// Send this seat's connection the referee's snapshot, as fast as it takes it.
     StreamSnapshot(Seat, Sender),
     /// Tell this seat's connection why, and end it.
@@ -124,6 +131,8 @@ pub(crate) struct Room {
     ordered_end: Option<EndCause>,
     is_told_to_suspend: bool,
     backend: Box<Backend>,
+    /// Set if this server runs the game.
+    streamed: Option<Box<Streamed>>,
     incoming_move: IncomingMove,
     /// Set after a move, until the clients' frames are in.
     tails: Option<Box<TailCollection>>,
@@ -180,6 +189,7 @@ impl Room {
             ordered_end: None,
             is_told_to_suspend: false,
             backend: Box::default(),
+            streamed: header.rules.is_streamed.then(Box::default),
             incoming_move: IncomingMove::default(),
             tails: None,
             orders: Box::default(),
@@ -197,6 +207,11 @@ impl Room {
 
     pub(crate) fn match_id(&self) -> &str {
         &self.header.wire.match_id
+    }
+
+    /// Of the build that its game runs on, if it has one.
+    pub(crate) fn build_sha256(&self) -> Option<[u8; 32]> {
+        self.header.build_sha256()
     }
 
     pub(crate) fn epoch(&self) -> Epoch {
@@ -221,6 +236,7 @@ impl Room {
         let (main, other) = match self.phase {
             _ if let Some(freeze) = self.freeze => return freeze.until,
             Phase::Loading { .. } if let Some(tails) = &self.tails => (tails.deadline(), None),
+            Phase::Loading { broadcast_at, .. } if self.waits_for_game() => return broadcast_at,
             Phase::Loading { deadline, broadcast_at, .. } => (deadline, broadcast_at),
             Phase::Running { started } => {
                 let paused = self.pauses.ends_at().map(|end| end.min(self.lag.review_at));
@@ -239,7 +255,9 @@ impl Room {
             match self.phase {
                 _ if self.freeze.is_some() => self.cancel_handover(due),
                 Phase::Loading { .. } if self.tails.is_some() => self.finish_collecting(now, out),
-                Phase::Loading { deadline, .. } if due == deadline => self.stop_waiting(due, out),
+                Phase::Loading { deadline, .. } if due == deadline && !self.waits_for_game() => {
+                    self.stop_waiting(due, out)
+                }
                 Phase::Loading { .. } => self.broadcast_progress(out),
                 Phase::Running { .. } if Some(due) == self.dispute_at => {
                     self.dispute_claims(due, out)
@@ -282,7 +300,7 @@ impl Room {
                 self.set_presence(now, seat, Presence::Away);
             }
             Input::Command(seat, command) => self.take_command(seat, command, out),
-            Input::Hash(..) if self.tails.is_some() => {}
+            Input::Hash(..) if self.tails.is_some() || self.is_streamed() => {}
             Input::Hash(seat, hash) => self.take_hash(now, seat, hash, out),
             Input::Report(seat, report) => {
                 if let Err(why) = self.take_seat_report(now, seat, report, out) {
@@ -293,12 +311,14 @@ impl Room {
                 self.take_numbered(now, seat, number, report, out)
             }
             Input::LogLost => self.close(now, Cause::Interrupted, out),
+            Input::Ruling(_) if self.is_streamed() => {}
             Input::Ruling(ruling) => self.take_ruling(now, ruling, out),
             Input::Receipt(receipt) => self.take_receipt(now, receipt, out),
             Input::Resend(chunks) => self.resend_from(chunks),
             Input::Orders(orders) => self.take_orders(now, orders, out),
             Input::Route(None) => self.cancel_handover(now),
             Input::Route(route) => self.mark_moved(now, route, out),
+            Input::Game(news) => self.take_game_news(now, *news, out),
             Input::Halt => self.halt(now, out),
         }
     }
@@ -314,6 +334,8 @@ impl Room {
         match kind {
             // A client that has not been welcomed has nothing else to say.
             _ if self.tails.is_some() && !matches!(kind, Kind::Tail(_) | Kind::TailPart(_)) => {}
+            // Only the server's game counts.
+            Kind::Hash(_) | Kind::Claim(_) if self.is_streamed() => {}
             Kind::Progress(percent) => self.take_progress(now, seat, percent),
             Kind::Loaded(loaded) => self.take_loaded(now, seat, &loaded, out),
             Kind::Hash(hash) => self.take_hash(now, seat, (&hash).into(), out),

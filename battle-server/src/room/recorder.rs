@@ -4,12 +4,11 @@
 //! links' samples, and hashes on which the seats agreed.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::Range;
 
 use tickwarden_proto::limits::{CHUNK_NAMES_BYTES, CHUNK_SHARE_BYTES};
 use tickwarden_proto::replay::{self, Claim, HashReport, Replay};
 use tickwarden_proto::wire::closing::Cause;
-use tickwarden_proto::{Epoch, FrameNo, Message, SeatSet, log, wire};
+use tickwarden_proto::{Epoch, FrameNo, Message, SeatSet, wire};
 
 use crate::room_log::{LogReader, ReadError, RoomLog};
 
@@ -26,6 +25,10 @@ pub(super) struct Recorder {
     pub(super) joins: Vec<wire::Join>,
     /// These go beside the chunks, one at a time, and into no replay.
     pub(super) uploads: VecDeque<wire::Upload>,
+    /// So does this, of a streamed match's game.
+    pub(super) snapshot: Option<wire::Snapshot>,
+    /// For the last chunk: how that game ended, or why it could not go on.
+    pub(super) last_words: (Option<wire::Claim>, String),
     /// Where each chunk ends: its last frame, and the log's offset after that.
     ends: Vec<(FrameNo, u32)>,
     /// By chunk, the evidence that is worth sending again, as an encoded chunk with nothing else.
@@ -123,7 +126,7 @@ impl Recorder {
         let (index, (after, start)) = (self.next_index, self.cut_through());
         let end = self.ends.get(index as usize).map(|&(_, end)| end);
         let end = end.unwrap_or_else(|| log.end().min(start + CHUNK_SHARE_BYTES as u32));
-        let (frames, count) = match self.read_frames(log, start..end) {
+        let (frames, count) = match self.reader.read_frames(log, start..end, u32::MAX) {
             Ok(read) => read,
             Err(ReadError::Loading) => return None,
             Err(ReadError::Lost) => {
@@ -148,6 +151,7 @@ impl Recorder {
             epoch: epoch.0,
             log_bytes: end.1,
             upload,
+            snapshot: self.snapshot.take_if(|it| it.frame <= end.0.0),
             ..Default::default()
         };
         let is_closing = matches!(self.stage, Stage::Closing(_));
@@ -185,6 +189,7 @@ impl Recorder {
             (self.stage, end.1 == log.end() && !self.has_evidence())
         {
             (chunk.closing, self.stage) = (Some(closing), Stage::Closed);
+            (chunk.server_ending, chunk.server_failure) = std::mem::take(&mut self.last_words);
         }
         if could_decide(&chunk) {
             self.kept.insert(self.next_index, chunk.encode_to_vec().into());
@@ -202,23 +207,6 @@ impl Recorder {
         chunk.joins = take_share(&mut self.joins, CHUNK_NAMES_BYTES);
         chunk.snapshot_seats = std::mem::take(&mut self.snapshot_seats).0;
         self.uploads.pop_front()
-    }
-
-    /// The whole frames in `range`, and their number.
-    fn read_frames(
-        &mut self,
-        log: &RoomLog,
-        range: Range<u32>,
-    ) -> Result<(Vec<u8>, u32), ReadError> {
-        self.reader.load(log, range.clone())?;
-        let mut bytes = Vec::new();
-        self.reader.append_to(log, &mut bytes, range);
-        let (mut rest, mut count) = (&bytes[..], 0);
-        while let Ok(Some(_)) = log::take_delimited(&mut rest) {
-            count += 1;
-        }
-        bytes.truncate(bytes.len() - rest.len());
-        Ok((bytes, count))
     }
 }
 

@@ -3,18 +3,15 @@
 
 use tickwarden_proto::limits::MAX_REJOIN_SNAPSHOTS;
 use tickwarden_proto::state_parts::Sender;
-use tickwarden_proto::wire::Policy;
 use tickwarden_proto::{Seat, SeatSet};
 
 use super::{Output, Room};
 
 impl Room {
     pub(super) fn ask_for_snapshot(&mut self, seat: Seat) {
+        let has_referee = self.has_referee();
         let state = &mut self.seats[seat.index()];
-        if !state.wants_snapshot
-            && state.snapshots_asked < MAX_REJOIN_SNAPSHOTS
-            && self.header.rules.verify() != Policy::Never
-        {
+        if has_referee && !state.wants_snapshot && state.snapshots_asked < MAX_REJOIN_SNAPSHOTS {
             state.wants_snapshot = true;
             state.snapshots_asked += 1;
             self.recorder.snapshot_seats |= SeatSet::of(seat);

@@ -61,7 +61,7 @@ impl Room {
         }
         // A seat that the stored log shows as away may have come back since.
         let holders = present.unwrap_or(self.playing()) - SeatSet(resumption.old_client_seats);
-        if self.log.tags.is_some() && !holders.is_empty() {
+        if self.log.tags.is_some() && !holders.is_empty() && !self.is_streamed() {
             let before = self.moves.iter().rfind(|it| it.frame < stored.last_frame.0);
             let least_epoch = Epoch(before.map_or(0, |it| it.epoch));
             self.tails = Some(TailCollection::new(opens_at, holders, least_epoch).into());

@@ -39,6 +39,7 @@ pub(super) struct SeatState {
     /// What its client said when it last loaded.
     pub(super) follows_moves: bool,
     pub(super) inflates: bool,
+    pub(super) awaits_command: u32,
     /// Whether the log last said that it is present, and the first frame that may say otherwise.
     pub(super) logged_present: bool,
     pub(super) next_presence_event: FrameNo,
@@ -78,6 +79,7 @@ impl SeatState {
             has_ever_loaded: false,
             follows_moves: false,
             inflates: false,
+            awaits_command: 0,
             logged_present: presence == Presence::Away,
             next_presence_event: FrameNo::START,
             commands: CommandQueue::new(budget),

@@ -30,6 +30,26 @@ pub(crate) struct LogReader {
 }
 
 impl LogReader {
+    /// Up to `most` of the whole frames in `range`, which begins with one, and their number.
+    pub(crate) fn read_frames(
+        &mut self,
+        log: &RoomLog,
+        range: Range<u32>,
+        most: u32,
+    ) -> Result<(Vec<u8>, u32), ReadError> {
+        self.load(log, range.clone())?;
+        let mut bytes = Vec::new();
+        self.append_to(log, &mut bytes, range);
+        let (mut rest, mut count) = (&bytes[..], 0);
+        while count < most
+            && let Ok(Some(_)) = log::take_delimited(&mut rest)
+        {
+            count += 1;
+        }
+        bytes.truncate(bytes.len() - rest.len());
+        Ok((bytes, count))
+    }
+
     /// Makes `range` readable, and lets go of the pages before it.
     #[inline]
     pub(crate) fn load(&mut self, log: &RoomLog, range: Range<u32>) -> Result<(), ReadError> {

@@ -2,6 +2,7 @@
 //! own.
 
 mod contact;
+mod games;
 mod report;
 mod requests;
 
@@ -14,11 +15,13 @@ use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{Epoch, Header, LogKey, Malformed, RoomId, Seat, Secret, StateHash, wire};
 
 use crate::endpoint::RoomEndpoint;
+use crate::game::GameWork;
 use crate::room::{Input, Room, RoomConfig};
 use crate::room_log::Pool;
 use crate::transport::{Network, Peer};
 use crate::{Dropped, Flaw};
 use contact::Contact;
+use games::Games;
 pub use report::ShardReport;
 pub(crate) use requests::{ROOMS_PER_MESSAGE, shard_index};
 pub use requests::{ShardCommand, ShardQuery, ShardReply};
@@ -58,6 +61,7 @@ pub struct Shard {
     /// How many rooms have been visited for a report, so that the next batch goes on from there.
     rooms_visited: usize,
     contact: Option<Contact>,
+    games: Games,
     /// The time that its clock has skipped so far. The driver keeps this up.
     pub frozen_for: Duration,
 }
@@ -86,6 +90,7 @@ impl Shard {
             dropped,
             rooms_visited,
             contact: None,
+            games: Games::default(),
             frozen_for,
         }
     }
@@ -114,7 +119,9 @@ impl Shard {
             let is_in_use = !endpoint.room.is_abandoned();
             return is_in_use.then_some(()).ok_or(Malformed::new("it has been closed since"));
         }
-        self.endpoints.insert(id, (self.new_endpoint(now, offer)?, None));
+        let mut endpoint = self.new_endpoint(now, offer)?;
+        endpoint.game = endpoint.room.game_spec(None, None).map(|spec| self.games.start(id, spec));
+        self.endpoints.insert(id, (endpoint, None));
         self.service(now, id, network);
         Ok(())
     }
@@ -128,7 +135,8 @@ impl Shard {
         network: &mut impl Network,
     ) -> Result<(), Malformed> {
         let id = RoomId::from_slice(&offer.room_id).ok_or(Malformed::new("it has no room id"))?;
-        let resumption = offer.resumption.take().unwrap_or_default();
+        let mut resumption = offer.resumption.take().unwrap_or_default();
+        let snapshot = resumption.snapshot.take();
         // A store that has gone back offers again what has been played on from.
         let here = self.endpoints.get(&id).map(|(endpoint, _)| &endpoint.room);
         let offered = Epoch::after(&resumption.moves);
@@ -153,6 +161,8 @@ impl Shard {
             })
             .ok_or(Malformed::new("its room panicked"))?;
         self.forget(id);
+        let spec = endpoint.room.game_spec(Some(stored), snapshot);
+        endpoint.game = spec.map(|spec| self.games.start(id, spec));
         self.endpoints.insert(id, (endpoint, None));
         self.service(now, id, network);
         Ok(())
@@ -166,6 +176,9 @@ impl Shard {
         let wire::Offer { room_id, header, secrets, start_hash, log_key, origin, address, .. } =
             offer;
         let header = Header::try_from(header.unwrap_or_default())?;
+        if header.rules.is_streamed && self.game_load() >= self.games.capacity {
+            return Err(Malformed::new("this shard has no processor time for another game"));
+        }
         let secrets: Vec<_> = secrets.iter().map_while(|bytes| Secret::from_slice(bytes)).collect();
         if secrets.len() != header.setup.seats.len() {
             return Err(Malformed::new("it does not have one secret per seat"));
@@ -183,6 +196,7 @@ impl Shard {
     fn forget(&mut self, id: RoomId) {
         if let Some((endpoint, _)) = self.endpoints.remove(&id) {
             endpoint.connections().for_each(|connection| _ = self.connections.remove(&connection));
+            endpoint.game.into_iter().for_each(|game| self.games.stop(game));
         }
     }
 
@@ -288,6 +302,8 @@ impl Shard {
         for ended in endpoint.ended.drain(..) {
             self.connections.remove(&ended);
         }
+        let order = endpoint.game_order.take().map(GameWork::Run);
+        self.games.work.extend(endpoint.game.zip(order));
         let is_over = endpoint.is_over(now);
         let next = next.or(is_over.then_some(now + WHILE_CUT_OFF));
         if is_over && !is_cut_off {

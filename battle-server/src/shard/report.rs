@@ -20,6 +20,9 @@ pub struct ShardReport {
     pub has_rooms: bool,
     /// How many may be open.
     pub capacity: u32,
+    /// The processor time that its games take, and the most that they may, in microseconds a second.
+    pub(crate) game_load: u32,
+    pub(crate) game_capacity: u32,
     /// Whether some did not fit.
     pub more: bool,
     /// Since the shard began.
@@ -55,8 +58,10 @@ impl Shard {
         let mut unvisited = self.room_ids();
         unvisited.rotate_right(self.rooms_visited.checked_rem(self.endpoints.len()).unwrap_or(0));
         let reports = Vec::with_capacity(unvisited.len());
-        let contact = self.contact.as_mut();
+        let (game_load, contact) = (self.game_load(), self.contact.as_mut());
         ShardReport {
+            game_load,
+            game_capacity: self.games.capacity,
             has_rooms: !unvisited.is_empty(),
             is_center_current: contact.is_some_and(|it| std::mem::take(&mut it.has_all_reports)),
             reports,

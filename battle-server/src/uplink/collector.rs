@@ -48,6 +48,8 @@ impl Collector {
                 return out.push(Output::Ask(shard, ShardQuery::ExtendReport(report)));
             }
             metrics.capacity += report.capacity;
+            metrics.game_load = metrics.game_load.saturating_add(report.game_load);
+            metrics.game_capacity += report.game_capacity;
             metrics.open_rooms += report.open_rooms;
             metrics.links += report.links;
             metrics.counters += report.counters;

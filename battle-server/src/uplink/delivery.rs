@@ -287,9 +287,10 @@ impl Delivery {
         let batch = Arc::make_mut(&mut shared);
         // An earlier process's batch says that it has no capacity, and so draws no rooms to that.
         let is_ours = batch.server_id == self.heartbeat.server_id;
-        let Metrics { open_rooms, capacity, spool_bytes, .. } =
+        let Metrics { open_rooms, capacity, spool_bytes, game_load, game_capacity, .. } =
             if is_ours { self.metrics } else { Metrics::default() };
         (batch.open_rooms, batch.capacity, batch.spool_bytes) = (open_rooms, capacity, spool_bytes);
+        (batch.game_load, batch.game_capacity) = (game_load, game_capacity);
         batch.uptime_ms = if is_ours { (now - self.started_at).as_millis() as u64 + 1 } else { 0 };
         batch.predecessors = if is_ours { self.heartbeat.predecessors.clone() } else { Vec::new() };
         self.continuity.frozen_for = self.metrics.frozen_for;

@@ -160,6 +160,7 @@ fn add_revision(
         is_for_lobby: false,
         check_jobs: 0,
         fork: header.from.as_ref().map(|_| Prefix::of(replay, replay.header.forked_at(), 0)),
+        is_streamed: replay.header.rules.is_streamed,
         deadline: (replay.header.rules.offline)
             .map(|rules| UnixMs(header.created_unix_ms + 1000 * u64::from(rules.deadline_s))),
         stage: Stage::Finished(Judged { ended, revisions, recheck: None }),

@@ -1,4 +1,4 @@
-use tickwarden_api::{EventView, MoveCause, MoveView, OfflineView, Report};
+use tickwarden_api::{EventView, MoveCause, MoveView, Netcode, OfflineView, Report};
 use tickwarden_judge::MatchResult;
 use tickwarden_judge::report::{self, ClosedBy};
 use tickwarden_proto::replay::Replay;
@@ -37,6 +37,8 @@ pub(crate) fn of(core: &Core, id: &str) -> Result<Report> {
         verify: record.verify,
         first_split_at: replay.splits().min().map(|frame| frame.0),
         moves,
+        netcode: Netcode::of(&replay.header.rules),
+        server_failure: replay.server_failure.clone(),
         closed_by: replay.closing.and_then(ClosedBy::of),
         revision: view.proof.map(|proof| proof.revision),
         frame_rate: replay.header.setup.frame_rate,

@@ -108,6 +108,10 @@ fn finish_vetting(
     } else if is_to_be_retried(tx, now, lease, (&job, &loaded.record), verdict)? {
         return Ok(());
     }
+    if kind_of(verdict) == Some(Kind::NoView) {
+        core.known_views.note(&loaded.header().build_sha256, false);
+        return loaded.apply(core, tx, now, Event::Rejected(Rejection::NoView));
+    }
     let refusal = obstacle_in(verdict).filter(|it| {
         matches!(it.kind(), Kind::SetupRefused | Kind::GameFailed | Kind::MissingAsset)
     });
@@ -118,6 +122,12 @@ fn finish_vetting(
             now,
             Event::Rejected(Rejection::ByGame(refusal.detail.clone())),
         );
+    }
+    if verdict.has_view {
+        core.known_views.note(&loaded.header().build_sha256, true);
+    } else if loaded.record.is_streamed && loaded.has_view(core) != Some(true) {
+        let why = obstacle_in(verdict).map_or(Rejection::OldReferee, |_| Rejection::NotVetted);
+        return loaded.apply(core, tx, now, Event::Rejected(why));
     }
     loaded.setup.start_hash = verdict.hashes.first().map(|it| it.hash.clone()).unwrap_or_default();
     loaded.save_setup(tx);

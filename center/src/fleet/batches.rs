@@ -18,7 +18,7 @@ use super::{placement, recall};
 use crate::archive::results;
 use crate::core::Core;
 use crate::matches::{Event, Head, Loaded, Match, Progress};
-use crate::messages::{self, Upload, id_under};
+use crate::messages::{self, Snapshot, Upload, id_under};
 
 /// More than a server ever names.
 const MOST_PREDECESSORS: usize = 16;
@@ -98,6 +98,7 @@ impl Report {
                 == (next.last_frame > to.resumed_at)
                 && (marks.questions, marks.forfeited_seats) == (to.questions, to.forfeited_seats)
                 && to.upload_frame.is_none()
+                && self.wire.snapshot.is_none()
                 && !(to.is_last || to.is_suspended)
                 && self.names.is_none()
                 && !self.is_in_doubt;
@@ -193,6 +194,9 @@ fn take_heartbeat<'a>(
         region: batch.region.clone(),
         rooms: batch.open_rooms,
         capacity: batch.capacity,
+        game_load: batch.game_load,
+        game_capacity: batch.game_capacity,
+        programs: batch.programs.iter().map(hex::encode).collect(),
         spool_bytes: batch.spool_bytes,
         heard_at: now,
         life: Life::new(now, batch.uptime_ms, batch.has_stopped || is_posthumous(batch)),
@@ -303,6 +307,9 @@ fn take_chunk(
             if let Some(upload) = report.wire.upload.clone() {
                 let id = id_under(&loaded.record.id, play.upload_frames.len());
                 messages::put::<Upload>(tx, &id, upload);
+            }
+            if let Some(snapshot) = report.wire.snapshot.clone() {
+                messages::put::<Snapshot>(tx, &loaded.record.id, snapshot);
             }
             for event in report.names.clone().into_iter().chain([Event::Progressed(progress)]) {
                 loaded.apply(core, tx, now, event)?;

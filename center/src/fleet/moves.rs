@@ -17,6 +17,7 @@ use super::status::hosted_by;
 use crate::archive::results;
 use crate::core::Core;
 use crate::matches::{Event, HOSTED, Loaded, Match, MoveTerms};
+use crate::messages::{Kept, Snapshot};
 
 /// In a failover, an offer may wait behind those of all the server's other rooms.
 const TIME_PER_ROOM: Duration = Duration::from_millis(10);
@@ -41,7 +42,9 @@ pub(crate) fn evacuate(core: &Core, view: &Transaction<'_>, now: UnixMs) -> Resu
             core.store.write(|tx| {
                 let matches = Loaded::queries(page.records.iter().map(|it| &it.id[..]));
                 let logs = Query::logs(page.records.iter().map(|it| &it.room_id.0));
-                let rest = [logs, servers().query(), Query::log_writers([&dead.id[..]])];
+                let streamed = page.records.iter().filter(|it| it.is_streamed).map(|it| &it.id);
+                let snapshots = Query::ids::<Kept<Snapshot>>(streamed);
+                let rest = [logs, snapshots, servers().query(), Query::log_writers([&dead.id[..]])];
                 tx.prefetch(matches.into_iter().chain(rest))?;
                 let mut placer = core.placement.begin(clock);
                 let is_still_dead = placer.server(tx, &dead.id)?.is_some_and(is_dead);
@@ -95,17 +98,13 @@ pub(super) fn seek_server(
         _ => loaded.apply(core, tx, now, Event::OfferExpired)?,
     }
     let declined_by = loaded.record.room().map_or(&[][..], |room| &room.declined_by);
-    let event =
-        match placer.choose(tx, loaded.record.region.as_deref(), Some(&leaving), declined_by)? {
-            Some(server_id) => Event::MoveOfferedTo(MoveTerms {
-                server_id,
-                present_seats,
-                extra_time,
-                skips_epochs,
-            }),
-            // Those that refused may have room next time.
-            None => Event::MoveCalledOff,
-        };
+    let event = match placer.choose(tx, &loaded.record, Some(&leaving), declined_by)? {
+        Some(server_id) => {
+            Event::MoveOfferedTo(MoveTerms { server_id, present_seats, extra_time, skips_epochs })
+        }
+        // Those that refused may have room next time.
+        None => Event::MoveCalledOff,
+    };
     loaded.apply(core, tx, now, event)
 }
 

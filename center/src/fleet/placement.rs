@@ -8,18 +8,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tickwarden_api::{Invalid, RegionView, Regions};
+use tickwarden_proto::limits::USUAL_GAME_LOAD;
 use tickwarden_service::{Error, Result};
 use tickwarden_store::{Transaction, UnixMs};
 
 use super::Clock;
 use super::health::Health;
 use super::records::{Region, Server, all, servers};
+use crate::matches::Match;
 
 /// What one center remembers of its fleet between heartbeats.
 #[derive(Default)]
 pub(crate) struct Placement {
-    /// For each server, the time of a heartbeat and the rooms that it has been offered since.
-    offered: Mutex<BTreeMap<String, (UnixMs, u32)>>,
+    /// For each server, the time of a heartbeat and the rooms that it has been offered since: all, and
+    /// those of them that are streamed.
+    offered: Mutex<BTreeMap<String, (UnixMs, [u32; 2])>>,
     /// Those that this center has stored.
     regions: Mutex<BTreeSet<String>>,
 }
@@ -83,12 +86,12 @@ impl Placer<'_> {
         Ok(())
     }
 
-    /// The least loaded server that could take a room, in `region` if that is given. One that is
+    /// The least loaded server that could take this match's room, in its region if it has one. One that is
     /// `leaving` a server stays in that server's region if it can.
     pub(crate) fn choose(
         &mut self,
         tx: &Transaction<'_>,
-        region: Option<&str>,
+        record: &Match,
         leaving: Option<&str>,
         declined_by: &[String],
     ) -> Result<Option<String>> {
@@ -96,17 +99,22 @@ impl Placer<'_> {
         let (servers, mut offered) = (self.servers.iter().flatten(), lock(&self.placement.offered));
         let since_heartbeat = |server: &Server| match offered.get(&server.id) {
             Some(&(heard_at, rooms)) if heard_at >= server.heard_at => rooms,
-            _ => 0,
+            _ => [0; 2],
         };
         let home = servers.clone().find(|it| Some(&it.id[..]) == leaving).map(|it| &it.region);
         let best = servers
             .filter(|server| server.takes_rooms(self.clock) && server.rooms < server.capacity)
-            .filter(|server| region.is_none_or(|region| region == server.region))
+            .filter(|server| server.can_run(record))
+            .filter(|server| !record.is_streamed || server.game_load < server.game_capacity)
+            .filter(|server| record.region.as_ref().is_none_or(|region| *region == server.region))
             .filter(|server| Some(&server.id[..]) != leaving && !declined_by.contains(&server.id))
             .filter(|server| leaving.is_none() || server.health(self.clock) != Health::Lost)
             .min_by_key(|server| {
-                let rooms = u64::from(server.rooms) + u64::from(since_heartbeat(server));
-                let load = rooms * 1_000_000 / u64::from(server.capacity);
+                let [offered, streamed] = since_heartbeat(server).map(u64::from);
+                let rooms = u64::from(server.rooms) + offered;
+                let games = u64::from(server.game_load) + streamed * u64::from(USUAL_GAME_LOAD);
+                let share = |part: u64, of: u32| part * 1_000_000 / u64::from(of.max(1));
+                let load = share(rooms, server.capacity) + share(games, server.game_capacity);
                 let is_abroad = home.is_some_and(|home| *home != server.region);
                 let is_silent = server.health(self.clock) == Health::Lost;
                 (
@@ -118,7 +126,8 @@ impl Placer<'_> {
                 )
             });
         let Some(best) = best else { return Ok(None) };
-        let rooms = since_heartbeat(best).saturating_add(1);
+        let [all, streamed] = since_heartbeat(best);
+        let rooms = [all.saturating_add(1), streamed.saturating_add(record.is_streamed.into())];
         offered.insert(best.id.clone(), (best.heard_at, rooms));
         Ok(Some(best.id.clone()))
     }
@@ -152,8 +161,23 @@ pub(super) fn spare_rooms(tx: &Transaction<'_>, clock: Clock, of: &Server) -> Re
 
 /// The error for a match that no server took. A region that the fleet has never had is a mistake,
 /// which trying again would not mend.
-pub(crate) fn explain_no_server(tx: &Transaction<'_>, region: Option<&str>) -> Result<Error> {
-    let Some(region) = region else {
+pub(crate) fn explain_no_server(tx: &Transaction<'_>, record: &Match) -> Result<Error> {
+    let (mut fleet, game) = (tx.scan(&servers())?, &record.game);
+    fleet
+        .retain(|it| it.capacity > 0 && record.region.as_ref().is_none_or(|own| *own == it.region));
+    if !fleet.is_empty() && !fleet.iter().any(|server| server.can_run(record)) {
+        return Ok(match fleet.iter().any(|server| server.game_capacity > 0) {
+            true => Error::Unavailable(format!(
+                "no battle server has {game} installed, as a streamed match needs; copy the folder \
+                 that was published, unchanged, into the --games folder of one"
+            )),
+            false => {
+                let why = "cannot be streamed: each battle server is of release 0.1, or has --game-cores 0";
+                Invalid::at("netcode", why).into()
+            }
+        });
+    }
+    let Some(region) = record.region.as_deref() else {
         return Ok(Error::Unavailable("no battle server has room".into()));
     };
     let known = tx.page(&all::<Region>())?;

@@ -11,6 +11,7 @@ use tickwarden_store::{Column, Record, Scan, Store, Table, Transaction, UnixMs, 
 
 use super::Clock;
 use crate::core::Core;
+use crate::matches::Match;
 use crate::messages::id_under;
 
 /// Of each kind. A fleet that large would have outgrown its database long before.
@@ -25,6 +26,14 @@ pub(crate) struct Server {
     pub(crate) region: String,
     pub(crate) rooms: u32,
     pub(crate) capacity: u32,
+    /// What its streamed rooms' games take and may take, in microseconds of processor time a second.
+    #[serde(default)]
+    pub(crate) game_load: u32,
+    #[serde(default)]
+    pub(crate) game_capacity: u32,
+    /// The SHA-256 in hex of each that it has installed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) programs: Vec<String>,
     pub(crate) spool_bytes: u64,
     pub(crate) heard_at: UnixMs,
     #[serde(default)]
@@ -91,6 +100,12 @@ impl Server {
     /// Whether it has been silent this long while it could have been heard, directly or by its clients.
     pub(super) fn is_silent_for(&self, time: Duration, clock: Clock) -> bool {
         self.heard_at.max(self.alive_at).max(clock.listening_since) + time <= clock.now
+    }
+
+    /// Whether it could run this match's game, if it would have to.
+    pub(super) fn can_run(&self, record: &Match) -> bool {
+        let has_build = record.program.as_ref().is_none_or(|it| self.programs.contains(it));
+        !record.is_streamed || (self.game_capacity > 0 && has_build)
     }
 
     pub(super) fn takes_rooms(&self, Clock { now, listening_since }: Clock) -> bool {

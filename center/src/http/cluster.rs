@@ -64,6 +64,7 @@ async fn poll(State(service): Shared, Wire(poll): Wire<wire::OfferPoll>) -> Resu
 
 async fn batch(State(service): Shared, Wire(batch): Wire<wire::Batch>) -> Result<Vec<u8>> {
     validate_id("server_id", &batch.server_id)?;
+    validate_programs(&batch.programs)?;
     if !batch.region.is_empty() {
         validate_id("region", &batch.region)?;
     }

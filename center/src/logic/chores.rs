@@ -139,7 +139,7 @@ impl Chores {
             return false;
         };
         if !matches!(failure, Some(Error::Store(error)) if error.is_temporary()) {
-            let _ = lobby.conclude(&id, failure.map(Error::for_strangers).as_deref());
+            let _ = lobby.conclude(&id, failure);
         }
         true
     }

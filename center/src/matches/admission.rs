@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwarden_api::{MatchRequest, Verify};
+use tickwarden_api::{Invalid, MatchRequest, Verify};
 use tickwarden_proto::limits::PLACEMENT_TIMEOUT;
 use tickwarden_proto::wire;
 use tickwarden_service::{Error, Result};
@@ -103,7 +103,16 @@ impl NewMatch {
         let build = found.as_ref().map(games::sha256_of).transpose()?;
         let asked = request.to_header(core.random.number());
         let offline = asked.rules.and_then(|rules| rules.offline);
+        let is_streamed = asked.rules.is_some_and(|rules| rules.is_streamed);
+        if is_streamed && build.is_none() {
+            let why = format!("cannot be streamed: {game} has no build for a server to run");
+            return Err(Invalid::at("netcode", why).into());
+        } else if is_streamed && build.and_then(|it| core.known_views.has_view(&it)) == Some(false)
+        {
+            return Err(no_view(&game));
+        }
         let record = Match {
+            is_streamed,
             id: id.clone(),
             room_id: RoomKey(core.random.bytes()),
             request_digest,
@@ -171,4 +180,8 @@ pub(super) fn lacks_referee(tx: &Transaction<'_>, now: UnixMs, record: &Match) -
         Some(program) => Ok(!fleet::is_installed(tx, now, program)?),
         None => Ok(false),
     }
+}
+
+pub(super) fn no_view(game: &str) -> Error {
+    Invalid::at("netcode", format!("cannot be streamed: {game} has no `view`")).into()
 }

@@ -9,7 +9,7 @@ use tickwarden_proto::limits::{PLACEMENT_TIMEOUT, QUEUE_TIMEOUT, SERVER_LAPSED, 
 use tickwarden_service::{Batcher, Caller, Error, Result, Step};
 use tickwarden_store::{StoreError, Subscription, Transaction, UnixMs};
 
-use super::admission::{NewMatch, lacks_referee};
+use super::admission::{NewMatch, lacks_referee, no_view};
 use super::driver::{Loaded, topic};
 use super::machine::Event;
 use super::record::RoomKey;
@@ -157,7 +157,7 @@ impl Creation {
                 .ok_or_else(|| Error::Unavailable("the match was not created; try again".into()))?,
         };
         loop {
-            let event = match next_event(tx, placer, &loaded)? {
+            let event = match next_event(core, tx, placer, &loaded)? {
                 Ok(event) => event,
                 Err(Some(until)) => {
                     return Ok(Outcome::Waits { room_id: loaded.record.room_id, until });
@@ -175,24 +175,28 @@ impl Creation {
 /// What is to happen to a new match now. Otherwise it gives the time until which the match waits,
 /// or `None` once it is placed. A match that was rejected is an error.
 fn next_event(
+    core: &Core,
     tx: &Transaction<'_>,
     placer: &mut fleet::Placer<'_>,
-    Loaded { record, .. }: &Loaded,
+    loaded @ Loaded { record, .. }: &Loaded,
 ) -> Result<std::result::Result<Event, Option<UnixMs>>> {
     let fleet::Clock { now, listening_since } = placer.clock;
-    let vetted_by = record.created_at + VETTING_TIMEOUT;
+    // Such a match cannot go on untried, so it waits for as long as still leaves time to place it.
+    let may_lack_view = record.is_streamed && loaded.has_view(core) != Some(true);
+    let vetted_by = record.created_at + VETTING_TIMEOUT * if may_lack_view { 2 } else { 1 };
     let is_late = now >= record.created_at + PLACEMENT_TIMEOUT;
     let rejected = |why| Ok(Ok(Event::Rejected(why)));
     match &record.stage {
         Stage::Vetting if now < vetted_by => Ok(Err(Some(vetted_by))),
         Stage::Vetting if lacks_referee(tx, now, record)? => rejected(Rejection::NoReferee),
+        Stage::Vetting if may_lack_view => rejected(Rejection::NotVetted),
         Stage::Vetting => Ok(Ok(Event::Vetted)),
         &Stage::Placing(Placing { offer: Some((_, until)), .. }) if now < until => {
             Ok(Err(Some(until)))
         }
         Stage::Placing(Placing { offer: Some(_), .. }) => Ok(Ok(Event::OfferExpired)),
         Stage::Placing(Placing { declined_by, was_ignored, .. }) => {
-            match placer.choose(tx, record.region.as_deref(), None, declined_by)? {
+            match placer.choose(tx, record, None, declined_by)? {
                 Some(server_id) if !is_late => Ok(Ok(Event::OfferedTo(server_id))),
                 None if !is_late && now < listening_since + SERVER_LAPSED => {
                     Ok(Err(Some(now + WHILE_UNHEARD)))
@@ -210,7 +214,7 @@ fn next_event(
 fn explain(tx: &Transaction<'_>, record: &super::Match, why: &Rejection) -> Result<Error> {
     let game = &record.game;
     Ok(match why {
-        Rejection::NoServer => fleet::explain_no_server(tx, record.region.as_deref())?,
+        Rejection::NoServer => fleet::explain_no_server(tx, record)?,
         Rejection::NoAnswer => {
             Error::Unavailable("the battle servers that have room did not answer in time".into())
         }
@@ -219,6 +223,13 @@ fn explain(tx: &Transaction<'_>, record: &super::Match, why: &Rejection) -> Resu
             "no check server has {game} installed; copy the folder that was published, unchanged, \
              into the --games folder of one, whose log says whether it runs"
         )),
+        Rejection::NotVetted => Error::Unavailable(format!(
+            "no check server has tried the view of {game} in time; one may be compiling it, so try again"
+        )),
+        Rejection::NoView => no_view(game),
+        Rejection::OldReferee => {
+            Invalid::at("netcode", "cannot be streamed: a check server is of release 0.1").into()
+        }
         Rejection::ByGame(why) => {
             let Invalid { field, message } = Invalid::of_refusal(why);
             Invalid { field, message: format!("{game} cannot play this match: {message}") }.into()

@@ -68,6 +68,11 @@ impl Loaded {
         found.ok_or_else(|| Error::NotFound(format!("there is no match {id}")))
     }
 
+    /// Whether its build has a view, if this center knows.
+    pub(crate) fn has_view(&self, core: &Core) -> Option<bool> {
+        core.known_views.has_view(&self.header().build_sha256)
+    }
+
     pub(crate) fn header(&self) -> wire::Header {
         self.setup.header.clone().unwrap_or_default()
     }
@@ -269,7 +274,9 @@ impl Loaded {
         let evidence =
             (offer.head.chunks + 1).saturating_mul(CHUNK_BYTES + CHUNK_BYTES_PER_SEAT * seats);
         let is_size_known = log_bytes > 0 || offer.head.last_frame == 0;
+        let read = || tx.unchecked(|tx| messages::get::<Snapshot>(tx, &self.record.id));
         Ok(Some(wire::Resumption {
+            snapshot: self.record.is_streamed.then(read).transpose()?.flatten(),
             moves: forked.into_iter().chain(made).chain([this]).collect(),
             present_seats: offer.present_seats,
             orders: Some(self.orders()),

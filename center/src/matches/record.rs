@@ -62,6 +62,9 @@ pub(crate) struct Match {
     /// Set for an offline run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) deadline: Option<UnixMs>,
+    /// Whether its battle server runs the game.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_streamed: bool,
     pub(crate) stage: Stage,
 }
 

@@ -48,6 +48,11 @@ pub(crate) struct Placing {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Rejection {
     ByGame(String),
+    /// These three are of a streamed match: its game has no view, the check server that tried it knows of
+    /// none, or no check server has said in time.
+    NoView,
+    OldReferee,
+    NotVetted,
     /// No battle server has room.
     NoServer,
     /// Those that had room did not answer in time.

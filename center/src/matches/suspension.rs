@@ -60,14 +60,12 @@ fn offer(
     let (record, clock) = (&loaded.record, core.clock(now));
     let declined_by =
         if let Stage::Suspended(room) = &record.stage { &room.declined_by[..] } else { &[] };
-    let Some(server_id) =
-        core.placement.begin(clock).choose(tx, record.region.as_deref(), None, declined_by)?
-    else {
+    let Some(server_id) = core.placement.begin(clock).choose(tx, record, None, declined_by)? else {
         // Those that refused may have room next time.
         loaded.apply(core, tx, now, Event::MoveCalledOff)?;
         return Ok(match now < clock.listening_since + SERVER_LAPSED {
             true => Ok(Poll::Pending(Some(now + WHILE_UNHEARD))),
-            false => Err(fleet::explain_no_server(tx, loaded.record.region.as_deref())?),
+            false => Err(fleet::explain_no_server(tx, &loaded.record)?),
         });
     };
     // No client has frames to hand in, and the store may have forgotten an earlier offer.

@@ -51,7 +51,7 @@ pub(crate) fn of(tx: &Transaction<'_>, loaded: &Loaded, tickets: Tickets) -> Res
         state: record.state(),
         game: record.game.clone(),
         created_unix_ms: record.created_at.0,
-        netcode: rules.offline.map_or(Netcode::Lockstep, |_| Netcode::Offline),
+        netcode: Netcode::of(&rules),
         deadline_unix_ms: record.deadline.map(|deadline| deadline.0),
         from: header.from.as_ref().map(Into::into),
         ended_unix_ms: record.ended().map(|ended| ended.at.0),

@@ -130,6 +130,7 @@ impl OldMatch {
             check_jobs: self.check_jobs,
             fork: None,
             deadline: None,
+            is_streamed: false,
             stage,
         };
         if let Some(OldJob { purpose, queued_at, attempts, lease, questions }) = self.job {

@@ -63,8 +63,11 @@ impl<'a> Horizon<'a> {
             }
             _ => None,
         };
+        // The seed would tell a player's friend what has been dealt.
+        let is_secret = record.is_streamed && self.delay_s > 0 && horizon == 0;
+        let header = setup.header.as_ref().filter(|_| after == 0 && !is_secret);
         let feed = wire::Feed {
-            setup: setup.header.as_ref().filter(|_| after == 0).and_then(|it| it.setup.clone()),
+            setup: header.and_then(|it| it.setup.clone()),
             delay_s: self.delay_s,
             frames: page.into(),
             horizon,

@@ -97,7 +97,7 @@ impl Desk {
         self.heartbeat("a", "", 0, vec![]);
         let caller = self.ask(new);
         assert!(self.outcome(caller).is_none());
-        self.vet(wire::Verdict::default());
+        self.vet(wire::Verdict { has_view: true, ..Default::default() });
         assert!(self.outcome(caller).is_none());
         self.answer("a", "host:1");
         self.outcome(caller).unwrap().unwrap();
@@ -128,6 +128,7 @@ impl Desk {
             region,
             open_rooms,
             capacity: 10,
+            game_capacity: 1_000_000,
             reports,
             ..Default::default()
         };

@@ -15,6 +15,7 @@ mod migration;
 mod moving;
 mod orders;
 mod programs;
+mod streamed;
 mod watch;
 
 use std::time::Duration;

@@ -64,6 +64,7 @@ on_every_store!(
     a_spectator_gets_no_frame_newer_than_the_delay_wherever_it_asks_from,
     the_last_frames_and_the_result_wait_out_the_delay,
     a_snapshot_waits_out_the_delay_too,
+    so_does_the_setup_of_a_streamed_match,
     a_long_log_comes_in_pages_with_no_gap,
     a_pass_opens_only_its_own_match,
     only_a_full_page_by_the_key_may_be_cached_and_it_stays_the_same,
@@ -175,4 +176,15 @@ fn many_spectators_cost_the_store_what_one_does_and_hear_at_once_of_a_deletion(k
     assert_eq!(desk.feed(pass.clone(), 0).0.end, Some(End::IsCancelled(true)));
     desk.delete("m").unwrap();
     assert!(matches!(desk.watch("m", pass, Some(0)), Err(Error::Unauthorized(_))));
+}
+
+fn so_does_the_setup_of_a_streamed_match(kind: Kind) {
+    let terms = r#""netcode": "streamed", "frame_rate": 10, "spectator_delay_s": 3,"#;
+    let mut desk = Desk::placed_with(kind, terms);
+    let has_setup =
+        |desk: &Desk| desk.feed(Credential::Pass(Some(desk.pass())), 0).0.setup.is_some();
+    desk.play(0..3, b"", false);
+    assert!(!has_setup(&desk));
+    desk.play(3..4, b"", false);
+    assert!(has_setup(&desk));
 }

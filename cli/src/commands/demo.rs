@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{ValueEnum, value_parser};
-use tickwarden_api::Verify;
+use tickwarden_api::{Netcode, Verify};
 use tickwarden_judge::Outcome;
 use tickwarden_proto::{FrameNo, Seat};
 use tickwarden_system::Conditions;
@@ -19,6 +19,9 @@ pub(crate) struct Args {
     /// In 2v2, seats 0 and 1 are team 0
     #[arg(long, default_value = "2v2")]
     mode: Mode,
+    /// Where the game runs
+    #[arg(long, default_value = "lockstep")]
+    netcode: LiveNetcode,
     /// The seed of the game and the bots. Commands still land as the network brings them
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -62,6 +65,14 @@ enum Mode {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+enum LiveNetcode {
+    /// On every client
+    Lockstep,
+    /// On the battle server, which sends each seat only what it may see
+    Streamed,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 enum Policy {
     /// The referee runs every match again
     Always,
@@ -92,6 +103,10 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         speed: args.speed,
         transport: args.transport.into(),
         conditions: Conditions::new(args.latency, args.jitter, args.loss),
+        netcode: match args.netcode {
+            LiveNetcode::Lockstep => Netcode::Lockstep,
+            LiveNetcode::Streamed => Netcode::Streamed,
+        },
         verify: match args.verify {
             Policy::Always => Verify::Always,
             Policy::Disputes => Verify::Disputes,

@@ -107,6 +107,13 @@ std::vector<uint8_t> save(const Game &game) {
     return bytes;
 }
 
+// All that a seat of a streamed match is sent. The random state would tell where each coin will be.
+std::vector<uint8_t> view(const Game &game) {
+    Game seen{game.field, game.runners, {}};
+    seen.field.random = 0;
+    return save(seen);
+}
+
 bool load(Game &game, TwReader input) {
     if (input.left <= sizeof(Field) || (input.left - sizeof(Field)) % sizeof(Runner) != 0) {
         return false;
@@ -147,8 +154,9 @@ const uint8_t *game_call(void *state, uint32_t call, const uint8_t *input, size_
         step(game, reader, reply);
         break;
     case TW_CALL_HASH:
-    case TW_CALL_SAVE: {
-        std::vector<uint8_t> bytes = save(game);
+    case TW_CALL_SAVE:
+    case TW_CALL_VIEW: {
+        std::vector<uint8_t> bytes = call == TW_CALL_VIEW ? view(game) : save(game);
         (call == TW_CALL_HASH ? tw_write_hash : tw_write)(&reply, bytes.data(), bytes.size());
         break;
     }

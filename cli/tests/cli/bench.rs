@@ -100,6 +100,17 @@ fn sim_holds_its_armies_at_their_sizes() {
 }
 
 #[test]
+fn stream_keeps_to_5_kb_a_second_and_its_traffic_grows_no_faster_than_its_views() {
+    let figures = bench("stream --matches 2 --seconds 2");
+    assert_measured(&figures, &["matches_per_core", "delivered", "lockstep_lateness_p99_ms"]);
+    assert_within(&figures, "/scenes/0/down_bytes_per_s", 1000.0..=5000.0);
+    let growth = |key| [1, 0].map(|at| figures["scenes"][at][key].as_f64().unwrap());
+    let [traffic, seen] =
+        ["down_bytes_per_s", "units_seen"].map(growth).map(|[large, small]| large / small);
+    assert!(traffic <= seen * 1.1, "{figures}");
+}
+
+#[test]
 fn verify_proves_its_match_both_ways() {
     let figures = bench("verify --minutes 1");
     assert!((150..250).contains(&figures["units"].as_u64().unwrap()), "{figures}");

@@ -17,6 +17,7 @@ const GAME: &str = r#"(module
     (data (i32.const 20) "\10")                            ;; 16: a hash, which is the state
     (data (i32.const 68) "\0a\00\00\00\02\00\00\00\01\01") ;; 64: a draw
     (data (i32.const 132) "\0b\00\00\00{\"score\":0}")     ;; 128: a description
+    (data (i32.const 192) "\02")                           ;; 192: not supported
     (global $end (mut i32) (i32.const 0))
     (func (export "tw_abi_version") (result i32) i32.const 1)
     (func (export "tw_input") (param $length i32) (result i32)
@@ -25,6 +26,8 @@ const GAME: &str = r#"(module
     (func $score (result i32) (i32.load8_u (i32.const 24)))
     (func $bonus (result i32) (i32.load8_u (i32.const 25)))
     (func (export "tw_call") (param $call i32) (result i32)
+        ;; view
+        (if (i32.gt_u (local.get $call) (i32.const 6)) (then (return (i32.const 192))))
         (block $describe (block $load (block $state (block $step (block $start
             (br_table $start $start $step $state $state $load $describe (local.get $call)))
             (i32.store8 (i32.const 24) (i32.const 0)) ;; reset

@@ -21,6 +21,7 @@ mod own_game;
 mod replay;
 mod serve;
 mod server;
+mod streamed;
 
 use std::path::Path;
 use std::process::{Command, Output};

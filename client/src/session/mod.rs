@@ -200,12 +200,23 @@ impl<S: Simulation> Session<S> {
         self.playback.log.get(number)
     }
 
+    /// The newest frame that has arrived, or whose view has.
+    pub fn held(&self) -> FrameNo {
+        self.playback.held()
+    }
+
+    /// Whether the server runs the game, and sends only this seat's views. That is known from its welcome.
+    pub fn is_streamed(&self) -> bool {
+        self.playback.views.is_some()
+    }
+
     /// What it is doing.
     pub fn status(&self) -> Status {
         match self.link.phase() {
             _ if self.offline.is_some() => self.offline_status(),
             _ if self.is_finished => Status::Finished,
             _ if self.leave_at.is_some() => Status::Ending,
+            Some(Phase::Started) if !self.playback.has_state() => Status::Loading,
             Some(Phase::Started) if self.is_repairing() => Status::Repairing,
             Some(Phase::Started) if self.catch_up().is_some() => Status::CatchingUp,
             Some(Phase::Started) if self.pause.is_some() => Status::Paused,
@@ -274,10 +285,11 @@ impl<S: Simulation> Session<S> {
         else {
             return self.link.report(Kind::Progress(self.progress.min(99).into()));
         };
-        let (game, start_hash) = (self.game.clone(), start_hash.0.into());
+        let (game, is_streamed) = (self.game.clone(), self.is_streamed());
         self.link.report(Kind::Loaded(wire::Loaded {
             game,
-            start_hash,
+            start_hash: if is_streamed { Vec::new() } else { start_hash.0.into() },
+            awaits_command: is_streamed.then(|| self.commands.first_awaited()),
             frames_held: self.playback.log.last().0,
             follows_moves: !self.ticket.centers.is_empty(),
             inflates: true,
@@ -297,6 +309,7 @@ impl<S: Simulation> Session<S> {
     fn claim(&mut self) {
         if let Some(ending) = &self.playback.ending
             && self.link.phase() >= Some(Phase::Loaded)
+            && !self.is_streamed()
         {
             self.link.report(Kind::Claim(ending.claim()));
         }
@@ -357,7 +370,7 @@ impl<S: Simulation> Session<S> {
     fn report_hash(&mut self, now: Time) -> Result<(), Error> {
         let frame = self.playback.frame;
         if frame > self.hashed_through
-            && !self.is_repairing()
+            && !(self.is_repairing() || self.is_streamed())
             && frame.0.is_multiple_of(self.hash_every)
             && self.can_report()
         {
@@ -382,12 +395,19 @@ impl<S: Simulation> Session<S> {
 
     fn check_finished(&mut self, now: Time) -> Result<(), Error> {
         if self.playback.ending.is_none() {
+            let is_cut = |closed: &wire::Closed| {
+                matches!(
+                    closed.closing.unwrap_or_default().cause(),
+                    Cause::Interrupted | Cause::GameFailed
+                )
+            };
             let is_played_out = |closed: &wire::Closed| {
-                self.playback.frame.0 >= closed.last_frame
+                (self.playback.frame.0 >= closed.last_frame && self.playback.frames_due() == 0)
                     || (self.link.phase().is_none() && !self.playback.has_work())
+                    || (self.is_streamed() && is_cut(closed))
             };
             let Some(closed) = self.closed.filter(is_played_out) else { return Ok(()) };
-            if closed.closing.unwrap_or_default().cause() == Cause::Interrupted {
+            if is_cut(&closed) {
                 return Err(Error::Interrupted);
             }
         }

@@ -228,8 +228,12 @@ impl<S: Simulation> Session<S> {
         else {
             return Ok(());
         };
-        let (held, kept) = (self.playback.log.last(), self.playback.log.last().min(FrameNo(frame)));
-        self.commands.roll_back(self.own_commands_after(kept), kept, *next_command);
+        let (held, kept) = (self.playback.held(), self.playback.held().min(FrameNo(frame)));
+        let void = match self.is_streamed() {
+            true => self.commands.take_kept(*next_command),
+            false => self.own_commands_after(kept),
+        };
+        self.commands.roll_back(void, kept, *next_command);
         let state = self.history.go_back_to(FrameNo(frame));
         self.playback.cut(FrameNo(frame), state)?;
         self.recent_hashes.retain(|&(hashed, _)| hashed.0 <= frame);

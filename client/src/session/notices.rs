@@ -12,6 +12,7 @@ use tickwarden_sim_core::{Entry, FrameNo, Seat, Simulation};
 
 use super::server_link::Phase;
 use super::{Route, Session};
+use crate::view_buffer::ViewBuffer;
 use crate::{Audience, Chat, DeclineReason, Error, Event, Lag};
 
 /// Events kept for a game that does not ask for them. The oldest make way.
@@ -33,15 +34,29 @@ impl<S: Simulation> Session<S> {
                 self.take_notice(now, notice)?;
             }
         }
+        if self.is_streamed() {
+            self.take_views()?
+        } else {
+            self.take_frames()?
+        }
+        if self.link.phase() == Some(Phase::Started) {
+            self.commands.forget_unanswered(self.playback.held());
+        }
+        while let Some(refusal) = self.commands.next_orphaned() {
+            self.push_event(Event::Refused(refusal));
+        }
+        Ok(())
+    }
+
+    fn take_frames(&mut self) -> Result<(), Error> {
         while let Some(frame) = self.link.next_message(Lane::Play)? {
-            let mut spent = 0;
+            let (landed, period, mut spent) =
+                (self.playback.held().next(), self.playback.pacer.period, 0);
             for logged in log::entries(frame, self.playback.seats()) {
                 let logged = logged.map_err(Error::protocol)?;
                 if let Entry::Command { seat, bytes } = logged.entry
                     && seat == self.ticket.seat
                 {
-                    let (landed, period) =
-                        (self.playback.log.last().next(), self.playback.pacer.period);
                     for aim in self.commands.aims_through(logged.number) {
                         self.input.note_landing(aim, landed, period);
                     }
@@ -50,14 +65,25 @@ impl<S: Simulation> Session<S> {
                 }
             }
             self.playback.log.push(frame)?;
-            self.commands.account_for(self.playback.log.last(), spent);
+            self.commands.account_for(landed, spent);
         }
-        self.tail.take_tags(self.link.tags(), self.location.played, self.playback.log.last());
-        if self.link.phase() == Some(Phase::Started) {
-            self.commands.forget_unanswered(self.playback.log.last());
-        }
-        while let Some(refusal) = self.commands.next_orphaned() {
-            self.push_event(Event::Refused(refusal));
+        self.tail.take_tags(self.link.tags(), self.location.played, self.playback.held());
+        Ok(())
+    }
+
+    fn take_views(&mut self) -> Result<(), Error> {
+        while let Some(message) = self.link.next_message(Lane::Play)?
+            && let Some(views) = &mut self.playback.views
+        {
+            let Some(view) = views.take(message)? else { continue };
+            for (number, frames_ago) in view.commands.into_iter().zip(view.frames_ago) {
+                let landed = FrameNo(view.frame.saturating_sub(frames_ago));
+                for aim in self.commands.aims_through(number) {
+                    self.input.note_landing(aim, landed, self.playback.pacer.period);
+                }
+                self.commands.confirm_and_keep(number);
+            }
+            self.commands.set_spent(view.budget_spent);
         }
         Ok(())
     }
@@ -85,6 +111,7 @@ impl<S: Simulation> Session<S> {
             Kind::Started(_) => {
                 return Err(Error::protocol("the match started before this client loaded"));
             }
+            Kind::Repair(_) | Kind::Snapshot(_) if self.is_streamed() => {}
             Kind::Repair(order) => self.take_repair_order(order)?,
             Kind::Snapshot(part) if self.awaits_repair_snapshot() => {
                 self.take_repair_snapshot(part)?
@@ -186,8 +213,10 @@ impl<S: Simulation> Session<S> {
         self.tail.welcome(self.playback.log.last());
         if self.playback.setup().is_none() {
             let period = Duration::from_micros(welcome.frame_period_us.into());
+            self.playback.views = welcome.is_streamed.then(ViewBuffer::new);
             self.playback.begin(setup, Some(period))?;
         }
+        self.playback.views.iter_mut().for_each(ViewBuffer::begin_connection);
         (self.hash_every, self.server_inflates) = (welcome.hash_every, welcome.inflates);
         self.hashed_through = FrameNo(welcome.hashed_through);
         self.abandon_after = Duration::from_secs(welcome.abandon_after_s.into());

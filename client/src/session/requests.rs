@@ -73,7 +73,7 @@ impl<S: Simulation> Session<S> {
         lifetime: Option<Duration>,
     ) -> Result<CommandNo, SendError> {
         self.check_playing().and(self.check_backlog())?;
-        let (held, pacer) = (self.playback.log.last(), &self.playback.pacer);
+        let (held, pacer) = (self.playback.held(), &self.playback.pacer);
         // By the clock, so that a command given during an outage has its whole lifetime.
         let by_clock = pacer.newest_by_clock().filter(|_| !pacer.is_stopped).unwrap_or(0.0);
         let newest = by_clock.max(held.max(self.playback.history).0.into());
@@ -95,7 +95,7 @@ impl<S: Simulation> Session<S> {
         let can_send = self.link.phase() == Some(Phase::Started)
             && self.pause.is_none()
             && self.check_playing().and(self.check_backlog()).is_ok();
-        let held = self.playback.log.last();
+        let held = self.playback.held();
         let aim = target.unwrap_or(held.next());
         if let Some(value) = self.input.due(now).filter(|_| can_send)
             && let Ok(command) = self.commands.add_input(value, held, aim)

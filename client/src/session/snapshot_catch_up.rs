@@ -43,7 +43,8 @@ impl<S: Simulation> Session<S> {
         let is_over_budget = self.catch_up().is_some()
             && self.playback.frames_due() > 0
             && self.link.phase() == Some(Phase::Started)
-            && !self.awaits_repair_snapshot();
+            && !self.awaits_repair_snapshot()
+            && !self.is_streamed();
         let frame = self.playback.frame;
         self.snapshot_catch_up = match self.snapshot_catch_up {
             SnapshotCatchUp::Unusable => return,

@@ -104,7 +104,7 @@ impl<S: Simulation, V> Spectator<S, V> {
             () if playback.wanted_assets().is_some() => Status::Loading,
             () if result.is_some() && playback.frames_behind() == 0 => Status::Finished,
             () if *is_disconnected => Status::Reconnecting,
-            () if playback.setup().is_none() => Status::Connecting,
+            () if self.watch.delay.is_none() => Status::Connecting,
             () if playback.ending.is_some() => Status::Ending,
             () if playback.catch_up().is_some() => Status::CatchingUp,
             () if playback.frame == FrameNo::START => Status::Loading,
@@ -197,7 +197,8 @@ impl<S: Simulation> Watch<S> {
     }
 
     fn take_feed(&mut self, feed: wire::Feed) -> Result<(), Error> {
-        if self.playback.setup().is_none() {
+        // A streamed match keeps its setup back until it has a frame to show.
+        if self.playback.setup().is_none() && (feed.setup.is_some() || !feed.frames.is_empty()) {
             self.playback.begin(&feed.setup.unwrap_or_default(), None)?;
         }
         for frame in log::frames(&feed.frames) {

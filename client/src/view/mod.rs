@@ -14,7 +14,8 @@ pub use smoother::Smoother;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct View<'a, V> {
-    /// The picture of the frame before `frame`. After a jump it is `current` again.
+    /// The picture of the frame before `frame`, or of the last view if a streamed match has skipped some.
+    /// After a jump it is `current` again.
     pub previous: &'a V,
     /// The picture of `frame`.
     pub current: &'a V,
@@ -34,11 +35,11 @@ struct Pictures<V> {
 impl<V> Pictures<V> {
     const NONE: Self = Self { previous: None, current: None, fraction: 0.0 };
 
-    fn add(&mut self, frame: FrameNo, take: impl FnOnce() -> V) {
+    /// The present picture becomes the previous one if it is of the frame `previous`.
+    fn add(&mut self, previous: FrameNo, frame: FrameNo, take: impl FnOnce() -> V) {
         if self.current.as_ref().is_none_or(|(last, _)| *last != frame) {
             let last = self.current.replace((frame, take()));
-            self.previous =
-                last.filter(|(last, _)| last.next() == frame).map(|(_, picture)| picture);
+            self.previous = last.filter(|(last, _)| *last == previous).map(|(_, picture)| picture);
         }
     }
 
@@ -102,9 +103,10 @@ impl<S: Simulation, V> Screen<S, V> {
         if std::mem::replace(&mut self.rewinds, playback.rewinds) != playback.rewinds {
             self.confirmed = Pictures::NONE;
         }
-        if playback.start.is_some() {
-            self.confirmed.add(playback.frame, || (self.picture)(&playback.simulation));
-            self.confirmed.fraction = playback.pacer.playhead.fraction(playback.frame);
+        if playback.has_state() {
+            let take = || (self.picture)(&playback.simulation);
+            self.confirmed.add(playback.previous, playback.frame, take);
+            self.confirmed.fraction = playback.fraction();
         }
     }
 

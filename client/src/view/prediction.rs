@@ -1,13 +1,13 @@
 //! A second copy of the game, at the frame in which a command given now will land. It runs the
 //! frames that wait in the buffer, and then guesses: this seat's pending commands, and nothing from
 //! others, whose held inputs therefore stay as they are. When a guess turns out wrong, it starts again
-//! from the confirmed state.
+//! from the confirmed state. In a streamed match it starts again from each view as that arrives.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use tickwarden_proto::{log, wire};
-use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Seat, Simulation};
+use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Seat, Simulation, view};
 
 use super::{Pictures, View};
 use crate::commands::is_input;
@@ -50,6 +50,8 @@ pub(super) struct Prediction<S, V> {
 struct Run {
     /// That of the playback then.
     rewinds: u32,
+    /// The frame of the view that it was given, in a streamed match.
+    view: Option<FrameNo>,
     frame: FrameNo,
     has_ended: bool,
     /// The frames that it ran before they had arrived.
@@ -94,10 +96,11 @@ impl<S: Simulation, V> Prediction<S, V> {
             Some(run) => run,
             None => self.reload(playback)?,
         };
-        run.guesses.retain(|(frame, _)| *frame > playback.log.last());
+        run.guesses.retain(|(frame, _)| *frame > playback.held());
         loop {
             if run.frame.next() >= target || run.has_ended {
-                self.pictures.add(run.frame, || picture(&self.game));
+                self.pictures
+                    .add(FrameNo(run.frame.0.saturating_sub(1)), run.frame, || picture(&self.game));
             }
             if run.frame >= target || run.has_ended {
                 break;
@@ -115,7 +118,10 @@ impl<S: Simulation, V> Prediction<S, V> {
         playback: &Playback<S>,
         clock: PredictionClock,
     ) -> Option<FrameNo> {
-        let (pacer, first_unknown) = (&playback.pacer, f64::from(playback.log.last().next().0));
+        if playback.views.as_ref().is_some_and(|views| views.newest.is_none()) {
+            return None;
+        }
+        let (pacer, first_unknown) = (&playback.pacer, f64::from(playback.held().next().0));
         let furthest = f64::from(playback.frame.0.saturating_add(MAX_LEAD));
         let newest = pacer
             .newest_by_clock()
@@ -142,6 +148,7 @@ impl<S: Simulation, V> Prediction<S, V> {
             None => self.guess(*frame, playback, input) == *guess,
         };
         run.rewinds == playback.rewinds
+            && run.view.is_none_or(|frame| frame == playback.held())
             && run.frame >= playback.frame
             && run.guesses.iter().all(stands)
     }
@@ -153,7 +160,7 @@ impl<S: Simulation, V> Prediction<S, V> {
         playback: &Playback<S>,
         input: &PredictionInput<'_>,
     ) -> Vec<u8> {
-        let (first_unknown, mut entries) = (playback.log.last().next(), Vec::new());
+        let (first_unknown, mut entries) = (playback.held().next(), Vec::new());
         let is_due = |command: &&wire::Command| {
             let shown_in = self.shown_in.get(&command.number).copied().unwrap_or_default();
             let has_expired = (1..frame.0).contains(&command.last_frame);
@@ -170,18 +177,22 @@ impl<S: Simulation, V> Prediction<S, V> {
     }
 
     fn reload(&mut self, playback: &mut Playback<S>) -> Result<Run, Fault> {
+        let newest = playback.views.as_ref().and_then(|views| views.newest.as_ref());
         if let Some((setup, _)) = playback.start.as_ref().filter(|_| !self.is_started) {
-            self.game.start(setup)?;
+            match newest {
+                Some(_) => view::prepare(&mut self.game, setup)?,
+                None => self.game.start(setup)?,
+            }
             self.is_started = true;
         }
-        self.game.load(&playback.simulation.save()?)?;
+        let view = newest.map(|_| playback.held());
+        match newest {
+            Some(snapshot) => self.game.load(snapshot)?,
+            None => self.game.load(&playback.simulation.save()?)?,
+        }
         self.pictures = Pictures::NONE;
-        Ok(Run {
-            rewinds: playback.rewinds,
-            frame: playback.frame,
-            has_ended: false,
-            guesses: Vec::new(),
-        })
+        let (rewinds, frame) = (playback.rewinds, view.unwrap_or(playback.frame));
+        Ok(Run { rewinds, view, frame, has_ended: false, guesses: Vec::new() })
     }
 
     fn step(

@@ -6,6 +6,8 @@ use tickwarden_sim_core::{EntityId, Fx, Vec2};
 use crate::Troop;
 
 /// A seat's order. One that cannot be obeyed changes nothing.
+///
+/// It names units by their ids in the seat's view; see [`Skirmish::with_aliases`](crate::Skirmish::with_aliases).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
     /// Walk there, ignoring enemies. Barracks pass this on to the troops that they train.

@@ -11,6 +11,7 @@
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types, clippy::disallowed_methods)]
 
+mod aliases;
 pub mod bot;
 #[cfg(not(target_arch = "wasm32"))]
 mod builds;
@@ -30,6 +31,7 @@ mod systems;
 mod units;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod version_1;
+mod view;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use builds::BUILDS;

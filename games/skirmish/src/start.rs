@@ -44,6 +44,7 @@ pub(crate) fn new_match(setup: &Setup) -> Result<Skirmish, Refusal> {
         next_wave_at: rules.waves.first_ms,
         sight: TEAMS.map(|_| fog::nothing_seen(&map)),
         rng: Rng::with_stream(setup.seed, PLAY_STREAM),
+        aliases: Some(Default::default()),
         flow_fields: Default::default(),
         index: Default::default(),
         hits: Vec::new(),
@@ -64,6 +65,7 @@ pub(crate) fn new_match(setup: &Setup) -> Result<Skirmish, Refusal> {
     muster(&mut game);
     camps::run(&mut game);
     fog::lift(&mut game);
+    game.update_aliases();
     Ok(game)
 }
 

@@ -1,13 +1,16 @@
 use serde::{Deserialize, Serialize};
 use tickwarden_sim_core::{EntityId, Frame, Game, Outcome, Refusal, Rng, Seat, Setup, Team, Vec2};
 
+use crate::aliases::Aliases;
 use crate::index::Index;
 use crate::map::{Cell, CellSet, Map};
 use crate::paths::{FlowFields, Route};
 use crate::projectile::Hit;
 use crate::rules::{Rules, percent_of};
 use crate::systems::fog;
-use crate::{Clock, Kind, Millis, Order, Player, Projectile, Units, snapshot, start, systems};
+use crate::{
+    Clock, Kind, Millis, Order, Player, Projectile, Units, snapshot, start, systems, view,
+};
 
 /// The two sides.
 pub const TEAMS: [Team; 2] = [Team(0), Team(1)];
@@ -39,6 +42,8 @@ pub struct Skirmish {
     /// The tiles that each team can see.
     pub(crate) sight: [CellSet; 2],
     pub(crate) rng: Rng,
+    /// A view has none, since its ids are the aliases. It comes last, for `version_1`.
+    pub(crate) aliases: Option<Aliases>,
 
     /// Routes that were worked out lately. They are the same when worked out anew.
     #[serde(skip)]
@@ -65,12 +70,25 @@ pub struct Camp {
 }
 
 impl Game for Skirmish {
+    const TEAMS_SHARE_VIEWS: bool = true;
+
     fn start(setup: &Setup) -> Result<Self, Refusal> {
         start::new_match(setup)
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Option<Outcome> {
         systems::run(self, frame)
+    }
+
+    fn view(&self, seat: Seat) -> Option<Self> {
+        Some(view::of_team(self, self.players.get(seat.index())?.team))
+    }
+
+    /// A client that predicts loads a state on every frame, and would plan every route anew.
+    fn inherit(&mut self, replaced: &Self) {
+        if (self.map.ground(), self.map.open()) == (replaced.map.ground(), replaced.map.open()) {
+            self.flow_fields.clone_from(&replaced.flow_fields);
+        }
     }
 
     fn loaded(&mut self) -> Result<(), Refusal> {

@@ -4,7 +4,7 @@ use serde_json::Value;
 use tickwarden_proto::replay::Replay;
 use tickwarden_proto::{FrameNo, Header, Seat};
 
-use crate::{Invalid, MatchRequest, OnMissing};
+use crate::{Invalid, MatchRequest, Netcode, OnMissing};
 
 /// Gives `own` the source's value, which is the only one that it may have.
 fn inherit<T: PartialEq>(
@@ -48,6 +48,7 @@ impl MatchRequest {
         inherit("input_bytes_per_s", &mut self.input_bytes_per_s, Some(input.bytes_per_s))?;
         inherit("max_command_bytes", &mut self.max_command_bytes, Some(input.max_command_bytes))?;
         self.verify.get_or_insert(rules.verify().into());
+        self.netcode = self.netcode.or(rules.is_streamed.then_some(Netcode::Streamed));
         self.hash_every.get_or_insert(rules.hash_every);
         self.load_timeout_s.get_or_insert(rules.load_timeout_s);
         self.abandon_after_s.get_or_insert(rules.abandon_after_s);

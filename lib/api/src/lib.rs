@@ -42,7 +42,7 @@ pub use signing_keys::{KeyView, Keys};
 pub use syntax::not_toml;
 pub use tickwarden_http::{
     AssetCache, ClientError, Invalid, Key, MatchState, Problem, RouteView, RouteWait,
-    RouteWaitCause, center_urls, decode_text, trust, validate_id,
+    RouteWaitCause, center_urls, decode_text, if_found, trust, validate_id,
 };
 pub use tickwarden_judge::ForkPoint;
 pub use view::{

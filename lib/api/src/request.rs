@@ -74,8 +74,21 @@ pub enum Netcode {
     /// On every client, by the frames that a room sends.
     #[default]
     Lockstep,
+    /// On the battle server, which sends each seat only its view.
+    Streamed,
     /// On one client, alone, which uploads the log afterwards.
     Offline,
+}
+
+impl Netcode {
+    /// That of a match with these rules.
+    pub fn of(rules: &wire::Rules) -> Self {
+        match rules.offline {
+            Some(_) => Self::Offline,
+            None if rules.is_streamed => Self::Streamed,
+            None => Self::Lockstep,
+        }
+    }
 }
 
 /// One seat of a new match.
@@ -254,6 +267,7 @@ impl MatchRequest {
                 input: Some(
                     self.size().input_limits(self.input_bytes_per_s, self.max_command_bytes),
                 ),
+                is_streamed: self.netcode == Some(Netcode::Streamed),
                 offline: self.is_offline().then(|| wire::OfflineRules {
                     deadline_s: self.deadline_s.unwrap_or(DEFAULT_DEADLINE_S),
                     max_speed: self.max_speed.unwrap_or(0.0),

@@ -233,6 +233,12 @@ pub struct Report {
     pub moves: Vec<MoveView>,
     /// Why its room closed, if the log says.
     pub closed_by: Option<ClosedBy>,
+    /// Where its game ran.
+    #[serde(default)]
+    pub netcode: Netcode,
+    /// Why the battle server could not go on with a streamed match's game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server_failure: Option<String>,
     /// The number of the latest result, once it is finished.
     pub revision: Option<u32>,
     /// That result.

@@ -103,6 +103,11 @@ impl Build {
         self.sha256
     }
 
+    /// Whether it runs as a child process.
+    pub fn is_program(&self) -> bool {
+        self.folder().is_some()
+    }
+
     /// How it has ceased to be what [`Build::sha256`] says, as a program's files can.
     pub(crate) fn change(&self) -> Option<String> {
         self.folder()?.change()

@@ -1,6 +1,7 @@
 //! What the referee must know of the place in which a game runs.
 
 use tickwarden_proto::replay::Replay;
+use tickwarden_proto::{FrameNo, Header};
 use tickwarden_sim_core::abi::Call;
 use tickwarden_sim_core::{Game, Native, Simulation};
 
@@ -28,6 +29,9 @@ pub trait Host: Simulation {
     /// Sets its limits of time and fuel for this match, if it has any.
     fn prepare_for(&mut self, _replay: &Replay) {}
 
+    /// The same for a match that is being played, and has come to this frame. Call it with the start first.
+    fn prepare_for_live(&mut self, _header: &Header, _frame: FrameNo) {}
+
     /// What caused its last fault.
     fn fault_source(&self) -> FaultSource {
         FaultSource::Game
@@ -47,6 +51,9 @@ impl<H: Host> Host for &mut H {
 
     fn prepare_for(&mut self, replay: &Replay) {
         H::prepare_for(self, replay);
+    }
+    fn prepare_for_live(&mut self, header: &Header, frame: FrameNo) {
+        H::prepare_for_live(self, header, frame);
     }
 
     fn fault_source(&self) -> FaultSource {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use tickwarden_proto::limits::MAX_PROGRAMS;
+use tickwarden_proto::limits::{MAX_PROGRAMS, RESCAN_INTERVAL};
 
 use crate::build::Build;
 use crate::error::BuildError;
@@ -18,7 +19,7 @@ const RETRY: Duration = Duration::from_secs(10);
 /// The wait doubles up to this, so that one which hangs seldom holds up the others.
 const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
-/// The programs that a check server may run. Clones share them.
+/// The programs that a server may run. Clones share them.
 #[derive(Clone, Debug, Default)]
 pub struct Installed(Arc<Shared>);
 
@@ -70,6 +71,14 @@ impl Installed {
             candidates
                 .into_iter()
                 .for_each(|(path, problem)| self.scan_program(path, limits, problem));
+        }
+    }
+
+    /// Rescans all folders now and then, until `is_stopping` is set.
+    pub fn keep_scanning(&self, is_stopping: &AtomicBool) {
+        while !self.0.folders.is_empty() && !is_stopping.load(Ordering::Relaxed) {
+            self.rescan(|_| true);
+            std::thread::sleep(RESCAN_INTERVAL);
         }
     }
 
@@ -186,7 +195,7 @@ fn candidates(folder: &Path) -> Vec<(PathBuf, Option<String>)> {
         programs += usize::from(path.is_dir());
         let problem = match path.file_name()?.to_string_lossy() {
             _ if path.is_dir() => (programs > MAX_PROGRAMS)
-                .then(|| format!("a check server runs at most {MAX_PROGRAMS} programs")),
+                .then(|| format!("a server runs at most {MAX_PROGRAMS} programs")),
             name if name.ends_with(".wasm") => Some(WASM_ADVICE.into()),
             name if name == MANIFEST => {
                 Some("each program needs a folder of its own inside the games folder".into())

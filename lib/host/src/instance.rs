@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tickwarden_proto::replay::Replay;
+use tickwarden_proto::{FrameNo, Header};
 use tickwarden_sim_core::Fault;
 use tickwarden_sim_core::abi::{Call, Channel, Remote};
 
@@ -73,6 +74,19 @@ impl Host for Remote<Instance> {
                 if allows_slow_calls {
                     instance.allow_each_call(length);
                 }
+            }
+        }
+    }
+
+    /// A call gets what the referee would give it, so that no match fails here that would pass there.
+    fn prepare_for_live(&mut self, header: &Header, frame: FrameNo) {
+        let frame_rate = header.setup.frame_rate;
+        match &mut self.channel_mut().0 {
+            Form::Wasm(instance) if frame == FrameNo::START => instance.open_reserve(frame_rate),
+            Form::Wasm(_) => {}
+            Form::Program(instance) => {
+                instance.allow(Duration::MAX);
+                instance.allow_each_call(Duration::from_secs(frame.0.into()) / frame_rate);
             }
         }
     }

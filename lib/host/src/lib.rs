@@ -6,6 +6,7 @@
 
 mod abi_version;
 mod build;
+mod cache;
 mod compiler;
 mod engine;
 mod error;
@@ -24,6 +25,7 @@ mod wasi;
 mod wasm;
 
 pub use build::Build;
+pub use cache::{AssetsInMemory, BuildCache, Fetched};
 pub use compiler::compile_in_child_processes;
 pub use error::BuildError;
 pub use explain::{differences, explain};
@@ -31,7 +33,7 @@ pub use host::{FaultSource, Host};
 pub use installed::Installed;
 pub use instance::Instance;
 pub use playback::Playback;
-pub use profile::{Profile, Profiler, Times};
+pub use profile::{Profile, Profiler, Streaming, Times};
 pub use program::{Confinement, Folder, Limits, MANIFEST};
 pub use referee::{failed_verdict, referee, run};
 pub use source::{Source, WASM_IN_FOLDER};

@@ -10,7 +10,7 @@ use tickwarden_proto::wire::verdict::Stop;
 use tickwarden_proto::wire::{FrameHash, Job, Obstacle, Snapshot, Verdict};
 use tickwarden_proto::{Seat, SeatSet};
 use tickwarden_sim_core::abi::Call;
-use tickwarden_sim_core::{Fault, FrameBuf, FrameNo};
+use tickwarden_sim_core::{Fault, FrameBuf, FrameNo, Simulation, view};
 
 use crate::build::Build;
 use crate::host::{FaultSource, Host};
@@ -64,6 +64,7 @@ pub fn run<S: Host, E: ToString>(
             Some((Verdict { stop, ..Default::default() }, FaultSource::Referee))
         }
     };
+    let is_to_be_streamed = replay.header.rules.is_streamed && job.until_frame == 0;
     let mut attempt = |from| {
         let (mut verdict, mut source) = once(from, CallMode::Batches)?;
         // This also mends a batch that went past an ending which no seat had claimed.
@@ -89,7 +90,38 @@ pub fn run<S: Host, E: ToString>(
             return Some(verdict);
         }
     }
-    attempt(None)
+    let mut verdict = attempt(None)?;
+    if is_to_be_streamed && verdict.stop.is_none() {
+        verdict.stop = match new().and_then(|server| Ok(try_views(server, new()?, replay))) {
+            Ok(Ok(())) => None,
+            Ok(Err((kind, detail))) => obstacle(kind, detail),
+            Err(error) => obstacle(Kind::RefereeFailed, error),
+        };
+        verdict.has_view = verdict.stop.is_none();
+    }
+    Some(verdict)
+}
+
+/// Has `client` load each seat's view of the starting state.
+fn try_views<S: Simulation>(
+    mut server: S,
+    mut client: S,
+    replay: &Replay,
+) -> Result<(), (Kind, String)> {
+    let (setup, failed) = (&replay.header.setup, |detail| (Kind::GameFailed, detail));
+    server.start(setup).map_err(|fault| failed(fault.to_string()))?;
+    for seat in replay.header.roster.all.iter() {
+        let view = view::take(&mut server, seat).map_err(|fault| match fault {
+            Fault::Unsupported => (Kind::NoView, "it has no `view`".into()),
+            fault => failed(format!("on the view of seat {seat}, {fault}")),
+        })?;
+        let is_first = seat == Seat(0);
+        let prepared = is_first.then(|| view::prepare(&mut client, &view::setup_for(setup, seat)));
+        prepared.unwrap_or(Ok(())).and_then(|()| client.load(&view)).map_err(|fault| {
+            failed(format!("a client cannot load the view of seat {seat}: {fault}"))
+        })?;
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq)]

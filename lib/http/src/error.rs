@@ -54,3 +54,14 @@ pub fn decode_protobuf<M: Message + Default>(body: &[u8]) -> Result<M, ClientErr
 pub fn decode_json<T: DeserializeOwned>(body: &[u8]) -> Result<T, ClientError> {
     serde_json::from_slice(body).map_err(|error| ClientError::Strange(error.to_string()))
 }
+
+/// An answer, or nothing in place of a 404.
+///
+/// # Errors
+/// Any other error.
+pub fn if_found<T>(answer: Result<T, ClientError>) -> Result<Option<T>, ClientError> {
+    match answer {
+        Err(error) if error.status() == Some(404) => Ok(None),
+        answer => answer.map(Some),
+    }
+}

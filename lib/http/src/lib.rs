@@ -18,7 +18,7 @@ pub mod trust;
 
 pub use asset_cache::AssetCache;
 pub use client::{Body, HttpClient, center_urls};
-pub use error::{ClientError, decode_json, decode_protobuf};
+pub use error::{ClientError, decode_json, decode_protobuf, if_found};
 pub use id::{match_path, validate_id};
 pub use key::Key;
 pub use problem::{Invalid, Problem};

@@ -22,8 +22,11 @@ pub fn decide(replay: &Replay, verdict: &wire::Verdict) -> MatchResult {
         builder.inconclusive(Reason::BuildMismatch)
     } else if ending.is_none() && timeline.end.is_none() {
         let cause = replay.closing.map(|closing| closing.cause());
-        let was_claimed = matches!(cause, Some(Cause::Agreed | Cause::Claimed));
-        builder.inconclusive(if was_claimed { Reason::NoEnding } else { Reason::CutLog })
+        builder.inconclusive(match cause {
+            Some(Cause::Agreed | Cause::Claimed) => Reason::NoEnding,
+            Some(Cause::GameFailed) => Reason::GameFailed,
+            _ => Reason::CutLog,
+        })
     } else {
         builder.conclude(Basis::Resimulation, ending, |tenure| comparison.of(tenure))
     }
@@ -33,7 +36,7 @@ pub(crate) fn reason_for(obstacle: &wire::Obstacle) -> Reason {
     match obstacle.kind() {
         Kind::MissingBuild => Reason::MissingBuild,
         Kind::MissingAsset => Reason::MissingAsset,
-        Kind::SetupRefused | Kind::GameFailed => Reason::GameFailed,
+        Kind::SetupRefused | Kind::GameFailed | Kind::NoView => Reason::GameFailed,
         Kind::RefereeFailed | Kind::Unspecified => Reason::RefereeFailed,
     }
 }

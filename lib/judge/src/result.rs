@@ -163,6 +163,8 @@ pub enum Basis {
     Unanimous,
     /// More than half of the seats did, from both teams.
     Majority,
+    /// The battle server ran the game, as it does for a streamed match, and the policy asks no more.
+    Server,
     /// Nothing: the result is inconclusive.
     None,
 }

@@ -14,6 +14,9 @@ use crate::{Basis, MatchResult, Reason, SyncState};
 /// The result of a match whose room has closed, unless its policy sends it to the referee.
 pub fn settle(replay: &Replay) -> Option<MatchResult> {
     let policy = Some(replay.header.rules.verify()).filter(|&policy| policy != Policy::Always)?;
+    if replay.header.rules.is_streamed {
+        return by_the_server(replay).or_else(|| unsettled(replay, policy));
+    }
     let (votes, whole) = (Votes::count(replay), Timeline::through(replay, replay.last_frame));
     let latest = |seat| {
         let frames = whole.tenure_of(seat)?.frames();
@@ -36,12 +39,31 @@ pub fn settle(replay: &Replay) -> Option<MatchResult> {
             if policy == Policy::Never { leading.without_referee() } else { leading.undisputed() };
         Some(leading.conclude(basis.filter(|_| is_possible)?))
     });
-    settled.or_else(|| {
-        let is_cut = replay.closing.is_none_or(|closing| closing.cause() == Cause::Interrupted);
-        let reason = if is_cut { Reason::CutLog } else { Reason::Unsettled };
-        (policy == Policy::Never)
-            .then(|| ResultBuilder::new(replay, &whole, None).inconclusive(reason))
-    })
+    settled.or_else(|| unsettled(replay, policy))
+}
+
+/// The ending of the battle server's own game, if that came to one.
+fn by_the_server(replay: &Replay) -> Option<MatchResult> {
+    let ending = Claim::from_wire(Seat(0), replay.server_ending.clone()?)?;
+    let is_possible = ending.is_possible(&replay.header) && ending.frame <= replay.last_frame;
+    let timeline = is_possible.then(|| Timeline::through(replay, ending.frame))?;
+    let sync = |it: &Tenure| match it.is_playing_after(ending.frame) {
+        true => (SyncState::Ok, None),
+        false => (SyncState::Unknown, None),
+    };
+    let builder = ResultBuilder::new(replay, &timeline, Some(ending.hash));
+    Some(builder.conclude(Basis::Server, Some(&ending.outcome), sync))
+}
+
+/// Nothing if there is a referee to ask.
+fn unsettled(replay: &Replay, policy: Policy) -> Option<MatchResult> {
+    let reason = match replay.closing.map(|closing| closing.cause()) {
+        None | Some(Cause::Interrupted) => Reason::CutLog,
+        Some(Cause::GameFailed) => Reason::GameFailed,
+        Some(_) => Reason::Unsettled,
+    };
+    let whole = (policy == Policy::Never).then(|| Timeline::through(replay, replay.last_frame))?;
+    Some(ResultBuilder::new(replay, &whole, None).inconclusive(reason))
 }
 
 /// The leading claim, and what it is weighed with.

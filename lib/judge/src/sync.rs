@@ -56,12 +56,23 @@ impl Comparison {
                 this.wrong_endings.push((claim.frame, SeatSet::of(claim.seat)));
             }
         }
+        if replay.header.rules.is_streamed {
+            // Its seats ran nothing that could go wrong: they were sent the battle server's game.
+            this.right_at_the_end = replay.playing_after(last);
+            let is_wrong = |it: &&wire::Claim| (it.frame, it.outcome.as_ref()) != (last.0, ending);
+            let wrong = replay.server_ending.iter().filter(is_wrong);
+            this.wrong_endings.extend(wrong.map(|it| (FrameNo(it.frame), SeatSet::EMPTY)));
+        }
         this
     }
 
     /// Whether, at some frame, every seat still playing, from two teams or more, had one hash and
-    /// the referee another. Opponents have no reason to lie together, so the build is suspect.
+    /// the referee another. Opponents have no reason to lie together, so the build is suspect. So it is if the
+    /// battle server's run of a streamed match was not the referee's.
     pub(crate) fn blames_the_build(&self, replay: &Replay) -> bool {
+        if replay.header.rules.is_streamed {
+            return !(self.wrong_hashes.is_empty() && self.wrong_endings.is_empty());
+        }
         self.wrong_hashes.iter().any(|(&(frame, _), seats)| {
             let playing = replay.playing_after(frame);
             seats.covers(playing) && replay.header.roster.teams_among(playing) >= 2

@@ -24,6 +24,10 @@ const PACE: Rate = Rate { burst: 8, interval: Duration::from_millis(2) };
 const FASTEST_INTERVAL: Duration = Duration::from_micros(250);
 /// However large they are, this many earlier frames or commands ride behind a new one.
 const REPEATED_PIECES: usize = 3;
+/// More do while they fit in this, which is seconds of an ordinary match.
+const CHEAP_BYTES: usize = 300;
+/// The same for a bulky lane, whose pieces are otherwise repeated only as often as early repeats are.
+const CHEAP_BULKY_BYTES: usize = 64;
 /// On a lossy path, new data of the play lane is repeated after this, without waiting for the next
 /// frame. It is long enough to outlast a short burst of loss.
 const EARLY_REPEAT_DELAY: Duration = Duration::from_millis(25);
@@ -70,7 +74,9 @@ pub struct Connection {
 pub struct Quality {
     /// The smoothed round-trip time, once it has been measured.
     pub round_trip: Option<Duration>,
-    /// How far round trips stray from that, on average.
+    /// The shortest of late, which is that with no queue on the path.
+    pub shortest_round_trip: Duration,
+    /// How far round trips stray from the smoothed one, on average.
     pub jitter: Duration,
     /// Of the peer's packets.
     pub loss_in: Loss,
@@ -134,6 +140,7 @@ impl Connection {
     pub fn quality(&self) -> Quality {
         Quality {
             round_trip: self.round_trip.smoothed,
+            shortest_round_trip: self.round_trip.shortest(),
             jitter: self.round_trip.variation,
             loss_in: self.seal.window.loss(),
             loss_out: self.loss_out,
@@ -297,9 +304,8 @@ impl Connection {
             let (control, sent_before) = (&self.control_queue, self.play.sent);
             let urgent_below = self.urgent_below.min(self.control.sent);
             let mut frames = PlayWriter { source: play, last_start: None };
+            let count = EARLY_REPEATS_FROM.iter().filter(|&&from| self.loss_out >= from).count();
             if let Some(range) = self.play.take_new(now, play_end, play_room(out)) {
-                let count =
-                    EARLY_REPEATS_FROM.iter().filter(|&&from| self.loss_out >= from).count();
                 self.early_repeats = (if is_live { count } else { 0 }, now + EARLY_REPEAT_DELAY);
                 frames.put(out, range);
             }
@@ -314,11 +320,15 @@ impl Connection {
             }
             if is_live {
                 let pieces = if self.play.sent > sent_before { REPEATED_PIECES } else { 1 };
-                self.play.repeat(now, sent_before, pieces, |range| {
+                let worth = match play.is_bulky() {
+                    true => (pieces.min(count), CHEAP_BULKY_BYTES),
+                    false => (pieces, CHEAP_BYTES),
+                };
+                self.play.repeat(now, sent_before, worth, |range| {
                     newest(range, play_room(out)).into_iter().for_each(|it| frames.put(out, it))
                 });
             }
-            self.control.repeat(now, urgent_below, 1, |range| {
+            self.control.repeat(now, urgent_below, (1, CHEAP_BYTES), |range| {
                 if let Some(range) = newest(range, room(out)) {
                     items::put_data(out, Lane::Control, range, control);
                 }

@@ -13,8 +13,6 @@ use crate::items::Ack;
 const MAX_PIECE_BYTES: u32 = 1000;
 /// Past this many, small pieces are joined, so that a peer that never acknowledges costs little.
 const MANY_PIECES: usize = 64;
-/// Seconds of an ordinary match.
-const CHEAP_BYTES: usize = 300;
 /// Timeouts before each resend, and the last from then on. The first few losses are just bad luck.
 const BACKOFF: [u32; 5] = [1, 1, 1, 2, 4];
 
@@ -101,12 +99,12 @@ impl Outbox {
     }
 
     /// Gives `put` what is worth repeating below `before`, newest first: the last few
-    /// unacknowledged `pieces`, and more while that is cheap. Any more would choke a narrow path.
+    /// unacknowledged `pieces`, and more within `cheap_bytes`. Any more would choke a narrow path.
     pub(crate) fn repeat(
         &self,
         now: Time,
         before: u32,
-        pieces: usize,
+        (pieces, cheap_bytes): (usize, usize),
         mut put: impl FnMut(Range<u32>),
     ) {
         let is_old = |piece: &&Piece| piece.range.start < before && piece.sent_at < now;
@@ -115,7 +113,7 @@ impl Outbox {
             let range = piece.range.start..piece.range.end.min(before);
             bytes += range.len();
             match &mut run {
-                _ if count >= pieces && bytes > CHEAP_BYTES => break,
+                _ if count >= pieces && bytes > cheap_bytes => break,
                 Some(run) if run.start == range.end => run.start = range.start,
                 _ => run.replace(range).into_iter().for_each(&mut put),
             }

@@ -16,6 +16,11 @@ pub trait Source {
     fn tag_before(&self, _end: u32) -> Option<FrameTag> {
         None
     }
+
+    /// Whether its messages are so large that they are worth repeating only on a path that loses some.
+    fn is_bulky(&self) -> bool {
+        false
+    }
 }
 
 /// A [`Source`] of length-delimited messages that keeps them until they are acknowledged.
@@ -38,6 +43,11 @@ impl Queue {
         self.bytes.extend(delimited);
     }
 
+    /// Adds messages that are behind their lengths already.
+    pub fn extend(&mut self, delimited: &[u8]) {
+        self.bytes.extend(delimited);
+    }
+
     /// Forgets the bytes below `offset`.
     pub fn release(&mut self, offset: u32) {
         self.bytes.drain(..(offset - self.start) as usize);
@@ -57,6 +67,10 @@ impl Source for Queue {
 
     fn append_to(&self, out: &mut Vec<u8>, range: Range<u32>) {
         let (from, to) = (range.start - self.start, range.end - self.start);
-        out.extend(self.bytes.range(from as usize..to as usize));
+        let ((front, back), from, to) = (self.bytes.as_slices(), from as usize, to as usize);
+        out.extend_from_slice(&front[from.min(front.len())..to.min(front.len())]);
+        out.extend_from_slice(
+            &back[from.saturating_sub(front.len())..to.saturating_sub(front.len())],
+        );
     }
 }

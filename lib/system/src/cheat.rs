@@ -1,7 +1,8 @@
 use tickwarden_sim_core::{
     Fault, Frame, FrameNo, Native, Outcome, Seat, Setup, Simulation, StateHash,
 };
-use tickwarden_skirmish::{Skirmish, version_1};
+use tickwarden_skirmish::Skirmish;
+use tickwarden_skirmish::version_1::Version1;
 
 /// Enough that the cheat's own game tends to end differently, and not only hash differently.
 const EXTRA_HEALTH: i32 = 5000;
@@ -22,15 +23,23 @@ fn tamper(game: &mut Skirmish, seat: Seat) {
     *health = health.saturating_add(EXTRA_HEALTH);
 }
 
+impl Tampered {
+    fn honestly<T>(&mut self, call: impl FnOnce(&mut dyn Simulation) -> T) -> T {
+        if self.is_version_1 {
+            call(&mut Version1(&mut self.native))
+        } else {
+            call(&mut self.native)
+        }
+    }
+}
+
 impl Simulation for Tampered {
     fn start(&mut self, setup: &Setup) -> Result<(), Fault> {
-        let old = self.is_version_1.then(|| version_1::setup(setup));
-        self.native.start(old.as_ref().unwrap_or(setup))
+        self.honestly(|game| game.start(setup))
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
-        let old = self.is_version_1.then(|| version_1::frame(frame));
-        let outcome = self.native.step(old.as_ref().map_or(frame, |old| old.as_frame()))?;
+        let outcome = self.honestly(|game| game.step(frame))?;
         // Once only: a repair may run this frame again.
         let is_due = self.frames.extract_if(.., |due| *due == frame.number()).count() > 0;
         if let Some(game) = self.native.game_mut().filter(|_| is_due) {
@@ -40,14 +49,14 @@ impl Simulation for Tampered {
     }
 
     fn hash(&mut self) -> Result<StateHash, Fault> {
-        self.native.hash()
+        self.honestly(|game| game.hash())
     }
 
     fn save(&mut self) -> Result<Vec<u8>, Fault> {
-        self.native.save()
+        self.honestly(|game| game.save())
     }
 
     fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
-        self.native.load(snapshot)
+        self.honestly(|game| game.load(snapshot))
     }
 }

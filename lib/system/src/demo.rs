@@ -6,7 +6,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use tickwarden_api::{CenterClient, Keys, MatchRequest, MatchState, Report, SeatRequest, Verify};
+use tickwarden_api::{
+    CenterClient, Keys, MatchRequest, MatchState, Netcode, Report, SeatRequest, Verify,
+};
 use tickwarden_client::Transport;
 use tickwarden_judge::MatchResult;
 use tickwarden_sim_core::{FrameNo, Seat};
@@ -32,6 +34,8 @@ pub struct Script {
     pub transport: Transport,
     /// What each bot's packets go through.
     pub conditions: Conditions,
+    /// Where the game runs.
+    pub netcode: Netcode,
     /// How the result is reached.
     pub verify: Verify,
     /// These clients alter their state after these frames.
@@ -75,6 +79,10 @@ pub fn run(script: &Script, mut show: impl FnMut(Stage) -> ControlFlow<()>) -> R
     for (seat, _) in script.cheats.iter().chain(&script.drops) {
         ensure!(seat.0 < seats, "there is no seat {seat}: this match has seats 0 to {}", seats - 1);
     }
+    ensure!(
+        script.cheats.is_empty() || script.netcode != Netcode::Streamed,
+        "no client can cheat so in a streamed match, where only the server's state counts"
+    );
     go_on(show(Stage::Starting))?;
     let data = tempfile::tempdir().context("cannot make a temporary folder")?;
     let mut config = SystemConfig::new(data.path());
@@ -90,6 +98,7 @@ pub fn run(script: &Script, mut show: impl FnMut(Stage) -> ControlFlow<()>) -> R
         game: tickwarden_skirmish::GAME.into(),
         seats: seats.collect(),
         seed: Some(script.seed),
+        netcode: Some(script.netcode),
         verify: Some(script.verify),
         max_frames: Some(MAX_FRAMES),
         ..Default::default()

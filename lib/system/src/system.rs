@@ -21,7 +21,7 @@ pub struct SystemConfig {
     pub center: tickwarden_center::Config,
     /// The battle server's part.
     pub battle: tickwarden_battle_server::Config,
-    /// The check server's programs.
+    /// The programs that the check server and the battle server may run.
     pub installed: Installed,
 }
 
@@ -74,9 +74,10 @@ impl System {
     /// # Errors
     /// The store would not open, or a port is taken.
     pub fn start(
-        SystemConfig { center: mut config, battle, installed }: SystemConfig,
+        SystemConfig { center: mut config, mut battle, installed }: SystemConfig,
     ) -> Result<Self> {
         let builds = bundled_builds()?;
+        (battle.compiled, battle.installed) = (builds.clone(), installed.clone());
         // Its certificate is not for loopback.
         config.has_local_port = config.tls.is_some();
         let center = Center::start(config.clone())?;

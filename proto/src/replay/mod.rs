@@ -35,7 +35,7 @@ pub struct Replay {
     pub chunks: u32,
     /// For each of them, its last frame and the length of the log up to there.
     pub chunk_ends: Vec<(FrameNo, u32)>,
-    /// The hashes that seats reported.
+    /// The hashes that seats reported. In a streamed match they are the battle server's, and name no seat.
     pub hashes: Vec<HashReport>,
     /// The endings that seats claimed, oldest first.
     pub claims: Vec<Claim>,
@@ -55,6 +55,10 @@ pub struct Replay {
     pub joins: Vec<(u32, wire::Join)>,
     /// When the center got the log, if it is an offline run's.
     pub uploaded_unix_ms: Option<u64>,
+    /// How the battle server's game ended, if the match was streamed.
+    pub server_ending: Option<wire::Claim>,
+    /// Why that game could not go on, if it could not.
+    pub server_failure: Option<String>,
     /// Why the room closed; nothing if the log is cut.
     pub closing: Option<wire::Closing>,
     /// The result's JSON, byte for byte as the center stored it; nothing if the file is incomplete.

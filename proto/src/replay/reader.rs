@@ -90,6 +90,8 @@ impl Reader {
             samples: Vec::new(),
             pauses: Vec::new(),
             snapshot_seats: SeatSet::EMPTY,
+            server_ending: None,
+            server_failure: None,
             closing: None,
             result: None,
             proof: None,
@@ -164,7 +166,8 @@ impl Reader {
             let claim = seat.zip(wire.claim).and_then(|(seat, wire)| Claim::from_wire(seat, wire));
             replay.claims.push(claim.ok_or_else(|| Malformed::new("a claim is malformed"))?);
         }
-        replay.closing = chunk.closing;
+        (replay.closing, replay.server_ending) = (chunk.closing, chunk.server_ending);
+        replay.server_failure = Some(chunk.server_failure).filter(|why| !why.is_empty());
         replay.snapshot_seats |= SeatSet(chunk.snapshot_seats) & replay.header.roster.all;
         chunk.pauses.into_iter().try_for_each(|pause| self.add_pause(pause))?;
         chunk.repairs.into_iter().try_for_each(|repair| self.add_repair(repair))?;

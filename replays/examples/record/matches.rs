@@ -58,7 +58,8 @@ pub(crate) fn ties() -> Result<()> {
                 let own = squares.filter(|(x, y)| (x + y) % 2 == i32::from(seat.0));
                 for (archer, (x, y)) in game.units.army(seat).zip(own) {
                     let square = Vec2::int(2 * x + 1 - SIDE, 2 * y + 1 - SIDE).into();
-                    send(frame, seat, &Command::Move(Selection::Units(vec![archer]), square));
+                    let order = Command::Move(Selection::Units(vec![archer]), square);
+                    send(frame, seat, &game.with_aliases(seat, order));
                 }
             } else if number == SLAM.0 {
                 send(frame, seat, &Command::Cast(SLAM.1, Vec2::ZERO.into()));

@@ -25,6 +25,11 @@ enum TwCall {
     TW_CALL_SAVE = 4,
     TW_CALL_LOAD = 5,
     TW_CALL_DESCRIBE = 6,
+    // For a streamed match. The input is a seat, for tw_read_u8. Write a snapshot of only what that
+    // seat may know, and change nothing.
+    TW_CALL_VIEW = 7,
+    // Write the byte 1 if teammates always get the same view. A server then makes one for each team.
+    TW_CALL_TEAMS_SHARE_VIEWS = 8,
 };
 
 enum TwReplyStatus {

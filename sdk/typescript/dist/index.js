@@ -3568,7 +3568,7 @@ function crc32(bytes) {
 }
 
 // src/generated/match_pb.ts
-var file_match = /* @__PURE__ */ fileDesc("CgttYXRjaC5wcm90bxINdGlja3dhcmRlbi52MSKAAgoGSGVhZGVyEhAKCG1hdGNoX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSFAoMYnVpbGRfc2hhMjU2GAMgASgMEiMKBXNldHVwGAQgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdwbGF5ZXJzGAUgAygJEiMKBXJ1bGVzGAYgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxIXCg9qdWRnaW5nX3ZlcnNpb24YByABKA0SFwoPY3JlYXRlZF91bml4X21zGAggASgEEhAKCG1ldGFkYXRhGAkgASgJEiEKBGZyb20YCiABKAsyEy50aWNrd2FyZGVuLnYxLkZvcmsiJwoERm9yaxIQCghtYXRjaF9pZBgBIAEoCRINCgVmcmFtZRgCIAEoDSJyCgVTZXR1cBIMCgRzZWVkGAEgASgGEhIKCmZyYW1lX3JhdGUYAiABKA0SDgoGY29uZmlnGAMgASgMEicKBXNlYXRzGAQgAygLMhgudGlja3dhcmRlbi52MS5TZWF0U2V0dXASDgoGYXNzZXRzGAUgAygMIkIKCVNlYXRTZXR1cBIMCgR0ZWFtGAEgASgNEgsKA2JvdBgCIAEoCBIMCgRkYXRhGAMgASgMEgwKBG9wZW4YBCABKAgisgIKBVJ1bGVzEiUKBnZlcmlmeRgBIAEoDjIVLnRpY2t3YXJkZW4udjEuUG9saWN5EhIKCm1heF9mcmFtZXMYAiABKA0SEgoKaGFzaF9ldmVyeRgDIAEoDRIWCg5sb2FkX3RpbWVvdXRfcxgEIAEoDRIXCg9hYmFuZG9uX2FmdGVyX3MYBSABKA0SHQoVc3RhcnRfd2l0aG91dF9taXNzaW5nGAYgASgIEhkKEXNwZWN0YXRvcl9kZWxheV9zGAcgASgNEhYKDnBhdXNlX2J1ZGdldF9zGAggASgNEikKBWlucHV0GAkgASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIsCgdvZmZsaW5lGAogASgLMhsudGlja3dhcmRlbi52MS5PZmZsaW5lUnVsZXMiNQoMT2ZmbGluZVJ1bGVzEhIKCmRlYWRsaW5lX3MYASABKA0SEQoJbWF4X3NwZWVkGAIgASgBImcKC0lucHV0TGltaXRzEhMKC2J5dGVzX3Blcl9zGAEgASgNEhMKC2J1cnN0X2J5dGVzGAIgASgNEhkKEW1heF9jb21tYW5kX2J5dGVzGAMgASgNEhMKC2ZyYW1lX2J5dGVzGAQgASgNIsQDCgVDaHVuaxINCgVlcG9jaBgBIAEoDRINCgVpbmRleBgCIAEoDRISCgpsYXN0X2ZyYW1lGAMgASgNEg4KBmZyYW1lcxgEIAEoDBIpCgZoYXNoZXMYBSADKAsyGS50aWNrd2FyZGVuLnYxLkhhc2hSZXBvcnQSKAoGY2xhaW1zGAYgAygLMhgudGlja3dhcmRlbi52MS5TZWF0Q2xhaW0SJwoHY2xvc2luZxgHIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxImCgdyZXBhaXJzGAggAygLMhUudGlja3dhcmRlbi52MS5SZXBhaXISKgoHc2FtcGxlcxgJIAMoCzIZLnRpY2t3YXJkZW4udjEuTGlua1NhbXBsZRIkCgZwYXVzZXMYCiADKAsyFC50aWNrd2FyZGVuLnYxLlBhdXNlEhYKDnNuYXBzaG90X3NlYXRzGAsgASgNEisKBmV2ZW50cxgMIAMoCzIbLnRpY2t3YXJkZW4udjEuQmFja2VuZEV2ZW50EiIKBWpvaW5zGA0gAygLMhMudGlja3dhcmRlbi52MS5Kb2luEhgKEHVwbG9hZGVkX3VuaXhfbXMYDiABKAQiUwoMQmFja2VuZEV2ZW50EgoKAmlkGAEgASgJEhEKBHNlYXQYAiABKA1IAIgBARIMCgRkYXRhGAMgASgMEg0KBWZyYW1lGAQgASgNQgcKBV9zZWF0InkKBEpvaW4SCgoCaWQYASABKAkSDAoEc2VhdBgCIAEoDRIOCgZwbGF5ZXIYAyABKAkSDAoEZGF0YRgEIAEoDBINCgVmcmFtZRgFIAEoDRIRCglpc19raWNrZWQYBiABKAgSFwoPaGFzX3N1cnJlbmRlcmVkGAcgASgIIjcKBVBhdXNlEgwKBHNlYXQYASABKA0SDQoFZnJhbWUYAiABKA0SEQoJbGVuZ3RoX21zGAMgASgNIswCCgZSZXBhaXISDAoEc2VhdBgBIAEoDRIOCgZudW1iZXIYAiABKA0SEwoLZGl2ZXJnZWRfYXQYAyABKA0SLgoIZm91bmRfYnkYBCABKA4yHC50aWNrd2FyZGVuLnYxLlJlcGFpci5GaW5kZXISLAoGcmVtZWR5GAUgASgOMhwudGlja3dhcmRlbi52MS5SZXBhaXIuUmVtZWR5EhAKCG5hbWVkX2F0GAYgASgNEhMKC3JlcGFpcmVkX2F0GAcgASgNEhUKDXN0YWxlX3Rocm91Z2gYCCABKA0iMQoGRmluZGVyEhIKDkZJTkRFUl9SRUZFUkVFEAASEwoPRklOREVSX01BSk9SSVRZEAEiQAoGUmVtZWR5Eg8KC1JFTUVEWV9OT05FEAASEwoPUkVNRURZX1NOQVBTSE9UEAESEAoMUkVNRURZX1JFUlVOEAIi3QEKCkxpbmtTYW1wbGUSDAoEc2VhdBgBIAEoDRINCgVmcmFtZRgCIAEoDRIVCg1yb3VuZF90cmlwX21zGAMgASgNEhUKDWxhdGVfY29tbWFuZHMYBCABKA0SFgoOd29yc3RfZGVsYXlfbXMYBSABKA0SGwoTcmVmdXNlZF9vdmVyX2J1ZGdldBgGIAEoDRIZChFyZWZ1c2VkX3Rvb19sYXJnZRgHIAEoDRIbChNyZWZ1c2VkX25vdF9wbGF5aW5nGAggASgNEhcKD3JlZnVzZWRfZXhwaXJlZBgJIAEoDSI4CgpIYXNoUmVwb3J0Eg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwSDQoFc2VhdHMYAyABKA0iKgoHT3V0Y29tZRIOCgZwbGFjZXMYASABKAwSDwoHc3VtbWFyeRgCIAEoCSJNCgVDbGFpbRINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMEicKB291dGNvbWUYAyABKAsyFi50aWNrd2FyZGVuLnYxLk91dGNvbWUiPgoJU2VhdENsYWltEgwKBHNlYXQYASABKA0SIwoFY2xhaW0YAiABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltIqICCgdDbG9zaW5nEisKBWNhdXNlGAEgASgOMhwudGlja3dhcmRlbi52MS5DbG9zaW5nLkNhdXNlEhUKDW1pc3Npbmdfc2VhdHMYAiABKA0i0gEKBUNhdXNlEhUKEUNBVVNFX1VOU1BFQ0lGSUVEEAASEAoMQ0FVU0VfQUdSRUVEEAESEQoNQ0FVU0VfUkVGRVJFRRACEg8KC0NBVVNFX0VOREVEEAMSFAoQQ0FVU0VfTk9UX0xPQURFRBAEEhUKEUNBVVNFX0lOVEVSUlVQVEVEEAUSEQoNQ0FVU0VfQ0xBSU1FRBAGEhMKD0NBVVNFX0NBTkNFTExFRBAHEhMKD0NBVVNFX1NVU1BFTkRFRBAIEhIKDkNBVVNFX1VQTE9BREVEEAkqQgoGUG9saWN5EhEKDVBPTElDWV9BTFdBWVMQABITCg9QT0xJQ1lfRElTUFVURVMQARIQCgxQT0xJQ1lfTkVWRVIQAmIGcHJvdG8z");
+var file_match = /* @__PURE__ */ fileDesc("CgttYXRjaC5wcm90bxINdGlja3dhcmRlbi52MSKAAgoGSGVhZGVyEhAKCG1hdGNoX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSFAoMYnVpbGRfc2hhMjU2GAMgASgMEiMKBXNldHVwGAQgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIPCgdwbGF5ZXJzGAUgAygJEiMKBXJ1bGVzGAYgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxIXCg9qdWRnaW5nX3ZlcnNpb24YByABKA0SFwoPY3JlYXRlZF91bml4X21zGAggASgEEhAKCG1ldGFkYXRhGAkgASgJEiEKBGZyb20YCiABKAsyEy50aWNrd2FyZGVuLnYxLkZvcmsiJwoERm9yaxIQCghtYXRjaF9pZBgBIAEoCRINCgVmcmFtZRgCIAEoDSJyCgVTZXR1cBIMCgRzZWVkGAEgASgGEhIKCmZyYW1lX3JhdGUYAiABKA0SDgoGY29uZmlnGAMgASgMEicKBXNlYXRzGAQgAygLMhgudGlja3dhcmRlbi52MS5TZWF0U2V0dXASDgoGYXNzZXRzGAUgAygMIkIKCVNlYXRTZXR1cBIMCgR0ZWFtGAEgASgNEgsKA2JvdBgCIAEoCBIMCgRkYXRhGAMgASgMEgwKBG9wZW4YBCABKAgixwIKBVJ1bGVzEiUKBnZlcmlmeRgBIAEoDjIVLnRpY2t3YXJkZW4udjEuUG9saWN5EhIKCm1heF9mcmFtZXMYAiABKA0SEgoKaGFzaF9ldmVyeRgDIAEoDRIWCg5sb2FkX3RpbWVvdXRfcxgEIAEoDRIXCg9hYmFuZG9uX2FmdGVyX3MYBSABKA0SHQoVc3RhcnRfd2l0aG91dF9taXNzaW5nGAYgASgIEhkKEXNwZWN0YXRvcl9kZWxheV9zGAcgASgNEhYKDnBhdXNlX2J1ZGdldF9zGAggASgNEikKBWlucHV0GAkgASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIsCgdvZmZsaW5lGAogASgLMhsudGlja3dhcmRlbi52MS5PZmZsaW5lUnVsZXMSEwoLaXNfc3RyZWFtZWQYCyABKAgiNQoMT2ZmbGluZVJ1bGVzEhIKCmRlYWRsaW5lX3MYASABKA0SEQoJbWF4X3NwZWVkGAIgASgBImcKC0lucHV0TGltaXRzEhMKC2J5dGVzX3Blcl9zGAEgASgNEhMKC2J1cnN0X2J5dGVzGAIgASgNEhkKEW1heF9jb21tYW5kX2J5dGVzGAMgASgNEhMKC2ZyYW1lX2J5dGVzGAQgASgNIokECgVDaHVuaxINCgVlcG9jaBgBIAEoDRINCgVpbmRleBgCIAEoDRISCgpsYXN0X2ZyYW1lGAMgASgNEg4KBmZyYW1lcxgEIAEoDBIpCgZoYXNoZXMYBSADKAsyGS50aWNrd2FyZGVuLnYxLkhhc2hSZXBvcnQSKAoGY2xhaW1zGAYgAygLMhgudGlja3dhcmRlbi52MS5TZWF0Q2xhaW0SJwoHY2xvc2luZxgHIAEoCzIWLnRpY2t3YXJkZW4udjEuQ2xvc2luZxImCgdyZXBhaXJzGAggAygLMhUudGlja3dhcmRlbi52MS5SZXBhaXISKgoHc2FtcGxlcxgJIAMoCzIZLnRpY2t3YXJkZW4udjEuTGlua1NhbXBsZRIkCgZwYXVzZXMYCiADKAsyFC50aWNrd2FyZGVuLnYxLlBhdXNlEhYKDnNuYXBzaG90X3NlYXRzGAsgASgNEisKBmV2ZW50cxgMIAMoCzIbLnRpY2t3YXJkZW4udjEuQmFja2VuZEV2ZW50EiIKBWpvaW5zGA0gAygLMhMudGlja3dhcmRlbi52MS5Kb2luEhgKEHVwbG9hZGVkX3VuaXhfbXMYDiABKAQSKwoNc2VydmVyX2VuZGluZxgPIAEoCzIULnRpY2t3YXJkZW4udjEuQ2xhaW0SFgoOc2VydmVyX2ZhaWx1cmUYECABKAkiUwoMQmFja2VuZEV2ZW50EgoKAmlkGAEgASgJEhEKBHNlYXQYAiABKA1IAIgBARIMCgRkYXRhGAMgASgMEg0KBWZyYW1lGAQgASgNQgcKBV9zZWF0InkKBEpvaW4SCgoCaWQYASABKAkSDAoEc2VhdBgCIAEoDRIOCgZwbGF5ZXIYAyABKAkSDAoEZGF0YRgEIAEoDBINCgVmcmFtZRgFIAEoDRIRCglpc19raWNrZWQYBiABKAgSFwoPaGFzX3N1cnJlbmRlcmVkGAcgASgIIjcKBVBhdXNlEgwKBHNlYXQYASABKA0SDQoFZnJhbWUYAiABKA0SEQoJbGVuZ3RoX21zGAMgASgNIswCCgZSZXBhaXISDAoEc2VhdBgBIAEoDRIOCgZudW1iZXIYAiABKA0SEwoLZGl2ZXJnZWRfYXQYAyABKA0SLgoIZm91bmRfYnkYBCABKA4yHC50aWNrd2FyZGVuLnYxLlJlcGFpci5GaW5kZXISLAoGcmVtZWR5GAUgASgOMhwudGlja3dhcmRlbi52MS5SZXBhaXIuUmVtZWR5EhAKCG5hbWVkX2F0GAYgASgNEhMKC3JlcGFpcmVkX2F0GAcgASgNEhUKDXN0YWxlX3Rocm91Z2gYCCABKA0iMQoGRmluZGVyEhIKDkZJTkRFUl9SRUZFUkVFEAASEwoPRklOREVSX01BSk9SSVRZEAEiQAoGUmVtZWR5Eg8KC1JFTUVEWV9OT05FEAASEwoPUkVNRURZX1NOQVBTSE9UEAESEAoMUkVNRURZX1JFUlVOEAIi3QEKCkxpbmtTYW1wbGUSDAoEc2VhdBgBIAEoDRINCgVmcmFtZRgCIAEoDRIVCg1yb3VuZF90cmlwX21zGAMgASgNEhUKDWxhdGVfY29tbWFuZHMYBCABKA0SFgoOd29yc3RfZGVsYXlfbXMYBSABKA0SGwoTcmVmdXNlZF9vdmVyX2J1ZGdldBgGIAEoDRIZChFyZWZ1c2VkX3Rvb19sYXJnZRgHIAEoDRIbChNyZWZ1c2VkX25vdF9wbGF5aW5nGAggASgNEhcKD3JlZnVzZWRfZXhwaXJlZBgJIAEoDSI4CgpIYXNoUmVwb3J0Eg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwSDQoFc2VhdHMYAyABKA0iKgoHT3V0Y29tZRIOCgZwbGFjZXMYASABKAwSDwoHc3VtbWFyeRgCIAEoCSJNCgVDbGFpbRINCgVmcmFtZRgBIAEoDRIMCgRoYXNoGAIgASgMEicKB291dGNvbWUYAyABKAsyFi50aWNrd2FyZGVuLnYxLk91dGNvbWUiPgoJU2VhdENsYWltEgwKBHNlYXQYASABKA0SIwoFY2xhaW0YAiABKAsyFC50aWNrd2FyZGVuLnYxLkNsYWltIs8CCgdDbG9zaW5nEisKBWNhdXNlGAEgASgOMhwudGlja3dhcmRlbi52MS5DbG9zaW5nLkNhdXNlEhUKDW1pc3Npbmdfc2VhdHMYAiABKA0i/wEKBUNhdXNlEhUKEUNBVVNFX1VOU1BFQ0lGSUVEEAASEAoMQ0FVU0VfQUdSRUVEEAESEQoNQ0FVU0VfUkVGRVJFRRACEg8KC0NBVVNFX0VOREVEEAMSFAoQQ0FVU0VfTk9UX0xPQURFRBAEEhUKEUNBVVNFX0lOVEVSUlVQVEVEEAUSEQoNQ0FVU0VfQ0xBSU1FRBAGEhMKD0NBVVNFX0NBTkNFTExFRBAHEhMKD0NBVVNFX1NVU1BFTkRFRBAIEhIKDkNBVVNFX1VQTE9BREVEEAkSFAoQQ0FVU0VfR0FNRV9FTkRFRBAKEhUKEUNBVVNFX0dBTUVfRkFJTEVEEAsqQgoGUG9saWN5EhEKDVBPTElDWV9BTFdBWVMQABITCg9QT0xJQ1lfRElTUFVURVMQARIQCgxQT0xJQ1lfTkVWRVIQAmIGcHJvdG8z");
 var HeaderSchema = /* @__PURE__ */ messageDesc(file_match, 0);
 var ChunkSchema = /* @__PURE__ */ messageDesc(file_match, 7);
 var Closing_Cause = {
@@ -3629,15 +3629,26 @@ var Closing_Cause = {
    *
    * @generated from enum value: CAUSE_UPLOADED = 9;
    */
-  UPLOADED: 9
+  UPLOADED: 9,
+  /**
+   * The battle server's game of a streamed match came to its ending, or failed.
+   *
+   * @generated from enum value: CAUSE_GAME_ENDED = 10;
+   */
+  GAME_ENDED: 10,
+  /**
+   * @generated from enum value: CAUSE_GAME_FAILED = 11;
+   */
+  GAME_FAILED: 11
 };
 
 // src/generated/play_pb.ts
-var file_play = /* @__PURE__ */ fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIroBCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDBIqCgdvZmZsaW5lGAkgASgLMhkudGlja3dhcmRlbi52MS5PZmZsaW5lUnVuImoKCk9mZmxpbmVSdW4SIwoFc2V0dXAYASABKAsyFC50aWNrd2FyZGVuLnYxLlNldHVwEiMKBXJ1bGVzGAIgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxISCgpzdGFydF9oYXNoGAMgASgMImUKB0NvbW1hbmQSDgoGbnVtYmVyGAEgASgNEg8KB3BheWxvYWQYAiABKAwSEwoLZnJhbWVzX2hlbGQYAyABKA0SEgoKbGFzdF9mcmFtZRgEIAEoDRIQCghhaW1lZF9hdBgFIAEoDSKGAwoGUmVwb3J0EhIKCHByb2dyZXNzGAEgASgNSAASJwoGbG9hZGVkGAIgASgLMhUudGlja3dhcmRlbi52MS5Mb2FkZWRIABIoCgRoYXNoGAMgASgLMhgudGlja3dhcmRlbi52MS5GcmFtZUhhc2hIABIlCgVjbGFpbRgEIAEoCzIULnRpY2t3YXJkZW4udjEuQ2xhaW1IABIpCgVzdGF0ZRgFIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASEgoIcmVwYWlyZWQYBiABKA1IABINCgNyYW4YByABKA1IABIpCgdyZXF1ZXN0GAggASgOMhYudGlja3dhcmRlbi52MS5SZXF1ZXN0SAASIwoEY2hhdBgJIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEiMKBHRhaWwYCyABKAsyEy50aWNrd2FyZGVuLnYxLlRhaWxIABITCgl0YWlsX3BhcnQYDCABKAxIABIOCgZudW1iZXIYCiABKA1CBgoEa2luZCI3CgRDaGF0EgwKBHNlYXQYASABKA0SDAoEdGV4dBgCIAEoCRITCgtpc19mb3JfdGVhbRgDIAEoCCJ4CgZMb2FkZWQSDAoEZ2FtZRgBIAEoCRISCgpzdGFydF9oYXNoGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhUKDWZvbGxvd3NfbW92ZXMYBCABKAgSEAoIaW5mbGF0ZXMYBSABKAgSDgoGYXNzZXRzGAYgASgNIl0KBFRhaWwSDQoFZXBvY2gYASABKA0SEgoKbGFzdF9mcmFtZRgCIAEoDRIRCglsb2dfYnl0ZXMYAyABKA0SEgoKbG9nX3NoYTI1NhgEIAEoDBILCgN0YWcYBSABKAwiKAoJRnJhbWVIYXNoEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwihQUKBk5vdGljZRIpCgd3ZWxjb21lGAEgASgLMhYudGlja3dhcmRlbi52MS5XZWxjb21lSAASKQoHbG9hZGluZxgCIAEoCzIWLnRpY2t3YXJkZW4udjEuTG9hZGluZ0gAEikKB3N0YXJ0ZWQYAyABKAsyFi50aWNrd2FyZGVuLnYxLlN0YXJ0ZWRIABIpCgdyZWZ1c2VkGAQgASgLMhYudGlja3dhcmRlbi52MS5SZWZ1c2VkSAASJwoGY2xvc2VkGAUgASgLMhUudGlja3dhcmRlbi52MS5DbG9zZWRIABItCglkaXNtaXNzZWQYBiABKAsyGC50aWNrd2FyZGVuLnYxLkRpc21pc3NlZEgAEiwKBnJlcGFpchgHIAEoCzIaLnRpY2t3YXJkZW4udjEuUmVwYWlyT3JkZXJIABIsCghzbmFwc2hvdBgIIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASJwoGcGF1c2VzGAkgASgLMhUudGlja3dhcmRlbi52MS5QYXVzZXNIABIjCgRjaGF0GAogASgLMhMudGlja3dhcmRlbi52MS5DaGF0SAASKQoHbGFnZ2luZxgLIAEoCzIWLnRpY2t3YXJkZW4udjEuTGFnZ2luZ0gAEisKCGRlY2xpbmVkGAwgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAEicKBmFuc3dlchgNIAEoCzIVLnRpY2t3YXJkZW4udjEuQW5zd2VySAASMAoLdGFpbF93YW50ZWQYDiABKAsyGS50aWNrd2FyZGVuLnYxLlRhaWxXYW50ZWRIABISCghjaGVja19pbhgPIAEoDEgAQgYKBGtpbmQiMwoKVGFpbFdhbnRlZBITCgthZnRlcl9mcmFtZRgBIAEoDRIQCgh3YWl0c19tcxgCIAEoDSJVCgZBbnN3ZXISDgoGbnVtYmVyGAEgASgNEi4KCGRlY2xpbmVkGAIgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAiAEBQgsKCV9kZWNsaW5lZCJOCgZQYXVzZXMSEQoEc2VhdBgBIAEoDUgAiAEBEhUKDXJlc3VtZXNfaW5fbXMYAiABKA0SEQoJYnVkZ2V0X21zGAMgAygNQgcKBV9zZWF0IiwKB0xhZ2dpbmcSIQoFc2VhdHMYASADKAsyEi50aWNrd2FyZGVuLnYxLkxhZyJUCgNMYWcSDAoEc2VhdBgBIAEoDRIRCgliZWhpbmRfbXMYAiABKA0SGgoNZm9yZmVpdHNfaW5fcxgDIAEoDUgAiAEBQhAKDl9mb3JmZWl0c19pbl9zIl0KC1JlcGFpck9yZGVyEg4KBm51bWJlchgBIAEoDRITCgtkaXZlcmdlZF9hdBgCIAEoDRIUCgxoYXNfc25hcHNob3QYAyABKAgSEwoLd2FudHNfc3RhdGUYBCABKAgiXwoJU3RhdGVQYXJ0Eg0KBWZyYW1lGAEgASgNEg4KBm9mZnNldBgCIAEoDRINCgVieXRlcxgDIAEoDBIPCgdpc19sYXN0GAQgASgIEhMKC2lzX2RlZmxhdGVkGAUgASgIIpkCCgdXZWxjb21lEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIiCgVtb3ZlcxgCIAMoCzITLnRpY2t3YXJkZW4udjEuTW92ZRISCgpoYXNoX2V2ZXJ5GAMgASgNEhcKD2ZyYW1lX3BlcmlvZF91cxgEIAEoDRIUCgxuZXh0X2NvbW1hbmQYBSABKA0SFgoOaGFzaGVkX3Rocm91Z2gYBiABKA0SFwoPYWJhbmRvbl9hZnRlcl9zGAcgASgNEikKBWlucHV0GAggASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIUCgxuZXh0X3JlcXVlc3QYCSABKA0SEAoIaW5mbGF0ZXMYCiABKAgiJAoETW92ZRINCgVlcG9jaBgBIAEoDRINCgVmcmFtZRgCIAEoDSIaCgdMb2FkaW5nEg8KB3BlcmNlbnQYASABKAwiOQoHU3RhcnRlZBISCgpsYXN0X2ZyYW1lGAEgASgNEhoKEmNvbW1hbmRzX2xvZ2dlZF9ieRgCIAEoDSLpAQoHUmVmdXNlZBItCgZyZWFzb24YASABKA4yHS50aWNrd2FyZGVuLnYxLlJlZnVzZWQuUmVhc29uEg0KBWZpcnN0GAIgASgNEgwKBGxhc3QYAyABKA0ikQEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIUChBSRUFTT05fVE9PX0xBUkdFEAESFgoSUkVBU09OX09WRVJfQlVER0VUEAISFgoSUkVBU09OX05PVF9QTEFZSU5HEAMSEgoOUkVBU09OX0VYUElSRUQQBBIVChFSRUFTT05fQkFEX05VTUJFUhAFIlUKBkNsb3NlZBInCgdjbG9zaW5nGAEgASgLMhYudGlja3dhcmRlbi52MS5DbG9zaW5nEhIKCmxhc3RfZnJhbWUYAiABKA0SDgoGc3RvcmVkGAMgASgIIpQCCglEaXNtaXNzZWQSLwoGcmVhc29uGAEgASgOMh8udGlja3dhcmRlbi52MS5EaXNtaXNzZWQuUmVhc29uEg4KBmRldGFpbBgCIAEoCRIjCgVyb3V0ZRgDIAEoCzIULnRpY2t3YXJkZW4udjEuUm91dGUioAEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fUkVQTEFDRUQQARITCg9SRUFTT05fT1VUREFURUQQAhIUChBSRUFTT05fRk9SRkVJVEVEEAMSFAoQUkVBU09OX01BTEZPUk1FRBAEEhYKElJFQVNPTl9TVVJSRU5ERVJFRBAFEhAKDFJFQVNPTl9NT1ZFRBAGIiYKBVJvdXRlEg4KBnNlcnZlchgBIAEoCRINCgVlcG9jaBgCIAEoDSp2CgdSZXF1ZXN0EhcKE1JFUVVFU1RfVU5TUEVDSUZJRUQQABIVChFSRVFVRVNUX1NVUlJFTkRFUhABEhEKDVJFUVVFU1RfUEFVU0UQAhISCg5SRVFVRVNUX1JFU1VNRRADEhQKEFJFUVVFU1RfU05BUFNIT1QQBCrMAQoIRGVjbGluZWQSGAoUREVDTElORURfVU5TUEVDSUZJRUQQABIYChRERUNMSU5FRF9OT1RfUExBWUlORxABEhoKFkRFQ0xJTkVEX05PX1BBVVNFX0xFRlQQAhIbChdERUNMSU5FRF9BTFJFQURZX1BBVVNFRBADEhoKFkRFQ0xJTkVEX05PVF9PV05fUEFVU0UQBBIaChZERUNMSU5FRF9DSEFUX1RPT19GQVNUEAUSGwoXREVDTElORURfQ0hBVF9NQUxGT1JNRUQQBmIGcHJvdG8z", [file_match]);
+var file_play = /* @__PURE__ */ fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIroBCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDBIqCgdvZmZsaW5lGAkgASgLMhkudGlja3dhcmRlbi52MS5PZmZsaW5lUnVuImoKCk9mZmxpbmVSdW4SIwoFc2V0dXAYASABKAsyFC50aWNrd2FyZGVuLnYxLlNldHVwEiMKBXJ1bGVzGAIgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxISCgpzdGFydF9oYXNoGAMgASgMImUKB0NvbW1hbmQSDgoGbnVtYmVyGAEgASgNEg8KB3BheWxvYWQYAiABKAwSEwoLZnJhbWVzX2hlbGQYAyABKA0SEgoKbGFzdF9mcmFtZRgEIAEoDRIQCghhaW1lZF9hdBgFIAEoDSKGAwoGUmVwb3J0EhIKCHByb2dyZXNzGAEgASgNSAASJwoGbG9hZGVkGAIgASgLMhUudGlja3dhcmRlbi52MS5Mb2FkZWRIABIoCgRoYXNoGAMgASgLMhgudGlja3dhcmRlbi52MS5GcmFtZUhhc2hIABIlCgVjbGFpbRgEIAEoCzIULnRpY2t3YXJkZW4udjEuQ2xhaW1IABIpCgVzdGF0ZRgFIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASEgoIcmVwYWlyZWQYBiABKA1IABINCgNyYW4YByABKA1IABIpCgdyZXF1ZXN0GAggASgOMhYudGlja3dhcmRlbi52MS5SZXF1ZXN0SAASIwoEY2hhdBgJIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEiMKBHRhaWwYCyABKAsyEy50aWNrd2FyZGVuLnYxLlRhaWxIABITCgl0YWlsX3BhcnQYDCABKAxIABIOCgZudW1iZXIYCiABKA1CBgoEa2luZCI3CgRDaGF0EgwKBHNlYXQYASABKA0SDAoEdGV4dBgCIAEoCRITCgtpc19mb3JfdGVhbRgDIAEoCCKoAQoGTG9hZGVkEgwKBGdhbWUYASABKAkSEgoKc3RhcnRfaGFzaBgCIAEoDBITCgtmcmFtZXNfaGVsZBgDIAEoDRIVCg1mb2xsb3dzX21vdmVzGAQgASgIEhAKCGluZmxhdGVzGAUgASgIEg4KBmFzc2V0cxgGIAEoDRIbCg5hd2FpdHNfY29tbWFuZBgHIAEoDUgAiAEBQhEKD19hd2FpdHNfY29tbWFuZCKbAQoEVmlldxINCgVmcmFtZRgBIAEoDRINCgVjb2RlZBgCIAEoDBIQCghoYXNfbW9yZRgDIAEoCBIQCghjb21tYW5kcxgEIAMoDRISCgpmcmFtZXNfYWdvGAUgAygNEhQKDGJ1ZGdldF9zcGVudBgGIAEoDRInCgdvdXRjb21lGAcgASgLMhYudGlja3dhcmRlbi52MS5PdXRjb21lIl0KBFRhaWwSDQoFZXBvY2gYASABKA0SEgoKbGFzdF9mcmFtZRgCIAEoDRIRCglsb2dfYnl0ZXMYAyABKA0SEgoKbG9nX3NoYTI1NhgEIAEoDBILCgN0YWcYBSABKAwiKAoJRnJhbWVIYXNoEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwihQUKBk5vdGljZRIpCgd3ZWxjb21lGAEgASgLMhYudGlja3dhcmRlbi52MS5XZWxjb21lSAASKQoHbG9hZGluZxgCIAEoCzIWLnRpY2t3YXJkZW4udjEuTG9hZGluZ0gAEikKB3N0YXJ0ZWQYAyABKAsyFi50aWNrd2FyZGVuLnYxLlN0YXJ0ZWRIABIpCgdyZWZ1c2VkGAQgASgLMhYudGlja3dhcmRlbi52MS5SZWZ1c2VkSAASJwoGY2xvc2VkGAUgASgLMhUudGlja3dhcmRlbi52MS5DbG9zZWRIABItCglkaXNtaXNzZWQYBiABKAsyGC50aWNrd2FyZGVuLnYxLkRpc21pc3NlZEgAEiwKBnJlcGFpchgHIAEoCzIaLnRpY2t3YXJkZW4udjEuUmVwYWlyT3JkZXJIABIsCghzbmFwc2hvdBgIIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASJwoGcGF1c2VzGAkgASgLMhUudGlja3dhcmRlbi52MS5QYXVzZXNIABIjCgRjaGF0GAogASgLMhMudGlja3dhcmRlbi52MS5DaGF0SAASKQoHbGFnZ2luZxgLIAEoCzIWLnRpY2t3YXJkZW4udjEuTGFnZ2luZ0gAEisKCGRlY2xpbmVkGAwgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAEicKBmFuc3dlchgNIAEoCzIVLnRpY2t3YXJkZW4udjEuQW5zd2VySAASMAoLdGFpbF93YW50ZWQYDiABKAsyGS50aWNrd2FyZGVuLnYxLlRhaWxXYW50ZWRIABISCghjaGVja19pbhgPIAEoDEgAQgYKBGtpbmQiMwoKVGFpbFdhbnRlZBITCgthZnRlcl9mcmFtZRgBIAEoDRIQCgh3YWl0c19tcxgCIAEoDSJVCgZBbnN3ZXISDgoGbnVtYmVyGAEgASgNEi4KCGRlY2xpbmVkGAIgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAiAEBQgsKCV9kZWNsaW5lZCJOCgZQYXVzZXMSEQoEc2VhdBgBIAEoDUgAiAEBEhUKDXJlc3VtZXNfaW5fbXMYAiABKA0SEQoJYnVkZ2V0X21zGAMgAygNQgcKBV9zZWF0IiwKB0xhZ2dpbmcSIQoFc2VhdHMYASADKAsyEi50aWNrd2FyZGVuLnYxLkxhZyJUCgNMYWcSDAoEc2VhdBgBIAEoDRIRCgliZWhpbmRfbXMYAiABKA0SGgoNZm9yZmVpdHNfaW5fcxgDIAEoDUgAiAEBQhAKDl9mb3JmZWl0c19pbl9zIl0KC1JlcGFpck9yZGVyEg4KBm51bWJlchgBIAEoDRITCgtkaXZlcmdlZF9hdBgCIAEoDRIUCgxoYXNfc25hcHNob3QYAyABKAgSEwoLd2FudHNfc3RhdGUYBCABKAgiXwoJU3RhdGVQYXJ0Eg0KBWZyYW1lGAEgASgNEg4KBm9mZnNldBgCIAEoDRINCgVieXRlcxgDIAEoDBIPCgdpc19sYXN0GAQgASgIEhMKC2lzX2RlZmxhdGVkGAUgASgIIq4CCgdXZWxjb21lEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIiCgVtb3ZlcxgCIAMoCzITLnRpY2t3YXJkZW4udjEuTW92ZRISCgpoYXNoX2V2ZXJ5GAMgASgNEhcKD2ZyYW1lX3BlcmlvZF91cxgEIAEoDRIUCgxuZXh0X2NvbW1hbmQYBSABKA0SFgoOaGFzaGVkX3Rocm91Z2gYBiABKA0SFwoPYWJhbmRvbl9hZnRlcl9zGAcgASgNEikKBWlucHV0GAggASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIUCgxuZXh0X3JlcXVlc3QYCSABKA0SEAoIaW5mbGF0ZXMYCiABKAgSEwoLaXNfc3RyZWFtZWQYCyABKAgiJAoETW92ZRINCgVlcG9jaBgBIAEoDRINCgVmcmFtZRgCIAEoDSIaCgdMb2FkaW5nEg8KB3BlcmNlbnQYASABKAwiOQoHU3RhcnRlZBISCgpsYXN0X2ZyYW1lGAEgASgNEhoKEmNvbW1hbmRzX2xvZ2dlZF9ieRgCIAEoDSLpAQoHUmVmdXNlZBItCgZyZWFzb24YASABKA4yHS50aWNrd2FyZGVuLnYxLlJlZnVzZWQuUmVhc29uEg0KBWZpcnN0GAIgASgNEgwKBGxhc3QYAyABKA0ikQEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIUChBSRUFTT05fVE9PX0xBUkdFEAESFgoSUkVBU09OX09WRVJfQlVER0VUEAISFgoSUkVBU09OX05PVF9QTEFZSU5HEAMSEgoOUkVBU09OX0VYUElSRUQQBBIVChFSRUFTT05fQkFEX05VTUJFUhAFIlUKBkNsb3NlZBInCgdjbG9zaW5nGAEgASgLMhYudGlja3dhcmRlbi52MS5DbG9zaW5nEhIKCmxhc3RfZnJhbWUYAiABKA0SDgoGc3RvcmVkGAMgASgIIpQCCglEaXNtaXNzZWQSLwoGcmVhc29uGAEgASgOMh8udGlja3dhcmRlbi52MS5EaXNtaXNzZWQuUmVhc29uEg4KBmRldGFpbBgCIAEoCRIjCgVyb3V0ZRgDIAEoCzIULnRpY2t3YXJkZW4udjEuUm91dGUioAEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fUkVQTEFDRUQQARITCg9SRUFTT05fT1VUREFURUQQAhIUChBSRUFTT05fRk9SRkVJVEVEEAMSFAoQUkVBU09OX01BTEZPUk1FRBAEEhYKElJFQVNPTl9TVVJSRU5ERVJFRBAFEhAKDFJFQVNPTl9NT1ZFRBAGIiYKBVJvdXRlEg4KBnNlcnZlchgBIAEoCRINCgVlcG9jaBgCIAEoDSp2CgdSZXF1ZXN0EhcKE1JFUVVFU1RfVU5TUEVDSUZJRUQQABIVChFSRVFVRVNUX1NVUlJFTkRFUhABEhEKDVJFUVVFU1RfUEFVU0UQAhISCg5SRVFVRVNUX1JFU1VNRRADEhQKEFJFUVVFU1RfU05BUFNIT1QQBCrMAQoIRGVjbGluZWQSGAoUREVDTElORURfVU5TUEVDSUZJRUQQABIYChRERUNMSU5FRF9OT1RfUExBWUlORxABEhoKFkRFQ0xJTkVEX05PX1BBVVNFX0xFRlQQAhIbChdERUNMSU5FRF9BTFJFQURZX1BBVVNFRBADEhoKFkRFQ0xJTkVEX05PVF9PV05fUEFVU0UQBBIaChZERUNMSU5FRF9DSEFUX1RPT19GQVNUEAUSGwoXREVDTElORURfQ0hBVF9NQUxGT1JNRUQQBmIGcHJvdG8z", [file_match]);
 var TicketSchema = /* @__PURE__ */ messageDesc(file_play, 0);
 var CommandSchema = /* @__PURE__ */ messageDesc(file_play, 2);
 var ReportSchema = /* @__PURE__ */ messageDesc(file_play, 3);
-var NoticeSchema = /* @__PURE__ */ messageDesc(file_play, 8);
+var ViewSchema = /* @__PURE__ */ messageDesc(file_play, 6);
+var NoticeSchema = /* @__PURE__ */ messageDesc(file_play, 9);
 var Refused_Reason = {
   /**
    * @generated from enum value: REASON_UNSPECIFIED = 0;
@@ -3969,6 +3980,9 @@ var WasmSimulation = class {
   }
   describe() {
     return fromUtf8(this.#require("describe", NO_BYTES));
+  }
+  view(seat) {
+    return this.#call("view", Uint8Array.of(seat));
   }
   #revive() {
     if (!this.#crash) return;
@@ -4839,6 +4853,10 @@ var Budget = class {
     const share = this.#earnedBy(frame) - this.#earnedBy(frame - 1);
     this.#spent = Math.max(this.#spent + spentBytes - share, 0);
   }
+  /** Takes the server's word for how far it is from full. */
+  setSpent(bytes) {
+    this.#spent = bytes;
+  }
   /** `pendingBytes` is the cost of the commands that are not in the log yet. */
   read(pendingBytes) {
     const { burstBytes, bytesPerS, maxCommandBytes } = this.limits;
@@ -4897,6 +4915,7 @@ var DEFAULT_COMMAND_BYTES = 1e3;
 var MAX_PENDING_BYTES = 256 * 1024;
 var BAD_NUMBER = 4294967295;
 var MAX_REMEMBERED = 1024;
+var MAX_KEPT_BYTES = 1024 * 1024;
 var REASONS2 = {
   [Refused_Reason.TOO_LARGE]: "tooLarge",
   [Refused_Reason.OVER_BUDGET]: "overBudget",
@@ -4911,6 +4930,7 @@ var Outbox = class {
   #unsent = [];
   #sent = [];
   #landed = [];
+  #keptBytes = 0;
   #nextId = 0;
   #nextNumber = 0;
   /** The server had those below this before this connection. */
@@ -4927,6 +4947,10 @@ var Outbox = class {
   /** Those that are still expected to land, in order. */
   get pending() {
     return [...this.#sent.filter(({ number }) => number >= this.#knownBelow), ...this.#unsent];
+  }
+  /** The lowest number that it has yet to see logged. */
+  get firstAwaited() {
+    return this.#sent[0]?.number ?? this.#nextNumber;
   }
   get inputBudget() {
     return this.#budget?.read(this.#pendingBytes);
@@ -4997,12 +5021,20 @@ var Outbox = class {
     const own = frame.commandsOf(this.#seat);
     this.#budget?.accountFor(frame.number, costOf(own));
     for (const { number } of own) {
-      for (const command of this.#remove(0, number)) {
-        if (command.aimedAt > 0) this.input.landed(command.aimedAt, frame.number, periodMs);
-        if (command.number < number) this.#refuse(command.id, "unknown");
-        else if (this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
-      }
+      const command = this.#settle(number, frame.number, periodMs);
+      if (command && this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
     }
+  }
+  /** The same for a view. */
+  confirmed({ logged, budgetSpent }, periodMs) {
+    this.#budget?.setSpent(budgetSpent);
+    for (const { number, frame } of logged) {
+      const command = this.#settle(number, frame, periodMs);
+      if (!command || command.aimedAt > 0) continue;
+      this.#landed.push({ ...command, lastFrame: 0 });
+      this.#keptBytes += costOf([command]);
+    }
+    while (this.#keptBytes > MAX_KEPT_BYTES) this.#keptBytes -= costOf(this.#landed.splice(0, 256));
   }
   refused({ reason, first, last }) {
     for (const { id, aimedAt } of this.#remove(first, last)) {
@@ -5021,6 +5053,23 @@ var Outbox = class {
     );
     this.#sent = [...voided, ...this.#sent];
     this.#pendingBytes += costOf(voided);
+  }
+  /** The same in a streamed match, where the new server's welcome says which they are. */
+  takeBackUnlogged() {
+    const first = this.#landed.findLastIndex(({ number }) => number < this.#knownBelow) + 1;
+    const voided = this.#landed.splice(first);
+    this.#sent = [...voided, ...this.#sent];
+    this.#pendingBytes += costOf(voided);
+    this.#keptBytes -= costOf(voided);
+  }
+  /** The log has this number in this frame. Gives the command, unless an earlier client sent it. */
+  #settle(number, frame, periodMs) {
+    const settled = this.#remove(0, number);
+    for (const command of settled) {
+      if (command.aimedAt > 0) this.input.landed(command.aimedAt, frame, periodMs);
+      if (command.number < number) this.#refuse(command.id, "unknown");
+    }
+    return settled.find((command) => command.number === number);
   }
   #remove(first, last) {
     const placeOf = (number) => {
@@ -5245,10 +5294,10 @@ var Camera = class {
     }
     return this.#newer.picture;
   }
-  /** The view of the game, which stands at `frame`. */
-  view(frame, fraction) {
+  /** The view of the game, which came to `frame` from `span` frames before. */
+  view(frame, fraction, span = 1) {
     const current = this.shoot(frame);
-    const before = this.#older?.frame === frame - 1 ? this.#older : { frame, picture: current };
+    const before = this.#older?.frame === frame - span ? this.#older : { frame, picture: current };
     return { previous: before.picture, previousFrame: before.frame, current, frame, fraction };
   }
   /** For when the game's past has changed. */
@@ -7027,6 +7076,8 @@ function closingError({ closing }) {
       return new TickwardenError("cancelled", "The match was cancelled.");
     case Closing_Cause.INTERRUPTED:
       return new TickwardenError("over", "The server could not go on with the match.");
+    case Closing_Cause.GAME_FAILED:
+      return new TickwardenError("over", "The match's game failed on the server.");
     default:
       return void 0;
   }
@@ -7159,9 +7210,9 @@ var Playhead = class {
     const fastest = this.position + elapsed * MAX_SPEED;
     this.position = Math.min(Math.max(target, slowest), fastest, limit);
   }
-  /** How far to blend towards `frame`, if that is the last to have run. */
-  fractionOf(frame) {
-    return Math.min(Math.max(this.position - frame, 0), 1);
+  /** How far to blend towards `frame`, if that is the last to have run, from `span` frames before. */
+  fractionOf(frame, span = 1) {
+    return Math.min(Math.max((this.position - frame - 1 + span) / span, 0), 1);
   }
 };
 
@@ -7216,6 +7267,61 @@ var Pacer = class {
     const isFarOff = Math.abs(target - this.predicted.position) * this.buffer.periodMs > MAX_LAG_MS;
     const isOvertaken = this.predicted.position < this.confirmed.position + 1;
     if (isFarOff || isOvertaken || this.#catchingUp) this.predicted.position = target;
+  }
+};
+
+// src/client/play.ts
+var DEFAULT_MAX_BUFFER_MS = 300;
+var Play = class {
+  pacer;
+  context;
+  name;
+  camera;
+  /** The newest frame that a notice has named. */
+  announced = 0;
+  #prediction;
+  constructor(game, setup, context) {
+    const { picture, maxBufferMs } = context.options;
+    this.context = context;
+    this.name = game.game;
+    this.camera = new Camera(() => picture(game.simulation));
+    this.#prediction = game.prediction && new Prediction(game.prediction, picture);
+    this.pacer = new Pacer(1e3 / setup.frameRate, maxBufferMs ?? DEFAULT_MAX_BUFFER_MS);
+  }
+  get progress() {
+    return { run: this.frame, held: this.held, newest: Math.max(this.held, this.announced) };
+  }
+  get catchUp() {
+    if (this.hasEnded || !this.hasState) return void 0;
+    return this.pacer.catchingUp?.progress(this.frame, this.progress.newest);
+  }
+  get predictionFault() {
+    return this.#prediction?.fault;
+  }
+  /** The frame in which a command given now is expected. */
+  get landingFrame() {
+    const expected = Math.max(Math.floor(this.pacer.predicted.position), this.held + 1);
+    return Math.min(expected, this.frame + MAX_LEAD);
+  }
+  /** Aims the held input at the predicted frame, or without one at the first that it can get into. */
+  sendInput() {
+    const [{ outbox, clock }, { held }] = [this.context, this];
+    const isPredicting = this.#prediction !== void 0 && this.predictionFault === void 0;
+    outbox.addInput(clock(), held, Math.max(isPredicting ? this.landingFrame : 0, held + 1));
+  }
+  predictedView() {
+    const [{ run, held, newest }, known] = [this.progress, this.known()];
+    if (!known || held === 0 || run > held || newest - run >= MAX_LEAD || this.hasEnded) {
+      return this.view();
+    }
+    const { seat, outbox } = this.context;
+    const goal = this.landingFrame;
+    const fraction = this.pacer.predicted.fractionOf(goal);
+    const input = { ...known, seat, pending: outbox.pending };
+    return this.#prediction?.view(input, goal, fraction) ?? this.view();
+  }
+  announce(frame) {
+    this.announced = frame;
   }
 };
 
@@ -8101,43 +8207,31 @@ var Repair = class {
   }
 };
 
-// src/client/play.ts
-var DEFAULT_MAX_BUFFER_MS = 300;
+// src/client/lockstep-play.ts
 var DEFAULT_HISTORY_BYTES = 16 * 1024 * 1024;
 var HISTORY_MS = 1e4;
-var Play = class {
-  pacer;
-  #context;
-  #name;
+var LockstepPlay = class extends Play {
+  hasState = true;
   #log = new Log();
   #tags = new FrameTags();
   #reporter = new Reporter();
   #game;
-  #camera;
-  #prediction;
   #repair;
   #serverInflates = false;
-  /** The newest frame that a notice has named. */
-  #announced = 0;
   /** A frame that is run again does not tell its events again. */
   #toldThrough = 0;
   /** Whether the confirmed game was drawn since frames last ran. If not, it needs no pictures. */
   #isWatched = false;
   constructor(game, setup, context) {
-    const { picture, historyBytes, maxBufferMs } = context.options;
-    this.#context = context;
-    this.#name = game.game;
-    this.#game = new ConfirmedGame(game.simulation, setup, historyBytes ?? DEFAULT_HISTORY_BYTES);
-    this.#camera = new Camera(() => picture(game.simulation));
-    this.#prediction = game.prediction && new Prediction(game.prediction, picture);
-    this.pacer = new Pacer(1e3 / setup.frameRate, maxBufferMs ?? DEFAULT_MAX_BUFFER_MS);
+    super(game, setup, context);
+    const { historyBytes = DEFAULT_HISTORY_BYTES } = context.options;
+    this.#game = new ConfirmedGame(game.simulation, setup, historyBytes);
   }
   get frame() {
     return this.#game.frame;
   }
-  get progress() {
-    const held = this.#log.length;
-    return { run: this.frame, held, newest: Math.max(held, this.#announced) };
+  get held() {
+    return this.#log.length;
   }
   get hash() {
     return toHex(this.#game.simulation.hash());
@@ -8152,44 +8246,15 @@ var Play = class {
   get isRepairing() {
     return this.#repair?.isDone === false;
   }
-  get catchUp() {
-    if (this.hasEnded) return void 0;
-    return this.pacer.catchingUp?.progress(this.frame, this.progress.newest);
-  }
-  get predictionFault() {
-    return this.#prediction?.fault;
-  }
   /** What this client can hand to a server that the room has moved to. */
   get taggedLog() {
     const tag = this.#tags.newest;
     return tag && { log: this.#log, tag };
   }
-  /** The frame in which a command given now is expected. */
-  get landingFrame() {
-    const expected = Math.max(Math.floor(this.pacer.predicted.position), this.#log.length + 1);
-    return Math.min(expected, this.frame + MAX_LEAD);
-  }
-  /** Aims the held input at the predicted frame, or without one at the first that it can get into. */
-  sendInput() {
-    const { outbox, clock } = this.#context;
-    const held = this.#log.length;
-    const isPredicting = this.#prediction !== void 0 && this.predictionFault === void 0;
-    outbox.addInput(clock(), held, Math.max(isPredicting ? this.landingFrame : 0, held + 1));
-  }
   view() {
     this.#isWatched = true;
-    return this.#camera.view(this.frame, this.pacer.confirmed.fractionOf(this.frame));
+    return this.camera.view(this.frame, this.pacer.confirmed.fractionOf(this.frame));
   }
-  predictedView() {
-    const { run, held, newest } = this.progress;
-    if (held === 0 || run > held || newest - run >= MAX_LEAD || this.hasEnded) return this.view();
-    const { seat, outbox } = this.#context;
-    const input = { confirmed: this.#game, log: this.#log, seat, pending: outbox.pending };
-    const goal = this.landingFrame;
-    const fraction = this.pacer.predicted.fractionOf(goal);
-    return this.#prediction?.view(input, goal, fraction) ?? this.view();
-  }
-  /** Tells a new connection that this client is loaded. */
   join(connection, welcome, epoch) {
     this.#tags.connected(epoch);
     this.pacer.restart(welcome.framePeriodUs / 1e3);
@@ -8197,40 +8262,35 @@ var Play = class {
     this.#repair?.disconnected();
     this.#serverInflates = welcome.inflates;
     const { startHash, setup } = this.#game;
-    const value = { game: this.#name, startHash, framesHeld: this.#log.length, followsMoves: true };
+    const value = { game: this.name, startHash, framesHeld: this.#log.length, followsMoves: true };
     const assets = setup.assets?.length ?? 0;
     report(connection, { case: "loaded", value: { ...value, inflates: true, assets } });
   }
-  announce(frame) {
-    this.#announced = frame;
-  }
-  /** A frame that comes in a pause was closed before it, and says nothing of the schedule. */
-  addFrame(bytes, now, isPaused) {
-    this.#context.outbox.logged(this.#log.push(bytes), this.pacer.buffer.periodMs);
+  receive(bytes, now, isPaused) {
+    this.context.outbox.logged(this.#log.push(bytes), this.pacer.buffer.periodMs);
     if (!isPaused) this.pacer.buffer.arrived(this.#log.length, now);
   }
   /** Call it for every packet, after adding its frames, which may be those of earlier tags. */
   addFrameTags(tags) {
     this.#tags.add(tags, this.#log.length);
   }
-  /** Voids all after the frame from which a new server goes on. Gives the number of frames lost. */
   rewind(frame) {
     const lost = this.#log.cutAfter(frame);
-    this.#context.outbox.takeBack(lost);
+    this.context.outbox.takeBack(lost);
     this.#tags.cutAfter(frame);
-    if (this.frame > frame) this.#camera.forget();
+    if (this.frame > frame) this.camera.forget();
     this.#game.rewind(frame);
     this.#reporter.moved(frame);
     this.pacer.rewind(frame);
     this.#repair = void 0;
-    this.#announced = frame;
+    this.announced = frame;
     this.#toldThrough = Math.min(this.#toldThrough, frame);
     return lost.length;
   }
   takeOrder(order) {
     if (this.#repair?.number !== order.number) {
       this.#repair = new Repair(order, this.#game);
-      this.#context.events.push({ kind: "diverged", frame: order.divergedAt });
+      this.context.events.push({ kind: "diverged", frame: order.divergedAt });
     }
     this.#repair.ordered(order);
     if (!order.hasSnapshot) this.#remedy(void 0);
@@ -8240,19 +8300,18 @@ var Play = class {
       this.#remedy(snapshot);
     } else if (snapshot.frame > this.frame && !this.hasEnded) {
       this.#game.replace(snapshot);
-      this.#camera.forget();
+      this.camera.forget();
     }
   }
-  /** Runs the frames that are due, or with `isUnattended` all that it holds. */
   run(budgetMs, roundTripMs, isUnattended) {
-    const { clock, events, outbox } = this.#context;
+    const { clock, events, outbox } = this.context;
     const now = clock();
     const paced = this.pacer.advance(this.progress, roundTripMs + outbox.input.marginMs, now);
     const due = isUnattended ? this.#log.length : paced;
     while (this.frame < due && !this.hasEnded) {
       const frame = this.#log.frame(this.frame + 1);
       if (!frame) break;
-      if (frame.number === due && this.#isWatched && !isUnattended) this.#camera.shoot(this.frame);
+      if (frame.number === due && this.#isWatched && !isUnattended) this.camera.shoot(this.frame);
       this.#step(frame);
       if (clock() - now >= budgetMs) break;
     }
@@ -8260,7 +8319,6 @@ var Play = class {
     this.pacer.ran(this.progress, due);
     if (this.#repair?.completes(this.#game)) events.push({ kind: "repaired", frame: this.frame });
   }
-  /** Sends all that the server is owed about the game. */
   send(connection, now) {
     if (this.#repair?.send(connection, this.#serverInflates))
       this.#reporter.forgetAfter(this.frame);
@@ -8273,11 +8331,14 @@ var Play = class {
       catchingUp.hasAsked = true;
     }
   }
+  known() {
+    return { confirmed: this.#game, log: this.#log };
+  }
   #remedy(snapshot) {
     if (!this.#repair?.isWaiting) return;
     this.#repair.remedy(this.#game, snapshot);
     this.#reporter.forgetAfter(0);
-    this.#camera.forget();
+    this.camera.forget();
   }
   #step(frame) {
     this.#game.step(frame, this.progress.newest - HISTORY_MS / this.pacer.buffer.periodMs);
@@ -8285,7 +8346,7 @@ var Play = class {
     if (frame.number <= this.#toldThrough) return;
     this.#toldThrough = frame.number;
     for (const event of frame.entries) {
-      if (event.kind !== "command") this.#context.events.push({ kind: "log", event });
+      if (event.kind !== "command") this.context.events.push({ kind: "log", event });
     }
   }
 };
@@ -8337,6 +8398,395 @@ var OpenRequests = class {
     this.#open.forEach(() => this.#events.push({ kind: "declined", reason: "unanswered" }));
     this.#open = [];
     this.#sent = 0;
+  }
+};
+
+// src/codec/range.ts
+var EVEN = 32768;
+var LEAST_RANGE = 2 ** 24;
+function evenOdds(count) {
+  return new Uint16Array(count).fill(EVEN);
+}
+var RangeReader = class {
+  #bytes;
+  #next = 0;
+  #code = 0;
+  #range = 4294967295;
+  constructor(bytes) {
+    this.#bytes = bytes;
+    while (this.#next < 4) this.#takeByte();
+  }
+  /** Reads a bit by the odds at `place`, which then learn from it. */
+  bit(odds, place) {
+    const ofZero = odds[place] ?? EVEN;
+    const bit = this.fixedBit(ofZero);
+    odds[place] = bit ? ofZero - (ofZero >> 6) : ofZero + (65535 - ofZero >> 6);
+    return bit;
+  }
+  /** Reads a bit whose odds never change. */
+  fixedBit(ofZero = EVEN) {
+    const split = (this.#range >>> 16) * ofZero;
+    const bit = this.#code >= split;
+    if (bit) this.#code -= split;
+    this.#range = bit ? this.#range - split : split;
+    for (; this.#range < LEAST_RANGE; this.#range *= 256) this.#takeByte();
+    return bit;
+  }
+  #takeByte() {
+    this.#code = (this.#code << 8 | (this.#bytes[this.#next++] ?? 0)) >>> 0;
+  }
+};
+var Magnitudes = class {
+  #isLonger;
+  #secondBit;
+  constructor(contexts) {
+    this.#isLonger = evenOdds(contexts * 32);
+    this.#secondBit = evenOdds(contexts * 32);
+  }
+  read(reader, context) {
+    let lowBits = 0;
+    while (lowBits < 31 && reader.bit(this.#isLonger, context * 32 + lowBits)) lowBits += 1;
+    if (lowBits === 0) return 1;
+    let number = 2 + Number(reader.bit(this.#secondBit, context * 32 + lowBits));
+    while (--lowBits > 0) number = 2 * number + Number(reader.fixedBit());
+    return number;
+  }
+  /** A number from 0 up. */
+  count(reader, context) {
+    return this.read(reader, context) - 1;
+  }
+};
+
+// src/codec/model.ts
+var Cell = class {
+  value = 0;
+  /** Its last change. */
+  trend = 0;
+  /** A bit for each of the last eight views, the latest lowest: whether it changed. */
+  history = 0;
+  /** How many low bits of its errors are expected to be zero. */
+  shift = 0;
+  /** How many the last error that was not zero had. */
+  zeros = 0;
+  /** The bit length of its last error after the shift, with that error's sign. */
+  size = 0;
+  /** The last view that has kept it. One that keeps it twice needs a copy. */
+  keptIn = 0;
+};
+var KINDS2 = 5;
+var LARGE = 7;
+var CONTEXTS = LARGE + 1 + 2 * KINDS2;
+var LEAST_SHIFT = 3;
+var [HAS_STRETCH, SKIPS_BACK, KEEPS_REST] = [0, 1, 2];
+var Model = class {
+  rests = new Magnitudes(2);
+  changes = evenOdds(2 * 256);
+  #counts = new Magnitudes(3);
+  #flags = evenOdds(3);
+  #isTrend = evenOdds(KINDS2);
+  #isFromZero = evenOdds(KINDS2);
+  #isExact = evenOdds(CONTEXTS);
+  #isAligned = evenOdds(CONTEXTS);
+  #isNegative = evenOdds(2 * CONTEXTS);
+  #errors = new Magnitudes(CONTEXTS);
+  /** The next one, if any. `left` of the last view's numbers follow the last one. */
+  stretch(reader, left) {
+    if (!reader.bit(this.#flags, HAS_STRETCH)) return void 0;
+    const [fresh, distance] = [this.#counts.count(reader, 0), this.#counts.count(reader, 1)];
+    const skip = distance !== 0 && reader.bit(this.#flags, SKIPS_BACK) ? -distance : distance;
+    const kept = reader.bit(this.#flags, KEEPS_REST) ? left - skip : this.#counts.count(reader, 2);
+    return { fresh, skip, kept };
+  }
+  /** Gives a cell that has changed its new value. */
+  change(reader, cell) {
+    const kind = kindOf(cell);
+    let [value, context, mayBeExact] = [cell.value, LARGE + 1 + kind, false];
+    if (cell.trend !== 0 && reader.bit(this.#isTrend, kind)) {
+      [value, context, mayBeExact] = [
+        value + cell.trend,
+        Math.min(Math.abs(cell.size), LARGE),
+        true
+      ];
+    } else if (cell.value !== 0 && reader.bit(this.#isFromZero, kind)) {
+      [value, context, mayBeExact] = [0, context + KINDS2, true];
+    }
+    if (mayBeExact && reader.bit(this.#isExact, context)) cell.size = 0;
+    else value += this.#error(reader, cell, context);
+    cell.trend = value - cell.value | 0;
+    cell.value = value | 0;
+  }
+  #error(reader, cell, context) {
+    const sign2 = reader.bit(this.#isNegative, 2 * context + Number(cell.size < 0)) ? -1 : 1;
+    const shift = cell.shift > 0 && reader.bit(this.#isAligned, context) ? cell.shift : 0;
+    const sent = this.#errors.read(reader, context);
+    const magnitude = sent << shift;
+    cell.size = sign2 * (32 - Math.clz32(sent));
+    const zeros = magnitude === 0 ? 0 : 31 - Math.clz32(magnitude & -magnitude);
+    const both = Math.min(zeros, cell.zeros);
+    if (both >= cell.shift + LEAST_SHIFT) cell.shift = both;
+    else if (zeros >= LEAST_SHIFT) cell.shift = Math.min(cell.shift, zeros);
+    else if (cell.zeros < LEAST_SHIFT) cell.shift = 0;
+    cell.zeros = zeros;
+    return sign2 * magnitude;
+  }
+};
+function kindOf({ history, value }) {
+  if (history === 0) return Number(value !== 0);
+  if ((history & 1) === 0) return 2;
+  return (history & 2) === 0 ? 3 : 4;
+}
+
+// src/codec/decoder.ts
+var LONE_BYTE = 2 ** 28;
+var BAD_VIEW = "a view is malformed or too large";
+var Decoder = class {
+  #maxBytes;
+  /** Whether each number is four bytes of the view, and not a varint. */
+  #hasWords = false;
+  #model = new Model();
+  #cells = [];
+  #views = 0;
+  constructor(maxBytes) {
+    this.#maxBytes = maxBytes;
+  }
+  decode(coded) {
+    const reader = new RangeReader(coded);
+    if (reader.fixedBit()) {
+      [this.#hasWords, this.#model, this.#cells] = [!this.#hasWords, new Model(), []];
+    }
+    this.#lineUp(reader);
+    this.#change(reader);
+    const view = this.#hasWords ? asWords(this.#cells) : asVarints(this.#cells);
+    if (view.length > this.#maxBytes) throw new RangeError(BAD_VIEW);
+    return view;
+  }
+  #lineUp(reader) {
+    const [last, cells, keptIn] = [this.#cells, [], ++this.#views];
+    for (let at = 0, next; next = this.#model.stretch(reader, last.length - at); ) {
+      const { fresh, skip, kept } = next;
+      const start2 = at + skip;
+      at = start2 + kept;
+      const isInside = start2 >= 0 && kept >= 0 && at <= last.length;
+      if (!isInside || fresh + kept === 0 || cells.length + fresh + kept > this.#maxBytes + 1) {
+        throw new RangeError(BAD_VIEW);
+      }
+      for (let count = 0; count < fresh; count++) cells.push(new Cell());
+      for (const cell of last.slice(start2, at)) {
+        cells.push(cell.keptIn === keptIn ? Object.assign(new Cell(), cell) : cell);
+        cell.keptIn = keptIn;
+      }
+    }
+    this.#cells = cells;
+  }
+  #change(reader) {
+    const model = this.#model;
+    let resting = model.rests.count(reader, 0);
+    let [wasShort, hasChanged] = [resting === 0, false];
+    for (const cell of this.#cells) {
+      const { history } = cell;
+      hasChanged = history === 0 ? resting-- === 0 : reader.bit(model.changes, (hasChanged ? 256 : 0) + history);
+      if (hasChanged) model.change(reader, cell);
+      if (hasChanged && history === 0) {
+        resting = model.rests.count(reader, Number(wasShort));
+        wasShort = resting === 0;
+      }
+      cell.history = (history << 1 | Number(hasChanged)) & 255;
+    }
+  }
+};
+function asVarints(cells) {
+  const bytes = new Uint8Array(4 * cells.length);
+  let length = 0;
+  for (let { value } of cells) {
+    for (; value >= 128 && value < LONE_BYTE; value >>= 7) bytes[length++] = value | 128;
+    bytes[length++] = value;
+  }
+  return bytes.slice(0, length);
+}
+function asWords([padding, ...words]) {
+  const bytes = new DataView(new ArrayBuffer(4 * words.length));
+  words.forEach(({ value }, place) => bytes.setInt32(4 * place, value, true));
+  return new Uint8Array(
+    bytes.buffer,
+    0,
+    Math.max(bytes.byteLength - ((padding?.value ?? 0) & 3), 0)
+  );
+}
+
+// src/client/view-buffer.ts
+var MAX_VIEW_BYTES = 1024 * 1024;
+var MAX_CODED_BYTES = 8 * MAX_VIEW_BYTES;
+var MAX_COMMANDS = 32769;
+var MAX_PARTS = 65536;
+var MAX_WAITING = 256;
+var MAX_WAITING_BYTES = 32 * MAX_VIEW_BYTES;
+var ViewBuffer = class {
+  #decoder = new Decoder(MAX_VIEW_BYTES);
+  /** The messages so far of a view that comes in several. */
+  #unfinished = noParts();
+  #waiting = [];
+  #newest;
+  /** There is none before the first, or after a move. */
+  get newest() {
+    return this.#newest;
+  }
+  /** Each connection's views are coded from a fresh start. */
+  connected() {
+    [this.#decoder, this.#unfinished] = [new Decoder(MAX_VIEW_BYTES), noParts()];
+  }
+  clear() {
+    [this.#waiting, this.#newest] = [[], void 0];
+  }
+  /** Takes a message of the play lane. It throws a `RangeError` for a bad one. */
+  add(message) {
+    const [view, parts] = [fromBinary(ViewSchema, message), this.#unfinished];
+    parts.codedBytes += view.coded.length;
+    view.commands.forEach((number, at) => parts.commands.push([number, view.framesAgo[at] ?? 0]));
+    const isTooLarge = parts.codedBytes > MAX_CODED_BYTES || parts.commands.length > MAX_COMMANDS;
+    if (parts.coded.push(view.coded) > MAX_PARTS || isTooLarge) {
+      throw new RangeError("a view is too large");
+    }
+    if (view.hasMore) return void 0;
+    this.#unfinished = noParts();
+    const { frame, outcome, budgetSpent } = view;
+    this.#hold({
+      frame,
+      bytes: this.#decoder.decode(concat(parts.coded)),
+      outcome: outcome && { places: [...outcome.places], summary: outcome.summary }
+    });
+    const logged = parts.commands.map(([number, ago]) => ({ number, frame: frame - ago }));
+    return { logged, budgetSpent };
+  }
+  /** The views up to the first that is of `frame` or a later one. */
+  takeThrough(frame) {
+    const last = this.#waiting.findIndex((view) => view.frame >= frame);
+    return this.#waiting.splice(0, last < 0 ? Infinity : last + 1);
+  }
+  #hold(view) {
+    if (this.#newest && view.frame <= this.#newest.frame) return;
+    this.#newest = view;
+    this.#waiting.push(view);
+    const bytes = () => this.#waiting.reduce((sum, held) => sum + held.bytes.length, 0);
+    while (this.#waiting.length > MAX_WAITING || bytes() > MAX_WAITING_BYTES) this.#waiting.shift();
+  }
+};
+function noParts() {
+  return { coded: [], codedBytes: 0, commands: [] };
+}
+
+// src/client/streamed-play.ts
+var MAX_BLEND_MS = 1e3;
+var StreamedPlay = class extends Play {
+  #simulation;
+  #setup;
+  #views = new ViewBuffer();
+  #frame = 0;
+  /** The frame of the view that the game had before. After a cut it is `#frame`. */
+  #previous = 0;
+  #outcome;
+  #hasState = false;
+  /** Whether the next view is due at once, since it does not follow from the game's. */
+  #isCut = true;
+  /** Whether the game was drawn since the last run. If not, it needs no pictures. */
+  #isWatched = false;
+  #arrivals = 0;
+  #reportedAt = -Infinity;
+  constructor(game, setup, context) {
+    super(game, setup, context);
+    [this.#simulation, this.#setup] = [game.simulation, setup];
+    if (setup.assets?.length) start(game.simulation, setup);
+  }
+  get frame() {
+    return this.#frame;
+  }
+  get held() {
+    return this.#views.newest?.frame ?? this.#frame;
+  }
+  get hasState() {
+    return this.#hasState;
+  }
+  get hash() {
+    return this.#hasState ? toHex(this.#simulation.hash()) : void 0;
+  }
+  get hasEnded() {
+    return this.#outcome !== void 0;
+  }
+  get ending() {
+    return this.#outcome && { frame: this.#frame, outcome: this.#outcome, hash: this.hash ?? "" };
+  }
+  view() {
+    if (!this.#hasState) return void 0;
+    this.#isWatched = true;
+    const fraction = this.pacer.confirmed.fractionOf(this.#frame, this.#span);
+    return this.camera.view(this.#frame, fraction, this.#span);
+  }
+  join(connection, welcome) {
+    this.#views.connected();
+    this.pacer.restart(welcome.framePeriodUs / 1e3);
+    const [assets, awaitsCommand] = [this.#setup.assets?.length, this.context.outbox.firstAwaited];
+    const value = { game: this.name, followsMoves: true, assets, awaitsCommand };
+    report(connection, { case: "loaded", value });
+  }
+  receive(message, now, isPaused) {
+    const receipt = this.#views.add(message);
+    if (!receipt) return;
+    this.#arrivals += 1;
+    this.context.outbox.confirmed(receipt, this.pacer.buffer.periodMs);
+    if (!isPaused) this.pacer.buffer.arrived(this.held, now);
+  }
+  /** The game keeps its state until the new server's first view replaces that. */
+  rewind(frame) {
+    const lost = Math.max(this.held - frame, 0);
+    if (this.#frame > frame) [this.#frame, this.#outcome] = [frame, void 0];
+    [this.#previous, this.#isCut, this.announced] = [this.#frame, true, frame];
+    this.context.outbox.takeBackUnlogged();
+    this.#views.clear();
+    this.pacer.rewind(frame);
+    return lost;
+  }
+  run(_budgetMs, roundTripMs, isUnattended) {
+    const { clock, outbox } = this.context;
+    if (this.#isCut) this.#showThrough(0);
+    const progress = { ...this.progress, run: this.#frame + 1 - this.#span };
+    const paced = this.pacer.advance(progress, roundTripMs + outbox.input.marginMs, clock());
+    const due = isUnattended ? this.held : paced;
+    if (due > this.#frame) this.#showThrough(due);
+    this.#isWatched = false;
+    this.pacer.ran(this.progress, due);
+  }
+  send(connection, now) {
+    if (this.hasEnded || now - this.#reportedAt < RAN_EVERY_MS) return;
+    report(connection, { case: "ran", value: this.#frame });
+    this.#reportedAt = now;
+  }
+  known() {
+    const view = this.#views.newest;
+    if (!view || this.#isCut) return void 0;
+    const { frame } = view;
+    const confirmed = { frame, jumps: this.#arrivals, setup: this.#setup, save: () => view };
+    return { confirmed, log: { length: frame, frame: () => void 0 } };
+  }
+  /** How many frames the present view is blended in over. */
+  get #span() {
+    return Math.max(this.#frame - this.#previous, 1);
+  }
+  /** Only the last two views are worth loading. */
+  #showThrough(frame) {
+    if (this.hasEnded) return;
+    for (const view of this.#views.takeThrough(frame).slice(-2)) this.#show(view);
+  }
+  #show({ frame, bytes, outcome }) {
+    const gap = frame - this.#frame;
+    const isCut = this.#isCut || gap > 1 && gap * this.pacer.buffer.periodMs > MAX_BLEND_MS;
+    if (isCut) this.camera.forget();
+    else if (this.#isWatched) this.camera.shoot(this.#frame);
+    try {
+      this.#simulation.load(bytes);
+    } catch (cause) {
+      throw asError(cause, "game", "The game cannot load the server's view");
+    }
+    [this.#previous, this.#frame, this.#outcome] = [isCut ? frame : this.#frame, frame, outcome];
+    [this.#hasState, this.#isCut] = [true, false];
   }
 };
 
@@ -8422,6 +8872,9 @@ var Session = class {
   get play() {
     return this.#play;
   }
+  get isStreamed() {
+    return this.#lastConnectionState?.welcome.isStreamed ?? false;
+  }
   get isOver() {
     return this.#end !== void 0;
   }
@@ -8441,10 +8894,10 @@ var Session = class {
       return this.#connectionState && !this.#hasStarted ? "loading" : "reconnecting";
     }
     if (this.#isCutOffFromLastFrames) return "reconnecting";
-    if (this.#play?.isRepairing) return "repairing";
+    if (this.#lockstep?.isRepairing) return "repairing";
     if (this.#play?.hasEnded) return "ending";
     if (this.#play?.catchUp) return "catchingUp";
-    if (!this.#hasStarted) return "loading";
+    if (!this.#hasStarted || !this.#play?.hasState) return "loading";
     return this.paused ? "paused" : "playing";
   }
   get waiting() {
@@ -8548,6 +9001,9 @@ var Session = class {
   get #now() {
     return this.#context.clock();
   }
+  get #lockstep() {
+    return this.#play instanceof LockstepPlay ? this.#play : void 0;
+  }
   /** The present connection's, if there is one and it has been welcomed. */
   get #connectionState() {
     return this.#lastConnectionState?.connection === this.#link.connection ? this.#lastConnectionState : void 0;
@@ -8612,9 +9068,9 @@ var Session = class {
     }
     if (connection !== this.#link.connection) return;
     const isPaused = this.paused !== void 0;
-    for (const frame of play) this.#loaded("a frame").addFrame(frame, this.#now, isPaused);
+    for (const frame of play) this.#loaded("a frame").receive(frame, this.#now, isPaused);
     const stage = this.#connectionState?.stage;
-    if (stage === "loaded" || stage === "started") this.#play?.addFrameTags(frameTags);
+    if (stage === "loaded" || stage === "started") this.#lockstep?.addFrameTags(frameTags);
     if (stage === "started" || stage && (!this.#hasStarted || this.#closed)) {
       this.#servedAt = this.#now;
     }
@@ -8631,7 +9087,7 @@ var Session = class {
         this.#lastTailUpload = new TailUpload(
           connection,
           notice.value.afterFrame,
-          this.#play?.taggedLog
+          this.#lockstep?.taggedLog
         );
         break;
       case "checkIn":
@@ -8650,15 +9106,14 @@ var Session = class {
       case "answer":
         this.#requests.answered(notice.value);
         break;
-      case "repair": {
-        const play = this.#loaded("a repair order");
-        this.#guard(() => play.takeOrder(notice.value));
+      case "repair":
+        this.#loaded("a repair order");
+        this.#guard(() => this.#lockstep?.takeOrder(notice.value));
         break;
-      }
       case "snapshot": {
-        const play = this.#loaded("a snapshot");
+        this.#loaded("a snapshot");
         const snapshot = this.#connectionState?.snapshots.add(notice.value);
-        if (snapshot) this.#guard(() => play.takeSnapshot(snapshot));
+        if (snapshot) this.#guard(() => this.#lockstep?.takeSnapshot(snapshot));
         break;
       }
       case "closed": {
@@ -8723,7 +9178,8 @@ var Session = class {
   /** Goes on once there are a game, a welcome and any assets, whichever came last. */
   #load() {
     if (!this.#game || !this.#setup || this.setupWithoutAssets) return;
-    this.#play ??= new Play(this.#game, this.#setup, this.#context);
+    const Kind = this.isStreamed ? StreamedPlay : LockstepPlay;
+    this.#play ??= new Kind(this.#game, this.#setup, this.#context);
     const state = this.#connectionState;
     if (!state) return;
     this.#play.join(state.connection, state.welcome, epochOf(state.welcome));
@@ -8843,7 +9299,7 @@ var Client = class {
   takeEvents() {
     return this.#session.events.take();
   }
-  /** The confirmed game. Undefined until it has been started. */
+  /** The confirmed game. Undefined until it has been started, or has had its first view. */
   view() {
     return this.#session.play?.view();
   }
@@ -8861,7 +9317,14 @@ var Client = class {
   get seat() {
     return this.ticket.seat;
   }
-  /** Once the server has answered. Any `assets` are added when they have been downloaded. */
+  /** Whether the server runs the game and sends only this seat's views, once it has answered. */
+  get isStreamed() {
+    return this.#session instanceof Session && this.#session.isStreamed;
+  }
+  /**
+   * Once the server has answered. Any `assets` are added when they have been downloaded. In a streamed
+   * match the seed is 0, and the other seats have no data.
+   */
   get setup() {
     return this.#session.setup;
   }
@@ -10862,11 +11325,12 @@ var FeedReader = class {
     }
   }
   unanswered(error, now) {
-    if (now - this.#heardAt >= (this.setup ? RECONNECT_TIMEOUT_MS : CONNECT_TIMEOUT_MS2)) {
+    const wasAnswered = this.delaySeconds !== void 0;
+    if (now - this.#heardAt >= (wasAnswered ? RECONNECT_TIMEOUT_MS : CONNECT_TIMEOUT_MS2)) {
       this.fail(error);
       return void 0;
     }
-    if (this.setup) this.status = "reconnecting";
+    if (wasAnswered) this.status = "reconnecting";
     return ASK_EVERY_MS2;
   }
   fail(error) {
@@ -10874,7 +11338,7 @@ var FeedReader = class {
     this.error = error;
   }
   #take({ setup, delayS, frames, horizon, end, segmentsKey }) {
-    this.setup ??= setupFrom(setup);
+    if (setup || frames.length > 0) this.setup ??= setupFrom(setup);
     this.delaySeconds = delayS;
     if (SEGMENTS_KEY.test(segmentsKey)) this.segmentsKey = segmentsKey;
     this.horizon = end.case === void 0 ? Math.max(this.horizon, horizon) : horizon;

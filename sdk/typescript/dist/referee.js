@@ -57,6 +57,10 @@ function run(game, call, input) {
       return game.load && NO_BYTES;
     case CALLS.describe:
       return game.describe && toUtf8(game.describe());
+    case CALLS.view:
+      return game.view?.(new Reader(input).u8());
+    case CALLS.teamsShareViews:
+      return Uint8Array.of(game.teamsShareViews ? 1 : 0);
     default:
       return void 0;
   }

@@ -906,7 +906,16 @@ function entryOf(frame, code, seat, body) {
 // src/game/abi.ts
 var ABI_VERSION = 1;
 var HASH_BYTES = 16;
-var CALLS = { start: 1, step: 2, hash: 3, save: 4, load: 5, describe: 6 };
+var CALLS = {
+  start: 1,
+  step: 2,
+  hash: 3,
+  save: 4,
+  load: 5,
+  describe: 6,
+  view: 7,
+  teamsShareViews: 8
+};
 var REPLIES = { done: 0, refused: 1, unsupported: 2, failed: 3 };
 var BOT_FLAG = 1;
 var OPEN_FLAG = 2;

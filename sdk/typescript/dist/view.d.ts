@@ -1,6 +1,6 @@
 /** What to draw: `previous` blended towards `current` by `fraction`. */
 export interface View<Picture> {
-    /** Of the frame before, or the same as `current` after a jump. */
+    /** Of the frame before, or the last view of a streamed match. After a jump it is `current`. */
     readonly previous: Picture;
     readonly current: Picture;
     /** From 0 to 1. */
@@ -16,8 +16,8 @@ export declare class Camera<Picture> {
     constructor(take: () => Picture);
     /** Pictures the game, which stands at `frame`. */
     shoot(frame: number): Picture;
-    /** The view of the game, which stands at `frame`. */
-    view(frame: number, fraction: number): View<Picture>;
+    /** The view of the game, which came to `frame` from `span` frames before. */
+    view(frame: number, fraction: number, span?: number): View<Picture>;
     /** For when the game's past has changed. */
     forget(): void;
 }

@@ -13,7 +13,7 @@ import {
 } from "./game/abi.ts";
 import { Refusal, type Simulation } from "./game/simulation.ts";
 
-/** A game that leaves out `save`, `load` or `describe` is served without them. */
+/** A game that leaves out `save`, `load`, `describe` or `view` is served without them. */
 export type Servable = Pick<Simulation, "start" | "step" | "hash"> & Partial<Simulation>;
 
 const [STDIN, STDOUT] = [0, 1];
@@ -66,6 +66,10 @@ function run(game: Servable, call: number, input: Uint8Array): Uint8Array | unde
       return game.load && NO_BYTES;
     case CALLS.describe:
       return game.describe && toUtf8(game.describe());
+    case CALLS.view:
+      return game.view?.(new Reader(input).u8());
+    case CALLS.teamsShareViews:
+      return Uint8Array.of(game.teamsShareViews ? 1 : 0);
     default:
       return undefined;
   }

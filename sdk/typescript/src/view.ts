@@ -1,6 +1,6 @@
 /** What to draw: `previous` blended towards `current` by `fraction`. */
 export interface View<Picture> {
-  /** Of the frame before, or the same as `current` after a jump. */
+  /** Of the frame before, or the last view of a streamed match. After a jump it is `current`. */
   readonly previous: Picture;
   readonly current: Picture;
   /** From 0 to 1. */
@@ -35,10 +35,10 @@ export class Camera<Picture> {
     return this.#newer.picture;
   }
 
-  /** The view of the game, which stands at `frame`. */
-  view(frame: number, fraction: number): View<Picture> {
+  /** The view of the game, which came to `frame` from `span` frames before. */
+  view(frame: number, fraction: number, span = 1): View<Picture> {
     const current = this.shoot(frame);
-    const before = this.#older?.frame === frame - 1 ? this.#older : { frame, picture: current };
+    const before = this.#older?.frame === frame - span ? this.#older : { frame, picture: current };
     return { previous: before.picture, previousFrame: before.frame, current, frame, fraction };
   }
 

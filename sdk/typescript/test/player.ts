@@ -118,7 +118,8 @@ export async function endAndCheck(fleet: Fleet, match: Match, players: Player[])
     await player.end();
     assert.ifError(client.error);
     assert.equal(client.predictionFault, undefined);
-    assert.equal(client.ending?.hash, result.final_hash);
+    assert.equal(client.ending?.frame, result.frames);
+    assert.equal(client.ending.hash === result.final_hash, !client.isStreamed);
     const logged = commands.filter(({ seat }) => seat === client.seat);
     assert.deepEqual(
       logged.map(({ payload }) => payload.join()),

@@ -13,7 +13,7 @@ test("commands land once and in order though a fifth of the packets are dropped"
     table.run(70);
   }
   table.run(8000);
-  assert.equal(table.session.play?.view().current, "abcdefghijklmnopqrstuvwxyz");
+  assert.equal(table.session.play?.view()?.current, "abcdefghijklmnopqrstuvwxyz");
 });
 
 test("the view moves evenly", () => {
@@ -32,15 +32,15 @@ test("the view moves evenly", () => {
 test("a command is predicted at once, and the confirmed game does not see it", () => {
   const { session } = playing();
   session.send(toUtf8("a"));
-  assert.equal(session.play?.predictedView().current, "a");
-  assert.equal(session.play.view().current, "");
+  assert.equal(session.play?.predictedView()?.current, "a");
+  assert.equal(session.play.view()?.current, "");
 });
 
 test("prediction does not run on in a pause", () => {
   const table = playing();
   table.pause();
   table.run(5000);
-  assert.ok((table.session.play?.predictedView().frame ?? Infinity) <= table.log.length + 3);
+  assert.ok((table.session.play?.predictedView()?.frame ?? Infinity) <= table.log.length + 3);
 });
 
 test("with no poll, every frame is run and hashed", () => {
@@ -65,7 +65,7 @@ test("a failover takes frames back, and their commands land again", () => {
   table.session.send(toUtf8("b"));
   table.run(1000);
   assert.deepEqual(table.session.events.take().at(-1), { kind: "moved", framesLost });
-  assert.equal(table.session.play?.view().current, "ab");
+  assert.equal(table.session.play?.view()?.current, "ab");
 });
 
 test("silence is a reconnect, and two minutes of it a failure", () => {

@@ -85,7 +85,7 @@ test("a tail that is in time loses no frame, and the game is not rewound", () =>
   goOn(table, held);
   assert.deepEqual(table.session.events.take(), [{ kind: "moved", framesLost: 0 }]);
   assert.equal(table.restores, restores);
-  assert.equal(table.session.play?.view().current, "ab");
+  assert.equal(table.session.play?.view()?.current, "ab");
 });
 
 test("a long tail goes in parts of 16 KiB, though a fifth of the packets are dropped", () => {

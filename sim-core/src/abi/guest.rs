@@ -1,6 +1,6 @@
 use super::{Call, FAILED, OK, REFUSED, UNSUPPORTED};
 use crate::flat::put_bytes;
-use crate::{Fault, Frame, Setup, Simulation};
+use crate::{Fault, Frame, Seat, Setup, Simulation};
 
 /// The game's side of the ABI: it owns the buffers that the host writes to and reads from.
 #[derive(Debug)]
@@ -56,6 +56,8 @@ impl<S: Simulation> Guest<S> {
             Call::Save => *output = simulation.save()?,
             Call::Load => simulation.load(input)?,
             Call::Describe => *output = simulation.describe()?.into_bytes(),
+            Call::View => *output = simulation.view(Seat(*input.first().ok_or_else(cut)?))?,
+            Call::TeamsShareViews => output.push(simulation.teams_share_views()?.into()),
         }
         Ok(())
     }

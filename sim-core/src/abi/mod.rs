@@ -21,6 +21,9 @@ pub use {
 /// The version of this ABI, which a build states through `tw_abi_version`.
 pub const VERSION: u32 = 1;
 
+/// The most bytes that a [view](crate::Game::view) may have. One is made and sent for every frame.
+pub const MAX_VIEW_BYTES: usize = 1 << 20;
+
 /// The size of a reply's status and length.
 #[doc(hidden)]
 pub const REPLY_HEADER_BYTES: usize = 8;
@@ -52,11 +55,16 @@ pub enum Call {
     Load = 5,
     /// Gives JSON text.
     Describe = 6,
+    /// Takes a seat, as one byte; gives a snapshot.
+    View = 7,
+    /// Gives one byte: 1 if teammates always get the same view.
+    TeamsShareViews = 8,
 }
 
 impl Call {
     fn from_number(number: u32) -> Option<Self> {
-        [Self::Start, Self::Step, Self::Hash, Self::Save, Self::Load, Self::Describe]
+        use Call::*;
+        [Start, Step, Hash, Save, Load, Describe, View, TeamsShareViews]
             .into_iter()
             .find(|&call| call as u32 == number)
     }

@@ -1,6 +1,6 @@
 use super::{Call, FAILED, OK, REFUSED, UNSUPPORTED};
 use crate::flat::Reader;
-use crate::{Fault, Frame, Outcome, Setup, Simulation, StateHash};
+use crate::{Fault, Frame, Outcome, Seat, Setup, Simulation, StateHash};
 
 /// A game's reason ends up in logs and HTTP errors, so it is cut to this length.
 const MAX_REASON_BYTES: usize = 1024;
@@ -50,7 +50,9 @@ fn malformed(call: Call) -> Fault {
         Call::Step => "nothing, or the places and a UTF-8 summary, each after its length",
         Call::Hash => "16 bytes",
         Call::Describe => "UTF-8 text",
-        Call::Start | Call::Save | Call::Load => "that many bytes",
+        Call::Start | Call::Save | Call::Load | Call::View | Call::TeamsShareViews => {
+            "that many bytes"
+        }
     };
     Fault::Failed(format!(
         "its reply to {call:?} does not follow the ABI; give a status from 0 to 3, a length, and \
@@ -85,5 +87,16 @@ impl<C: Channel> Simulation for Remote<C> {
     fn describe(&mut self) -> Result<String, Fault> {
         let text = str::from_utf8(self.call(Call::Describe, &[])?);
         text.map(str::to_owned).map_err(|_| malformed(Call::Describe))
+    }
+
+    fn view(&mut self, seat: Seat) -> Result<Vec<u8>, Fault> {
+        self.call(Call::View, &[seat.0]).map(<[u8]>::to_vec)
+    }
+
+    fn teams_share_views(&mut self) -> Result<bool, Fault> {
+        match self.call(Call::TeamsShareViews, &[]) {
+            Err(Fault::Unsupported) => Ok(false),
+            reply => reply.map(|bytes| bytes == [1]),
+        }
     }
 }

@@ -21,6 +21,10 @@ pub enum Trial {
     Unwatched,
     /// An instance of another build of the game.
     OtherBuild,
+    /// Asked for the seats' views.
+    Viewed,
+    /// Given a seat's view and then stepped, as by a client of a streamed match.
+    Predicting,
 }
 
 /// What kind of thing was wrong.
@@ -80,6 +84,12 @@ impl Finding {
             (_, Trial::Reused) => "state is kept between matches: starting must reset all of it",
             (_, Trial::Reloaded) => "state is left out of the snapshot, or loading keeps a cache",
             (_, Trial::Unwatched) => "hashing must not change the state",
+            (Flaw::Crashed, Trial::Viewed) => "give a view for every seat, after every frame",
+            (_, Trial::Viewed) => "a view must come from the state alone, and must not change it",
+            (_, Trial::Predicting) => {
+                "a view must be a whole state: leave no id or index in it that points at what was \
+                 taken out"
+            }
             (_, Trial::OtherBuild) => {
                 "build both from one source, and look for floats from the system's maths library, \
                  fused multiply-add, and types whose size depends on the target"
@@ -97,6 +107,8 @@ impl fmt::Display for Trial {
             Self::Reloaded => "after save and load",
             Self::Unwatched => "when seldom hashed",
             Self::OtherBuild => "in the other build",
+            Self::Viewed => "when asked for views",
+            Self::Predicting => "in a client that was given a view",
         })
     }
 }

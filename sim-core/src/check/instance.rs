@@ -1,7 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Finding, Flaw, Trial};
-use crate::{Difference, Fault, Frame, FrameNo, Outcome, Setup, Simulation, StateHash};
+use crate::{Difference, Fault, Frame, FrameNo, Outcome, Seat, Setup, Simulation, StateHash, view};
 
 /// Enough fields to see what kind of thing differs.
 const MAX_DIFFERENCES: usize = 5;
@@ -70,6 +70,31 @@ impl<S: Simulation> Instance<S> {
             Err(Fault::Unsupported) => Ok(None),
             Err(fault) => Err(self.finding(Flaw::Crashed, format!("on saving, {fault}"))),
         }
+    }
+
+    /// A seat's view, unless the game has none.
+    pub(super) fn view(&mut self, seat: Seat) -> Checked<Option<Vec<u8>>> {
+        match self.call(|game| view::take(game, seat)) {
+            Ok(view) => Ok(Some(view)),
+            Err(Fault::Unsupported) => Ok(None),
+            Err(fault) => {
+                Err(self.finding(Flaw::Crashed, format!("on the view of seat {seat}, {fault}")))
+            }
+        }
+    }
+
+    /// See [`view::sources`].
+    pub(super) fn view_sources(&mut self, setup: &Setup) -> Checked<Vec<Seat>> {
+        let sources = self.call(|game| view::sources(game, setup));
+        sources.map_err(|fault| self.finding(Flaw::Crashed, fault))
+    }
+
+    /// Does what a client of a streamed match does before its first view.
+    pub(super) fn prepare(&mut self, setup: &Setup, seat: Seat) -> Checked<()> {
+        self.call(|game| view::prepare(game, &view::setup_for(setup, seat))).map_err(|fault| {
+            let how = "on starting with the seed 0 and no data for the other seats";
+            self.finding(Flaw::Crashed, format!("{how}, {fault}"))
+        })
     }
 
     pub(super) fn load(&mut self, snapshot: &[u8], frame: FrameNo) -> Checked<()> {

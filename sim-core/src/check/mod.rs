@@ -1,7 +1,8 @@
 //! A determinism test for any game. `tickwarden game check` runs it, and so can a game's own tests.
 //!
 //! [`run`] plays one [`Script`] on several instances of the game side by side. Each is treated in a
-//! way that must make no difference (see [`Trial`]), and all are compared after every frame.
+//! way that must make no difference (see [`Trial`]), and all are compared after every frame. If the game
+//! has a [view](crate::Game::view), that is loaded and stepped as a client would.
 //!
 //! ```
 //! # use serde::{Deserialize, Serialize};
@@ -39,6 +40,7 @@ mod instance;
 mod noise;
 mod script;
 mod table;
+mod views;
 
 pub use finding::{Finding, Flaw, Trial};
 pub use script::Script;
@@ -59,6 +61,10 @@ pub struct Passed {
     pub commands_mattered: bool,
     /// How often the state was saved and loaded: never, if the game has no snapshots.
     pub reloads: u32,
+    /// How many views were loaded and stepped: none, if the game has no view.
+    pub views: u32,
+    /// Whether any of them was less than the whole state.
+    pub views_hid_something: bool,
 }
 
 /// Plays `script` on instances of a game, each of which `new` makes.

@@ -2,6 +2,7 @@
 
 use super::finding::spell_out;
 use super::instance::{Checked, Instance, Maker};
+use super::views::Views;
 use super::{Finding, Flaw, Passed, Script, Trial};
 use crate::{EndCause, Entry, Frame, FrameBuf, FrameNo, Rng, Simulation, StateHash};
 
@@ -23,6 +24,7 @@ struct Table<'a, S> {
     spare: Instance<S>,
     /// Gets the events but no commands, until that makes a difference.
     deaf: Option<Instance<S>>,
+    views: Option<Views<S>>,
     passed: Passed,
 }
 
@@ -41,6 +43,7 @@ pub(super) fn play<'a, S: Simulation>(
         reloaded: Instance::started(make, Trial::Reloaded, setup)?,
         spare: used(make, Trial::Reloaded, script, &mut other_crash)?,
         deaf: Some(Instance::started(make, Trial::First, setup)?),
+        views: Views::new(make, script)?,
         rng: Rng::new(setup.seed),
         passed: Passed::default(),
         make,
@@ -96,6 +99,7 @@ impl<S: Simulation> Table<'_, S> {
         for other in [&mut self.again, &mut self.reused, &mut self.unwatched, &mut self.reloaded] {
             other.step(frame)?;
         }
+        self.views.iter_mut().try_for_each(|views| views.step(frame))?;
         self.passed.last_frame = frame.number();
         self.passed.outcome = self.first.outcome.clone();
         self.passed.commands += frame.entries().filter(is_command).count() as u32;
@@ -122,6 +126,10 @@ impl<S: Simulation> Table<'_, S> {
         if !is_over && (frame == FrameNo::START || self.rng.chance(1, GAP)) {
             self.reload(frame)?;
             self.reloaded.compare(&mut self.first, expected)?;
+        }
+        if let Some(views) = &mut self.views {
+            let instances = [&mut self.first, &mut self.reloaded];
+            views.examine((self.make, self.script), instances, &mut self.passed)?;
         }
         Ok(expected)
     }
@@ -181,7 +189,7 @@ fn is_command(entry: &Entry<'_>) -> bool {
     matches!(entry, Entry::Command { .. })
 }
 
-fn only(frame: Frame<'_>, keep: impl FnMut(&Entry<'_>) -> bool) -> FrameBuf {
+pub(super) fn only(frame: Frame<'_>, keep: impl FnMut(&Entry<'_>) -> bool) -> FrameBuf {
     let mut kept = FrameBuf::new(frame.number());
     frame.entries().filter(keep).for_each(|entry| kept.push(entry));
     kept

@@ -97,7 +97,7 @@ impl Cluster {
         speed: u32,
     ) -> Result<Process> {
         let mut command = role(harness, "battle-server", &self.cluster_key);
-        command.args(["--center", &self.url, "--shards", "1"]);
+        command.args(["--center", &self.url, "--shards", "1", "--game-cores", "1000"]);
         command.args(["--rooms-per-shard", &rooms.to_string(), "--speed", &speed.to_string()]);
         let others = self.battle_servers()?;
         command.arg("--data").arg(self.folder.path().join(format!("battle-{others}")));

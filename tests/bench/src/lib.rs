@@ -12,7 +12,9 @@ mod game;
 pub mod offline;
 mod process;
 pub mod relay;
+mod scene;
 pub mod sim;
+pub mod stream;
 mod system;
 pub mod verify;
 

@@ -157,7 +157,8 @@ impl Scene {
         let Some(player) = game.players.get(seat.index()) else { return Ok(()) };
         let idle = game.units.army(seat).filter(|&id| game.units.order[id] == Order::Idle);
         let goal: Vec2 = -game.map.base(player.team).centre();
-        let bytes = &Command::AttackMove(Selection::Units(idle.collect()), goal.into()).encode();
+        let order = Command::AttackMove(Selection::Units(idle.collect()), goal.into());
+        let bytes = &game.with_aliases(seat, order).encode();
         self.frame.push(Entry::Command { seat, bytes });
         Ok(())
     }

@@ -7,17 +7,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use serde_json::json;
 use tickwarden_host::{Build, Host};
 use tickwarden_proto::replay::{self, Replay};
-use tickwarden_proto::{Header, log, wire};
-use tickwarden_sim_core::{FrameBuf, FrameNo, Native, Rng, Seat, Simulation};
-use tickwarden_skirmish::{GAME, Skirmish, bot};
+use tickwarden_proto::{log, wire};
+use tickwarden_sim_core::{Native, Simulation};
+use tickwarden_skirmish::Skirmish;
 
+use crate::scene::Scene;
 use crate::{FRAME_RATE, Harness, MIB, joined, rounded, system};
 use tickwarden_system::bundled_builds;
 
-const TEAMS: [u32; 4] = [0, 0, 1, 1];
 /// Each time is the least of this many, taken in turn with the others.
 const ROUNDS: u32 = 3;
 /// Memory is measured from the first number of matches in progress to the second.
@@ -82,65 +81,26 @@ struct Recording {
     units: u64,
 }
 
-/// The armies are at full strength from the start, creeps are replaced every second, and no
-/// building can fall. So every minute is as busy as the next.
-fn header() -> wire::Header {
-    let config = json!({
-        "gold": { "starting": 1000, "per_second": 40 },
-        "waves": { "first_ms": 0, "period_ms": 1000, "max_creeps": 40 },
-        "barracks": { "build_ms": 1000, "max_troops": 24 },
-        "siege": { "ramp_percent": 0, "sudden_death_ms": 86_400_000 },
-        "troops": {
-            "spearman": { "starting": 8, "train_ms": 2000 },
-            "archer": { "starting": 8, "train_ms": 2000 },
-            "rider": { "starting": 8, "train_ms": 2000 },
-        },
-        "units": { "base": { "health": 1_000_000 }, "tower": { "health": 1_000_000 } },
-    });
-    let mut header = wire::Header { game: GAME.into(), ..wire::Header::sample(&TEAMS) };
-    header.setup.get_or_insert_default().config = config.to_string().into();
-    header.rules.get_or_insert_default().max_frames =
-        tickwarden_proto::limits::MAX_MATCH_SECONDS * FRAME_RATE;
-    header
-}
-
 /// A chunk a second, each with its hash, as a battle server would have made them.
 fn record(harness: &Harness<'_>, seconds: u32) -> Result<Recording> {
-    let header = Header::try_from(header())?;
-    let mut native = Native::<Skirmish>::new();
-    native.start(&header.setup)?;
-    let (mut whole, mut tenth, mut alive) = (replay::opening(&header.wire), Vec::new(), 0);
-    let (mut frame, mut number, mut rng) =
-        (FrameBuf::new(FrameNo::START), FrameNo::START, Rng::new(1));
+    let mut scene = Scene::new(1)?;
+    let (mut whole, mut tenth) = (replay::opening(&scene.header.wire), Vec::new());
     for second in 0..seconds {
         harness.require_running()?;
         let mut frames = Vec::new();
         for _ in 0..FRAME_RATE {
-            let (game, mut entries) = (native.game().context("no game")?, Vec::new());
-            (number, alive) = (number.next(), alive + game.units.iter().count() as u64);
-            for seat in game.seats() {
-                put_decision(game, seat, number, &mut rng, &mut entries);
-            }
-            log::put_delimited(&mut frames, &entries);
-            log::decode_frame(number, &entries, TEAMS.len(), &mut frame)?;
-            ensure!(native.step(frame.as_frame())?.is_none(), "the match ended on frame {number}");
+            log::put_delimited(&mut frames, &scene.play_frame()?);
         }
-        let (hash, seats) = (native.hash()?.0.into(), header.roster.humans.0);
-        let hashes = vec![wire::HashReport { frame: number.0, hash, seats }];
-        let (index, last_frame) = (second, number.0);
+        let (hash, seats) = (scene.native.hash()?.0.into(), scene.header.roster.humans.0);
+        let (index, last_frame) = (second, scene.last_frame().0);
+        let hashes = vec![wire::HashReport { frame: last_frame, hash, seats }];
         let chunk = wire::Chunk { index, last_frame, frames, hashes, ..Default::default() };
         whole.extend(replay::chunk_record(&chunk));
         if second + 1 == seconds / 10 {
             tenth.clone_from(&whole);
         }
     }
-    Ok(Recording { whole, tenth, units: alive / u64::from(number.0) })
-}
-
-fn put_decision(game: &Skirmish, seat: Seat, frame: FrameNo, rng: &mut Rng, entries: &mut Vec<u8>) {
-    if let Some(command) = bot::decide(game, seat, rng) {
-        log::put_command(entries, seat, frame.0, &command.encode());
-    }
+    Ok(Recording { whole, tenth, units: scene.units() })
 }
 
 /// All that a check server does with a job's log. `at_last_frame` is called with the game still up.

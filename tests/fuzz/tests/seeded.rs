@@ -63,6 +63,12 @@ fn a_hostile_server_cannot_crash_a_client() {
 }
 
 #[test]
+fn any_view_comes_back_and_any_bytes_are_decoded_or_refused() {
+    let reached = run(script(), tickwarden_fuzz::views);
+    assert!(reached >= 1000, "{reached}");
+}
+
+#[test]
 fn any_replay_is_judged_or_refused() {
     let reached = run(script(), tickwarden_fuzz::replay);
     assert!(reached >= 100, "{reached}");

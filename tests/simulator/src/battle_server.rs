@@ -1,22 +1,25 @@
 //! Drives one battle server's real shard, uplink and offer poller.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use tickwarden_battle_server::Dropped;
 use tickwarden_battle_server::logic::{
-    CallError, MemorySpool, OfferPoller, PacketSource, Peer, PollerInput, PollerOutput, Shard,
-    ShardReply, Spool, Uplink, UplinkInput, UplinkOutput,
+    CallError, GameId, GameNews, GameRunner, GameWork, MemorySpool, OfferPoller, PacketSource,
+    Peer, PollerInput, PollerOutput, Shard, ShardReply, Spool, Uplink, UplinkInput, UplinkOutput,
 };
 use tickwarden_center::logic::{Answer, Call};
 use tickwarden_link::Time;
 use tickwarden_proto::limits::{LONGEST_STALL, MAX_SPOOL_BYTES};
 use tickwarden_proto::wire;
 
+use crate::Played;
 use crate::calls::{Calls, Origin, Outcome};
 use crate::network::Network;
 
 const CAPACITY: u32 = 100;
+/// What a streamed match's game takes for each order.
+const GAME_TIME: Duration = Duration::from_millis(2);
 
 /// A battle server's data folder.
 pub(crate) struct Disk {
@@ -46,6 +49,9 @@ pub(crate) struct BattleServer {
     shard: Shard,
     uplink: Uplink,
     poller: OfferPoller,
+    games: BTreeMap<GameId, GameRunner<Played>>,
+    /// Each with when it is ready.
+    game_news: VecDeque<(Time, GameId, GameNews)>,
     /// As of its last report.
     pub(crate) has_rooms: bool,
     pub(crate) dropped: Dropped,
@@ -66,7 +72,9 @@ impl BattleServer {
         Self {
             machine,
             origin: Origin::Battle(machine, starts),
-            shard: Shard::new(random, 1.0, CAPACITY),
+            shard: Shard::new(random, 1.0, CAPACITY).with_game_capacity(1_000_000),
+            games: BTreeMap::new(),
+            game_news: VecDeque::new(),
             uplink: Uplink::new(now, heartbeat, 1, Some(disk.spool.status())),
             poller: OfferPoller::new(server_id, vec![machine.to_string()]),
             has_rooms: false,
@@ -92,10 +100,15 @@ impl BattleServer {
 
     pub(crate) fn next_deadline(&self) -> Option<Time> {
         let shard = self.shard.next_deadline().map(|at| at + self.shard.frozen_for);
-        [shard, self.uplink.next_deadline(), self.poller.next_deadline()]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            shard,
+            self.game_news.front().map(|it| it.0),
+            self.uplink.next_deadline(),
+            self.poller.next_deadline(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     pub(crate) fn receive(
@@ -105,11 +118,34 @@ impl BattleServer {
         packet: &mut [u8],
         network: &mut Network,
     ) -> PacketSource {
-        self.shard.receive(self.shard_time(now), from, packet, network.as_server(self.machine))
+        let source =
+            self.shard.receive(self.shard_time(now), from, packet, network.as_server(self.machine));
+        self.run_games(now);
+        source
+    }
+
+    /// Called after anything that the shard may have had a part in.
+    fn run_games(&mut self, now: Time) {
+        for (id, work) in self.shard.take_game_work() {
+            match work {
+                GameWork::Start(spec) => {
+                    self.games.insert(id, GameRunner::new(Played::honest(true), *spec));
+                }
+                GameWork::Run(order) => {
+                    let game = self.games.get_mut(&id).expect("it has been started");
+                    self.game_news.push_back((now + GAME_TIME, id, game.run(&order)));
+                }
+                GameWork::Stop => _ = self.games.remove(&id),
+            }
+        }
     }
 
     pub(crate) fn advance(&mut self, around: &mut Surroundings<'_>) {
-        self.shard.advance(self.shard_time(around.now), around.network.as_server(self.machine));
+        let (own, network) = (self.shard_time(around.now), around.network.as_server(self.machine));
+        self.shard.advance(own, network);
+        while let Some((_, id, news)) = self.game_news.pop_front_if(|it| it.0 <= around.now) {
+            self.shard.take_game_news(own, id, news.into(), network);
+        }
         self.run_uplink(None, around);
         self.run_poller(None, around);
     }
@@ -173,6 +209,7 @@ impl BattleServer {
             }
             queue.extend(out.drain(..));
         }
+        self.run_games(now);
     }
 
     fn run_poller(&mut self, input: Option<PollerInput>, around: &mut Surroundings<'_>) {
@@ -198,5 +235,6 @@ impl BattleServer {
             }
             queue.extend(out.drain(..));
         }
+        self.run_games(now);
     }
 }

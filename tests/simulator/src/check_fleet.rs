@@ -74,6 +74,7 @@ pub(crate) fn all(plan: &Plan, end: &End) -> Result<Tally> {
         let moves = |cause| ended.report.moves.iter().filter(|it| it.cause == cause).count();
         let outcome = ended.view.result.as_ref().map(|result| result.outcome);
         tally.count("matches", 1);
+        tally.count("matches streamed", ended.replay.header.rules.is_streamed);
         tally.count("failovers", moves(MoveCause::Failover));
         tally.count("drained rooms", moves(MoveCause::Drain));
         tally.count("matches cancelled", outcome.is_none());

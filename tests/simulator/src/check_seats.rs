@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use tickwarden_client::{Error, RefusalReason};
+use tickwarden_host::Playback;
 use tickwarden_judge::{Reason, SyncState};
+use tickwarden_sim_core::{Seat, Simulation, StateHash};
 
-use crate::{Behaviour, Conduct, Finished, Scenario, Sent, ServerFault, Trace};
+use crate::{Behaviour, Conduct, Finished, Played, Scenario, Sent, ServerFault, Trace};
 
 pub(crate) fn all(scenario: &Scenario, finished: &Finished) -> Result<()> {
     (0..scenario.seats.len()).try_for_each(|seat| {
@@ -143,6 +145,19 @@ fn ending(scenario: &Scenario, finished: &Finished, seat: usize) -> Result<()> {
         Some(Error::Interrupted) if result.reason == Some(Reason::CutLog) => return Ok(()),
         Some(Error::Forfeited(_)) if result.seats[seat].forfeited_at.is_some() => return Ok(()),
         error => error.clone().map_or(Ok(()), Err)?,
+    }
+    if scenario.rules.is_streamed {
+        let mut truth = Playback::new(Played::honest(true), &finished.replay, None)?;
+        while truth.step()? {}
+        let view = StateHash::of(&truth.game.view(Seat(seat as u8))?);
+        let (is_last, status) = (trace.hash == Some(view), trace.statuses.last());
+        ensure!(trace.frames.is_empty(), "it was sent the log");
+        ensure!(
+            is_last,
+            "it did not end on the last view, but at {} ({status:?})",
+            trace.last_frame
+        );
+        return Ok(());
     }
     let hash = trace.hash.map(|hash| hash.to_string());
     ensure!(

@@ -34,6 +34,7 @@ pub use log::print_logs;
 pub use plan::{Fault, Plan, Role};
 pub use race::{Behaviour, FAULTY_LOAD, Played, Race};
 pub use random_backend::FIRST_BACKEND_SEED;
+pub use random_fleet::FIRST_STREAMED_SEED;
 pub use scenario::{Act, Conduct, Deed, Scenario, SeatPlan, ServerFault};
 pub use trace::{Finished, Moment, Sent, Tilt, Trace};
 use world::World;

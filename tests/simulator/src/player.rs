@@ -343,7 +343,7 @@ impl<'a> Player<'a> {
         if let Some(tilt) = trace.tilts.last_mut().filter(|tilt| tilt.at == now) {
             tilt.shown_in = self.client.screen.predicted().map(|view| view.frame);
         }
-        trace.arrived_at.resize(trace.arrived_at.len().max(session.frames().len()), now);
+        trace.arrived_at.resize(trace.arrived_at.len().max(session.held().0 as usize), now);
         for frame in trace.first_runs.len() as u32 + 1..=session.game().1.0 {
             trace.first_runs.push(session.frame(FrameNo(frame)).map(StateHash::of));
         }
@@ -376,6 +376,7 @@ impl<'a> Player<'a> {
             bytes_up: network.bytes(self.number, Way::Up),
             bytes_down: network.bytes(self.number, Way::Down),
             frames: session.frames().map(Vec::from).collect(),
+            last_frame: session.game().1,
             steps: played.steps,
             hash: played.native.clone().hash().ok(),
             places: played.native.game().and_then(|race| race.places.clone()),

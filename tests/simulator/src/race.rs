@@ -20,6 +20,8 @@ pub struct Race {
     /// Makes snapshots as large as a test wants them.
     padding: Vec<u8>,
     pub(crate) places: Option<Vec<u8>>,
+    frame: u32,
+    is_view: bool,
     #[serde(skip)]
     drift: u32,
 }
@@ -40,12 +42,15 @@ impl Game for Race {
             trail: [0; 16],
             padding: vec![7; padding],
             places: None,
+            frame: 0,
+            is_view: false,
             drift: 0,
         })
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Option<Outcome> {
         let mut is_over = false;
+        self.frame = frame.number().0;
         (0..=self.drift).for_each(|_| _ = self.rng.below(2));
         for entry in frame.entries() {
             let (kind, seat, bytes) = entry.to_parts();
@@ -74,6 +79,11 @@ impl Game for Race {
             |team| 1 + teams().filter(|&other| standing(other) > standing(team)).count() as u8;
         self.places = Some(teams().map(place).collect());
         self.places.clone().map(Outcome::new)
+    }
+
+    /// The random state is its only secret.
+    fn view(&self, _: Seat) -> Option<Self> {
+        Some(Self { rng: Rng::new(0), is_view: true, ..self.clone() })
     }
 }
 
@@ -181,11 +191,16 @@ impl Simulation for Played {
         self.native.load(snapshot)?;
         if let Some(race) = self.native.game_mut() {
             race.drift = u32::from(race.padding.len() == FAULTY_LOAD);
+            self.frame = if race.is_view { FrameNo(race.frame) } else { self.frame };
         }
         Ok(())
     }
 
     fn describe(&mut self) -> Result<String, Fault> {
         self.native.describe()
+    }
+
+    fn view(&mut self, seat: Seat) -> Result<Vec<u8>, Fault> {
+        self.native.view(seat)
     }
 }

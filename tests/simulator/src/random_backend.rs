@@ -36,7 +36,7 @@ impl Dice {
     }
 
     fn make_offline(&mut self, game: &mut Scenario) {
-        game.is_offline = true;
+        (game.is_offline, game.rules.is_streamed) = (true, false);
         game.rules.set_verify(Policy::Always);
         let plan = &mut game.seats[0];
         plan.conduct = Conduct::Honest;

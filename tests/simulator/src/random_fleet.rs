@@ -9,6 +9,8 @@ use tickwarden_system::Conditions;
 use crate::dice::Dice;
 use crate::{Act, Behaviour, Conduct, FIRST_BACKEND_SEED, Fault, Plan, Role, Scenario, SeatPlan};
 
+/// From this seed on, most of a fleet's live matches are streamed.
+pub const FIRST_STREAMED_SEED: u64 = 20_000;
 const ROSTERS: [&[u32]; 6] = [&[0, 1], &[0, 1], &[0, 1], &[0, 1], &[0, 0, 1, 1], &[0, 1, 2]];
 /// Matches are asked for within this time, and faults begin within the next.
 const ARRIVALS_MS: u32 = 15_000;
@@ -151,6 +153,9 @@ impl Plan {
         }
         if seed % 16 == 15 {
             plan.matches.iter_mut().for_each(|(_, game)| game.seats[0].has_stick = true);
+        }
+        for (_, game) in plan.matches.iter_mut().filter(|_| seed >= FIRST_STREAMED_SEED) {
+            game.rules.is_streamed = dice.0.chance(2, 3);
         }
         if seed >= FIRST_BACKEND_SEED {
             plan.let_the_backend_in();

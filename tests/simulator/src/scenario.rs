@@ -255,7 +255,11 @@ impl Scenario {
             config: Some(json!([self.goal, self.padding])),
             verify: Some(self.rules.verify().into()),
             on_missing: self.rules.start_without_missing.then_some(OnMissing::Start),
-            netcode: self.is_offline.then_some(Netcode::Offline),
+            netcode: Some(if self.is_offline {
+                Netcode::Offline
+            } else {
+                Netcode::of(&self.rules)
+            }),
             deadline_s: self.is_offline.then_some(OFFLINE_DEADLINE_S),
             frame_rate: Some(self.frame_rate),
             max_frames: Some(max_frames),

@@ -87,6 +87,8 @@ pub struct Trace {
     pub stats: LinkStats,
     /// The frames that it had.
     pub frames: Vec<Vec<u8>>,
+    /// The one that its game was at.
+    pub last_frame: FrameNo,
     /// How many it ran.
     pub steps: u32,
     /// Its state's hash.

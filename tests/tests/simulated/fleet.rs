@@ -1,7 +1,7 @@
 //! Whole fleets with a random mix of faults. `cargo xtask simulate` plays any number more.
 
 use rayon::prelude::*;
-use tickwarden_simulator::{FIRST_BACKEND_SEED, Fault, Plan, Role, Tally};
+use tickwarden_simulator::{FIRST_BACKEND_SEED, FIRST_STREAMED_SEED, Fault, Plan, Role, Tally};
 
 use crate::*;
 
@@ -46,6 +46,13 @@ fn through_mixed_faults_what_a_backend_does_happens_once() {
     ] {
         assert!(tally.0[what] > 20, "{tally}");
     }
+}
+
+#[test]
+fn through_mixed_faults_streamed_matches_keep_the_same_promises() {
+    let seeds = (FIRST_STREAMED_SEED..FIRST_STREAMED_SEED + 12).into_par_iter();
+    let tally = seeds.map(|seed| run(&Plan::random(seed))).reduce(Tally::default, Tally::merge);
+    assert!(tally.0["matches streamed"] > 80 && tally.0["failovers"] > 20, "{tally}");
 }
 
 #[test]

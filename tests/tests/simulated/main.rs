@@ -13,6 +13,7 @@ mod rejoin;
 mod requests;
 mod stall;
 mod stick;
+mod streamed;
 
 use std::time::Duration;
 

@@ -54,7 +54,7 @@ export interface Match {
   state: MatchState;
   game: string;
   created_unix_ms: number;
-  netcode?: "lockstep" | "offline";
+  netcode?: "lockstep" | "streamed" | "offline";
   deadline_unix_ms?: number;
   from?: { match: string; frame: number };
   ended_unix_ms?: number;
@@ -106,13 +106,15 @@ export interface Revision {
 }
 
 export interface Report {
+  netcode?: Match["netcode"];
   verify: "always" | "disputes" | "never";
   frame_rate: number;
   logged_frames: number;
   check_jobs: number;
   first_split_at: number | null;
   moves: { frame: number; cause: "drain" | "failover" | "resume" }[];
-  closed_by: "claims" | "referee" | "end" | "interruption" | "upload" | null;
+  closed_by: "claims" | "referee" | "end" | "interruption" | "upload" | "game" | null;
+  server_failure?: string;
   seats: SeatReport[];
   earlier_players?: SeatReport[];
   events?: { id: string; frame: number }[];

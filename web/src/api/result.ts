@@ -14,7 +14,7 @@ export interface MatchResult {
   reason?: string;
   winning_team: number | null;
   ended_by: "game" | "forfeit" | "time_up" | "operator" | null;
-  basis: "resimulation" | "unanimous" | "majority" | "none";
+  basis: "resimulation" | "unanimous" | "majority" | "server" | "none";
   summary: unknown;
   seats: SeatResult[];
 }

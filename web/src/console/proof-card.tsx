@@ -12,6 +12,7 @@ const BASES: Record<MatchResult["basis"], string> = {
   resimulation: "The referee’s run",
   unanimous: "Unanimous claims",
   majority: "A majority’s claims",
+  server: "The battle server’s run",
   none: "Nothing",
 };
 

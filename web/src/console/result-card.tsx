@@ -18,6 +18,7 @@ const CLOSERS: Record<NonNullable<Report["closed_by"]>, string> = {
   end: "The end event",
   interruption: "An interruption",
   upload: "The upload of its log",
+  game: "The battle server’s game",
 };
 
 interface ResultCardProps {
@@ -57,12 +58,16 @@ export function ResultCard({ match, names, evidence }: ResultCardProps): JSX.Ele
 
 function Facts({ evidence, frames }: { evidence: Evidence; frames: number }): JSX.Element {
   const { frame_rate, verify, check_jobs, first_split_at, closed_by } = evidence.report;
+  const { netcode, server_failure } = evidence.report;
+  const split =
+    first_split_at === null ? "Never" : <FrameLink evidence={evidence} frame={first_split_at} />;
   const facts = {
     Length: `${clock(frames / frame_rate)}, ${counted(frames, "frame")}`,
     Policy: POLICIES[verify],
     "Check jobs": String(check_jobs),
-    "Hashes first split":
-      first_split_at === null ? "Never" : <FrameLink evidence={evidence} frame={first_split_at} />,
+    Netcode: netcode === "streamed" && "Streamed",
+    "Hashes first split": netcode !== "streamed" && split,
+    "Failure on the server": server_failure,
     "Room closed by": closed_by && CLOSERS[closed_by],
   };
   return (

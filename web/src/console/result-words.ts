@@ -27,6 +27,7 @@ const BASES: Record<MatchResult["basis"], string> = {
   resimulation: "The referee ran it again from the log, so no client could sway the result.",
   unanimous: "Every seat with a say claimed this ending. The referee did not run it.",
   majority: "A majority of the seats, from both teams, claimed it. The referee did not run it.",
+  server: "The battle server ran the game, and no client did. The referee did not run it.",
   none: "No player is placed or blamed.",
 };
 
@@ -34,10 +35,11 @@ const REASONS: Partial<Record<string, string>> = {
   no_answer: "The game placed nobody.",
   cut_log: "The log stops before the match ended.",
   no_ending: "The seats claimed an ending that the frames do not give.",
-  build_mismatch: "The clients agreed with each other, and not with the referee’s build.",
+  build_mismatch:
+    "The referee’s run is not the one that the clients agreed on, or that the battle server made.",
   missing_build: "The match’s build was not to be had.",
   missing_asset: "One of the match’s assets was not to be had.",
-  game_failed: "The game refused its setup, crashed or ran past a limit on the referee.",
+  game_failed: "The game refused its setup, crashed or ran past a limit on a server.",
   referee_failed: "Three check servers took the job, and none finished it.",
   unsettled: "The seats’ claims do not settle it, and its policy asks no referee.",
 };

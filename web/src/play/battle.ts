@@ -1,7 +1,7 @@
 import type { Client, View } from "@tickwarden/client";
 
 import { Animator } from "../skirmish/animator.ts";
-import { type Command, encode } from "../skirmish/command.ts";
+import { type Command, encode, withAliases } from "../skirmish/command.ts";
 import type { Lens } from "../skirmish/draw/lens.ts";
 import type { Team } from "../skirmish/kinds.ts";
 import { Stage } from "../skirmish/stage.ts";
@@ -27,12 +27,13 @@ export class Battle {
   confirmed: State;
   hasSurrendered = false;
   readonly #client: Client<State>;
+  readonly #journal: Journal;
   readonly #animator = new Animator();
   readonly #markers = new Markers();
 
   constructor(client: Client<State>, journal: Journal, view: View<State>) {
     const { seat } = client;
-    [this.#client, this.confirmed] = [client, view.current];
+    [this.#client, this.#journal, this.confirmed] = [client, journal, view.current];
     this.team = playerOf(view.current, seat).team;
     const scene = this.#animator.advance({ view, viewpoint: this.team }, 0);
     this.commander = new Commander(seat, scene, {
@@ -56,8 +57,10 @@ export class Battle {
 
   advance(view: View<State>, names: readonly string[], elapsedMs: number): void {
     const [{ commander, controls }, { seat }, { camera }] = [this, this.#client, this.stage];
+    const others = this.#client.isStreamed ? view : undefined;
+    if (others) this.#journal.compare(this.confirmed.players, view.current.players);
     const confirmed = (this.confirmed = view.current);
-    const moment = { view: this.#client.predictedView() ?? view, confirmed, seat };
+    const moment = { view: this.#client.predictedView() ?? view, confirmed, others, seat };
     const scene = this.#animator.advance({ ...moment, viewpoint: this.team }, elapsedMs);
     commander.scene = scene;
 
@@ -81,7 +84,7 @@ export class Battle {
 
   #send(command: Command): void {
     const { state, selection } = this.commander;
-    this.#client.send(encode(command));
+    this.#client.send(encode(withAliases(command, this.team, [this.confirmed, state])));
     this.#markers.add(command, state, selection.units(state));
     this.given.add(command.type);
   }

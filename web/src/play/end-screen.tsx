@@ -67,7 +67,7 @@ function ownHeadline(ending: Ending | undefined, team: number, hasSurrendered: b
 type Known = Pick<EndProps, "client" | "names">;
 
 function Provisional({ client, names, hasLobby }: Known & { hasLobby: boolean }): JSX.Element {
-  const { ending, setup } = client;
+  const { ending, setup, isStreamed } = client;
   const seats = (setup?.seats ?? []).map(({ team }, seat) => ({ seat, team }));
   const awaited = ending
     ? "Waiting for the verified result…"
@@ -76,7 +76,7 @@ function Provisional({ client, names, hasLobby }: Known & { hasLobby: boolean })
     <>
       <p role="status">
         {ending && <span class="play-badge">Provisional</span>}{" "}
-        {ending && "This is the ending as this browser saw it. "}
+        {ending && `This is the ending as ${isStreamed ? "the server" : "this browser"} saw it. `}
         {hasLobby ? awaited : "Whoever gave you the ticket has the verified result."}
       </p>
       {ending && (
@@ -91,10 +91,14 @@ function Provisional({ client, names, hasLobby }: Known & { hasLobby: boolean })
           <dl class="field-facts">
             <dt>Frames</dt>
             <dd>{ending.frame}</dd>
-            <dt>This browser's hash</dt>
-            <dd>
-              <code data-testid="own-hash">{ending.hash}</code>
-            </dd>
+            {!isStreamed && (
+              <>
+                <dt>This browser's hash</dt>
+                <dd>
+                  <code data-testid="own-hash">{ending.hash}</code>
+                </dd>
+              </>
+            )}
           </dl>
         </>
       )}
@@ -126,14 +130,15 @@ function Verified(props: Known & { match: LobbyMatch; result: MatchResult }): JS
           <code data-testid="final-hash">{result.final_hash ?? "none"}</code>
         </dd>
         <dt>This browser</dt>
-        <Agreement ending={client.ending} finalHash={result.final_hash} />
+        <Agreement client={client} finalHash={result.final_hash} />
       </dl>
     </>
   );
 }
 
-function Agreement(props: { ending: Ending | undefined; finalHash: string | null }): JSX.Element {
-  const { ending, finalHash } = props;
+function Agreement(props: { client: Client<State>; finalHash: string | null }): JSX.Element {
+  const [{ ending, isStreamed }, { finalHash }] = [props.client, props];
+  if (isStreamed) return <dd class="muted">It was sent only what your team could see.</dd>;
   if (!ending) return <dd class="muted">It did not run the last frame, so it has no hash.</dd>;
   if (ending.hash === finalHash) return <dd class="field-good">✓ Its hash is the same.</dd>;
   return (

@@ -1,5 +1,7 @@
 import type { Audience, ClientEvent, DeclineReason, LogEvent } from "@tickwarden/client";
 
+import type { Player } from "../skirmish/state.ts";
+
 /** A line in the chat's window: what a seat said, or with no audience what happened to it. */
 export interface Line {
   id: number;
@@ -24,12 +26,19 @@ const DECLINED: Record<DeclineReason, string> = {
   unknown: "The server declined that",
 };
 
-function logText({ kind, cause }: LogEvent): string | undefined {
+function logText({ kind, cause }: Pick<LogEvent, "kind"> & Partial<LogEvent>): string | undefined {
   if (kind === "disconnected") return "has dropped out. A bot stands in";
   if (kind === "reconnected") return "is back";
   if (kind === "joined") return "has a new player";
   if (kind !== "forfeited") return undefined;
   return cause === "surrendered" ? "has surrendered" : "has forfeited";
+}
+
+/** The event that takes a seat from one control to another. */
+function eventBetween(before: Player["control"], after: Player["control"]): LogEvent["kind"] {
+  if (after === "human") return before === "away" ? "reconnected" : "joined";
+  if (after === "away") return before === "human" ? "disconnected" : "joined";
+  return "forfeited";
 }
 
 /** What the player is told: lines that stay, and one complaint that soon goes. */
@@ -89,6 +98,15 @@ export class Journal {
       case "started":
       // The screen itself shows that.
     }
+  }
+
+  /** A streamed match has no log, so its views must tell what has happened to the seats. */
+  compare(before: readonly Player[], after: readonly Player[]): void {
+    after.forEach(({ control }, seat) => {
+      const earlier = before[seat]?.control ?? control;
+      const text = earlier !== control && logText({ kind: eventBetween(earlier, control) });
+      if (text) this.#add(text, seat);
+    });
   }
 
   #add(text: string, seat?: number, audience?: Audience): void {

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 
 import { Portrait } from "../skirmish/hud/portrait.tsx";
 import { TeamMark } from "../skirmish/hud/team-mark.tsx";
-import type { Player } from "../skirmish/state.ts";
+import { type Player, SECRET_TIME } from "../skirmish/state.ts";
 import { clock, duration } from "../ui/wording.ts";
 import type { HudProps } from "./hud.tsx";
 
@@ -23,13 +23,14 @@ export function Roster({ client, battle, names }: HudProps): JSX.Element {
       {battle.confirmed.players.map((player, seat) => {
         const lag = client.lagging.find((lagging) => lagging.seat === seat);
         const [{ team, hero, level, tally }, trouble] = [player, troubleOf(player, lag)];
+        const [isSecret, isSeen] = [player.respawn_at === SECRET_TIME, player.body !== undefined];
         return (
-          <li key={seat} data-fallen={player.body === undefined}>
+          <li key={seat} data-fallen={!isSeen && !isSecret}>
             <TeamMark team={team} />
             <Portrait kind={hero} side={team} size={24} />
             <bdi>{names[seat]}</bdi>
             <span class="muted" title="Level, and heroes killed / deaths">
-              Lv {level} · {tally.kills}/{tally.deaths}
+              Lv {isSecret && !isSeen ? "?" : level} · {tally.kills}/{isSecret ? "?" : tally.deaths}
             </span>
             {trouble && <small>{trouble}</small>}
           </li>

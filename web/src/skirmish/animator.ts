@@ -3,15 +3,25 @@ import type { View } from "@tickwarden/client";
 import type { Pose } from "./art/walkers.ts";
 import { type Effect, fateEffects, spellEffects } from "./effects.ts";
 import { type Point, along, blend, clamp, distance } from "./geometry.ts";
-import { isBuilding, isHero } from "./kinds.ts";
+import { RADIUS, WILD, isBuilding, isHero } from "./kinds.ts";
 import type { Figure, Scene, Shot } from "./scene.ts";
 import { Smoother } from "./smoother.ts";
-import { type State, type Unit, type UnitId, type Viewpoint, sees, seesPoint } from "./state.ts";
+import {
+  SECRET_TIME,
+  type State,
+  type Unit,
+  type UnitId,
+  type Viewpoint,
+  sees,
+  seesPoint,
+  unitOf,
+} from "./state.ts";
 
 /** A longer gap between two scenes is a seek or a catch-up, and nothing is animated across it. */
 const LONGEST_GAP_MS = 1000;
 const STEP_MS = 160;
 const STRIKE_MS = 200;
+const GUESSED_STRIKE_EVERY_MS = 1000;
 const FLINCH_MS = 90;
 const ALARM_MS = 3000;
 const BLINK_MS = 300;
@@ -22,6 +32,11 @@ export interface Moment {
   view: View<State>;
   /** If `view` is a prediction: the confirmed state, which alone says who has died. */
   confirmed?: State;
+  /**
+   * In a streamed match, the confirmed view. All but the units of `seat` are drawn from it, since a
+   * prediction does not know what the others will do.
+   */
+  others?: View<State>;
   viewpoint: Viewpoint;
   /** Whose rewards are shown. */
   seat?: number;
@@ -41,9 +56,9 @@ export class Animator {
   #trails = new Map<UnitId, Trail>();
 
   advance(moment: Moment, elapsedMs: number): Scene {
-    const { view, viewpoint, confirmed = view.current } = moment;
+    const { view, viewpoint, others, seat, confirmed = view.current } = moment;
     const state = view.current;
-    const now = view.previous.now + (state.now - view.previous.now) * view.fraction;
+    const now = timeOf(view);
     if (this.#isCut(confirmed, viewpoint)) {
       this.#last = undefined;
       this.#trails.clear();
@@ -51,11 +66,15 @@ export class Animator {
 
     const trails = new Map<UnitId, Trail>();
     for (const unit of state.units.values()) {
-      if (!sees(state, viewpoint, unit)) continue;
+      if (others ? unit.owner !== seat : !sees(state, viewpoint, unit)) continue;
       trails.set(unit.id, this.#follow(unit, moment, now, elapsedMs));
     }
     for (const [id, trail] of this.#trails) {
       if (!state.units.has(id) && confirmed.units.has(id)) trails.set(id, trail);
+    }
+    for (const unit of others?.current.units.values() ?? []) {
+      if (!others || unit.owner === seat) continue;
+      trails.set(unit.id, this.#follow(unit, { view: others, viewpoint }, now, elapsedMs));
     }
     const effects = this.#effects(moment, now);
     this.#trails = trails;
@@ -69,9 +88,7 @@ export class Animator {
       figures: [...trails.values()]
         .map(({ figure }) => figure)
         .sort((a, b) => depthOf(b) - depthOf(a)),
-      shots: shotsOf(state, now).filter(
-        ({ projectile, at }) => projectile.side === viewpoint || seesPoint(state, viewpoint, at),
-      ),
+      shots: shotsIn(moment),
       effects,
       alarms: new Set(hurt.map(([id]) => id)),
     };
@@ -109,14 +126,19 @@ export class Animator {
     };
     if (!isBuilding(unit.kind)) {
       const isWalking = distance(from, unit.at) > (WALKING_SPEED * view.current.frameMs) / 1000;
-      figure.pose = poseOf(unit, isWalking, Math.abs(now - struckAt), now);
-      const facesLeft = turnOf(view.current, unit, isWalking ? from : undefined);
+      const guess = isWalking ? undefined : guessAttack(view.current, unit, now);
+      figure.pose = poseOf(unit, isWalking, guess?.sinceMs ?? Math.abs(now - struckAt), now);
+      const target = guess?.victim ?? unitOf(view.current, unit.target);
+      const facesLeft = turnOf(unit, target, isWalking ? from : undefined);
       figure.facesLeft = facesLeft ?? old?.figure.facesLeft ?? unit.side === 1;
     }
     return { figure, smoother, hurtAt, struckAt };
   }
 
-  #effects({ view, viewpoint, seat, confirmed = view.current }: Moment, now: number): Effect[] {
+  #effects(
+    { view, viewpoint, seat, others, confirmed = view.current }: Moment,
+    now: number,
+  ): Effect[] {
     if (!this.#last) return [];
     const last = this.#last;
     const effects = last.scene.effects.filter(({ since, lastsMs }) => now < since + lastsMs);
@@ -125,7 +147,13 @@ export class Animator {
       effects.push(...spellEffects(change));
     }
     if (confirmed !== last.confirmed) {
-      const change = { before: last.confirmed, after: confirmed, viewpoint, now };
+      const change = {
+        before: last.confirmed,
+        after: confirmed,
+        viewpoint,
+        now,
+        areViews: !!others,
+      };
       effects.push(...fateEffects(change, seat));
     }
     return effects;
@@ -144,11 +172,40 @@ function poseOf(unit: Unit, isWalking: boolean, sinceStrikeMs: number, now: numb
   return Math.floor(now / STEP_MS + unit.id * 0.37) % 2 === 0 ? "left_step" : "right_step";
 }
 
+/** A view does not say when an opponent strikes. One that stands by a foe is drawn as if it did. */
+function guessAttack(
+  state: State,
+  unit: Unit,
+  now: number,
+): { victim: Unit; sinceMs: number } | undefined {
+  if (unit.readyAt !== SECRET_TIME || unit.isStunned) return undefined;
+  const reach = state.rules.units[unit.kind].range_cm / 100 + RADIUS[unit.kind];
+  for (const victim of state.units.values()) {
+    const isFoe = victim.side !== unit.side && victim.side !== WILD;
+    if (!isFoe || distance(unit.at, victim.at) > reach + RADIUS[victim.kind]) continue;
+    return { victim, sinceMs: (now + unit.id * 370) % GUESSED_STRIKE_EVERY_MS };
+  }
+  return undefined;
+}
+
 /** Whether a unit should face left, if anything gives it a reason to face either way. */
-function turnOf(state: State, unit: Unit, walkedFrom: Point | undefined): boolean | undefined {
-  const target = unit.target === undefined ? undefined : state.units.get(unit.target);
+function turnOf(unit: Unit, target?: Unit, walkedFrom?: Point): boolean | undefined {
   const across = target ? target.at.x - unit.at.x : unit.at.x - (walkedFrom ?? unit.at).x;
   return Math.abs(across) > 0.04 ? across < 0 : undefined;
+}
+
+function timeOf({ previous, current, fraction }: View<State>): number {
+  return previous.now + (current.now - previous.now) * fraction;
+}
+
+function shotsIn({ view, others, viewpoint }: Moment): Shot[] {
+  const isOwn = ({ projectile }: Shot): boolean => projectile.side === viewpoint;
+  const shots = shotsOf(view.current, timeOf(view));
+  if (!others)
+    return shots.filter((shot) => isOwn(shot) || seesPoint(view.current, viewpoint, shot.at));
+  const isOwnSpell = (shot: Shot): boolean => isOwn(shot) && shot.projectile.spell !== undefined;
+  const confirmed = shotsOf(others.current, timeOf(others));
+  return [...shots.filter(isOwnSpell), ...confirmed.filter((shot) => !isOwnSpell(shot))];
 }
 
 /** A projectile has no id to find it by in the frame before, so it is moved back along its way. */

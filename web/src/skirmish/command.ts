@@ -1,8 +1,8 @@
 // A seat's orders, and their bytes: `command.rs` in postcard.
 
 import { type Point, clamp } from "./geometry.ts";
-import { type Slot, TROOPS, type Troop } from "./kinds.ts";
-import { MAX_SLOTS, type UnitId } from "./state.ts";
+import { type Slot, TROOPS, type Team, type Troop } from "./kinds.ts";
+import { MAX_SLOTS, type State, type UnitId } from "./state.ts";
 
 /** Which of a seat's units an order is for. */
 export type Recipients = "hero" | "army" | "barracks" | readonly UnitId[];
@@ -18,6 +18,20 @@ export type Command =
 // A variant goes on the wire as its place in these lists.
 const TYPES = ["move", "attack_move", "attack", "stop", "hold", "cast", "build", "train"];
 const RECIPIENTS = ["hero", "army", "barracks", "units"];
+
+/** No config fills the last slot. */
+const NOBODY: UnitId = MAX_SLOTS - 1;
+
+/** Names the command's units as the game expects: as `team` knows them in the first state that has them. */
+export function withAliases(command: Command, team: Team, states: readonly State[]): Command {
+  const tables = states.flatMap(({ aliases }) => aliases?.[team] ?? []);
+  if (tables.length === 0 || !("units" in command)) return command;
+  const alias = (id: UnitId): UnitId => tables.find((table) => table.has(id))?.get(id) ?? NOBODY;
+  const units = typeof command.units === "string" ? command.units : command.units.map(alias);
+  return command.type === "attack"
+    ? { ...command, units, target: alias(command.target) }
+    : { ...command, units };
+}
 
 export function encode(command: Command): Uint8Array {
   return Uint8Array.from([TYPES.indexOf(command.type), ...operands(command)].flatMap(varint));

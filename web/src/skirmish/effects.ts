@@ -17,6 +17,8 @@ export interface Change {
   before: State;
   after: State;
   viewpoint: Viewpoint;
+  /** Whether they are views, from which a unit also goes when it is out of sight. */
+  areViews?: boolean;
   /** The time on screen, from which the effects run. */
   now: number;
 }
@@ -65,6 +67,7 @@ export function fateEffects(change: Change, seat: number | undefined): Effect[] 
     if (!sees(before, viewpoint, unit)) continue;
     const [{ at, kind }, survivor] = [unit, after.units.get(unit.id)];
     if (!survivor) {
+      if (change.areViews && mayBeHidden(after, viewpoint, unit)) continue;
       effects.push({ type: "fall", at, since: now, lastsMs: isBuilding(kind) ? 1200 : 450, unit });
       if (isBuilding(kind)) effects.push(burst(at, now, RADIUS[kind] + 2, "#ffb454"));
     } else if (survivor.maxHealth > unit.maxHealth && unit.owner !== undefined) {
@@ -75,6 +78,14 @@ export function fateEffects(change: Change, seat: number | undefined): Effect[] 
   }
   const bounty = seat === undefined ? undefined : bountyOf(change, seat);
   return bounty ? [...effects, bounty] : effects;
+}
+
+/** Whether a step from where it stood would have taken it out of sight. */
+function mayBeHidden(state: State, viewpoint: Viewpoint, unit: Unit): boolean {
+  const steps = [-1, 1].flatMap((x) =>
+    [-1, 1].map((y) => ({ x: unit.at.x + x, y: unit.at.y + y })),
+  );
+  return steps.some((at) => !sees(state, viewpoint, { ...unit, at }));
 }
 
 /** Gold that came with a death. The state does not keep who struck last, so it is over the hero. */

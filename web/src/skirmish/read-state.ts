@@ -94,6 +94,9 @@ const described = fields({
   bases: list(id, 2),
   towers_lost: list(unsigned, 2),
   sight: list(cellSet, 2),
+  aliases: optional(
+    list(list(fields({ generation: unsigned, value: optional(id) }), MAX_SLOTS), 2),
+  ),
 });
 
 type Described = ReturnType<typeof described>;
@@ -106,7 +109,13 @@ export function readState(json: string): State {
     return { side: team, at: position, ...flight };
   });
   const [now, frameMs, units] = [clock.now, 1000 / clock.frame_rate, livingUnits(game)];
-  return { rules, map, now, frameMs, players, units, projectiles, camps, bases, sight };
+  const aliases = game.aliases?.map((slots) => {
+    const pairs = slots.flatMap(({ generation, value }, index): [UnitId, UnitId][] =>
+      value === undefined ? [] : [[value, unitId({ index, generation })]],
+    );
+    return new Map(pairs);
+  });
+  return { rules, map, now, frameMs, players, units, projectiles, camps, bases, sight, aliases };
 }
 
 function livingUnits(game: Described): Map<UnitId, Unit> {

@@ -38,7 +38,12 @@ export interface State {
   bases: UnitId[];
   /** By team: the tiles that it can see. */
   sight: CellSet[];
+  /** By team: the id by which commands name each unit that it sees. A view's ids are those already. */
+  aliases: ReadonlyMap<UnitId, UnitId>[] | undefined;
 }
+
+/** What a view has in place of a time that its team may not know. */
+export const SECRET_TIME = 2 ** 32 - 1;
 
 export interface GameMap {
   /** Every cell that is not rock. */

@@ -8,7 +8,7 @@ import { MinimapPanel } from "../skirmish/hud/minimap-panel.tsx";
 import { Standing } from "../skirmish/hud/standing.tsx";
 import { useDisplayFrames } from "../skirmish/hud/use-display-frames.ts";
 import { isSkirmish } from "../skirmish/kinds.ts";
-import { errorText } from "../ui/wording.ts";
+import { duration, errorText } from "../ui/wording.ts";
 import { Menu } from "./menu.tsx";
 import { Notice } from "./notice.tsx";
 import { OtherGame } from "./other-game.tsx";
@@ -47,7 +47,7 @@ export function Viewer(props: ViewerProps): JSX.Element {
   if (!screening || !recording || !playback) {
     return (
       <MessageScreen title="Loading the match" role="status">
-        <p class="muted">Fetching the game from the center…</p>
+        <p class="muted">{whyLoading(recording)}</p>
         <div class="field-actions">
           <button onClick={onLeave}>Leave</button>
         </div>
@@ -75,6 +75,14 @@ export function Viewer(props: ViewerProps): JSX.Element {
       <Transport recording={recording} playback={playback} names={names} />
     </div>
   );
+}
+
+/** A streamed match shows nothing, not even its map, before the delay is over. */
+function whyLoading(recording: Recording | undefined): string {
+  const { status, delaySeconds = 0 } = recording?.spectator ?? {};
+  if (status === "cancelled") return "The match was cancelled.";
+  if (status !== "following" || recording?.setup) return "Fetching the game from the center…";
+  return `Spectators are kept ${duration(1000 * delaySeconds)} behind play.`;
 }
 
 function namesOf(recording: Recording | undefined, given: ViewerProps["names"]): string[] {

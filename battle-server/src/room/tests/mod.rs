@@ -11,6 +11,7 @@ mod loading;
 mod requests;
 mod resending;
 mod samples;
+mod streamed;
 mod tails;
 
 use std::time::Duration;

@@ -23,6 +23,7 @@ fn new_match(verify: Verify) -> Match {
         is_for_lobby: false,
         check_jobs: 0,
         deadline: None,
+        is_streamed: false,
         fork: None,
         stage: Stage::Vetting,
     }

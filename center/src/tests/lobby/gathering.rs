@@ -6,6 +6,7 @@ use super::*;
 use tickwarden_lobby::Identity;
 
 on_every_store!(
+    a_rated_match_is_streamed_unless_its_game_or_the_fleet_cannot_do_that,
     a_session_opens_its_own_account_and_a_tokens_runs_out,
     two_in_a_queue_get_one_match_and_each_only_its_own_ticket,
     centers_that_pair_at_once_give_no_player_two_matches,
@@ -176,7 +177,7 @@ fn a_booking_outlasts_its_center_and_one_that_fails_frees_its_players(kind: Kind
     assert_eq!(desk.me(&a).open_match.map(|it| it.ticket), Some(None));
     assert_eq!(desk.claim_booking().as_ref(), Some(&first));
 
-    desk.lobby().conclude(&first.0, Some("no room")).unwrap();
+    desk.lobby().conclude(&first.0, Some(&Error::Unavailable("no room".into()))).unwrap();
     let me = desk.me(&a);
     assert_eq!(me.notice.as_deref(), Some("The match could not start: no room."));
     assert!(me.open_match.is_none() && !desk.lobby_rows().concat().contains(&first.0));
@@ -235,4 +236,18 @@ fn guests_and_parties_that_nobody_comes_back_to_leave_nothing_behind(kind: Kind)
     assert_eq!(pass(&mut desk, NEW_GUEST_LIFETIME - PARTY_LIFETIME), ([false, true, true], false));
     assert_eq!(pass(&mut desk, GUEST_LIFETIME), ([false; 3], false));
     assert_eq!(desk.lobby_rows(), [""; 0]);
+}
+
+fn a_rated_match_is_streamed_unless_its_game_or_the_fleet_cannot_do_that(kind: Kind) {
+    let (desk, [a, b, c]) = Desk::with_guests(kind, ["A", "B", "C"]);
+    desk.start(&c, Mode::OneVsOne).unwrap();
+    assert_eq!(desk.claim_booking().unwrap().1.netcode, None);
+    [&a, &b].into_iter().for_each(|id| desk.enter(id, Mode::OneVsOne).unwrap());
+    desk.serve_queues();
+    let (id, request) = desk.claim_booking().unwrap();
+    assert_eq!(request.netcode, Some(tickwarden_api::Netcode::Streamed));
+    let refusal = tickwarden_api::Invalid::at("netcode", "cannot be streamed").into();
+    desk.lobby().conclude(&id, Some(&refusal)).unwrap();
+    assert_eq!(desk.claim_booking(), Some((id, MatchRequest { netcode: None, ..request })));
+    assert_eq!(desk.me(&a).notice, None);
 }

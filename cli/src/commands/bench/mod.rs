@@ -13,7 +13,7 @@ use clap::value_parser;
 use serde::Serialize;
 use tickwarden_bench::center::{Setting, create, intake, lookup, watch};
 use tickwarden_bench::relay::{self, ROOM_SIZE, floor};
-use tickwarden_bench::{Harness, SharedStore, churn, failover, offline, sim, verify};
+use tickwarden_bench::{Harness, SharedStore, churn, failover, offline, sim, stream, verify};
 
 use crate::output::{Exit, Output, note, say};
 use crate::signals;
@@ -46,6 +46,17 @@ pub(crate) enum Command {
         /// How long the match is
         #[arg(long, value_name = "M", default_value_t = 20, value_parser = value_parser!(u32).range(1..=180))]
         minutes: u32,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// A battle server on one core that streams such matches, with lockstep rooms beside them
+    Stream {
+        /// How many are streamed
+        #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=2000))]
+        matches: u32,
+        /// How long it is measured, after a warm-up of the same length
+        #[arg(long, value_name = "S", default_value_t = 30, value_parser = value_parser!(u32).range(1..=600))]
+        seconds: u32,
         #[command(flatten)]
         output: Output,
     },
@@ -204,6 +215,9 @@ impl Command {
             }
             Self::Verify { minutes, output } => {
                 measure(output, text::verify, |harness| verify::run(harness, minutes))
+            }
+            Self::Stream { matches, seconds, output } => {
+                measure(output, text::stream, |harness| stream::run(harness, matches, seconds))
             }
             Self::Center { rooms, seconds, setting, output } => {
                 measure(output, text::intake, |harness| {

@@ -1,7 +1,7 @@
 //! The benchmarks' figures, for a person.
 
 use tickwarden_bench::center::{Conditions, create, intake, lookup, watch};
-use tickwarden_bench::{FRAME_RATE, churn, failover, offline, relay, sim, verify};
+use tickwarden_bench::{FRAME_RATE, churn, failover, offline, relay, sim, stream, verify};
 
 pub(super) fn relay(figures: &relay::Figures) -> Vec<String> {
     let relay::Figures { players, cost, times_floor, .. } = figures;
@@ -54,6 +54,34 @@ pub(super) fn verify(figures: &verify::Figures) -> Vec<String> {
         format!("Memory       {:.2} MiB for each further match", figures.mib_per_match),
         format!("Length       {:.1} times the time of its first tenth", figures.whole_over_tenth),
     ]
+}
+
+pub(super) fn stream(figures: &stream::Figures) -> Vec<String> {
+    let stream::Figures { matches, units, matches_per_core, down_bytes_per_s, .. } = figures;
+    let mut lines = vec![
+        format!("{matches} streamed 2v2s, each with {units} live units:"),
+        format!("CPU        {matches_per_core} such matches fill one core"),
+        format!("Traffic    {down_bytes_per_s} bytes a second to each player, with all headers"),
+        format!("Memory     {:.2} MiB a match", figures.mib_per_match),
+        format!("Delivered  {:.1}% of views", figures.delivered * 100.0),
+        format!(
+            "Lockstep   rooms on the same shard were {:.1} ms late at the 99th percentile, and {:.1} alone",
+            figures.lockstep_lateness_p99_ms, figures.lockstep_lateness_p99_ms_alone
+        ),
+        String::new(),
+        "units  in a view  step µs  view µs  encode µs  bytes a second".into(),
+    ];
+    for scene in &figures.scenes {
+        let stream::SceneFigures { units, units_seen, step_us, view_us, encode_us, .. } = scene;
+        lines.push(format!(
+            "{units:>5} {units_seen:>10} {step_us:>8.0} {view_us:>8.0} {encode_us:>10.0} {:>15}",
+            scene.down_bytes_per_s
+        ));
+    }
+    if !figures.had_own_core {
+        lines.push("There is only one core here, so the server shared it with the load.".into());
+    }
+    lines
 }
 
 fn store(database_delay_ms: Option<f64>) -> String {

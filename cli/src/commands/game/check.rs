@@ -38,11 +38,13 @@ struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<String>,
     passed: bool,
-    /// These four count the matches that passed.
+    /// These five count the matches that passed.
     matches: u32,
     frames: u64,
     commands: u64,
     reloads: u64,
+    views: u64,
+    views_hid_something: bool,
     commands_mattered: bool,
     leaving_paid: bool,
     failure: Option<Failure>,
@@ -87,6 +89,8 @@ pub(super) fn check(args: &Args) -> Result<Exit> {
                 report.frames += u64::from(passed.last_frame.0);
                 report.commands += u64::from(passed.commands);
                 report.reloads += u64::from(passed.reloads);
+                report.views += u64::from(passed.views);
+                report.views_hid_something |= passed.views_hid_something;
                 report.commands_mattered |= passed.commands_mattered;
                 report.leaving_paid |= scripts::leaving_paid(&script, &passed);
             }
@@ -109,6 +113,9 @@ pub(super) fn check(args: &Args) -> Result<Exit> {
     if report.passed && !report.commands_mattered {
         note("note: no command changed the state; give real ones with --replay");
     }
+    if report.passed && report.views > 0 && !report.views_hid_something {
+        note("note: every view was the whole state, so streaming would hide nothing");
+    }
     if report.leaving_paid {
         note(
             "note: a team that had forfeited was placed above one that had not; only the game decides places",
@@ -129,9 +136,11 @@ fn lines(report: &Report) -> Vec<String> {
     let Some(Failure { roster, seed, finding, advice }) = &report.failure else {
         let other = report.against.as_ref().map(|other| format!(", and {other} agreed with it"));
         let other = other.unwrap_or_default();
+        let views =
+            if report.views > 0 { format!(", views: {}", report.views) } else { String::new() };
         return vec![format!(
             "PASSED: {game} was deterministic{other}. Matches: {matches}, frames: {frames}, \
-             commands: {commands}, saves and loads: {reloads}."
+             commands: {commands}, saves and loads: {reloads}{views}."
         )];
     };
     let text = format!("FAILED: {game}, {roster} with seed {seed}\n{finding}\nHint: {advice}.");

@@ -72,15 +72,18 @@ fn lines(Report { game, profile, .. }: &Report) -> Vec<String> {
         String::new(),
         format!("{:<6}{:>12}{:>12}{:>12}", "µs", "median", "p99", "max"),
     ];
+    let streamed = profile.streamed.as_ref();
     let calls = [
-        ("start", &profile.start_us),
-        ("step", &profile.step_us),
-        ("hash", &profile.hash_us),
-        ("save", &profile.save_us),
-        ("load", &profile.load_us),
+        ("start", profile.start_us.as_ref()),
+        ("step", profile.step_us.as_ref()),
+        ("hash", profile.hash_us.as_ref()),
+        ("save", profile.save_us.as_ref()),
+        ("load", profile.load_us.as_ref()),
+        ("view", streamed.map(|it| &it.view_us)),
+        ("encode", streamed.map(|it| &it.encode_us)),
     ];
     for (call, times) in calls {
-        lines.extend(times.as_ref().map(|Times { median, p99, max, .. }| {
+        lines.extend(times.map(|Times { median, p99, max, .. }| {
             format!("{call:<6}{median:>12.1}{p99:>12.1}{max:>12.1}")
         }));
     }
@@ -108,5 +111,16 @@ fn lines(Report { game, profile, .. }: &Report) -> Vec<String> {
     lines.push(format!(
         "Check servers: {cores:.2} cores like this one for 1,000 matches at a time."
     ));
+    lines
+        .push(streamed.map_or("Streamed: not possible, since the game has no view.".into(), |it| {
+        format!(
+            "Streamed: views of up to {}, or {} to join. Each player gets {} a second, and a core \
+             like this one runs about {} matches.",
+            bytes(it.view_bytes),
+            bytes(it.first_view_bytes),
+            bytes(it.down_bytes_per_s as usize),
+            it.matches_per_core
+        )
+    }));
     lines
 }

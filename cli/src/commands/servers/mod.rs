@@ -28,7 +28,7 @@ use dev::DevFlags;
 use lobby::Switch;
 use process::ProcessFlags;
 pub(crate) use process::log_warnings;
-use roles::{BattleFlags, CenterFlags, CheckFlags, ClusterFlags, TlsFlags};
+use roles::{BattleFlags, CenterFlags, ClusterFlags, ProgramFlags, TlsFlags};
 pub(crate) use sources::Sources;
 
 #[derive(clap::Subcommand)]
@@ -63,7 +63,7 @@ pub(crate) struct ServeArgs {
     #[command(flatten)]
     battle: BattleFlags,
     #[command(flatten)]
-    check: CheckFlags,
+    programs: ProgramFlags,
     #[command(flatten)]
     process: ProcessFlags,
     #[command(flatten)]
@@ -88,6 +88,8 @@ pub(crate) struct BattleArgs {
     #[command(flatten)]
     battle: BattleFlags,
     #[command(flatten)]
+    programs: ProgramFlags,
+    #[command(flatten)]
     tls: TlsFlags,
     #[command(flatten)]
     process: ProcessFlags,
@@ -101,7 +103,7 @@ pub(crate) struct CheckArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     workers: Option<u16>,
     #[command(flatten)]
-    check: CheckFlags,
+    programs: ProgramFlags,
     #[command(flatten)]
     process: ProcessFlags,
 }
@@ -149,12 +151,12 @@ fn carry_rooms(server: &BattleServer, signals: &Receiver<Signal>, may_drain: boo
 }
 
 fn serve(args: ServeArgs, sources: &Sources) -> Result<()> {
-    let ServeArgs { center: mut flags, battle, check, process, dev } = args;
+    let ServeArgs { center: mut flags, battle, programs, process, dev } = args;
     let signals = process.prepare(sources)?;
     let data = flags.data.clone().unwrap_or_else(|| "data".into());
-    let watch = dev.watch(&data, &check.limits)?;
+    let watch = dev.watch(&data, &programs.limits)?;
     let copies = watch.as_ref().map(|watch| (watch.copies.clone(), watch.limits.clone()));
-    let installed = check.installed(Some(&data), copies)?;
+    let installed = programs.installed(Some(&data), copies)?;
     let battle = battle.config(&data, flags.listen.ip(), &flags.tls)?;
     let owner = format!("serve in {}", std::path::absolute(&data)?.display());
     flags.data = Some(data);
@@ -192,13 +194,14 @@ fn center(CenterArgs { center: flags, process }: CenterArgs, sources: &Sources) 
 }
 
 fn battle_server(
-    BattleArgs { cluster, data, battle, tls, process }: BattleArgs,
+    BattleArgs { cluster, data, battle, programs, tls, process }: BattleArgs,
     sources: &Sources,
 ) -> Result<()> {
     let signals = process.prepare(sources)?;
-    let (config, center) =
+    let (mut config, center) =
         (battle.config(&data, Ipv4Addr::LOCALHOST.into(), &tls)?, cluster.client(sources)?);
     keys::make_private_folder(&data)?;
+    config.installed = programs.installed(Some(&data), None)?;
     let server = BattleServer::start(config, &center)?;
     say_ports(&server)?;
     let (metrics, monitor) = (Metrics::default(), server.monitor());
@@ -208,14 +211,14 @@ fn battle_server(
 }
 
 fn check_server(
-    CheckArgs { cluster, workers, check, process }: CheckArgs,
+    CheckArgs { cluster, workers, programs, process }: CheckArgs,
     sources: &Sources,
 ) -> Result<()> {
     let signals = process.prepare(sources)?;
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
     let (workers, center) = (workers.map_or_else(cores, usize::from), cluster.client(sources)?);
     let server =
-        CheckServer::start(&center, &bundled_builds()?, &check.installed(None, None)?, workers)?;
+        CheckServer::start(&center, &bundled_builds()?, &programs.installed(None, None)?, workers)?;
     say(&format!("Taking jobs from {}, up to {workers} at once.", cluster.center))?;
     let (metrics, monitor) = (Metrics::default(), server.monitor());
     metrics.add("check", |registry| monitor.register(registry));

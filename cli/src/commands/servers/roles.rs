@@ -94,13 +94,16 @@ pub(crate) struct BattleFlags {
     /// How many open rooms each of those takes
     #[arg(long, value_name = "N", default_value_t = ROOMS_PER_SHARD, value_parser = value_parser!(u32).range(1..=1_000_000))]
     rooms_per_shard: u32,
+    /// How many cores the games of streamed matches may take; by default four fifths. With 0 it takes none
+    #[arg(long, value_name = "N", value_parser = cores)]
+    game_cores: Option<f64>,
     /// Run every match this much faster than real time, for trying things out with bots
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = flags::speed)]
     speed: f64,
 }
 
 #[derive(clap::Args)]
-pub(crate) struct CheckFlags {
+pub(crate) struct ProgramFlags {
     /// A folder with a folder for each game that runs as a program. It is rescanned every second
     #[arg(long, value_name = "DIR")]
     games: Option<PathBuf>,
@@ -122,6 +125,11 @@ fn urls(text: &str) -> Result<String> {
 
 fn region(text: &str) -> Result<String, String> {
     validate_id("region", text).map(|()| text.into()).map_err(|invalid| invalid.message)
+}
+
+fn cores(text: &str) -> Result<f64, String> {
+    let cores = text.parse().ok().filter(|cores| (0.0..=4000.0).contains(cores));
+    cores.ok_or_else(|| "write a number from 0 to 4000, such as 1.5".into())
 }
 
 fn lost_after(text: &str) -> Result<Duration, String> {
@@ -267,12 +275,15 @@ impl BattleFlags {
                 .and_then(|shards| NonZero::new(shards.into()))
                 .unwrap_or(defaults.shards),
             rooms_per_shard: self.rooms_per_shard,
+            game_cores: self.game_cores.unwrap_or(defaults.game_cores),
             speed: self.speed,
+            compiled: Vec::new(),
+            installed: Installed::default(),
         })
     }
 }
 
-impl CheckFlags {
+impl ProgramFlags {
     /// The programs in --games and in `another` such folder. None of them may read `data`.
     pub(super) fn installed(
         &self,

@@ -14,7 +14,7 @@ namespace Game
     }
 
     /// <summary>The rules: runners race for a coin, and the first team to take five wins.</summary>
-    public sealed class Race : ILoadableGame, IDescribedGame
+    public sealed class Race : IViewedGame, IDescribedGame
     {
         private const int CoinsToWin = 5, Side = 20, Reach = 1;
 
@@ -27,6 +27,8 @@ namespace Game
         public int CoinX { get; private set; }
 
         public int CoinY { get; private set; }
+
+        public bool TeamsShareViews => true;
 
         public void Start(Setup setup)
         {
@@ -69,9 +71,14 @@ namespace Game
                 : null;
         }
 
-        public void WriteState(Writer state)
+        public void WriteState(Writer state) => Write(state, random);
+
+        /// <summary>All that a seat of a streamed match is sent. The random state would tell where each coin will be.</summary>
+        public void WriteView(int seat, Writer view) => Write(view, 0);
+
+        private void Write(Writer state, int shownRandom)
         {
-            foreach (int value in new[] { random, CoinX, CoinY, Runners.Count })
+            foreach (int value in new[] { shownRandom, CoinX, CoinY, Runners.Count })
             {
                 state.WriteInt32(value);
             }

@@ -159,6 +159,14 @@ function race.decode(bytes)
   return { random = random, coin_x = coin_x, coin_y = coin_y, runners = runners }
 end
 
+---All that a seat of a streamed match is sent. The random state would tell where each coin will be.
+---@param state Race
+---@param _ integer the seat
+---@return Race
+function race.view(state, _)
+  return { random = 0, coin_x = state.coin_x, coin_y = state.coin_y, runners = state.runners }
+end
+
 ---@param state Race
 ---@return string json
 function race.describe(state)

@@ -88,6 +88,11 @@ export class Race implements Simulation {
     return JSON.stringify(this.#state);
   }
 
+  /** All that a seat of a streamed match is sent. The random state would tell where each coin will be. */
+  view(): Uint8Array {
+    return new TextEncoder().encode(JSON.stringify({ ...this.#state, random: 0 }));
+  }
+
   #run(): void {
     const { runners, coin } = this.#state;
     const inside = (at: number): number => Math.min(Math.max(at, 0), SIDE - 1);

@@ -5,12 +5,13 @@ use super::*;
 use crate::docs::{blocks, page};
 
 /// Each guide, with some of what its commands must print.
-const GUIDES: [(&str, &[&str]); 5] = [
+const GUIDES: [(&str, &[&str]); 6] = [
     ("offline-runs", &["played 450 frames", "resimulation", "played offline"]),
     ("backend-events", &["Event order-1041 is in frame", r#""data":{"gold":500}"#]),
     ("open-seats", &["ben", "cy", "resimulation"]),
     ("suspend-and-resume", &["Match campaign is suspended", "resimulation"]),
     ("forks", &["final, after frame 15", "ben"]),
+    ("streamed", &["resimulation", r#"own: "gold":2"#, r#"enemy: "gold":0,"#]),
 ];
 
 #[test]

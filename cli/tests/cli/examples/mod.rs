@@ -11,6 +11,7 @@ mod siege;
 mod sumo;
 mod templates;
 mod trails;
+mod tricks;
 mod tutorial;
 
 use std::ffi::OsString;

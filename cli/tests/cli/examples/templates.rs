@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use tickwarden_proto::replay::Replay;
+
 use super::shell::*;
 use super::*;
 use crate::docs::blocks;
@@ -22,7 +24,12 @@ fn follow_readme(language: &str, change: &str) -> TempDir {
 
     let _server = serve_on_7700(&project, serve);
     let again = if change.is_empty() { String::new() } else { play.replace("m1", "m2") };
-    let script = format!("{play}wait\n{change}\n{again}wait\n{release}");
+    // The last match is streamed, which takes no change to the game or its client.
+    let stream = r#"sed -i '1i netcode = "streamed"' match.toml"#;
+    let script = match change {
+        "" => format!("{stream}\n{play}wait\n{release}"),
+        _ => format!("{play}wait\n{change}\n{stream}\n{again}wait\n{release}"),
+    };
     let said = succeed(&mut shell(&project, path(), &script)).stderr;
     let ids = if change.is_empty() { &["m1"][..] } else { &["m1", "m2"] };
     assert_eq!(said.matches("Verified: the frames give").count(), ids.len(), "{said}");
@@ -35,6 +42,8 @@ fn follow_readme(language: &str, change: &str) -> TempDir {
         result["game"].to_string()
     };
     assert_eq!(ids.iter().map(version).collect::<BTreeSet<_>>().len(), ids.len());
+    let last = fs::read(project.join(format!("m{}.twr", ids.len()))).unwrap();
+    assert!(Replay::read(&last).unwrap().header.rules.is_streamed);
     folder
 }
 

@@ -8,6 +8,7 @@ use super::*;
 on_both_stores!(
     twenty_matches_outlast_their_killed_server,
     twenty_matches_are_handed_over_whole,
+    streamed_matches_outlast_a_drain_and_then_a_crash,
     a_match_outlasts_serve_being_killed_and_stopped,
     a_loser_cannot_fork_a_match_whose_server_is_cut_off,
     with_nowhere_to_move_to_a_match_ends_before_its_server_does,
@@ -37,6 +38,21 @@ fn twenty_matches_outlast_their_killed_server(fleet: Fleet) {
 
 fn twenty_matches_are_handed_over_whole(fleet: Fleet) {
     assert_eq!(move_twenty(&fleet, "TERM", MoveCause::Drain).frames_lost, 0);
+}
+
+fn streamed_matches_outlast_a_drain_and_then_a_crash(fleet: Fleet) {
+    let (_servers, mut first) = ([fleet.center(""), fleet.check()], fleet.battle("a", ""));
+    let players = fleet.play_as(4, 200, "streamed");
+    let second = fleet.battle("b", "");
+    fleet.wait_for_servers(2);
+    assert_eq!(stop(&mut first.0, "TERM"), Some(0));
+    let (_third, stored) =
+        (fleet.battle("c", ""), || fleet.api().get_report("m0").unwrap().logged_frames);
+    let before = stored();
+    wait_until("it goes on", || stored() > before + 15);
+    drop(second);
+    println!("{:?}", players.assert_proven(&fleet));
+    assert_eq!(moves(&fleet, "m0"), [MoveCause::Drain, MoveCause::Failover]);
 }
 
 fn a_match_outlasts_serve_being_killed_and_stopped(fleet: Fleet) {

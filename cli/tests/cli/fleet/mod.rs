@@ -222,9 +222,13 @@ impl Fleet {
 
     /// Starts the matches "m0" and so on, on the one battle server, and returns once all run.
     fn play(&self, matches: usize, max_frames: u32) -> Players {
+        self.play_as(matches, max_frames, "lockstep")
+    }
+
+    fn play_as(&self, matches: usize, max_frames: u32, netcode: &str) -> Players {
         self.wait_for_servers(1);
-        let create =
-            |number| self.create(&format!("m{number}"), json!({"max_frames": max_frames})).unwrap();
+        let body = || json!({"max_frames": max_frames, "netcode": netcode});
+        let create = |number| self.create(&format!("m{number}"), body()).unwrap();
         let players = Players::start((0..matches).flat_map(create).collect(), max_frames);
         (0..matches).for_each(|number| self.wait_for(&format!("m{number}"), MatchState::Running));
         players

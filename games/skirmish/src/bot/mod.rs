@@ -16,10 +16,15 @@ use survey::Survey;
 
 const THOUGHTS_PER_SECOND: u32 = 3;
 
-/// What `seat` should do now, if anything. Ask once per frame.
+/// The command that `seat` should send now, if any. Ask once per frame, with the whole game or the seat's view.
 ///
 /// A client must bring an `rng` of its own: drawing from the game's would make it diverge.
 pub fn decide(game: &Skirmish, seat: Seat, rng: &mut Rng) -> Option<Command> {
+    choose(game, seat, rng).map(|command| game.with_aliases(seat, command))
+}
+
+/// The same with the units' own ids.
+pub(crate) fn choose(game: &Skirmish, seat: Seat, rng: &mut Rng) -> Option<Command> {
     if seat.index() >= game.players.len() || !rng.chance(THOUGHTS_PER_SECOND, game.clock.frame_rate)
     {
         return None;

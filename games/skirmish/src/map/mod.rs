@@ -175,6 +175,11 @@ impl Map {
         &self.open
     }
 
+    /// The same map with nothing built on it.
+    pub(crate) fn unbuilt(&self) -> Self {
+        Self { ground: self.ground.clone(), open: self.ground.clone(), lanes: self.lanes.clone() }
+    }
+
     pub(crate) fn set_blocked(&mut self, site: Cell, footprint: i32, is_blocked: bool) {
         site.square(footprint).for_each(|cell| self.open.set(cell, !is_blocked));
     }

@@ -9,7 +9,10 @@ pub(super) fn from_clients(game: &mut Skirmish, frame: Frame<'_>) {
     for entry in frame.entries() {
         match entry {
             Entry::Command { seat, bytes } if has_client(game, seat) => {
-                Command::decode(bytes).into_iter().for_each(|command| obey(game, seat, &command));
+                let Some(command) = Command::decode(bytes) else { continue };
+                let team = game.players[seat.index()].team;
+                let command = command.map_ids(|alias| game.unit_behind(team, alias));
+                obey(game, seat, &command);
             }
             Entry::Disconnected { seat } => hand_over(game, seat, Control::Away),
             Entry::Reconnected { seat } => hand_over(game, seat, Control::Human),
@@ -31,7 +34,7 @@ pub(super) fn from_bots(game: &mut Skirmish) {
     let bots = game.seats().filter(|seat| game.players[seat.index()].control != Control::Human);
     // All decide before any is obeyed, as clients do.
     let commands: Vec<(Seat, Command)> =
-        bots.filter_map(|seat| Some((seat, bot::decide(game, seat, &mut rng)?))).collect();
+        bots.filter_map(|seat| Some((seat, bot::choose(game, seat, &mut rng)?))).collect();
     game.rng = rng;
     for (seat, command) in commands {
         obey(game, seat, &command);

@@ -55,5 +55,6 @@ pub(crate) fn run(game: &mut Skirmish, frame: Frame<'_>) -> Option<Outcome> {
         sudden_death::run(game);
         deaths::run(game);
     }
+    game.update_aliases();
     ending::decide(game, frame)
 }

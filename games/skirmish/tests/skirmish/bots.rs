@@ -41,7 +41,12 @@ fn the_bot_uses_every_mechanic() {
                         format!("{:?}", table.player(seat).hero.abilities()[usize::from(slot)])
                     }
                     Command::Train(troop) => format!("{troop:?}"),
-                    Command::Attack(_, prey) if game.units.team[prey] == WILD => "Hunt".into(),
+                    Command::Attack(_, prey)
+                        if game.units.team[game.unit_behind(table.player(seat).team, prey)]
+                            == WILD =>
+                    {
+                        "Hunt".into()
+                    }
                     _ => format!("{command:?}").split('(').next().unwrap().into(),
                 });
                 sent.push((seat, command.encode()));

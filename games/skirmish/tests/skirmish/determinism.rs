@@ -116,7 +116,7 @@ fn an_illegal_order_changes_nothing() {
         serde_json::from_value(json!({"index": u32::MAX, "generation": 0})).unwrap();
 
     let (there, one) = (Point(-200, 0), |id| Selection::Units(vec![id]));
-    assert!(table.heeds(BLUE, &Command::Move(one(heir), there).encode()));
+    assert!(table.obeys(BLUE, Command::Move(one(heir), there)));
     for id in [reused, dead, enemy, unborn, table.game.bases[0]] {
         table.assert_ignores(BLUE, Command::Move(one(id), there));
         table.assert_ignores(BLUE, Command::AttackMove(one(id), there));

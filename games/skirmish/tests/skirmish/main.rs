@@ -15,6 +15,7 @@ mod maps;
 mod movement;
 mod snapshots;
 mod table;
+mod views;
 
 use serde_json::{Value, json};
 use table::*;

@@ -74,7 +74,14 @@ impl Table {
     }
 
     pub(crate) fn send(&mut self, seat: Seat, command: Command) {
-        self.step(&[Entry::Command { seat, bytes: &command.encode() }]);
+        let bytes = &self.encode(seat, command);
+        self.step(&[Entry::Command { seat, bytes }]);
+    }
+
+    /// Tests name units by their own ids, and may have added some since the last frame.
+    pub(crate) fn encode(&mut self, seat: Seat, command: Command) -> Vec<u8> {
+        self.game.update_aliases();
+        self.game.with_aliases(seat, command).encode()
     }
 
     pub(crate) fn wait(&mut self, seconds: u32) {
@@ -95,7 +102,13 @@ impl Table {
     /// Asserts that a frame with this command ends as an empty one does.
     #[track_caller]
     pub(crate) fn assert_ignores(&self, seat: Seat, command: Command) {
-        assert!(!self.heeds(seat, &command.encode()), "{command:?} changed the state");
+        assert!(!self.obeys(seat, command.clone()), "{command:?} changed the state");
+    }
+
+    pub(crate) fn obeys(&self, seat: Seat, command: Command) -> bool {
+        let mut table = self.clone();
+        let bytes = table.encode(seat, command);
+        table.heeds(seat, &bytes)
     }
 
     pub(crate) fn heeds(&self, seat: Seat, bytes: &[u8]) -> bool {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tickwarden_proto::limits::{MAX_PARTY_SIZE, MAX_SEAT_DATA_BYTES};
 
 use crate::validate::free_json;
-use crate::{InFile, Invalid, MatchRequest, SeatRequest, Verify, read_toml, validate_id};
+use crate::{InFile, Invalid, MatchRequest, Netcode, SeatRequest, Verify, read_toml, validate_id};
 
 /// The file that `--lobby-rules` names.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,6 +28,8 @@ pub struct Rules {
 pub struct MatchRules {
     pub game: String,
     pub config: Option<Value>,
+    /// By default a rated match is streamed if its game has a view, and any other is lockstep.
+    pub netcode: Option<Netcode>,
     pub verify: Option<Verify>,
     pub frame_rate: Option<u32>,
     pub max_frames: Option<u32>,
@@ -54,6 +56,9 @@ impl Rules {
     }
 
     fn validate(&self) -> Result<(), Invalid> {
+        if self.every_match.netcode == Some(Netcode::Offline) {
+            return Err(Invalid::at("match.netcode", "must be lockstep or streamed"));
+        }
         // The largest roster leaves each seat the smallest input budget.
         let seat = |n| SeatRequest { player: format!("player {n}"), ..Default::default() };
         self.request((0..MAX_PARTY_SIZE).map(seat).collect(), Value::Null).validated().map_err(
@@ -76,6 +81,7 @@ impl Rules {
             game: rules.game,
             seats,
             config: rules.config,
+            netcode: rules.netcode,
             verify: rules.verify,
             frame_rate: rules.frame_rate,
             max_frames: rules.max_frames,

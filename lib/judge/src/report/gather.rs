@@ -199,7 +199,7 @@ fn explain(
                 && number <= if divergence.found_by == Finder::Referee { MAX_REPAIRS } else { 1 };
             let why = match result.map(|result| result.basis) {
                 None => "states are compared once the match has ended",
-                Some(Basis::Unanimous | Basis::Majority) => {
+                Some(Basis::Unanimous | Basis::Majority | Basis::Server) => {
                     "the referee has not run this match; a recheck would"
                 }
                 Some(_) if !was_asked => "the client was not asked for its state",

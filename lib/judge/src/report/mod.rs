@@ -23,6 +23,8 @@ pub enum ClosedBy {
     Interruption,
     /// It was an offline run, whose client uploaded the log.
     Upload,
+    /// It was streamed, and the battle server's game ended or failed.
+    Game,
 }
 
 impl ClosedBy {
@@ -34,6 +36,7 @@ impl ClosedBy {
             Cause::Ended => Some(Self::End),
             Cause::Interrupted => Some(Self::Interruption),
             Cause::Uploaded => Some(Self::Upload),
+            Cause::GameEnded | Cause::GameFailed => Some(Self::Game),
             Cause::NotLoaded | Cause::Cancelled | Cause::Suspended | Cause::Unspecified => None,
         }
     }

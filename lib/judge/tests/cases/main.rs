@@ -2,6 +2,7 @@
 
 mod holders;
 mod policies;
+mod streamed;
 
 use serde_json::{Value, json};
 use tickwarden_judge::{decide, live, settle};

@@ -15,7 +15,7 @@ namespace Tickwarden
 
         internal Guest(IGame game) => this.game = game ?? throw new ArgumentNullException(nameof(game));
 
-        private enum Call { Start = 1, Step, Hash, Save, Load, Describe }
+        private enum Call { Start = 1, Step, Hash, Save, Load, Describe, View, TeamsShareViews }
 
         private enum Answer { Done, Refused, Unsupported, Failed }
 
@@ -75,6 +75,12 @@ namespace Tickwarden
                         : throw new InvalidOperationException("ReadState did not read exactly what it was given");
                 case Call.Describe when game is IDescribedGame described:
                     Say(Answer.Done, described.Describe());
+                    return true;
+                case Call.View when game is IViewedGame viewed:
+                    viewed.WriteView(input[0], Reply);
+                    return true;
+                case Call.TeamsShareViews when game is IViewedGame viewed:
+                    Reply.WriteBoolean(viewed.TeamsShareViews);
                     return true;
                 default:
                     return false;

@@ -40,6 +40,19 @@ namespace Tickwarden
         void ReadState(ref Reader state);
     }
 
+    /// <summary>A game that can be played with <c>netcode: streamed</c>, where each seat is sent only its view.</summary>
+    public interface IViewedGame : ILoadableGame
+    {
+        /// <summary>Whether teammates always get the same view. A server then makes one for each team.</summary>
+        bool TeamsShareViews { get; }
+
+        /// <summary>
+        /// Writes what <see cref="IGame.WriteState"/> would, with all that <paramref name="seat"/> may not know
+        /// taken out, and changes nothing. A client reads that as its state, and steps it to predict.
+        /// </summary>
+        void WriteView(int seat, Writer view);
+    }
+
     /// <summary>A game whose divergences can be told field by field, if it is loadable too.</summary>
     public interface IDescribedGame : IGame
     {

@@ -13,7 +13,9 @@ import type { Audience, CatchUp, Ending, Lag, LinkStats, Pause, Status, Waiting 
  * player's commands, `poll`, `takeEvents` and draw `view()`. While nothing polls, as in a hidden
  * tab, it stays connected and runs its frames as they arrive.
  *
- * An offline run is played through the same calls, with no server. It stands still while nothing polls,
+ * A streamed match is played through the same calls. There the confirmed game holds this seat's view, and no `log` event comes.
+ *
+ * So is an offline run, with no server. It stands still while nothing polls,
  * and is `ending` until a center has taken its log.
  */
 export declare class Client<Picture> {
@@ -43,7 +45,7 @@ export declare class Client<Picture> {
     get waiting(): Waiting | undefined;
     /** All that has happened since the last call, in order. */
     takeEvents(): ClientEvent[];
-    /** The confirmed game. Undefined until it has been started. */
+    /** The confirmed game. Undefined until it has been started, or has had its first view. */
     view(): View<Picture> | undefined;
     /**
      * The game as it will be when a command given now lands, or else `view()`. Take deaths and the
@@ -53,7 +55,12 @@ export declare class Client<Picture> {
     /** Why prediction has stopped, if it has. */
     get predictionFault(): string | undefined;
     get seat(): number;
-    /** Once the server has answered. Any `assets` are added when they have been downloaded. */
+    /** Whether the server runs the game and sends only this seat's views, once it has answered. */
+    get isStreamed(): boolean;
+    /**
+     * Once the server has answered. Any `assets` are added when they have been downloaded. In a streamed
+     * match the seed is 0, and the other seats have no data.
+     */
     get setup(): MatchSetup | undefined;
     /** The last frame that the confirmed game has run. */
     get frame(): number;

@@ -48,6 +48,13 @@ export interface Simulation {
     load(snapshot: Uint8Array): void;
     /** The state as JSON. It throws if the game cannot describe. */
     describe(): string;
+    /**
+     * A snapshot of only what `seat` may know, which `load` accepts and `step` can go on from. It must
+     * change nothing. With it the game can be played with `netcode: streamed`.
+     */
+    view?(seat: number): Uint8Array | undefined;
+    /** Set it if teammates always get the same view. A server then makes one for each team. */
+    readonly teamsShareViews?: boolean;
 }
 /** What a game throws for a setup or a snapshot. For a setup, the matchmaker is told why. */
 export declare class Refusal extends Error {

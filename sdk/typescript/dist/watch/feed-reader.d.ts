@@ -6,7 +6,7 @@ import { type MatchResult } from "./result.ts";
 export type SpectatorStatus = 
 /** No center has answered yet. */
 "connecting"
-/** There is a setup, and frames come as the delay lets them. */
+/** Frames come as the delay lets them. The setup of a streamed match comes with the first. */
  | "following"
 /** The center does not answer. The frames so far stay good. */
  | "reconnecting"

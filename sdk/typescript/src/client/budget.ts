@@ -40,6 +40,11 @@ export class Budget {
     this.#spent = Math.max(this.#spent + spentBytes - share, 0);
   }
 
+  /** Takes the server's word for how far it is from full. */
+  setSpent(bytes: number): void {
+    this.#spent = bytes;
+  }
+
   /** `pendingBytes` is the cost of the commands that are not in the log yet. */
   read(pendingBytes: number): InputBudget {
     const { burstBytes, bytesPerS, maxCommandBytes } = this.limits;

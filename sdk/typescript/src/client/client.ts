@@ -27,7 +27,9 @@ import type {
  * player's commands, `poll`, `takeEvents` and draw `view()`. While nothing polls, as in a hidden
  * tab, it stays connected and runs its frames as they arrive.
  *
- * An offline run is played through the same calls, with no server. It stands still while nothing polls,
+ * A streamed match is played through the same calls. There the confirmed game holds this seat's view, and no `log` event comes.
+ *
+ * So is an offline run, with no server. It stands still while nothing polls,
  * and is `ending` until a center has taken its log.
  */
 export class Client<Picture> {
@@ -103,7 +105,7 @@ export class Client<Picture> {
     return this.#session.events.take();
   }
 
-  /** The confirmed game. Undefined until it has been started. */
+  /** The confirmed game. Undefined until it has been started, or has had its first view. */
   view(): View<Picture> | undefined {
     return this.#session.play?.view();
   }
@@ -125,7 +127,15 @@ export class Client<Picture> {
     return this.ticket.seat;
   }
 
-  /** Once the server has answered. Any `assets` are added when they have been downloaded. */
+  /** Whether the server runs the game and sends only this seat's views, once it has answered. */
+  get isStreamed(): boolean {
+    return this.#session instanceof Session && this.#session.isStreamed;
+  }
+
+  /**
+   * Once the server has answered. Any `assets` are added when they have been downloaded. In a streamed
+   * match the seed is 0, and the other seats have no data.
+   */
   get setup(): MatchSetup | undefined {
     return this.#session.setup;
   }

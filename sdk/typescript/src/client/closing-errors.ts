@@ -34,6 +34,8 @@ export function closingError({ closing }: Closed): TickwardenError | undefined {
       return new TickwardenError("cancelled", "The match was cancelled.");
     case Closing_Cause.INTERRUPTED:
       return new TickwardenError("over", "The server could not go on with the match.");
+    case Closing_Cause.GAME_FAILED:
+      return new TickwardenError("over", "The match's game failed on the server.");
     default:
       return undefined;
   }

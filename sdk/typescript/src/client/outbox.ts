@@ -4,6 +4,7 @@ import { Refused_Reason, type Refused, type Welcome } from "../generated/play_pb
 import { Budget, costOf, type InputBudget } from "./budget.ts";
 import type { EventQueue, RefusalReason } from "./events.ts";
 import { HeldInput } from "./input.ts";
+import type { Receipt } from "./view-buffer.ts";
 
 /** A command that is not yet in the log. */
 export interface Pending {
@@ -33,6 +34,8 @@ const MAX_PENDING_BYTES = 256 * 1024;
 const BAD_NUMBER = 0xffff_ffff;
 /** A failover takes back seconds. Older commands are sent again too, but lose id and lifetime. */
 const MAX_REMEMBERED = 1024;
+/** In a streamed match there is no log to find older ones in, so it keeps minutes of the usual budget. */
+const MAX_KEPT_BYTES = 1024 * 1024;
 
 const REASONS: Record<number, RefusalReason | undefined> = {
   [Refused_Reason.TOO_LARGE]: "tooLarge",
@@ -50,6 +53,7 @@ export class Outbox {
   #unsent: Pending[] = [];
   #sent: Numbered[] = [];
   readonly #landed: Numbered[] = [];
+  #keptBytes = 0;
   #nextId = 0;
   #nextNumber = 0;
   /** The server had those below this before this connection. */
@@ -68,6 +72,11 @@ export class Outbox {
   /** Those that are still expected to land, in order. */
   get pending(): Pending[] {
     return [...this.#sent.filter(({ number }) => number >= this.#knownBelow), ...this.#unsent];
+  }
+
+  /** The lowest number that it has yet to see logged. */
+  get firstAwaited(): number {
+    return this.#sent[0]?.number ?? this.#nextNumber;
   }
 
   get inputBudget(): InputBudget | undefined {
@@ -151,12 +160,22 @@ export class Outbox {
     const own = frame.commandsOf(this.#seat);
     this.#budget?.accountFor(frame.number, costOf(own));
     for (const { number } of own) {
-      for (const command of this.#remove(0, number)) {
-        if (command.aimedAt > 0) this.input.landed(command.aimedAt, frame.number, periodMs);
-        if (command.number < number) this.#refuse(command.id, "unknown");
-        else if (this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
-      }
+      const command = this.#settle(number, frame.number, periodMs);
+      if (command && this.#landed.push(command) > MAX_REMEMBERED) this.#landed.shift();
     }
+  }
+
+  /** The same for a view. */
+  confirmed({ logged, budgetSpent }: Receipt, periodMs: number): void {
+    this.#budget?.setSpent(budgetSpent);
+    for (const { number, frame } of logged) {
+      const command = this.#settle(number, frame, periodMs);
+      if (!command || command.aimedAt > 0) continue;
+      // It has been in time once.
+      this.#landed.push({ ...command, lastFrame: 0 });
+      this.#keptBytes += costOf([command]);
+    }
+    while (this.#keptBytes > MAX_KEPT_BYTES) this.#keptBytes -= costOf(this.#landed.splice(0, 256));
   }
 
   refused({ reason, first, last }: Pick<Refused, "reason" | "first" | "last">): void {
@@ -177,6 +196,25 @@ export class Outbox {
     );
     this.#sent = [...voided, ...this.#sent];
     this.#pendingBytes += costOf(voided);
+  }
+
+  /** The same in a streamed match, where the new server's welcome says which they are. */
+  takeBackUnlogged(): void {
+    const first = this.#landed.findLastIndex(({ number }) => number < this.#knownBelow) + 1;
+    const voided = this.#landed.splice(first);
+    this.#sent = [...voided, ...this.#sent];
+    this.#pendingBytes += costOf(voided);
+    this.#keptBytes -= costOf(voided);
+  }
+
+  /** The log has this number in this frame. Gives the command, unless an earlier client sent it. */
+  #settle(number: number, frame: number, periodMs: number): Numbered | undefined {
+    const settled = this.#remove(0, number);
+    for (const command of settled) {
+      if (command.aimedAt > 0) this.input.landed(command.aimedAt, frame, periodMs);
+      if (command.number < number) this.#refuse(command.id, "unknown");
+    }
+    return settled.find((command) => command.number === number);
   }
 
   #remove(first: number, last: number): Numbered[] {

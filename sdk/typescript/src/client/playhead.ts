@@ -13,8 +13,8 @@ export class Playhead {
     this.position = Math.min(Math.max(target, slowest), fastest, limit);
   }
 
-  /** How far to blend towards `frame`, if that is the last to have run. */
-  fractionOf(frame: number): number {
-    return Math.min(Math.max(this.position - frame, 0), 1);
+  /** How far to blend towards `frame`, if that is the last to have run, from `span` frames before. */
+  fractionOf(frame: number, span = 1): number {
+    return Math.min(Math.max((this.position - frame - 1 + span) / span, 0), 1);
   }
 }

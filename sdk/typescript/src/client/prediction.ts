@@ -14,8 +14,8 @@ export const MAX_LEAD = 32;
 
 /** What the future is guessed from. */
 export interface PredictionInput {
-  readonly confirmed: ConfirmedGame;
-  readonly log: Log;
+  readonly confirmed: Pick<ConfirmedGame, "frame" | "jumps" | "setup" | "save">;
+  readonly log: Pick<Log, "length" | "frame">;
   readonly seat: number;
   readonly pending: readonly Pending[];
 }
@@ -68,7 +68,7 @@ export class Prediction<Picture> {
     return true;
   }
 
-  #reload(confirmed: ConfirmedGame): void {
+  #reload(confirmed: PredictionInput["confirmed"]): void {
     const snapshot = confirmed.save();
     if (!snapshot) throw new Error("The game cannot save, so it cannot be predicted.");
     const needsAssets = this.#jumps === undefined && confirmed.setup.assets?.length;

@@ -12,7 +12,7 @@ const MAX_RESENT_HASHES = 256;
 /** Hashes wait while this much is unacknowledged, so that a long catch-up cannot pile them up. */
 const MAX_BACKLOG_BYTES = 64 * 1024;
 /** The protocol's pace for `ran`. */
-const RAN_EVERY_MS = 500;
+export const RAN_EVERY_MS = 500;
 
 export function report(connection: Connection, kind: Report, number = 0): void {
   connection.send("control", toBinary(ReportSchema, create(ReportSchema, { kind, number })));

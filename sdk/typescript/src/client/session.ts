@@ -14,13 +14,15 @@ import type { InputBudget } from "./budget.ts";
 import { RoomStatus } from "./room-status.ts";
 import { EventQueue } from "./events.ts";
 import { closingError, dismissalError } from "./closing-errors.ts";
+import { LockstepPlay } from "./lockstep-play.ts";
 import { checkGame, DEFAULT_BUDGET_MS, type Game, type PlayOptions } from "./options.ts";
 import { Outbox } from "./outbox.ts";
-import { Play, type PlayContext } from "./play.ts";
+import type { Play, PlayContext } from "./play.ts";
 import { report, type Report } from "./reporter.ts";
 import { OpenRequests } from "./requests.ts";
 import { StateAssembler } from "./state-parts.ts";
 import type { Audience, LinkStats, Pause, Status, Waiting } from "./status.ts";
+import { StreamedPlay } from "./streamed-play.ts";
 import { TailUpload } from "./tail.ts";
 
 /** All that a session knows of the world beside its inputs. */
@@ -98,6 +100,10 @@ export class Session<Picture> {
     return this.#play;
   }
 
+  get isStreamed(): boolean {
+    return this.#lastConnectionState?.welcome.isStreamed ?? false;
+  }
+
   get isOver(): boolean {
     return this.#end !== undefined;
   }
@@ -121,10 +127,10 @@ export class Session<Picture> {
       return this.#connectionState && !this.#hasStarted ? "loading" : "reconnecting";
     }
     if (this.#isCutOffFromLastFrames) return "reconnecting";
-    if (this.#play?.isRepairing) return "repairing";
+    if (this.#lockstep?.isRepairing) return "repairing";
     if (this.#play?.hasEnded) return "ending";
     if (this.#play?.catchUp) return "catchingUp";
-    if (!this.#hasStarted) return "loading";
+    if (!this.#hasStarted || !this.#play?.hasState) return "loading";
     return this.paused ? "paused" : "playing";
   }
 
@@ -249,6 +255,10 @@ export class Session<Picture> {
     return this.#context.clock();
   }
 
+  get #lockstep(): LockstepPlay<Picture> | undefined {
+    return this.#play instanceof LockstepPlay ? this.#play : undefined;
+  }
+
   /** The present connection's, if there is one and it has been welcomed. */
   get #connectionState(): ConnectionState | undefined {
     return this.#lastConnectionState?.connection === this.#link.connection
@@ -331,9 +341,9 @@ export class Session<Picture> {
     }
     if (connection !== this.#link.connection) return;
     const isPaused = this.paused !== undefined;
-    for (const frame of play) this.#loaded("a frame").addFrame(frame, this.#now, isPaused);
+    for (const frame of play) this.#loaded("a frame").receive(frame, this.#now, isPaused);
     const stage = this.#connectionState?.stage;
-    if (stage === "loaded" || stage === "started") this.#play?.addFrameTags(frameTags);
+    if (stage === "loaded" || stage === "started") this.#lockstep?.addFrameTags(frameTags);
     if (stage === "started" || (stage && (!this.#hasStarted || this.#closed))) {
       this.#servedAt = this.#now;
     }
@@ -352,7 +362,7 @@ export class Session<Picture> {
         this.#lastTailUpload = new TailUpload(
           connection,
           notice.value.afterFrame,
-          this.#play?.taggedLog,
+          this.#lockstep?.taggedLog,
         );
         break;
       case "checkIn":
@@ -371,15 +381,14 @@ export class Session<Picture> {
       case "answer":
         this.#requests.answered(notice.value);
         break;
-      case "repair": {
-        const play = this.#loaded("a repair order");
-        this.#guard(() => play.takeOrder(notice.value));
+      case "repair":
+        this.#loaded("a repair order");
+        this.#guard(() => this.#lockstep?.takeOrder(notice.value));
         break;
-      }
       case "snapshot": {
-        const play = this.#loaded("a snapshot");
+        this.#loaded("a snapshot");
         const snapshot = this.#connectionState?.snapshots.add(notice.value);
-        if (snapshot) this.#guard(() => play.takeSnapshot(snapshot));
+        if (snapshot) this.#guard(() => this.#lockstep?.takeSnapshot(snapshot));
         break;
       }
       case "closed": {
@@ -447,7 +456,8 @@ export class Session<Picture> {
   /** Goes on once there are a game, a welcome and any assets, whichever came last. */
   #load(): void {
     if (!this.#game || !this.#setup || this.setupWithoutAssets) return;
-    this.#play ??= new Play(this.#game, this.#setup, this.#context);
+    const Kind = this.isStreamed ? StreamedPlay : LockstepPlay;
+    this.#play ??= new Kind(this.#game, this.#setup, this.#context);
     const state = this.#connectionState;
     if (!state) return;
     this.#play.join(state.connection, state.welcome, epochOf(state.welcome));

@@ -23,10 +23,10 @@ export type Status =
   /** Final: see `error`. */
   | "failed";
 
-/** This client's own view of how the game ended. The result is the center's. */
+/** How this client's game ended, or in a streamed match the server's. The result is the center's. */
 export interface Ending {
   readonly frame: number;
-  /** In hex. */
+  /** In hex. In a streamed match it is that of this seat's view. */
   readonly hash: string;
   readonly outcome: Outcome;
 }

@@ -6,7 +6,16 @@ import type { Outcome, Setup } from "./simulation.ts";
 
 export const ABI_VERSION = 1;
 export const HASH_BYTES = 16;
-export const CALLS = { start: 1, step: 2, hash: 3, save: 4, load: 5, describe: 6 } as const;
+export const CALLS = {
+  start: 1,
+  step: 2,
+  hash: 3,
+  save: 4,
+  load: 5,
+  describe: 6,
+  view: 7,
+  teamsShareViews: 8,
+} as const;
 export const REPLIES = { done: 0, refused: 1, unsupported: 2, failed: 3 } as const;
 
 const BOT_FLAG = 1;

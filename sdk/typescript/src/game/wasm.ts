@@ -74,6 +74,10 @@ export class WasmSimulation implements Simulation {
     return fromUtf8(this.#require("describe", NO_BYTES));
   }
 
+  view(seat: number): Uint8Array | undefined {
+    return this.#call("view", Uint8Array.of(seat));
+  }
+
   #revive(): void {
     if (!this.#crash) return;
     const instance = new WebAssembly.Instance(this.#module, this.#wasi.imports);

@@ -6,7 +6,7 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Claim, Closing, InputLimits, Rules, Setup } from "./match_pb.ts";
+import type { Claim, Closing, InputLimits, Outcome, Rules, Setup } from "./match_pb.ts";
 import { file_match } from "./match_pb.ts";
 import type { Message, UnknownEnum } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file play.proto.
  */
 export const file_play: GenFile = /*@__PURE__*/
-  fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIroBCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDBIqCgdvZmZsaW5lGAkgASgLMhkudGlja3dhcmRlbi52MS5PZmZsaW5lUnVuImoKCk9mZmxpbmVSdW4SIwoFc2V0dXAYASABKAsyFC50aWNrd2FyZGVuLnYxLlNldHVwEiMKBXJ1bGVzGAIgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxISCgpzdGFydF9oYXNoGAMgASgMImUKB0NvbW1hbmQSDgoGbnVtYmVyGAEgASgNEg8KB3BheWxvYWQYAiABKAwSEwoLZnJhbWVzX2hlbGQYAyABKA0SEgoKbGFzdF9mcmFtZRgEIAEoDRIQCghhaW1lZF9hdBgFIAEoDSKGAwoGUmVwb3J0EhIKCHByb2dyZXNzGAEgASgNSAASJwoGbG9hZGVkGAIgASgLMhUudGlja3dhcmRlbi52MS5Mb2FkZWRIABIoCgRoYXNoGAMgASgLMhgudGlja3dhcmRlbi52MS5GcmFtZUhhc2hIABIlCgVjbGFpbRgEIAEoCzIULnRpY2t3YXJkZW4udjEuQ2xhaW1IABIpCgVzdGF0ZRgFIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASEgoIcmVwYWlyZWQYBiABKA1IABINCgNyYW4YByABKA1IABIpCgdyZXF1ZXN0GAggASgOMhYudGlja3dhcmRlbi52MS5SZXF1ZXN0SAASIwoEY2hhdBgJIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEiMKBHRhaWwYCyABKAsyEy50aWNrd2FyZGVuLnYxLlRhaWxIABITCgl0YWlsX3BhcnQYDCABKAxIABIOCgZudW1iZXIYCiABKA1CBgoEa2luZCI3CgRDaGF0EgwKBHNlYXQYASABKA0SDAoEdGV4dBgCIAEoCRITCgtpc19mb3JfdGVhbRgDIAEoCCJ4CgZMb2FkZWQSDAoEZ2FtZRgBIAEoCRISCgpzdGFydF9oYXNoGAIgASgMEhMKC2ZyYW1lc19oZWxkGAMgASgNEhUKDWZvbGxvd3NfbW92ZXMYBCABKAgSEAoIaW5mbGF0ZXMYBSABKAgSDgoGYXNzZXRzGAYgASgNIl0KBFRhaWwSDQoFZXBvY2gYASABKA0SEgoKbGFzdF9mcmFtZRgCIAEoDRIRCglsb2dfYnl0ZXMYAyABKA0SEgoKbG9nX3NoYTI1NhgEIAEoDBILCgN0YWcYBSABKAwiKAoJRnJhbWVIYXNoEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwihQUKBk5vdGljZRIpCgd3ZWxjb21lGAEgASgLMhYudGlja3dhcmRlbi52MS5XZWxjb21lSAASKQoHbG9hZGluZxgCIAEoCzIWLnRpY2t3YXJkZW4udjEuTG9hZGluZ0gAEikKB3N0YXJ0ZWQYAyABKAsyFi50aWNrd2FyZGVuLnYxLlN0YXJ0ZWRIABIpCgdyZWZ1c2VkGAQgASgLMhYudGlja3dhcmRlbi52MS5SZWZ1c2VkSAASJwoGY2xvc2VkGAUgASgLMhUudGlja3dhcmRlbi52MS5DbG9zZWRIABItCglkaXNtaXNzZWQYBiABKAsyGC50aWNrd2FyZGVuLnYxLkRpc21pc3NlZEgAEiwKBnJlcGFpchgHIAEoCzIaLnRpY2t3YXJkZW4udjEuUmVwYWlyT3JkZXJIABIsCghzbmFwc2hvdBgIIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASJwoGcGF1c2VzGAkgASgLMhUudGlja3dhcmRlbi52MS5QYXVzZXNIABIjCgRjaGF0GAogASgLMhMudGlja3dhcmRlbi52MS5DaGF0SAASKQoHbGFnZ2luZxgLIAEoCzIWLnRpY2t3YXJkZW4udjEuTGFnZ2luZ0gAEisKCGRlY2xpbmVkGAwgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAEicKBmFuc3dlchgNIAEoCzIVLnRpY2t3YXJkZW4udjEuQW5zd2VySAASMAoLdGFpbF93YW50ZWQYDiABKAsyGS50aWNrd2FyZGVuLnYxLlRhaWxXYW50ZWRIABISCghjaGVja19pbhgPIAEoDEgAQgYKBGtpbmQiMwoKVGFpbFdhbnRlZBITCgthZnRlcl9mcmFtZRgBIAEoDRIQCgh3YWl0c19tcxgCIAEoDSJVCgZBbnN3ZXISDgoGbnVtYmVyGAEgASgNEi4KCGRlY2xpbmVkGAIgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAiAEBQgsKCV9kZWNsaW5lZCJOCgZQYXVzZXMSEQoEc2VhdBgBIAEoDUgAiAEBEhUKDXJlc3VtZXNfaW5fbXMYAiABKA0SEQoJYnVkZ2V0X21zGAMgAygNQgcKBV9zZWF0IiwKB0xhZ2dpbmcSIQoFc2VhdHMYASADKAsyEi50aWNrd2FyZGVuLnYxLkxhZyJUCgNMYWcSDAoEc2VhdBgBIAEoDRIRCgliZWhpbmRfbXMYAiABKA0SGgoNZm9yZmVpdHNfaW5fcxgDIAEoDUgAiAEBQhAKDl9mb3JmZWl0c19pbl9zIl0KC1JlcGFpck9yZGVyEg4KBm51bWJlchgBIAEoDRITCgtkaXZlcmdlZF9hdBgCIAEoDRIUCgxoYXNfc25hcHNob3QYAyABKAgSEwoLd2FudHNfc3RhdGUYBCABKAgiXwoJU3RhdGVQYXJ0Eg0KBWZyYW1lGAEgASgNEg4KBm9mZnNldBgCIAEoDRINCgVieXRlcxgDIAEoDBIPCgdpc19sYXN0GAQgASgIEhMKC2lzX2RlZmxhdGVkGAUgASgIIpkCCgdXZWxjb21lEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIiCgVtb3ZlcxgCIAMoCzITLnRpY2t3YXJkZW4udjEuTW92ZRISCgpoYXNoX2V2ZXJ5GAMgASgNEhcKD2ZyYW1lX3BlcmlvZF91cxgEIAEoDRIUCgxuZXh0X2NvbW1hbmQYBSABKA0SFgoOaGFzaGVkX3Rocm91Z2gYBiABKA0SFwoPYWJhbmRvbl9hZnRlcl9zGAcgASgNEikKBWlucHV0GAggASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIUCgxuZXh0X3JlcXVlc3QYCSABKA0SEAoIaW5mbGF0ZXMYCiABKAgiJAoETW92ZRINCgVlcG9jaBgBIAEoDRINCgVmcmFtZRgCIAEoDSIaCgdMb2FkaW5nEg8KB3BlcmNlbnQYASABKAwiOQoHU3RhcnRlZBISCgpsYXN0X2ZyYW1lGAEgASgNEhoKEmNvbW1hbmRzX2xvZ2dlZF9ieRgCIAEoDSLpAQoHUmVmdXNlZBItCgZyZWFzb24YASABKA4yHS50aWNrd2FyZGVuLnYxLlJlZnVzZWQuUmVhc29uEg0KBWZpcnN0GAIgASgNEgwKBGxhc3QYAyABKA0ikQEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIUChBSRUFTT05fVE9PX0xBUkdFEAESFgoSUkVBU09OX09WRVJfQlVER0VUEAISFgoSUkVBU09OX05PVF9QTEFZSU5HEAMSEgoOUkVBU09OX0VYUElSRUQQBBIVChFSRUFTT05fQkFEX05VTUJFUhAFIlUKBkNsb3NlZBInCgdjbG9zaW5nGAEgASgLMhYudGlja3dhcmRlbi52MS5DbG9zaW5nEhIKCmxhc3RfZnJhbWUYAiABKA0SDgoGc3RvcmVkGAMgASgIIpQCCglEaXNtaXNzZWQSLwoGcmVhc29uGAEgASgOMh8udGlja3dhcmRlbi52MS5EaXNtaXNzZWQuUmVhc29uEg4KBmRldGFpbBgCIAEoCRIjCgVyb3V0ZRgDIAEoCzIULnRpY2t3YXJkZW4udjEuUm91dGUioAEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fUkVQTEFDRUQQARITCg9SRUFTT05fT1VUREFURUQQAhIUChBSRUFTT05fRk9SRkVJVEVEEAMSFAoQUkVBU09OX01BTEZPUk1FRBAEEhYKElJFQVNPTl9TVVJSRU5ERVJFRBAFEhAKDFJFQVNPTl9NT1ZFRBAGIiYKBVJvdXRlEg4KBnNlcnZlchgBIAEoCRINCgVlcG9jaBgCIAEoDSp2CgdSZXF1ZXN0EhcKE1JFUVVFU1RfVU5TUEVDSUZJRUQQABIVChFSRVFVRVNUX1NVUlJFTkRFUhABEhEKDVJFUVVFU1RfUEFVU0UQAhISCg5SRVFVRVNUX1JFU1VNRRADEhQKEFJFUVVFU1RfU05BUFNIT1QQBCrMAQoIRGVjbGluZWQSGAoUREVDTElORURfVU5TUEVDSUZJRUQQABIYChRERUNMSU5FRF9OT1RfUExBWUlORxABEhoKFkRFQ0xJTkVEX05PX1BBVVNFX0xFRlQQAhIbChdERUNMSU5FRF9BTFJFQURZX1BBVVNFRBADEhoKFkRFQ0xJTkVEX05PVF9PV05fUEFVU0UQBBIaChZERUNMSU5FRF9DSEFUX1RPT19GQVNUEAUSGwoXREVDTElORURfQ0hBVF9NQUxGT1JNRUQQBmIGcHJvdG8z", [file_match]);
+  fileDesc("CgpwbGF5LnByb3RvEg10aWNrd2FyZGVuLnYxIroBCgZUaWNrZXQSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRzZWF0GAMgASgNEg8KB3Jvb21faWQYBCABKAwSDgoGc2VjcmV0GAUgASgMEg4KBnNlcnZlchgGIAEoCRIPCgdjZW50ZXJzGAcgAygJEhQKDGJ1aWxkX3NoYTI1NhgIIAEoDBIqCgdvZmZsaW5lGAkgASgLMhkudGlja3dhcmRlbi52MS5PZmZsaW5lUnVuImoKCk9mZmxpbmVSdW4SIwoFc2V0dXAYASABKAsyFC50aWNrd2FyZGVuLnYxLlNldHVwEiMKBXJ1bGVzGAIgASgLMhQudGlja3dhcmRlbi52MS5SdWxlcxISCgpzdGFydF9oYXNoGAMgASgMImUKB0NvbW1hbmQSDgoGbnVtYmVyGAEgASgNEg8KB3BheWxvYWQYAiABKAwSEwoLZnJhbWVzX2hlbGQYAyABKA0SEgoKbGFzdF9mcmFtZRgEIAEoDRIQCghhaW1lZF9hdBgFIAEoDSKGAwoGUmVwb3J0EhIKCHByb2dyZXNzGAEgASgNSAASJwoGbG9hZGVkGAIgASgLMhUudGlja3dhcmRlbi52MS5Mb2FkZWRIABIoCgRoYXNoGAMgASgLMhgudGlja3dhcmRlbi52MS5GcmFtZUhhc2hIABIlCgVjbGFpbRgEIAEoCzIULnRpY2t3YXJkZW4udjEuQ2xhaW1IABIpCgVzdGF0ZRgFIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASEgoIcmVwYWlyZWQYBiABKA1IABINCgNyYW4YByABKA1IABIpCgdyZXF1ZXN0GAggASgOMhYudGlja3dhcmRlbi52MS5SZXF1ZXN0SAASIwoEY2hhdBgJIAEoCzITLnRpY2t3YXJkZW4udjEuQ2hhdEgAEiMKBHRhaWwYCyABKAsyEy50aWNrd2FyZGVuLnYxLlRhaWxIABITCgl0YWlsX3BhcnQYDCABKAxIABIOCgZudW1iZXIYCiABKA1CBgoEa2luZCI3CgRDaGF0EgwKBHNlYXQYASABKA0SDAoEdGV4dBgCIAEoCRITCgtpc19mb3JfdGVhbRgDIAEoCCKoAQoGTG9hZGVkEgwKBGdhbWUYASABKAkSEgoKc3RhcnRfaGFzaBgCIAEoDBITCgtmcmFtZXNfaGVsZBgDIAEoDRIVCg1mb2xsb3dzX21vdmVzGAQgASgIEhAKCGluZmxhdGVzGAUgASgIEg4KBmFzc2V0cxgGIAEoDRIbCg5hd2FpdHNfY29tbWFuZBgHIAEoDUgAiAEBQhEKD19hd2FpdHNfY29tbWFuZCKbAQoEVmlldxINCgVmcmFtZRgBIAEoDRINCgVjb2RlZBgCIAEoDBIQCghoYXNfbW9yZRgDIAEoCBIQCghjb21tYW5kcxgEIAMoDRISCgpmcmFtZXNfYWdvGAUgAygNEhQKDGJ1ZGdldF9zcGVudBgGIAEoDRInCgdvdXRjb21lGAcgASgLMhYudGlja3dhcmRlbi52MS5PdXRjb21lIl0KBFRhaWwSDQoFZXBvY2gYASABKA0SEgoKbGFzdF9mcmFtZRgCIAEoDRIRCglsb2dfYnl0ZXMYAyABKA0SEgoKbG9nX3NoYTI1NhgEIAEoDBILCgN0YWcYBSABKAwiKAoJRnJhbWVIYXNoEg0KBWZyYW1lGAEgASgNEgwKBGhhc2gYAiABKAwihQUKBk5vdGljZRIpCgd3ZWxjb21lGAEgASgLMhYudGlja3dhcmRlbi52MS5XZWxjb21lSAASKQoHbG9hZGluZxgCIAEoCzIWLnRpY2t3YXJkZW4udjEuTG9hZGluZ0gAEikKB3N0YXJ0ZWQYAyABKAsyFi50aWNrd2FyZGVuLnYxLlN0YXJ0ZWRIABIpCgdyZWZ1c2VkGAQgASgLMhYudGlja3dhcmRlbi52MS5SZWZ1c2VkSAASJwoGY2xvc2VkGAUgASgLMhUudGlja3dhcmRlbi52MS5DbG9zZWRIABItCglkaXNtaXNzZWQYBiABKAsyGC50aWNrd2FyZGVuLnYxLkRpc21pc3NlZEgAEiwKBnJlcGFpchgHIAEoCzIaLnRpY2t3YXJkZW4udjEuUmVwYWlyT3JkZXJIABIsCghzbmFwc2hvdBgIIAEoCzIYLnRpY2t3YXJkZW4udjEuU3RhdGVQYXJ0SAASJwoGcGF1c2VzGAkgASgLMhUudGlja3dhcmRlbi52MS5QYXVzZXNIABIjCgRjaGF0GAogASgLMhMudGlja3dhcmRlbi52MS5DaGF0SAASKQoHbGFnZ2luZxgLIAEoCzIWLnRpY2t3YXJkZW4udjEuTGFnZ2luZ0gAEisKCGRlY2xpbmVkGAwgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAEicKBmFuc3dlchgNIAEoCzIVLnRpY2t3YXJkZW4udjEuQW5zd2VySAASMAoLdGFpbF93YW50ZWQYDiABKAsyGS50aWNrd2FyZGVuLnYxLlRhaWxXYW50ZWRIABISCghjaGVja19pbhgPIAEoDEgAQgYKBGtpbmQiMwoKVGFpbFdhbnRlZBITCgthZnRlcl9mcmFtZRgBIAEoDRIQCgh3YWl0c19tcxgCIAEoDSJVCgZBbnN3ZXISDgoGbnVtYmVyGAEgASgNEi4KCGRlY2xpbmVkGAIgASgOMhcudGlja3dhcmRlbi52MS5EZWNsaW5lZEgAiAEBQgsKCV9kZWNsaW5lZCJOCgZQYXVzZXMSEQoEc2VhdBgBIAEoDUgAiAEBEhUKDXJlc3VtZXNfaW5fbXMYAiABKA0SEQoJYnVkZ2V0X21zGAMgAygNQgcKBV9zZWF0IiwKB0xhZ2dpbmcSIQoFc2VhdHMYASADKAsyEi50aWNrd2FyZGVuLnYxLkxhZyJUCgNMYWcSDAoEc2VhdBgBIAEoDRIRCgliZWhpbmRfbXMYAiABKA0SGgoNZm9yZmVpdHNfaW5fcxgDIAEoDUgAiAEBQhAKDl9mb3JmZWl0c19pbl9zIl0KC1JlcGFpck9yZGVyEg4KBm51bWJlchgBIAEoDRITCgtkaXZlcmdlZF9hdBgCIAEoDRIUCgxoYXNfc25hcHNob3QYAyABKAgSEwoLd2FudHNfc3RhdGUYBCABKAgiXwoJU3RhdGVQYXJ0Eg0KBWZyYW1lGAEgASgNEg4KBm9mZnNldBgCIAEoDRINCgVieXRlcxgDIAEoDBIPCgdpc19sYXN0GAQgASgIEhMKC2lzX2RlZmxhdGVkGAUgASgIIq4CCgdXZWxjb21lEiMKBXNldHVwGAEgASgLMhQudGlja3dhcmRlbi52MS5TZXR1cBIiCgVtb3ZlcxgCIAMoCzITLnRpY2t3YXJkZW4udjEuTW92ZRISCgpoYXNoX2V2ZXJ5GAMgASgNEhcKD2ZyYW1lX3BlcmlvZF91cxgEIAEoDRIUCgxuZXh0X2NvbW1hbmQYBSABKA0SFgoOaGFzaGVkX3Rocm91Z2gYBiABKA0SFwoPYWJhbmRvbl9hZnRlcl9zGAcgASgNEikKBWlucHV0GAggASgLMhoudGlja3dhcmRlbi52MS5JbnB1dExpbWl0cxIUCgxuZXh0X3JlcXVlc3QYCSABKA0SEAoIaW5mbGF0ZXMYCiABKAgSEwoLaXNfc3RyZWFtZWQYCyABKAgiJAoETW92ZRINCgVlcG9jaBgBIAEoDRINCgVmcmFtZRgCIAEoDSIaCgdMb2FkaW5nEg8KB3BlcmNlbnQYASABKAwiOQoHU3RhcnRlZBISCgpsYXN0X2ZyYW1lGAEgASgNEhoKEmNvbW1hbmRzX2xvZ2dlZF9ieRgCIAEoDSLpAQoHUmVmdXNlZBItCgZyZWFzb24YASABKA4yHS50aWNrd2FyZGVuLnYxLlJlZnVzZWQuUmVhc29uEg0KBWZpcnN0GAIgASgNEgwKBGxhc3QYAyABKA0ikQEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIUChBSRUFTT05fVE9PX0xBUkdFEAESFgoSUkVBU09OX09WRVJfQlVER0VUEAISFgoSUkVBU09OX05PVF9QTEFZSU5HEAMSEgoOUkVBU09OX0VYUElSRUQQBBIVChFSRUFTT05fQkFEX05VTUJFUhAFIlUKBkNsb3NlZBInCgdjbG9zaW5nGAEgASgLMhYudGlja3dhcmRlbi52MS5DbG9zaW5nEhIKCmxhc3RfZnJhbWUYAiABKA0SDgoGc3RvcmVkGAMgASgIIpQCCglEaXNtaXNzZWQSLwoGcmVhc29uGAEgASgOMh8udGlja3dhcmRlbi52MS5EaXNtaXNzZWQuUmVhc29uEg4KBmRldGFpbBgCIAEoCRIjCgVyb3V0ZRgDIAEoCzIULnRpY2t3YXJkZW4udjEuUm91dGUioAEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABITCg9SRUFTT05fUkVQTEFDRUQQARITCg9SRUFTT05fT1VUREFURUQQAhIUChBSRUFTT05fRk9SRkVJVEVEEAMSFAoQUkVBU09OX01BTEZPUk1FRBAEEhYKElJFQVNPTl9TVVJSRU5ERVJFRBAFEhAKDFJFQVNPTl9NT1ZFRBAGIiYKBVJvdXRlEg4KBnNlcnZlchgBIAEoCRINCgVlcG9jaBgCIAEoDSp2CgdSZXF1ZXN0EhcKE1JFUVVFU1RfVU5TUEVDSUZJRUQQABIVChFSRVFVRVNUX1NVUlJFTkRFUhABEhEKDVJFUVVFU1RfUEFVU0UQAhISCg5SRVFVRVNUX1JFU1VNRRADEhQKEFJFUVVFU1RfU05BUFNIT1QQBCrMAQoIRGVjbGluZWQSGAoUREVDTElORURfVU5TUEVDSUZJRUQQABIYChRERUNMSU5FRF9OT1RfUExBWUlORxABEhoKFkRFQ0xJTkVEX05PX1BBVVNFX0xFRlQQAhIbChdERUNMSU5FRF9BTFJFQURZX1BBVVNFRBADEhoKFkRFQ0xJTkVEX05PVF9PV05fUEFVU0UQBBIaChZERUNMSU5FRF9DSEFUX1RPT19GQVNUEAUSGwoXREVDTElORURfQ0hBVF9NQUxGT1JNRUQQBmIGcHJvdG8z", [file_match]);
 
 /**
  * The content of a ticket string.
@@ -339,6 +339,14 @@ export type Loaded = Message<"tickwarden.v1.Loaded"> & {
    * @generated from field: uint32 assets = 6;
    */
   assets: number;
+
+  /**
+   * Set in a streamed match: the lowest number of its commands that it has yet to see logged, or else
+   * the number of its next one. A client that leaves it out is dismissed as outdated.
+   *
+   * @generated from field: optional uint32 awaits_command = 7;
+   */
+  awaitsCommand?: number | undefined;
 };
 
 /**
@@ -347,6 +355,69 @@ export type Loaded = Message<"tickwarden.v1.Loaded"> & {
  */
 export const LoadedSchema: GenMessage<Loaded> = /*@__PURE__*/
   messageDesc(file_play, 5);
+
+/**
+ * In a streamed match the server's play lane carries these, in place of frames.
+ *
+ * @generated from message tickwarden.v1.View
+ */
+export type View = Message<"tickwarden.v1.View"> & {
+  /**
+   * It is of the state after this frame.
+   *
+   * @generated from field: uint32 frame = 1;
+   */
+  frame: number;
+
+  /**
+   * Against the last view on this connection.
+   *
+   * @generated from field: bytes coded = 2;
+   */
+  coded: Uint8Array;
+
+  /**
+   * It goes on in the next message, which adds to `coded`, `commands` and `frames_ago`.
+   *
+   * @generated from field: bool has_more = 3;
+   */
+  hasMore: boolean;
+
+  /**
+   * The numbers of this seat's commands that have been logged since the last view, oldest first.
+   *
+   * @generated from field: repeated uint32 commands = 4;
+   */
+  commands: number[];
+
+  /**
+   * For each of those, how many frames before `frame` it is.
+   *
+   * @generated from field: repeated uint32 frames_ago = 5;
+   */
+  framesAgo: number[];
+
+  /**
+   * How far the seat's input budget is from full after that frame.
+   *
+   * @generated from field: uint32 budget_spent = 6;
+   */
+  budgetSpent: number;
+
+  /**
+   * Set if the game has ended on that frame.
+   *
+   * @generated from field: tickwarden.v1.Outcome outcome = 7;
+   */
+  outcome?: Outcome | undefined;
+};
+
+/**
+ * Describes the message tickwarden.v1.View.
+ * Use `create(ViewSchema)` to create a new message.
+ */
+export const ViewSchema: GenMessage<View> = /*@__PURE__*/
+  messageDesc(file_play, 6);
 
 /**
  * The frames that a client has beyond those which the center had stored. Empty if it has none.
@@ -391,7 +462,7 @@ export type Tail = Message<"tickwarden.v1.Tail"> & {
  * Use `create(TailSchema)` to create a new message.
  */
 export const TailSchema: GenMessage<Tail> = /*@__PURE__*/
-  messageDesc(file_play, 6);
+  messageDesc(file_play, 7);
 
 /**
  * @generated from message tickwarden.v1.FrameHash
@@ -413,7 +484,7 @@ export type FrameHash = Message<"tickwarden.v1.FrameHash"> & {
  * Use `create(FrameHashSchema)` to create a new message.
  */
 export const FrameHashSchema: GenMessage<FrameHash> = /*@__PURE__*/
-  messageDesc(file_play, 7);
+  messageDesc(file_play, 8);
 
 /**
  * The server's control lane carries these. A client skips kinds that it does not know.
@@ -528,7 +599,7 @@ export type Notice = Message<"tickwarden.v1.Notice"> & {
  * Use `create(NoticeSchema)` to create a new message.
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
-  messageDesc(file_play, 8);
+  messageDesc(file_play, 9);
 
 /**
  * The room has just moved here. The server sends Welcome once it has the clients' later frames.
@@ -556,7 +627,7 @@ export type TailWanted = Message<"tickwarden.v1.TailWanted"> & {
  * Use `create(TailWantedSchema)` to create a new message.
  */
 export const TailWantedSchema: GenMessage<TailWanted> = /*@__PURE__*/
-  messageDesc(file_play, 9);
+  messageDesc(file_play, 10);
 
 /**
  * The reply to a report that has a number. It comes again each time that the report is repeated.
@@ -582,7 +653,7 @@ export type Answer = Message<"tickwarden.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_play, 10);
+  messageDesc(file_play, 11);
 
 /**
  * Comes after Started, and whenever a pause begins, is cut short or ends.
@@ -617,7 +688,7 @@ export type Pauses = Message<"tickwarden.v1.Pauses"> & {
  * Use `create(PausesSchema)` to create a new message.
  */
 export const PausesSchema: GenMessage<Pauses> = /*@__PURE__*/
-  messageDesc(file_play, 11);
+  messageDesc(file_play, 12);
 
 /**
  * Comes once a second while any seat lags, and once more when none does.
@@ -636,7 +707,7 @@ export type Lagging = Message<"tickwarden.v1.Lagging"> & {
  * Use `create(LaggingSchema)` to create a new message.
  */
 export const LaggingSchema: GenMessage<Lagging> = /*@__PURE__*/
-  messageDesc(file_play, 12);
+  messageDesc(file_play, 13);
 
 /**
  * @generated from message tickwarden.v1.Lag
@@ -667,7 +738,7 @@ export type Lag = Message<"tickwarden.v1.Lag"> & {
  * Use `create(LagSchema)` to create a new message.
  */
 export const LagSchema: GenMessage<Lag> = /*@__PURE__*/
-  messageDesc(file_play, 13);
+  messageDesc(file_play, 14);
 
 /**
  * This client's state is wrong. The order comes again on each new connection until it is done.
@@ -705,7 +776,7 @@ export type RepairOrder = Message<"tickwarden.v1.RepairOrder"> & {
  * Use `create(RepairOrderSchema)` to create a new message.
  */
 export const RepairOrderSchema: GenMessage<RepairOrder> = /*@__PURE__*/
-  messageDesc(file_play, 14);
+  messageDesc(file_play, 15);
 
 /**
  * A piece of a saved state. Pieces come in order, and a new connection starts again from the first.
@@ -748,7 +819,7 @@ export type StatePart = Message<"tickwarden.v1.StatePart"> & {
  * Use `create(StatePartSchema)` to create a new message.
  */
 export const StatePartSchema: GenMessage<StatePart> = /*@__PURE__*/
-  messageDesc(file_play, 15);
+  messageDesc(file_play, 16);
 
 /**
  * The first notice on every connection, but for TailWanted.
@@ -822,6 +893,13 @@ export type Welcome = Message<"tickwarden.v1.Welcome"> & {
    * @generated from field: bool inflates = 10;
    */
   inflates: boolean;
+
+  /**
+   * The play lane will carry views. The setup then has the seed 0, and no data of other seats.
+   *
+   * @generated from field: bool is_streamed = 11;
+   */
+  isStreamed: boolean;
 };
 
 /**
@@ -829,7 +907,7 @@ export type Welcome = Message<"tickwarden.v1.Welcome"> & {
  * Use `create(WelcomeSchema)` to create a new message.
  */
 export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
-  messageDesc(file_play, 16);
+  messageDesc(file_play, 17);
 
 /**
  * The room went to another server, which went on after this frame. Any later frames that a client
@@ -856,7 +934,7 @@ export type Move = Message<"tickwarden.v1.Move"> & {
  * Use `create(MoveSchema)` to create a new message.
  */
 export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
-  messageDesc(file_play, 17);
+  messageDesc(file_play, 18);
 
 /**
  * @generated from message tickwarden.v1.Loading
@@ -875,7 +953,7 @@ export type Loading = Message<"tickwarden.v1.Loading"> & {
  * Use `create(LoadingSchema)` to create a new message.
  */
 export const LoadingSchema: GenMessage<Loading> = /*@__PURE__*/
-  messageDesc(file_play, 18);
+  messageDesc(file_play, 19);
 
 /**
  * The match is running, and this client is in it.
@@ -901,7 +979,7 @@ export type Started = Message<"tickwarden.v1.Started"> & {
  * Use `create(StartedSchema)` to create a new message.
  */
 export const StartedSchema: GenMessage<Started> = /*@__PURE__*/
-  messageDesc(file_play, 19);
+  messageDesc(file_play, 20);
 
 /**
  * The commands from first to last are not in the log and never will be. The latest of these
@@ -931,7 +1009,7 @@ export type Refused = Message<"tickwarden.v1.Refused"> & {
  * Use `create(RefusedSchema)` to create a new message.
  */
 export const RefusedSchema: GenMessage<Refused> = /*@__PURE__*/
-  messageDesc(file_play, 20);
+  messageDesc(file_play, 21);
 
 /**
  * @generated from enum tickwarden.v1.Refused.Reason
@@ -979,7 +1057,7 @@ export type Refused_Reason = (typeof Refused_Reason)[keyof typeof Refused_Reason
  * Describes the enum tickwarden.v1.Refused.Reason.
  */
 export const Refused_ReasonSchema: GenEnum<Refused_Reason> = /*@__PURE__*/
-  enumDesc(file_play, 20, 0);
+  enumDesc(file_play, 21, 0);
 
 /**
  * Sent when the room closes, and again when the center has stored that.
@@ -1008,7 +1086,7 @@ export type Closed = Message<"tickwarden.v1.Closed"> & {
  * Use `create(ClosedSchema)` to create a new message.
  */
 export const ClosedSchema: GenMessage<Closed> = /*@__PURE__*/
-  messageDesc(file_play, 21);
+  messageDesc(file_play, 22);
 
 /**
  * The server ends this connection, and connecting to it again would not help.
@@ -1041,7 +1119,7 @@ export type Dismissed = Message<"tickwarden.v1.Dismissed"> & {
  * Use `create(DismissedSchema)` to create a new message.
  */
 export const DismissedSchema: GenMessage<Dismissed> = /*@__PURE__*/
-  messageDesc(file_play, 22);
+  messageDesc(file_play, 23);
 
 /**
  * @generated from enum tickwarden.v1.Dismissed.Reason
@@ -1098,7 +1176,7 @@ export type Dismissed_Reason = (typeof Dismissed_Reason)[keyof typeof Dismissed_
  * Describes the enum tickwarden.v1.Dismissed.Reason.
  */
 export const Dismissed_ReasonSchema: GenEnum<Dismissed_Reason> = /*@__PURE__*/
-  enumDesc(file_play, 22, 0);
+  enumDesc(file_play, 23, 0);
 
 /**
  * Where a room is, as of this epoch.
@@ -1122,7 +1200,7 @@ export type Route = Message<"tickwarden.v1.Route"> & {
  * Use `create(RouteSchema)` to create a new message.
  */
 export const RouteSchema: GenMessage<Route> = /*@__PURE__*/
-  messageDesc(file_play, 23);
+  messageDesc(file_play, 24);
 
 /**
  * @generated from enum tickwarden.v1.Request

@@ -68,7 +68,8 @@ export const SpectatorTicketSchema: GenMessage<SpectatorTicket> = /*@__PURE__*/
  */
 export type Feed = Message<"tickwarden.v1.Feed"> & {
   /**
-   * Only if the frames were asked for from the start.
+   * Only if the frames were asked for from the start. A streamed match with a delay has none until its
+   * first frame may be shown, since the seed would give its secrets away.
    *
    * @generated from field: tickwarden.v1.Setup setup = 1;
    */

@@ -10,7 +10,7 @@ import { parseResult, type MatchResult } from "./result.ts";
 export type SpectatorStatus =
   /** No center has answered yet. */
   | "connecting"
-  /** There is a setup, and frames come as the delay lets them. */
+  /** Frames come as the delay lets them. The setup of a streamed match comes with the first. */
   | "following"
   /** The center does not answer. The frames so far stay good. */
   | "reconnecting"
@@ -74,11 +74,12 @@ export class FeedReader {
   }
 
   unanswered(error: TickwardenError, now: number): number | undefined {
-    if (now - this.#heardAt >= (this.setup ? RECONNECT_TIMEOUT_MS : CONNECT_TIMEOUT_MS)) {
+    const wasAnswered = this.delaySeconds !== undefined;
+    if (now - this.#heardAt >= (wasAnswered ? RECONNECT_TIMEOUT_MS : CONNECT_TIMEOUT_MS)) {
       this.fail(error);
       return undefined;
     }
-    if (this.setup) this.status = "reconnecting";
+    if (wasAnswered) this.status = "reconnecting";
     return ASK_EVERY_MS;
   }
 
@@ -88,7 +89,8 @@ export class FeedReader {
   }
 
   #take({ setup, delayS, frames, horizon, end, segmentsKey }: Feed): number | undefined {
-    this.setup ??= setupFrom(setup);
+    // A streamed match keeps its setup back until it has a frame to show.
+    if (setup || frames.length > 0) this.setup ??= setupFrom(setup);
     this.delaySeconds = delayS;
     if (SEGMENTS_KEY.test(segmentsKey)) this.segmentsKey = segmentsKey;
     // An answer from a cache can have an old horizon. That of an answer with an end is final.

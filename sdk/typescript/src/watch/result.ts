@@ -9,7 +9,7 @@ export interface MatchResult {
   readonly reason?: string | null;
   readonly winning_team?: number | null;
   readonly ended_by?: "game" | "forfeit" | "time_up" | "operator" | null;
-  readonly basis: "resimulation" | "unanimous" | "majority" | "none";
+  readonly basis: "resimulation" | "unanimous" | "majority" | "server" | "none";
   /** The game's own. */
   readonly summary?: unknown;
   readonly seats: readonly SeatResult[];

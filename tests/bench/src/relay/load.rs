@@ -51,11 +51,27 @@ pub trait Player {
     fn tend(&mut self, now: Duration) -> Result<()>;
 }
 
+impl Player for Box<dyn Player + '_> {
+    fn socket(&mut self) -> &mut dyn Source {
+        (**self).socket()
+    }
+
+    fn read(&mut self, now: Duration, tally: &mut Tally) -> Result<()> {
+        (**self).read(now, tally)
+    }
+
+    fn tend(&mut self, now: Duration) -> Result<()> {
+        (**self).tend(now)
+    }
+}
+
 /// What one player has been sent.
 #[derive(Clone, Default)]
 pub struct Tally {
     /// Of each frame, from the first.
-    arrivals: Vec<SystemTime>,
+    pub(crate) arrivals: Vec<SystemTime>,
+    /// Of its datagrams, with the headers of IPv4 and UDP.
+    pub(crate) wire_bytes: u64,
     commands: usize,
     log_bytes: u64,
 }
@@ -70,7 +86,7 @@ impl Tally {
     }
 
     /// How long after its time each frame came, from `first` on. The earliest of all sets the clock.
-    fn lateness(&self, first: usize) -> impl Iterator<Item = Duration> {
+    pub(crate) fn lateness(&self, first: usize) -> impl Iterator<Item = Duration> {
         let starts = (0..).zip(&self.arrivals).map(|(n, &at)| at - frames_long(n));
         let start = starts.clone().min().unwrap_or(SystemTime::UNIX_EPOCH);
         starts.skip(first).map(move |seeming| seeming.duration_since(start).unwrap_or_default())
@@ -127,7 +143,7 @@ impl<'a> Load<'a> {
         self.seconds
     }
 
-    pub(super) fn leaves_a_core(&self) -> bool {
+    pub(crate) fn leaves_a_core(&self) -> bool {
         self.cores.len() > 1
     }
 
@@ -155,7 +171,7 @@ impl<'a> Load<'a> {
     ) -> Result<Cost> {
         let idle_bytes = server.resident_bytes()?;
         let mut crowd = Crowd::new(self.harness, admit()?)?;
-        crowd.join()?;
+        crowd.join(self.rooms())?;
         crowd.play(WARM_UP)?;
 
         let (before, cpu_before) = (crowd.tallies.clone(), server.cpu_time()?);
@@ -196,10 +212,10 @@ impl Drop for Load<'_> {
     }
 }
 
-struct Crowd<'a, P> {
+pub(crate) struct Crowd<'a, P> {
     harness: &'a Harness<'a>,
     players: Vec<P>,
-    tallies: Vec<Tally>,
+    pub(crate) tallies: Vec<Tally>,
     /// How many of the players have begun to join.
     joined: usize,
     poll: Poll,
@@ -209,7 +225,7 @@ struct Crowd<'a, P> {
 }
 
 impl<'a, P: Player> Crowd<'a, P> {
-    fn new(harness: &'a Harness<'a>, mut players: Vec<P>) -> Result<Self> {
+    pub(crate) fn new(harness: &'a Harness<'a>, mut players: Vec<P>) -> Result<Self> {
         let poll = Poll::new()?;
         for (number, player) in players.iter_mut().enumerate() {
             poll.registry().register(player.socket(), Token(number), Interest::READABLE)?;
@@ -220,13 +236,13 @@ impl<'a, P: Player> Crowd<'a, P> {
         Ok(Self { harness, players, tallies, joined: 0, poll, events, began, ticks: 0 })
     }
 
-    /// Real rooms begin at unrelated times, so these are spread evenly over the frame period.
+    /// Has so many more rooms begin. Real ones do at unrelated times, so these are spread over the frame period.
     /// Rooms that closed their frames together would share wake-ups, and cost less.
-    fn join(&mut self) -> Result<()> {
-        let rooms = self.players.len() as u32 / ROOM_SIZE;
+    pub(crate) fn join(&mut self, rooms: u32) -> Result<()> {
+        let began = Instant::now();
         for room in 0..rooms {
             let at = frames_long(JOINING_FRAMES) * room / rooms;
-            while self.began.elapsed() < at {
+            while began.elapsed() < at {
                 self.tick()?;
             }
             for player in self.players[self.joined..].iter_mut().take(ROOM_SIZE as usize) {
@@ -234,14 +250,14 @@ impl<'a, P: Player> Crowd<'a, P> {
                 self.joined += 1;
             }
         }
-        while self.tallies.iter().any(|tally| tally.arrivals.is_empty()) {
-            ensure!(self.began.elapsed() < JOINING_LIMIT, "some players never got a frame");
+        while self.tallies[..self.joined].iter().any(|tally| tally.arrivals.is_empty()) {
+            ensure!(began.elapsed() < JOINING_LIMIT, "some players never got a frame");
             self.tick()?;
         }
         Ok(())
     }
 
-    fn play(&mut self, time: Duration) -> Result<()> {
+    pub(crate) fn play(&mut self, time: Duration) -> Result<()> {
         let end = Instant::now() + time;
         while Instant::now() < end {
             self.tick()?;

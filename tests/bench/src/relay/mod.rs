@@ -1,6 +1,7 @@
 //! What it costs to carry frames: a battle server on one core, beside the least that could do so.
 
 pub mod floor;
+mod light_link;
 mod load;
 mod player;
 mod socket;
@@ -15,7 +16,7 @@ use tickwarden_proto::replay::Replay;
 use super::cluster::{Cluster, REQUESTS_AT_ONCE, SEATS, match_id, opaque_match};
 use super::{FRAME_RATE, Harness, Process, rounded};
 pub use load::{COMMAND, Cost, Load, Player, Tally, state_hash};
-use player::LightClient;
+pub(crate) use {light_link::LightLink, load::Crowd, player::LightClient};
 
 /// The seats of each room.
 pub const ROOM_SIZE: u32 = SEATS;

@@ -52,6 +52,7 @@ export function outcomeText(result: MatchResult): string {
 export function basisText({ basis }: MatchResult): string {
   if (basis === "resimulation") return "Resimulation: the referee ran every frame again.";
   if (basis === "unanimous") return "Unanimous: every seat reported the same ending.";
+  if (basis === "server") return "Server: the battle server ran the game.";
   if (basis === "majority") return "Majority: most seats reported the same ending.";
   return "None: no ending was checked.";
 }

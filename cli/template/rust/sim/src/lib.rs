@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickwarden_sim_core::{
-    Entry, Frame, Fx, Game, Outcome, Refusal, Rng, Setup, Team, Vec2, export_game,
+    Entry, Frame, Fx, Game, Outcome, Refusal, Rng, Seat, Setup, Team, Vec2, export_game,
 };
 
 const COINS_TO_WIN: u32 = 5;
@@ -109,6 +109,11 @@ impl Game for World {
         }
         self.run();
         (is_over || self.scores.iter().any(|&score| score >= COINS_TO_WIN)).then(|| self.outcome())
+    }
+
+    /// All that a seat of a streamed match is sent. The random state would tell where each coin will be.
+    fn view(&self, _: Seat) -> Option<Self> {
+        Some(Self { rng: Rng::new(0), ..self.clone() })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Measures what a game costs its clients and its referee.
 
+mod streaming;
+
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -11,6 +13,8 @@ use tickwarden_sim_core::{Entry, Fault, Frame, FrameNo, Simulation};
 
 use crate::build::Build;
 use crate::instance::Instance;
+use streaming::StreamMeter;
+pub use streaming::Streaming;
 
 /// The times that one kind of call took, in microseconds.
 #[derive(Debug, Serialize)]
@@ -57,6 +61,8 @@ pub struct Profile {
     pub log_bytes_per_minute: f64,
     /// How many cores like this one keep up with judging a thousand such matches at a time.
     pub check_cores_per_1000_matches: f64,
+    /// If the game has a view.
+    pub streamed: Option<Streaming>,
 }
 
 /// Gathers a [`Profile`]. Have it [`play`](Profiler::play) matches, and then [`finish`](Profiler::finish).
@@ -68,6 +74,7 @@ pub struct Profiler {
     usage: Option<(u64, usize)>,
     largest_snapshot: Option<Vec<u8>>,
     log_bytes: usize,
+    streaming: StreamMeter,
 }
 
 #[derive(Clone, Copy)]
@@ -103,12 +110,14 @@ impl Profiler {
         self.frame_rate = setup.frame_rate;
         self.time(Measured::Start, &mut game, |game| game.start(setup))?;
         second.start(setup)?;
+        self.streaming.begin(&mut game, setup)?;
         let mut numbers = vec![0; setup.seats.len()];
         for frame in script.frames().iter().map(|frame| frame.as_frame()) {
             *at = frame.number();
             self.log_bytes += logged_bytes(frame, &mut numbers);
             let outcome = self.time(Measured::Step, &mut game, |game| game.step(frame))?;
             self.time(Measured::Hash, &mut game, Game::hash)?;
+            self.streaming.measure(&mut game)?;
             if outcome.is_some() {
                 break;
             } else if (at.0 - 1).is_multiple_of(setup.frame_rate) {
@@ -176,6 +185,7 @@ impl Profiler {
             log_bytes: self.log_bytes,
             log_bytes_per_minute: self.log_bytes as f64 * 60.0 / seconds,
             check_cores_per_1000_matches: 1000.0 * refereeing.as_secs_f64() / seconds,
+            streamed: self.streaming.finish(self.frame_rate, seconds, refereeing),
         }
     }
 }

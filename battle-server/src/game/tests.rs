@@ -1,0 +1,159 @@
+//! What each seat is sent, by a game with secrets.
+
+use tickwarden_codec::{Decoder, Encoder};
+use tickwarden_proto::limits::{MAX_VIEW_BYTES, ROOM_SNAPSHOT_SECONDS};
+use tickwarden_proto::{Entry, Message, log};
+use tickwarden_sim_core::{Fault, Frame, Outcome, Rng, Setup, Simulation};
+
+use super::*;
+
+/// Its state is the frame, and each team's last command. That is secret from the other team.
+#[derive(Default)]
+struct Notes {
+    frame: u8,
+    steps: u8,
+    by_team: [Vec<u8>; 2],
+}
+
+impl tickwarden_host::Host for Notes {}
+
+impl Simulation for Notes {
+    fn start(&mut self, _: &Setup) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
+        (self.frame, self.steps) = (frame.number().0 as u8, self.steps.saturating_add(1));
+        for entry in frame.entries() {
+            if let Entry::Command { seat, bytes } = entry {
+                self.by_team[seat.index() / 2] = bytes.into();
+            }
+        }
+        Ok(None)
+    }
+
+    fn hash(&mut self) -> Result<StateHash, Fault> {
+        Ok(StateHash::of(&[self.frame]))
+    }
+
+    fn save(&mut self) -> Result<Vec<u8>, Fault> {
+        Ok(vec![self.frame])
+    }
+
+    fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
+        self.frame = snapshot[0];
+        Ok(())
+    }
+
+    /// A note that begins with a zero stands for that many kilobytes of noise.
+    fn view(&mut self, seat: Seat) -> Result<Vec<u8>, Fault> {
+        let (note, mut rng) = (&self.by_team[seat.index() / 2], Rng::new(1));
+        Ok(match note[..] {
+            [0, high, low] => {
+                let len = usize::from(u16::from_be_bytes([high, low])) << 10;
+                (0..len).map(|_| rng.below(256) as u8).collect()
+            }
+            _ => [&[self.frame, self.steps][..], note].concat(),
+        })
+    }
+}
+
+fn runner(snapshot: Option<(wire::Snapshot, StateHash)>) -> GameRunner<Notes> {
+    let header = wire::Header::sample(&[0, 0, 1, 1]).try_into().unwrap();
+    GameRunner::new(Notes::default(), GameSpec { header, snapshot, inherited: None })
+}
+
+/// One frame with these commands. Each viewer is a seat, and which of its connections.
+fn order(commands: &[(u8, u32, &[u8])], viewers: &[(u8, u64)]) -> GameOrder {
+    let (mut entries, mut frames) = (Vec::new(), Vec::new());
+    for &(seat, number, bytes) in commands {
+        log::put_command(&mut entries, Seat(seat), number, bytes);
+    }
+    log::put_delimited(&mut frames, &entries);
+    let viewer = |&(seat, nth): &(u8, u64)| Viewer {
+        seat: Seat(seat),
+        connection: connection(seat, nth),
+        awaits_command: nth as u32,
+    };
+    GameOrder { frames, viewers: viewers.iter().map(viewer).collect() }
+}
+
+fn connection(seat: u8, nth: u64) -> ConnectionId {
+    ConnectionId::of(&[&[4, seat][..], &nth.to_le_bytes(), &[0; 30]].concat()).unwrap()
+}
+
+fn messages(news: &GameNews, to: ConnectionId) -> Vec<wire::View> {
+    let sent = news.views.iter().filter(|(connection, _)| *connection == to);
+    let all = sent.flat_map(|(_, bytes)| log::frames(bytes));
+    all.map(|message| wire::View::decode(message.unwrap()).unwrap()).collect()
+}
+
+/// Whatever the others say, skip or do with their connections, and though teammates share an encoder.
+#[test]
+fn a_seat_is_sent_what_an_encoder_of_its_own_makes_of_its_views_and_nothing_else() {
+    for seed in 0..50 {
+        let (mut runner, mut rng) = (runner(None), Rng::new(seed));
+        let (mut own, mut notes) = ([(); 4].map(|()| (0, Encoder::default())), [vec![], vec![]]);
+        for frame in 1..100 {
+            let (speaker, note) =
+                (rng.below(4) as u8, vec![1 + rng.below(9) as u8; rng.below(50) as usize]);
+            notes[usize::from(speaker / 2)] = note.clone();
+            for chain in own.iter_mut().filter(|_| rng.below(100) == 0) {
+                *chain = (chain.0 + 1, Encoder::default());
+            }
+            let seats = (0..4).filter(|_| rng.below(30) > 0);
+            let viewers: Vec<_> = seats.map(|seat| (seat, own[usize::from(seat)].0)).collect();
+            let news = runner.run(&order(&[(speaker, 1000 + frame, &note)], &viewers));
+            assert_eq!(news.views.len(), viewers.len());
+            for (seat, nth) in viewers {
+                let view = [&[frame as u8; 2][..], &notes[usize::from(seat / 2)]].concat();
+                let coded = own[usize::from(seat)].1.encode(&view);
+                let [sent] = &messages(&news, connection(seat, nth))[..] else { panic!() };
+                assert_eq!((sent.frame, &sent.coded, &sent.outcome), (frame, &coded, &None));
+                assert_eq!(sent.commands.last() == Some(&(1000 + frame)), seat == speaker);
+            }
+        }
+    }
+}
+
+#[test]
+fn each_command_is_confirmed_once_to_a_connection_and_again_to_one_that_awaits_it() {
+    let mut runner = runner(None);
+    let mut confirmed = |number: Option<u32>, nth: Option<u64>| {
+        let commands = Vec::from_iter(number.map(|number| (0, number, &b"go"[..])));
+        let news = runner.run(&order(&commands, &Vec::from_iter(nth.map(|nth| (0, nth)))));
+        let sent = messages(&news, connection(0, nth?)).remove(0);
+        Some((sent.commands, sent.frames_ago))
+    };
+    assert_eq!(confirmed(Some(0), Some(0)), Some((vec![0], vec![0])));
+    assert_eq!(confirmed(Some(1), None), None);
+    assert_eq!(confirmed(Some(3), Some(0)), Some((vec![1, 3], vec![1, 0])));
+    assert_eq!(confirmed(None, Some(0)), Some((vec![], vec![])));
+    assert_eq!(confirmed(None, Some(1)), Some((vec![1, 3], vec![3, 2])));
+}
+
+#[test]
+fn the_largest_view_goes_in_many_messages_and_a_larger_one_fails_the_game() {
+    let mut runner = runner(None);
+    let parts = messages(&runner.run(&order(&[(0, 0, &[0, 4, 0])], &[(0, 0)])), connection(0, 0));
+    assert!(parts.len() > 30 && parts.iter().all(|it| it.has_more == (it.frame == 0)));
+    let coded: Vec<u8> = parts.into_iter().flat_map(|part| part.coded).collect();
+    assert_eq!(Decoder::new(MAX_VIEW_BYTES).decode(&coded).unwrap().len(), MAX_VIEW_BYTES);
+
+    let why = "at frame 2, the game failed: its view for seat 0 has 1049600 bytes, over 1048576";
+    let news = runner.run(&order(&[(0, 1, &[0, 4, 1])], &[(0, 0)]));
+    assert_eq!(news.failure, Some(GameFailure::Game(why.into())));
+}
+
+#[test]
+fn a_game_that_has_moved_goes_on_from_a_snapshot_only_if_that_has_the_right_hash() {
+    let frames = vec![0; ROOM_SNAPSHOT_SECONDS as usize * 15 + 5];
+    let whole = GameOrder { frames, ..order(&[], &[(0, 0)]) };
+    let news = runner(None).run(&whole);
+    let (snapshot, (_, hash)) = (news.snapshot.unwrap(), *news.hashes.last().unwrap());
+    for (hash, steps) in [(hash, 5), (StateHash([0; 16]), u8::MAX)] {
+        let news = runner(Some((snapshot.clone(), hash))).run(&whole);
+        let view = Decoder::new(9).decode(&messages(&news, connection(0, 0))[0].coded);
+        assert_eq!(view, Ok(vec![whole.frames.len() as u8, steps]));
+    }
+}

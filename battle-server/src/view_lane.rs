@@ -12,8 +12,8 @@ use tickwarden_proto::FrameNo;
 use tickwarden_proto::limits::{MAX_CODED_VIEW_BYTES, SEND_WINDOW_BYTES};
 
 /// A view is overdue when it has not been acknowledged this long after the shortest round trip. That
-/// covers the client's wait to acknowledge, jitter, and a repeat.
-const OVERDUE_AFTER: Duration = Duration::from_millis(250);
+/// covers the client's wait to acknowledge, jitter, and a few lost acknowledgements in a row.
+const OVERDUE_AFTER: Duration = Duration::from_millis(500);
 
 pub(crate) struct ViewLane {
     pub(crate) awaits_command: u32,

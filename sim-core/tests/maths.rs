@@ -89,3 +89,11 @@ fn every_sine_and_cosine_is_within_two_bits() {
     }
     assert_eq!(Angle::degrees(-270).direction(), Vec2::int(0, 1));
 }
+
+#[test]
+fn every_number_has_json_of_its_own() {
+    for number in (-300_000..300_000).map(Fx::from_bits) {
+        let text = serde_json::to_string(&number).unwrap();
+        assert_eq!(serde_json::from_str::<Fx>(&text).unwrap().to_bits(), number.to_bits());
+    }
+}

@@ -15,7 +15,7 @@ const ALLOWED: [(&str, &[&str]); 18] = [
     ("judge", &["proto"]),
     ("http", &["proto"]),
     ("api", &["proto", "judge", "http"]),
-    ("codec", &[]),
+    ("codec", &["sim-core"]),
     ("host", &["sim-core", "proto", "codec"]),
     ("verify", &["sim-core", "proto", "judge", "host"]),
     ("store", &["proto", "api"]),

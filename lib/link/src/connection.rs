@@ -26,8 +26,12 @@ const FASTEST_INTERVAL: Duration = Duration::from_micros(250);
 const REPEATED_PIECES: usize = 3;
 /// More do while they fit in this, which is seconds of an ordinary match.
 const CHEAP_BYTES: usize = 300;
-/// The same for a bulky lane, whose pieces are otherwise repeated only as often as early repeats are.
+/// The same for a bulky lane, whose pieces are otherwise repeated only under loss.
 const CHEAP_BULKY_BYTES: usize = 64;
+/// From this loss on, in 256, three copies of a piece are lost often enough to swell the jitter buffer.
+const FOURTH_COPY_FROM: Loss = Loss(12);
+/// A bulky lane assumes that loss for its first seconds, until the peer's reports can be trusted.
+const PIECES_TO_MEASURE_LOSS: u32 = 60;
 /// On a lossy path, new data of the play lane is repeated after this, without waiting for the next
 /// frame. It is long enough to outlast a short burst of loss.
 const EARLY_REPEAT_DELAY: Duration = Duration::from_millis(25);
@@ -304,7 +308,9 @@ impl Connection {
             let (control, sent_before) = (&self.control_queue, self.play.sent);
             let urgent_below = self.urgent_below.min(self.control.sent);
             let mut frames = PlayWriter { source: play, last_start: None };
-            let count = EARLY_REPEATS_FROM.iter().filter(|&&from| self.loss_out >= from).count();
+            let is_untried = play.is_bulky() && self.play.pieces_sent < PIECES_TO_MEASURE_LOSS;
+            let loss = self.loss_out.max(if is_untried { FOURTH_COPY_FROM } else { Loss(0) });
+            let count = EARLY_REPEATS_FROM.iter().filter(|&&from| loss >= from).count();
             if let Some(range) = self.play.take_new(now, play_end, play_room(out)) {
                 self.early_repeats = (if is_live { count } else { 0 }, now + EARLY_REPEAT_DELAY);
                 frames.put(out, range);
@@ -319,11 +325,15 @@ impl Connection {
                 items::put_data(out, Lane::Control, range, control);
             }
             if is_live {
-                let pieces = if self.play.sent > sent_before { REPEATED_PIECES } else { 1 };
-                let worth = match play.is_bulky() {
-                    true => (pieces.min(count), CHEAP_BULKY_BYTES),
-                    false => (pieces, CHEAP_BYTES),
+                let has_new_data = self.play.sent > sent_before;
+                let pieces = match (play.is_bulky(), has_new_data) {
+                    (false, true) => REPEATED_PIECES,
+                    (false, false) => 1,
+                    (true, _) if loss == Loss(0) => 0,
+                    (true, true) => 1,
+                    (true, false) => 1 + usize::from(loss >= FOURTH_COPY_FROM),
                 };
+                let worth = (pieces, if play.is_bulky() { CHEAP_BULKY_BYTES } else { CHEAP_BYTES });
                 self.play.repeat(now, sent_before, worth, |range| {
                     newest(range, play_room(out)).into_iter().for_each(|it| frames.put(out, it))
                 });

@@ -25,6 +25,8 @@ pub(crate) struct Outbox {
     unacked: VecDeque<Piece>,
     /// The bytes in those pieces.
     pub(crate) in_flight: u32,
+    /// How often it has had new data to send.
+    pub(crate) pieces_sent: u32,
 }
 
 struct Piece {
@@ -69,6 +71,7 @@ impl Outbox {
         let range = (len > 0).then_some(self.sent..self.sent + len)?;
         self.sent = range.end;
         self.in_flight += len;
+        self.pieces_sent = self.pieces_sent.saturating_add(1);
         let crowded = self.unacked.len() >= MANY_PIECES;
         match self.unacked.back_mut() {
             Some(last) if crowded && range.end - last.range.start <= MAX_PIECE_BYTES => {

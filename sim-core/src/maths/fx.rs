@@ -154,7 +154,18 @@ impl fmt::Debug for Fx {
 impl Serialize for Fx {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
-            serializer.collect_str(self)
+            let short = self.to_string();
+            if short.parse() == Ok(self.0) {
+                return serializer.serialize_str(&short);
+            }
+            // `fixed` writes one value in 8,000 as its neighbour, at any precision. Five places tell all apart.
+            let digits = (u64::from(self.to_bits().unsigned_abs()) * 100_000 + 0x8000) >> 16;
+            let sign = if self.to_bits() < 0 { "-" } else { "" };
+            serializer.collect_str(&format_args!(
+                "{sign}{}.{:05}",
+                digits / 100_000,
+                digits % 100_000
+            ))
         } else {
             serializer.serialize_i32(self.to_bits())
         }

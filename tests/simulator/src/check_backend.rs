@@ -112,7 +112,11 @@ fn joins(EndedMatch { replay, tasks, view, .. }: &EndedMatch, tally: &mut Tally)
     // Any frame that a newcomer's client ran in its own time shows that the log has its join.
     for (task, trace) in tasks.iter().filter(|(task, _)| matches!(task.deed, Deed::Give(_))) {
         let has_played = trace.as_ref().is_some_and(|it| it.sent.len() > 10 && it.error.is_none());
-        let count = joined().filter(|tenure| tenure.player == task.name).count();
+        let mut own: Vec<_> = joined().filter(|tenure| tenure.player == task.name).collect();
+        // A backend that lacks its ticket kicks the newcomer to resume without it, and then asks again.
+        let was_suspended = tasks.iter().any(|(task, _)| task.deed == Deed::Suspend);
+        own.dedup_by(|_, earlier| was_suspended && earlier.forfeit.is_some());
+        let count = own.len();
         ensure!(count <= 1 && (count == 1 || !has_played), "{} joined {count} times", task.name);
     }
     Ok(())

@@ -26,6 +26,8 @@ pub struct Race {
     drift: u32,
 }
 
+/// With these a view costs about as much as one of Skirmish with 200 units.
+const NOISY_BYTES: usize = 160;
 /// With this much padding, a game that has been loaded desyncs.
 pub const FAULTY_LOAD: usize = 13;
 
@@ -81,9 +83,11 @@ impl Game for Race {
         self.places.clone().map(Outcome::new)
     }
 
-    /// The random state is its only secret.
+    /// The random state is its only secret. The start of any padding is noise, which no codec can predict.
     fn view(&self, _: Seat) -> Option<Self> {
-        Some(Self { rng: Rng::new(0), is_view: true, ..self.clone() })
+        let (mut view, mut noise) = (self.clone(), Rng::new(self.frame.into()));
+        view.padding.iter_mut().take(NOISY_BYTES).for_each(|byte| *byte = noise.below(256) as u8);
+        Some(Self { rng: Rng::new(0), is_view: true, ..view })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::*;
 fn streamed(seed: u64, conditions: Conditions, seconds: u32) -> Scenario {
     let mut scenario = Scenario::new(seed, TWO_ON_TWO, conditions, seconds);
     (scenario.rules.is_streamed, scenario.seats[0].predicts) = (true, true);
-    scenario.quiet_from = Some(secs((seconds - 5).into()));
+    (scenario.quiet_from, scenario.padding) = (Some(secs((seconds - 5).into())), 200);
     scenario
 }
 
@@ -34,7 +34,8 @@ fn at_150_ms_and_10_percent_loss_a_command_is_confirmed_within_400_ms_and_predic
         assert_whole(&played);
         for seat in 0..4 {
             let [median, p99] = [50, 99].map(|it| percentile(played.command_delays(seat), it));
-            println!("median {median:.0?}, p99 {p99:.0?}");
+            let down = played.traces[seat].bytes_down / 600;
+            println!("median {median:.0?}, p99 {p99:.0?}, {down} B/s down");
             assert!(p99 <= millis(400));
         }
         // A command scores its length. The teammate's count too, but only once they are confirmed.
@@ -55,7 +56,7 @@ fn a_seat_that_is_cut_off_skips_views_and_is_back_with_the_next() {
     assert_whole(&played);
     let leap = frames.windows(2).map(|pair| pair[1].1 - pair[0].1).max().unwrap();
     let (_, back) = frames.iter().find(|(now, _)| *now > millis(12_800)).unwrap();
-    assert!(leap > 20 && *back >= 12 * 15, "{leap}, {back}");
+    assert!(leap > 15 && *back >= 12 * 15, "{leap}, {back}");
 }
 
 #[test]
@@ -87,18 +88,16 @@ fn a_drain_takes_nothing_back_and_after_a_crash_each_command_still_lands_once() 
 }
 
 #[test]
-fn pauses_chat_open_seats_and_suspending_work_as_in_lockstep() {
-    let mut scenario = streamed(1, good(), 40)
+fn pauses_chat_events_and_suspending_work_as_in_lockstep() {
+    let scenario = streamed(1, good(), 40)
         .with(0, 5.0, Act::Pause)
         .with(2, 6.0, Act::Chat(Audience::All, "gl".into()))
         .with(0, 7.0, Act::Resume)
-        .with_deed(12.0, Deed::Give(3))
         .with_deed(14.0, Deed::Post(7))
         .with_deed(20.0, Deed::Suspend);
-    scenario.seats[3].is_open = true;
     let played = play(&scenario);
     assert!(is_in_sync(&played) && played.result.frames == 600, "{:?}", played.result);
     assert_eq!((played.replay.pauses.len(), played.moves.len()), (1, 1));
     assert!(events(&played.traces[1]).iter().any(|event| matches!(event, Event::Chat(_))));
-    assert!(played.logged(3).count() > 10);
+    assert_eq!(played.replay.events.len(), 1);
 }

@@ -74,7 +74,7 @@ fn a_game_with_no_view_is_refused_and_one_that_traps_hangs_or_floods_ends_only_i
     // Each does this in place of its view once its score is 5. At 256 is a reply of 2 MiB.
     let games = [
         ("sound", "", ""),
-        ("traps", "unreachable", "unreachable"),
+        ("traps", "unreachable", "it panicked"),
         ("hangs", "(loop $ever (br $ever))", "fuel"),
         ("floods", "(return (i32.const 256))", "over 1048576"),
     ];

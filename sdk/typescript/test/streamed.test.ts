@@ -71,6 +71,8 @@ test("each command lands once though the server is killed", async (t) => {
   t.after(() => own.stop());
   await own.center();
   const server = await own.battleServer(1);
+  const status = () => own.json<{ check_servers: unknown[] }>("GET", "/v1/status");
+  await until("the check server", async () => (await status()).check_servers.length);
   const match = await own.createMatch(STREAMED);
   await own.battleServer(2);
   const players = await Promise.all(match.tickets.map((ticket) => Player.ready(t, ticket)));

@@ -106,8 +106,13 @@ impl BattleServer {
             speed: config.speed,
             capacity: config.rooms_per_shard,
             game_capacity: (config.game_cores * 1e6) as u32 / config.shards.get() as u32,
-            game_files: GameFiles::new(center.clone(), &config.compiled, config.installed.clone())
-                .into(),
+            game_files: GameFiles::new(
+                center.clone(),
+                &config.compiled,
+                config.installed.clone(),
+                config.shards.get(),
+            )
+            .into(),
         };
         let (mut shards, mut others) = (Vec::new(), Vec::new());
         for index in 0..config.shards.get() {

@@ -149,26 +149,19 @@ impl<S: Host> GameRunner<S> {
     }
 
     fn show(&mut self, viewers: &[Viewer], news: &mut GameNews) -> Result<(), Fault> {
-        // Each distinct view, with the seats that it is for.
-        let (mut views, mut asked) = (Vec::<(Vec<u8>, SeatSet)>::new(), SeatSet::EMPTY);
         for &Viewer { seat, connection, awaits_command } in viewers {
             if self.connections[seat.index()].replace(connection) != Some(connection) {
                 self.chains.leave(SeatSet::of(seat));
                 self.ledgers[seat.index()].told_below = awaits_command;
             }
-            let source = self.sources[seat.index()];
-            if !asked.contains(source) {
-                asked |= SeatSet::of(source);
-                let view = view::take(&mut self.game, source)?;
-                let seats = viewers.iter().map(|it| it.seat);
-                let seats = seats.filter(|it| self.sources[it.index()] == source).collect();
-                match views.iter_mut().find(|(other, _)| *other == view) {
-                    Some((_, others)) => *others |= seats,
-                    None => views.push((view, seats)),
-                }
-            }
         }
-        for (view, seats) in views {
+        for source in self.header.roster.all.iter() {
+            let seats = viewers.iter().map(|it| it.seat);
+            let seats: SeatSet = seats.filter(|it| self.sources[it.index()] == source).collect();
+            if seats.is_empty() {
+                continue;
+            }
+            let view = view::take(&mut self.game, source)?;
             self.chains.encode(seats, &view, |seats, coded| {
                 for viewer in viewers.iter().filter(|it| seats.contains(it.seat)) {
                     let ledger = &mut self.ledgers[viewer.seat.index()];

@@ -1,6 +1,6 @@
 //! What each seat is sent, by a game with secrets.
 
-use tickwarden_codec::{Decoder, Encoder};
+use tickwarden_codec::Decoder;
 use tickwarden_proto::limits::{MAX_VIEW_BYTES, ROOM_SNAPSHOT_SECONDS};
 use tickwarden_proto::{Entry, Message, log};
 use tickwarden_sim_core::{Fault, Frame, Outcome, Rng, Setup, Simulation};
@@ -43,6 +43,10 @@ impl Simulation for Notes {
     fn load(&mut self, snapshot: &[u8]) -> Result<(), Fault> {
         self.frame = snapshot[0];
         Ok(())
+    }
+
+    fn teams_share_views(&mut self) -> Result<bool, Fault> {
+        Ok(true)
     }
 
     /// A note that begins with a zero stands for that many kilobytes of noise.
@@ -88,32 +92,50 @@ fn messages(news: &GameNews, to: ConnectionId) -> Vec<wire::View> {
     all.map(|message| wire::View::decode(message.unwrap()).unwrap()).collect()
 }
 
-/// Whatever the others say, skip or do with their connections, and though teammates share an encoder.
-#[test]
-fn a_seat_is_sent_what_an_encoder_of_its_own_makes_of_its_views_and_nothing_else() {
-    for seed in 0..50 {
-        let (mut runner, mut rng) = (runner(None), Rng::new(seed));
-        let (mut own, mut notes) = ([(); 4].map(|()| (0, Encoder::default())), [vec![], vec![]]);
-        for frame in 1..100 {
-            let (speaker, note) =
-                (rng.below(4) as u8, vec![1 + rng.below(9) as u8; rng.below(50) as usize]);
-            notes[usize::from(speaker / 2)] = note.clone();
-            for chain in own.iter_mut().filter(|_| rng.below(100) == 0) {
-                *chain = (chain.0 + 1, Encoder::default());
-            }
-            let seats = (0..4).filter(|_| rng.below(30) > 0);
-            let viewers: Vec<_> = seats.map(|seat| (seat, own[usize::from(seat)].0)).collect();
-            let news = runner.run(&order(&[(speaker, 1000 + frame, &note)], &viewers));
-            assert_eq!(news.views.len(), viewers.len());
-            for (seat, nth) in viewers {
-                let view = [&[frame as u8; 2][..], &notes[usize::from(seat / 2)]].concat();
-                let coded = own[usize::from(seat)].1.encode(&view);
-                let [sent] = &messages(&news, connection(seat, nth))[..] else { panic!() };
-                assert_eq!((sent.frame, &sent.coded, &sent.outcome), (frame, &coded, &None));
-                assert_eq!(sent.commands.last() == Some(&(1000 + frame)), seat == speaker);
-            }
+/// All that the first team is sent, while seats skip views and reconnect. `secret` is what the other team says.
+fn sent_to_first_team(seed: u64, secret: fn(u32) -> Vec<u8>) -> Vec<wire::View> {
+    let (mut runner, mut rng, mut all) = (runner(None), Rng::new(seed), Vec::new());
+    let mut clients = [(); 4].map(|()| (0, Decoder::new(100)));
+    for frame in 1..250 {
+        let (speaker, note) =
+            (rng.below(2) as u8, vec![1 + rng.below(9) as u8; rng.below(50) as usize]);
+        for client in clients.iter_mut().filter(|_| rng.below(400) == 0) {
+            *client = (client.0 + 1, Decoder::new(100));
+        }
+        let seats = (0..4).filter(|_| rng.below(200) > 0);
+        let viewers: Vec<_> = seats.map(|seat| (seat, clients[usize::from(seat)].0)).collect();
+        let commands = [(speaker, 1000 + frame, &note[..]), (2, 1000 + frame, &secret(frame)[..])];
+        let news = runner.run(&order(&commands, &viewers));
+        for (seat, nth) in viewers.into_iter().filter(|&(seat, _)| seat < 2) {
+            let sent = messages(&news, connection(seat, nth)).remove(0);
+            let view = clients[usize::from(seat)].1.decode(&sent.coded);
+            assert_eq!(view, Ok([&[frame as u8; 2][..], &note].concat()));
+            assert_eq!(sent.commands.last() == Some(&(1000 + frame)), seat == speaker);
+            all.push(sent);
         }
     }
+    all
+}
+
+#[test]
+fn what_a_seat_is_sent_depends_on_its_views_and_on_nothing_else_of_the_game() {
+    for seed in 0..50 {
+        let chatty = sent_to_first_team(seed, |frame| vec![frame as u8 | 1; frame as usize % 50]);
+        assert_eq!(chatty, sent_to_first_team(seed, |_| Vec::new()));
+    }
+}
+
+#[test]
+fn teammates_share_an_encoder_again_soon_after_one_has_skipped_a_view() {
+    let mut runner = runner(None);
+    let is_shared = |frame: u32| {
+        let viewers = &[(0, 0), (1, 0)][..if frame == 20 { 1 } else { 2 }];
+        let news = runner.run(&order(&[(0, frame, &(frame * frame).to_le_bytes())], viewers));
+        let coded = |seat| messages(&news, connection(seat, 0)).pop().map(|it| it.coded);
+        coded(0) == coded(1)
+    };
+    let shared: Vec<_> = (1..200).map(is_shared).collect();
+    assert!(shared[..19].iter().chain(&shared[125..]).all(|&it| it) && !shared[25]);
 }
 
 #[test]

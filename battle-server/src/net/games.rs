@@ -1,7 +1,8 @@
 //! Runs each streamed room's game on a thread of its own. So a game that is slow or hangs holds up no
-//! other, and the system shares the cores between them. Those threads give way to the shards.
+//! other, and the system shares the cores between them. Those threads give way to the shards, and only a few
+//! run at once: together a hundred would outweigh a shard, and make its lockstep rooms late.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::thread;
@@ -16,6 +17,8 @@ use tokio::sync::mpsc::UnboundedSender;
 use crate::game::{GameFailure, GameId, GameNews, GameOrder, GameRunner, GameSpec, GameWork};
 
 const FETCH_RETRY: Duration = Duration::from_millis(500);
+/// An order that has taken this long goes on, but no longer keeps others waiting.
+const TURN: Duration = Duration::from_millis(10);
 
 /// Where all of a server's games get their builds and assets.
 pub(crate) struct GameFiles {
@@ -23,11 +26,24 @@ pub(crate) struct GameFiles {
     installed: Installed,
     builds: BuildCache,
     assets: AssetsInMemory,
+    /// How many share these files, and the cores.
+    shards: usize,
 }
 
 impl GameFiles {
-    pub(crate) fn new(center: CenterClient, compiled: &[Build], installed: Installed) -> Self {
-        Self { center, installed, builds: BuildCache::new(compiled), assets: Default::default() }
+    pub(crate) fn new(
+        center: CenterClient,
+        compiled: &[Build],
+        installed: Installed,
+        shards: usize,
+    ) -> Self {
+        Self {
+            center,
+            installed,
+            builds: BuildCache::new(compiled),
+            assets: Default::default(),
+            shards,
+        }
     }
 
     /// The match's build, with its assets put into `header`. The inner error is final.
@@ -67,17 +83,42 @@ pub(super) struct GameThreads {
     files: Arc<GameFiles>,
     news: NewsSender,
     orders: BTreeMap<GameId, mpsc::Sender<GameOrder>>,
+    waiting: VecDeque<(GameId, GameOrder)>,
+    /// Those that have their turn, with when that is over.
+    running: VecDeque<(GameId, Instant)>,
+    most_running: usize,
 }
 
 impl GameThreads {
     pub(super) fn new(files: Arc<GameFiles>, news: NewsSender) -> Self {
-        Self { files, news, orders: BTreeMap::new() }
+        // Two for each core, so that one is ready when the other is done.
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let most_running = 2 * cores.div_ceil(files.shards.max(1));
+        let (orders, waiting, running) = Default::default();
+        Self { files, news, orders, waiting, running, most_running }
+    }
+
+    /// Hands out the orders whose turn it is, and returns when to do so again if no news comes before.
+    pub(super) fn hand_out(&mut self) -> Option<Instant> {
+        let now = (!self.waiting.is_empty()).then(Instant::now)?;
+        self.running.retain(|&(_, until)| until > now);
+        while self.running.len() < self.most_running {
+            let (id, order) = self.waiting.pop_front()?;
+            if self.orders.get(&id).is_some_and(|orders| orders.send(order).is_ok()) {
+                self.running.push_back((id, now + TURN));
+            }
+        }
+        self.running.front().map(|&(_, until)| until)
+    }
+
+    pub(super) fn note_news(&mut self, from: GameId) {
+        self.running.retain(|&(id, _)| id != from);
     }
 
     pub(super) fn take(&mut self, id: GameId, work: GameWork) {
         match work {
             GameWork::Start(spec) => self.start(id, *spec),
-            GameWork::Run(order) => _ = self.orders.get(&id).map(|orders| orders.send(order)),
+            GameWork::Run(order) => self.waiting.push_back((id, order)),
             GameWork::Stop => _ = self.orders.remove(&id),
         }
     }

@@ -142,6 +142,7 @@ async fn drive(
         let poll_at = read_at + if sockets.udp.is_polled() { udp::POLL_INTERVAL } else { SWEEP };
         let due_at = shard.next_deadline().map_or(poll_at, |at| at.min(poll_at));
         let wake_at = origin + clock.borrow_mut().sleep(advanced_at, due_at);
+        let wake_at = games.hand_out().map_or(wake_at, |at| wake_at.min(at.into()));
         if alarm.deadline() != wake_at {
             alarm.as_mut().reset(wake_at);
         }
@@ -160,7 +161,10 @@ async fn drive(
                     PacketSource::Other => {}
                 }
             }
-            Some((id, news)) = game_news.recv() => shard.take_game_news(now(), id, news, &mut sockets),
+            Some((id, news)) = game_news.recv() => {
+                games.note_news(id);
+                shard.take_game_news(now(), id, news, &mut sockets);
+            }
             accepted = sockets.tcp.accept(), if accepting => match accepted {
                 Ok((socket, _)) => {
                     let (id, outgoing) = sockets.streams.add(now());

@@ -191,7 +191,7 @@ impl Room {
         if self.has_end_event {
             self.await_ending(now);
         }
-        self.close_if_game_is_over(now, out);
+        self.record_game(now, out);
         if self.seats.iter().any(|seat| seat.claim.is_some()) {
             self.dispute_at = Some(now + CLAIM_GRACE);
             self.review_claims(now, out);

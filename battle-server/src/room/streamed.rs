@@ -20,6 +20,8 @@ pub(super) struct Streamed {
     is_busy: bool,
     /// Set once it has been started, and has run any frames that the room came with.
     is_ready: bool,
+    /// Those that have yet to be recorded.
+    hashes: Vec<HashReport>,
     ending: Option<wire::Claim>,
     failure: Option<GameFailure>,
 }
@@ -90,7 +92,7 @@ impl Room {
         game.ending = game.ending.take().or(news.ending);
         if is_open {
             let report = |(frame, hash)| HashReport { frame, hash, seats: SeatSet::EMPTY };
-            self.recorder.hashes.extend(news.hashes.into_iter().map(report));
+            game.hashes.extend(news.hashes.into_iter().map(report));
             self.recorder.snapshot = news.snapshot.or(self.recorder.snapshot.take());
         }
         let has_stopped = game.ending.is_some() || game.failure.is_some();
@@ -101,16 +103,18 @@ impl Room {
             }
             self.start_if_all_loaded(now, out);
         }
-        self.close_if_game_is_over(now, out);
+        self.record_game(now, out);
     }
 
-    /// A room that is loading starts first. Until then the center may not know that it has the match.
-    pub(super) fn close_if_game_is_over(&mut self, now: Time, out: &mut Vec<Output>) {
+    /// Records its game's hashes, and closes if that is over. A room that is loading starts first: until then
+    /// the center may not know that it has the match, and would disown a report.
+    pub(super) fn record_game(&mut self, now: Time, out: &mut Vec<Output>) {
         let (Some(game), Phase::Running { .. } | Phase::Ending { .. }) =
-            (&self.streamed, self.phase)
+            (&mut self.streamed, self.phase)
         else {
             return;
         };
+        self.recorder.hashes.append(&mut game.hashes);
         let has_run_all = !game.is_busy && game.given.0 == self.log.last_frame();
         let (cause, failure) = match &game.failure {
             _ if game.ending.is_some() => (Cause::GameEnded, None),

@@ -179,18 +179,22 @@ impl Aligner<'_> {
 
     /// A place in the last view that may have the numbers from `at` on.
     fn find(&mut self, at: usize) -> Option<usize> {
-        let key = self.new.get(at..at + KEY_LENGTH)?;
-        let bits = self.last.len().next_power_of_two().ilog2().max(1);
+        let bits = self.last.len().next_power_of_two().ilog2().saturating_sub(1).max(1);
         let slot = |key: &[u32]| {
             let hash = key.iter().fold(0_u32, |hash, it| (hash ^ it).wrapping_mul(0x9e37_79b1));
             (hash >> (32 - bits)) as usize
         };
         if self.index.is_empty() {
             self.index = vec![0; 1 << bits];
-            for (place, key) in self.old.windows(KEY_LENGTH).enumerate().rev() {
-                self.index[slot(key)] = place as u32;
+            for (place, key) in self.old.chunks_exact(KEY_LENGTH).enumerate().rev() {
+                self.index[slot(key)] = (place * KEY_LENGTH) as u32;
             }
         }
-        Some(self.index[slot(key)] as usize)
+        // The index has keys that lie end to end, so one of the next few must be among them.
+        let mut keys = self.new[at..].windows(KEY_LENGTH).take(KEY_LENGTH).enumerate();
+        keys.find_map(|(ahead, key)| {
+            let place = self.index[slot(key)] as usize;
+            self.old[place..].starts_with(key).then(|| place.checked_sub(ahead))?
+        })
     }
 }

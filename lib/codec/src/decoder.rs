@@ -41,7 +41,11 @@ impl Decoder {
     pub fn decode(&mut self, coded: &[u8]) -> Result<Vec<u8>, BadView> {
         let reader = &mut Reader::new(coded);
         if reader.bit(&mut { Odds::EVEN }, false) {
-            *self = Self { layout: self.layout.other(), ..Self::new(self.most_bytes) };
+            *self.model = Model::NEW;
+            self.cells.iter_mut().for_each(|cell| *cell = Cell::at_rest(cell.value));
+            if reader.bit(&mut { Odds::EVEN }, false) {
+                (self.layout, self.cells) = (self.layout.other(), Vec::new());
+            }
         }
         self.line_up(reader)?;
 

@@ -1,6 +1,6 @@
 use crate::alignment;
 use crate::cell::{Base, Cell};
-use crate::model::Model;
+use crate::model::{Model, Stretch};
 use crate::numbers::Layout;
 use crate::range::{Coder, Odds, Writer};
 
@@ -8,6 +8,8 @@ use crate::range::{Coder, Odds, Writer};
 const FIRST_TRIAL: u32 = 4;
 /// The other layout must save a fifth, and at least this much, since a change sends the whole view.
 const LEAST_SAVING_BYTES: usize = 8;
+/// Each edit of the cells in place moves all that follow, so for more than this they are copied once.
+const MOST_EDITS: usize = 32;
 
 /// Codes one seat's views, each against the last. What it gives depends on those views alone.
 #[derive(Clone, Debug)]
@@ -18,8 +20,9 @@ pub struct Encoder {
     /// Their values, side by side for speed.
     values: Vec<u32>,
     views: u32,
-    /// These three are only kept for their memory.
-    spare_cells: Vec<Cell>,
+    /// Whether the decoder has yet to be told of a [`Encoder::forget`].
+    has_forgotten: bool,
+    /// These two are only kept for their memory.
     spare_values: Vec<u32>,
     spare_places: Vec<u32>,
 }
@@ -32,9 +35,18 @@ impl Default for Encoder {
 
 impl Encoder {
     fn with(layout: Layout) -> Self {
-        let (cells, values, views, spare_cells, spare_values, spare_places) = Default::default();
+        let (cells, values, views, spare_values, spare_places) = Default::default();
         let model = Model::NEW.into();
-        Self { layout, model, cells, values, views, spare_cells, spare_values, spare_places }
+        Self {
+            layout,
+            model,
+            cells,
+            values,
+            views,
+            has_forgotten: false,
+            spare_values,
+            spare_places,
+        }
     }
 
     /// What a [`Decoder`](crate::Decoder) that has had all the earlier views turns into this one.
@@ -48,13 +60,25 @@ impl Encoder {
         self.write(switches, view)
     }
 
+    /// Whether both have had the same last view, and read it alike.
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        (self.layout, &self.values) == (other.layout, &other.values)
+    }
+
+    /// Drops all that it has learned, and keeps only the last view. From then on it can also serve the decoder
+    /// of any encoder that it was [level with](Self::is_level_with).
+    pub fn forget(&mut self) {
+        self.cells = self.values.iter().map(|&value| Cell::at_rest(value)).collect();
+        (*self.model, self.has_forgotten) = (Model::NEW, true);
+    }
+
     /// Whether the other layout codes the step to this view much better.
     fn would_gain(&self, view: &[u8]) -> bool {
         let last = self.layout.write(self.values.iter().copied());
         let [own, other] = [self.layout, self.layout.other()].map(|layout| {
             let mut trial = Self::with(layout);
             layout.read(&last, &mut trial.values);
-            trial.cells = trial.values.iter().map(|&value| Cell::at_rest(value)).collect();
+            trial.forget();
             trial.write(false, view).len()
         });
         other + LEAST_SAVING_BYTES.max(own / 5) < own
@@ -62,7 +86,9 @@ impl Encoder {
 
     fn write(&mut self, switches: bool, view: &[u8]) -> Vec<u8> {
         let mut writer = Writer::new();
-        writer.bit(&mut { Odds::EVEN }, switches);
+        if writer.bit(&mut { Odds::EVEN }, std::mem::take(&mut self.has_forgotten) || switches) {
+            writer.bit(&mut { Odds::EVEN }, switches);
+        }
         self.layout.read(view, &mut self.spare_values);
         std::mem::swap(&mut self.values, &mut self.spare_values);
         self.line_up(&mut writer);
@@ -110,18 +136,27 @@ impl Encoder {
     }
 
     fn line_up(&mut self, writer: &mut Writer) {
-        let (last, cells, mut at) = (&self.cells, &mut self.spare_cells, 0);
-        cells.clear();
-        for stretch in alignment::stretches(last, &self.spare_values, &self.values) {
-            writer.bit(&mut self.model.has_stretch, true);
-            self.model.stretch(writer, stretch, last.len() - at);
-            let start = at.wrapping_add_signed(stretch.skip);
-            at = start + stretch.kept;
-            cells.resize(cells.len() + stretch.fresh, Cell::default());
-            cells.extend_from_slice(&last[start..at]);
+        let stretches = alignment::stretches(&self.cells, &self.spare_values, &self.values);
+        // A server has many encoders, so a second list of cells would never be in the processor's cache.
+        let is_in_place = stretches.len() <= MOST_EDITS && stretches.iter().all(|it| it.skip >= 0);
+        let (mut left, mut last) = (self.cells.len(), Vec::new());
+        if !is_in_place {
+            last = std::mem::replace(&mut self.cells, Vec::with_capacity(self.values.len()));
         }
+        let mut made = 0;
+        for stretch @ Stretch { fresh, skip, kept } in stretches {
+            writer.bit(&mut self.model.has_stretch, true);
+            self.model.stretch(writer, stretch, left);
+            left = left.wrapping_sub_signed(skip) - kept;
+            let gone = if is_in_place { skip.unsigned_abs() } else { 0 };
+            self.cells.splice(made..made + gone, std::iter::repeat_n(Cell::default(), fresh));
+            if !is_in_place {
+                self.cells.extend_from_slice(&last[last.len() - left - kept..][..kept]);
+            }
+            made += fresh + kept;
+        }
+        self.cells.truncate(made);
         writer.bit(&mut self.model.has_stretch, false);
-        std::mem::swap(&mut self.cells, &mut self.spare_cells);
     }
 }
 

@@ -131,7 +131,13 @@ fn the_vectors_are_what_this_codec_gives() {
     let (mut rng, mut text) = (Rng::new(1), String::from(VECTORS_HEAD));
     let coded = |views: Vec<Vec<u8>>| {
         let mut encoder = Encoder::default();
-        views.iter().map(|view| encoder.encode(view)).collect::<Vec<_>>()
+        let code = |(nth, view): (usize, &Vec<u8>)| {
+            if nth == 40 {
+                encoder.forget();
+            }
+            encoder.encode(view)
+        };
+        views.iter().enumerate().map(code).collect::<Vec<_>>()
     };
     let odd = [&[][..], &[0x80], &[0x80, 0], &[0xff; 9], b"text", &[0; 1000], &[], &[0; 1001]];
     let twice = noise(&mut rng, 60);
@@ -145,7 +151,7 @@ fn the_vectors_are_what_this_codec_gives() {
         damaged.extend(chain.into_iter().chain([vec![0x7f; 12]]));
     }
     for (title, chain) in [
-        ("varints", coded(battle(8, 60, varints))),
+        ("varints, with fresh odds after 40 views", coded(battle(8, 60, varints))),
         ("words, with padding", coded(padded.collect())),
         ("odd views", coded(odd.map(Vec::from).into())),
         ("a part that is kept twice", coded(vec![twice.clone(), twice.repeat(2), twice.repeat(3)])),

@@ -15,6 +15,8 @@ use crate::{ConnectionId, Lane, Loss, Queue, RateLimiter, Source, Time};
 pub(crate) const PROBE_PACKET_BYTES: usize = OVERHEAD_BYTES + PROBE_BYTES;
 /// Longer than a frame at 15 Hz, so that acknowledgements ride on packets that are sent anyway.
 const ACK_DELAY: Duration = Duration::from_millis(75);
+/// The receiver of a bulky lane has no hashes to send an acknowledgement with, so that waits for its next poll.
+const POLL_SLACK: Duration = Duration::from_millis(60);
 /// This much data is a bulk transfer, whose sender is waiting to hear.
 const ACK_AT_ONCE_BYTES: usize = 2000;
 /// 600 KB/s, which spares a phone's buffers.
@@ -240,8 +242,9 @@ impl Connection {
         self.speak_at = self.speak_at.min(ack_at);
     }
 
-    fn resend_timeout(&self) -> Duration {
-        self.round_trip.cautious() + ACK_DELAY + 5 * PACE.interval
+    fn resend_timeout(&self, play: &impl Source) -> Duration {
+        let slack = if play.is_bulky() { POLL_SLACK } else { 5 * PACE.interval };
+        self.round_trip.cautious() + ACK_DELAY + slack
     }
 
     /// How far each lane may be sent. A backlog waits for the window, and for what is overdue by
@@ -249,7 +252,8 @@ impl Connection {
     fn ends(&self, play: &impl Source, now: Time) -> [u32; 2] {
         let is_full = self.play.in_flight + self.control.in_flight >= self.flow.window;
         [(&self.play, play.end()), (&self.control, self.control_queue.end())].map(|(lane, end)| {
-            let is_overdue = || lane.next_resend(self.resend_timeout()).is_some_and(|at| at <= now);
+            let is_overdue =
+                || lane.next_resend(self.resend_timeout(play)).is_some_and(|at| at <= now);
             if lane.has_backlog(end) && (is_full || is_overdue()) { lane.sent } else { end }
         })
     }
@@ -257,7 +261,7 @@ impl Connection {
     /// When [`transmit`](Self::transmit) will next have a packet.
     pub fn next_transmit(&self, play: &impl Source) -> Time {
         let (timeout, [play_end, control_end]) =
-            (self.resend_timeout(), self.ends(play, Time::ZERO));
+            (self.resend_timeout(play), self.ends(play, Time::ZERO));
         let data = [
             self.play.next_send(play_end, timeout),
             self.control.next_send(control_end, timeout),
@@ -289,7 +293,7 @@ impl Connection {
         if now >= self.early_repeats.1 {
             self.early_repeats = (self.early_repeats.0.saturating_sub(1), now + EARLY_REPEAT_DELAY);
         }
-        let (timeout, loss_in) = (self.resend_timeout(), self.seal.window.loss());
+        let (timeout, loss_in) = (self.resend_timeout(play), self.seal.window.loss());
         let ([play_end, control_end], is_live) =
             (self.ends(play, now), !self.play.has_backlog(play.end()));
         self.has_backlog = !is_live || self.control.has_backlog(self.control_queue.end());

@@ -52,8 +52,9 @@ impl World<'_> {
         let stays = self.backend.ids[number].as_ref().and_then(|id| self.stays.get(id));
         stays.and_then(|it| it.first().zip(it.last())).is_some_and(|(first, last)| {
             let died_at = self.machines.get(&Role::Battle(last.machine)).and_then(|it| it.died_at);
-            let has_died =
-                died_at.is_some_and(|at| at.0 >= first.since.saturating_sub(REVIEW_INTERVAL));
+            // A stay begins with the tickets, which the lobby's players get some time after the room.
+            let placed_by = first.since.saturating_sub(4 * REVIEW_INTERVAL);
+            let has_died = died_at.is_some_and(|at| at.0 >= placed_by);
             self.is_lost(first.since) && (has_died || self.plan.matches[number].1.is_offline)
         })
     }

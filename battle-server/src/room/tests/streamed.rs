@@ -68,3 +68,11 @@ fn a_game_that_fails_closes_its_room_and_the_replay_says_why() {
     assert_eq!(fixture.closed_by(), Some(Cause::GameFailed));
     assert_eq!(fixture.stored().server_failure.as_deref(), Some("boom"));
 }
+
+#[test]
+fn its_game_gives_it_nothing_to_report_before_the_start() {
+    let mut fixture = Fixture::streamed();
+    fixture.answer(GameNews { hashes: vec![(FrameNo::START, TRUE)], ..Default::default() });
+    fixture.wait_ms(5000);
+    assert!(fixture.room.take_report().is_none());
+}

@@ -23,7 +23,9 @@ export class Decoder {
   decode(coded: Uint8Array): Uint8Array {
     const reader = new RangeReader(coded);
     if (reader.fixedBit()) {
-      [this.#hasWords, this.#model, this.#cells] = [!this.#hasWords, new Model(), []];
+      this.#model = new Model();
+      this.#cells = this.#cells.map(({ value }) => Object.assign(new Cell(), { value }));
+      if (reader.fixedBit()) [this.#hasWords, this.#cells] = [!this.#hasWords, []];
     }
     this.#lineUp(reader);
     this.#change(reader);

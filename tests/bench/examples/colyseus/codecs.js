@@ -5,32 +5,50 @@ import { stdin, stdout } from "node:process";
 import { createInterface } from "node:readline";
 import { zstdCompressSync } from "node:zlib";
 
-import { Encoder, schema } from "@colyseus/schema";
+import { Encoder, schema, t } from "@colyseus/schema";
 
 const FRAME_RATE = 15;
 /** The view's own rounding. */
 const STEPS_PER_METRE = 32;
 
-const place = { x: "int16", y: "int16" };
-const goal = { toX: "int16", toY: "int16" };
+const place = { x: t.int16(), y: t.int16() };
+const goal = { toX: t.int16(), toY: t.int16() };
 const Unit = schema({
   ...place,
   ...goal,
-  ...{ kind: "uint8", team: "uint8", owner: "uint8", order: "uint8", buff: "uint8" },
-  ...{ health: "number", target: "uint16", readyAt: "uint32", stunnedUntil: "uint32" },
+  ...{ kind: t.uint8(), team: t.uint8(), owner: t.uint8(), order: t.uint8(), buff: t.uint8() },
+  ...{ health: t.number(), target: t.uint16(), readyAt: t.uint32(), stunnedUntil: t.uint32() },
 });
-const Projectile = schema({ ...place, ...goal, kind: "uint8", team: "uint8", target: "uint16" });
+const Projectile = schema({
+  ...place,
+  ...goal,
+  kind: t.uint8(),
+  team: t.uint8(),
+  target: t.uint16(),
+});
 const Player = schema({
-  ...{ level: "uint8", body: "uint16", queued: "uint8", experience: "uint16", mana: "uint16" },
-  ...{ gold: "number", earned: "number", damage: "number", kills: "uint8", deaths: "uint8" },
+  ...{
+    level: t.uint8(),
+    body: t.uint16(),
+    queued: t.uint8(),
+    experience: t.uint16(),
+    mana: t.uint16(),
+  },
+  ...{
+    gold: t.number(),
+    earned: t.number(),
+    damage: t.number(),
+    kills: t.uint8(),
+    deaths: t.uint8(),
+  },
 });
 const State = schema({
-  now: "uint32",
-  units: { map: Unit },
-  projectiles: { map: Projectile },
-  players: { map: Player },
-  sight: ["uint32"],
-  open: ["uint32"],
+  now: t.uint32(),
+  units: t.map(Unit),
+  projectiles: t.map(Projectile),
+  players: t.map(Player),
+  sight: t.array("uint32"),
+  open: t.array("uint32"),
 });
 
 /** @type {Map<string, number>} */

@@ -68,7 +68,7 @@ fn explain(reason: Reason) -> &'static str {
         Reason::CutLog => "the log stops before the match ended",
         Reason::NoEnding => "all seats claimed an ending that the frames do not give",
         Reason::BuildMismatch => {
-            "all who ran the game in play agree with each other, and not with the referee's build"
+            "all who ran the game in play agree with each other, and not with the referee's build; try `game check`"
         }
         Reason::MissingBuild => "the game's build is missing",
         Reason::MissingAsset => "one of the match's assets is missing",

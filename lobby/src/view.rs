@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use tickwarden_api::Netcode;
 use tickwarden_api::lobby::{
     Leaderboard, LobbyMatch, LobbyMatches, LobbySeat, Me, Member, Mode, OpenMatch, Party, Player,
-    Waiting,
+    Rules, Waiting,
 };
 use tickwarden_api::{Invalid, MatchState, MatchView};
 use tickwarden_proto::limits::{LEADERBOARD_SIZE, LOBBY_PAGE_SIZE};
@@ -65,6 +66,7 @@ impl Lobby {
     pub fn show_match(&self, now: UnixMs, viewer: &str, id: &str) -> Result<LobbyMatch> {
         let booking = self.booking(id)?;
         Ok(lobby_match(
+            &self.config.rules,
             now,
             viewer,
             &booking,
@@ -106,7 +108,10 @@ impl Lobby {
         let mut matches = Vec::new();
         for placed in self.matches.get_many(&ids.iter().map(String::as_str).collect::<Vec<_>>())? {
             let booking = tx.get_if_readable::<Booking>(&placed.id)?;
-            matches.extend(booking.map(|booking| lobby_match(now, viewer, &booking, placed)));
+            matches.extend(
+                booking
+                    .map(|booking| lobby_match(&self.config.rules, now, viewer, &booking, placed)),
+            );
         }
         Ok(LobbyMatches { matches, next_cursor: next.as_ref().map(Position::cursor) })
     }
@@ -141,7 +146,13 @@ fn open_match(OpenSeat { booking, seat, placed }: OpenSeat) -> OpenMatch {
 }
 
 /// To anybody who had no seat, the ending comes with the spectators' delay.
-fn lobby_match(now: UnixMs, viewer: &str, booking: &Booking, placed: MatchView) -> LobbyMatch {
+fn lobby_match(
+    rules: &Rules,
+    now: UnixMs,
+    viewer: &str,
+    booking: &Booking,
+    placed: MatchView,
+) -> LobbyMatch {
     let delay = Duration::from_secs(placed.spectator_delay_s.into());
     let is_held = booking.seat_of(viewer).is_none()
         && placed.ended_unix_ms.is_none_or(|ended_at| now < UnixMs(ended_at) + delay);
@@ -161,7 +172,12 @@ fn lobby_match(now: UnixMs, viewer: &str, booking: &Booking, placed: MatchView) 
         name: entrant.as_ref().map(|it| it.name.clone()),
         rating_change: entrant.as_ref().filter(|_| is_over).and_then(|it| Some(it.change?.rating)),
     });
+    // A spectator gets the seed and the log, and any player can be one under another name.
+    let has_secrets = placed.netcode == Netcode::Streamed
+        && rules.every_match.spectator_delay_s.is_none()
+        && !is_over;
     LobbyMatch {
+        is_watchable: !has_secrets,
         seats: seats.collect(),
         id: placed.id,
         mode: booking.mode,

@@ -5,6 +5,7 @@
 
 mod chains;
 mod ledger;
+mod revival;
 mod runner;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use tickwarden_link::ConnectionId;
 use tickwarden_proto::{FrameNo, Header, Seat, StateHash, wire};
 
+pub(crate) use revival::Revivable;
 pub use runner::GameRunner;
 
 /// Names one room's game among those of its shard.

@@ -1,6 +1,7 @@
 //! What each seat is sent, by a game with secrets.
 
 use tickwarden_codec::Decoder;
+use tickwarden_host::{FaultSource, Host};
 use tickwarden_proto::limits::{MAX_VIEW_BYTES, ROOM_SNAPSHOT_SECONDS};
 use tickwarden_proto::{Entry, Message, log};
 use tickwarden_sim_core::{Fault, Frame, Outcome, Rng, Setup, Simulation};
@@ -13,9 +14,15 @@ struct Notes {
     frame: u8,
     steps: u8,
     by_team: [Vec<u8>; 2],
+    /// The frame on which its process is killed.
+    killed_at: u32,
 }
 
-impl tickwarden_host::Host for Notes {}
+impl Host for Notes {
+    fn fault_source(&self) -> FaultSource {
+        FaultSource::Unknown
+    }
+}
 
 impl Simulation for Notes {
     fn start(&mut self, _: &Setup) -> Result<(), Fault> {
@@ -23,6 +30,9 @@ impl Simulation for Notes {
     }
 
     fn step(&mut self, frame: Frame<'_>) -> Result<Option<Outcome>, Fault> {
+        if frame.number().0 == self.killed_at {
+            return Err(Fault::Failed("it was killed".into()));
+        }
         (self.frame, self.steps) = (frame.number().0 as u8, self.steps.saturating_add(1));
         for entry in frame.entries() {
             if let Entry::Command { seat, bytes } = entry {
@@ -178,4 +188,24 @@ fn a_game_that_has_moved_goes_on_from_a_snapshot_only_if_that_has_the_right_hash
         let view = Decoder::new(9).decode(&messages(&news, connection(0, 0))[0].coded);
         assert_eq!(view, Ok(vec![whole.frames.len() as u8, steps]));
     }
+}
+
+#[test]
+fn a_program_that_is_killed_goes_on_from_its_last_snapshot_unless_it_fails_there_again() {
+    let snapshot_at = ROOM_SNAPSHOT_SECONDS * 15;
+    let play = |killed_at: u32, again_at: u32| {
+        let header: Header = wire::Header::sample(&[0, 0, 1, 1]).try_into().unwrap();
+        let make = || Some(Notes { killed_at: again_at, ..Notes::default() });
+        let game = Revivable::new(Notes { killed_at, ..Notes::default() }, header.clone(), make);
+        let mut runner =
+            GameRunner::new(game, GameSpec { header, snapshot: None, inherited: None });
+        runner.run(&GameOrder { frames: vec![0; snapshot_at as usize], viewers: Vec::new() });
+        runner.run(&order(&[(0, 0, b"kept")], &[]));
+        let news = runner.run(&order(&[], &[(0, 0)]));
+        let sent = messages(&news, connection(0, 0)).pop();
+        sent.map(|it| Decoder::new(9).decode(&it.coded).unwrap()).ok_or(news.failure)
+    };
+    let last = snapshot_at + 2;
+    assert_eq!(play(last, 0), Ok([&[last as u8, 2][..], b"kept"].concat()));
+    assert!(matches!(play(last, last), Err(Some(GameFailure::Game(_)))));
 }

@@ -9,12 +9,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tickwarden_api::{CenterClient, ClientError, if_found};
-use tickwarden_host::{AssetsInMemory, Build, BuildCache, Fetched, Installed};
+use tickwarden_host::{AssetsInMemory, Build, BuildCache, Fetched, Host, Installed};
 use tickwarden_proto::Header;
 use tickwarden_proto::limits::GAME_FETCH_TIMEOUT;
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::game::{GameFailure, GameId, GameNews, GameOrder, GameRunner, GameSpec, GameWork};
+use crate::game::{
+    GameFailure, GameId, GameNews, GameOrder, GameRunner, GameSpec, GameWork, Revivable,
+};
 
 const FETCH_RETRY: Duration = Duration::from_millis(500);
 /// An order that has taken this long goes on, but no longer keeps others waiting.
@@ -149,18 +151,30 @@ fn play(
     tell: impl Fn(GameNews),
 ) -> Result<(), String> {
     let build = files.fetch(&mut spec.header)?;
-    let mut runner = GameRunner::new(build.instantiate().map_err(|it| it.to_string())?, spec);
-    // A program's time is spent in another process, while this thread waits.
-    let origin = Instant::now();
-    let clock =
-        || (!build.is_program()).then(thread_time).flatten().unwrap_or_else(|| origin.elapsed());
+    let (game, origin) = (build.instantiate().map_err(|it| it.to_string())?, Instant::now());
+    if build.is_program() {
+        let game = Revivable::new(game, spec.header.clone(), || build.instantiate().ok());
+        // Its time is spent in another process, while this thread waits.
+        obey(GameRunner::new(game, spec), orders, || origin.elapsed(), tell);
+    } else {
+        let clock = || thread_time().unwrap_or_else(|| origin.elapsed());
+        obey(GameRunner::new(game, spec), orders, clock, tell);
+    }
+    Ok(())
+}
+
+fn obey(
+    mut runner: GameRunner<impl Host>,
+    orders: &mpsc::Receiver<GameOrder>,
+    clock: impl Fn() -> Duration,
+    tell: impl Fn(GameNews),
+) {
     for order in orders {
         let began = clock();
         let mut news = runner.run(&order);
         news.busy = clock().saturating_sub(began);
         tell(news);
     }
-    Ok(())
 }
 
 #[cfg(target_os = "linux")]

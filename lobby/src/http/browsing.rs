@@ -63,15 +63,21 @@ async fn get_lobby_replay(Caller(lobby, viewer): Caller, Ids([id]): Ids<1>) -> R
 /// Make a spectator's ticket for it
 #[utoipa::path(post, path = "/v1/lobby/matches/{id}/spectators", responses(
     (status = 201, body = SpectatorView),
+    (status = 409, description = "It is streamed, and not over yet"),
     (status = 410, description = "Its replay is no longer kept"),
 ))]
 async fn watch_lobby_match(
-    Caller(lobby, _): Caller,
+    Caller(lobby, viewer): Caller,
     Ids([id]): Ids<1>,
     Centers(centers): Centers,
 ) -> Result<(StatusCode, Json<SpectatorView>)> {
-    let issued = lobby.run(Lane::Lobby, move |lobby, _| {
-        lobby.matches.add_spectator(&lobby.booking(&id)?.id, centers)
+    let issued = lobby.run(Lane::Lobby, move |lobby, now| {
+        match lobby.show_match(now, &viewer, &id)?.is_watchable {
+            true => lobby.matches.add_spectator(&id, centers),
+            false => Err(Error::Conflict(format!(
+                "match {id} has secrets, so it can be watched only once it is over"
+            ))),
+        }
     });
     Ok((StatusCode::CREATED, Json(issued.await?)))
 }

@@ -8552,7 +8552,9 @@ var Decoder = class {
   decode(coded) {
     const reader = new RangeReader(coded);
     if (reader.fixedBit()) {
-      [this.#hasWords, this.#model, this.#cells] = [!this.#hasWords, new Model(), []];
+      this.#model = new Model();
+      this.#cells = this.#cells.map(({ value }) => Object.assign(new Cell(), { value }));
+      if (reader.fixedBit()) [this.#hasWords, this.#cells] = [!this.#hasWords, []];
     }
     this.#lineUp(reader);
     this.#change(reader);

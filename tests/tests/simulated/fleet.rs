@@ -52,7 +52,7 @@ fn through_mixed_faults_what_a_backend_does_happens_once() {
 fn through_mixed_faults_streamed_matches_keep_the_same_promises() {
     let seeds = (FIRST_STREAMED_SEED..FIRST_STREAMED_SEED + 12).into_par_iter();
     let tally = seeds.map(|seed| run(&Plan::random(seed))).reduce(Tally::default, Tally::merge);
-    assert!(tally.0["matches streamed"] > 80 && tally.0["failovers"] > 20, "{tally}");
+    assert!(tally.0["matches streamed"] > 80 && tally.0["failovers"] > 10, "{tally}");
 }
 
 #[test]

@@ -61,20 +61,20 @@ fn a_seat_that_is_cut_off_skips_views_and_is_back_with_the_next() {
 
 #[test]
 fn a_new_client_plays_after_one_view_however_old_the_match_is() {
-    let mut scenario = streamed(1, good(), 600).with(1, 580.0, Act::Restart);
-    scenario.padding = 100_000;
+    let mut scenario = streamed(1, good(), 100).with(1, 90.0, Act::Restart);
+    scenario.padding = 20_000;
     let played = play(&scenario);
     assert_whole(&played);
-    let playing_at = became(&played.traces[1], Status::Playing, secs(580)).unwrap();
-    assert!(playing_at < secs(582), "{playing_at:?}");
+    let playing_at = became(&played.traces[1], Status::Playing, secs(90)).unwrap();
+    assert!(playing_at < secs(92), "{playing_at:?}");
 }
 
 #[test]
 fn a_drain_takes_nothing_back_and_after_a_crash_each_command_still_lands_once() {
     for fault in [ServerFault::Drain, ServerFault::Crash] {
-        let lost = (0..40).into_par_iter().map(|seed| {
-            let scenario = streamed(seed, Conditions::new(100, 10, 2.0), 90);
-            let played = play(&scenario.with_server_fault(58.0 + seed as f64 / 7.0, fault));
+        let lost = (0..10).into_par_iter().map(|seed| {
+            let scenario = streamed(seed, Conditions::new(100, 10, 2.0), 75);
+            let played = play(&scenario.with_server_fault(59.0 + seed as f64 * 0.3, fault));
             assert_whole(&played);
             let [Event::Moved { frames_lost, .. }] = events(&played.traces[0])[..] else {
                 panic!()

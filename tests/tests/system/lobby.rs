@@ -73,6 +73,10 @@ fn two_meet_in_the_queue_and_a_third_can_read_neither_their_tickets_nor_the_cons
         assert_eq!(call(&site, method, &path, &third.session, "").0, 401);
     }
 
+    let watch = |guest: &Guest| guest.call("POST", &format!("matches/{id}/spectators"), "").0;
+    assert!(client.is_streamed() && shown["is_watchable"] == false);
+    assert_eq!([watch(&b), watch(&third)], [409, 409]);
+
     client.surrender().unwrap();
     finish(&mut client).unwrap();
     other.join().unwrap().unwrap();
@@ -80,6 +84,7 @@ fn two_meet_in_the_queue_and_a_third_can_read_neither_their_tickets_nor_the_cons
     assert_eq!([rating(&a), rating(&b)], [1588, 1412]);
     let replay = |guest: &Guest| guest.call("GET", &format!("matches/{id}/replay"), "").0;
     assert_eq!([replay(&b), replay(&third)], [200, 409]);
+    assert_eq!([watch(&b), watch(&third)], [201, 409]);
 }
 
 #[test]

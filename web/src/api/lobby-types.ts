@@ -66,6 +66,7 @@ export interface LobbyMatch {
   created_unix_ms: number;
   frame_rate: number;
   spectator_delay_s: number;
+  is_watchable: boolean;
   seats: LobbySeat[];
   result: MatchResult | null;
   reason: CancelReason | null;

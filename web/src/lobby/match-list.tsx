@@ -99,7 +99,7 @@ function MatchRow({ match, player }: { match: LobbyMatch; player?: string }): JS
           </>
         )}
       </strong>
-      {state !== "cancelled" && (
+      {state !== "cancelled" && match.is_watchable && (
         <a class="button small" href={href({ page: "watch", id })}>
           {state === "finished" ? "Replay" : "Watch"}
         </a>

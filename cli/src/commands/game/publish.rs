@@ -55,7 +55,7 @@ pub(super) fn publish(args: &Args) -> Result<Exit> {
             ),
             Source::Program(folder) => (
                 format!("a program of {} files", folder.inventory().0.len()),
-                Some("It runs on each check server that has that folder in its --games.".into()),
+                Some("It runs on each check server that has that folder in its --games. Battle servers need it too, to stream it.".into()),
             ),
         };
         let lines = [

@@ -221,6 +221,8 @@ pub struct LobbyMatch {
     pub created_unix_ms: u64,
     pub frame_rate: u32,
     pub spectator_delay_s: u32,
+    /// False for a streamed match until it is over, unless the rules set a delay for spectators.
+    pub is_watchable: bool,
     pub seats: Vec<LobbySeat>,
     pub result: Option<MatchResult>,
     /// Why it was cancelled.

@@ -32,7 +32,7 @@ enum State {
     Finished {
         has_backlog: bool,
     },
-    Collecting(Collector, AfterCollecting),
+    Collecting(Box<Collector>, AfterCollecting),
     WaitingForDisk(Time, AfterCollecting),
     ReadingSpool(Progress),
     SendingSpooled(Arc<wire::Batch>, Progress),
@@ -223,7 +223,7 @@ impl Delivery {
         self.first_shard = (self.first_shard + 1) % self.shards;
         let (heartbeat, metrics) = (self.heartbeat.clone(), &mut self.metrics);
         State::Collecting(
-            Collector::begin(heartbeat, self.first_shard, self.shards, metrics, out),
+            Collector::begin(heartbeat, self.first_shard, self.shards, metrics, out).into(),
             next,
         )
     }
@@ -231,7 +231,7 @@ impl Delivery {
     fn continue_collecting(
         &mut self,
         now: Time,
-        collector: Collector,
+        collector: Box<Collector>,
         next: AfterCollecting,
         out: &mut Vec<Output>,
     ) -> State {
@@ -239,7 +239,7 @@ impl Delivery {
             return State::Collecting(collector, next);
         }
         self.drop_log.note(now, self.metrics.dropped);
-        let Collector { batch, has_more, has_rooms, .. } = collector;
+        let Collector { batch, has_more, has_rooms, .. } = *collector;
         self.has_rooms = has_rooms;
         let is_waiting_for_disk = has_more && batch.reports.is_empty();
         (self.pending, self.has_more) = (Some(batch.into()), has_more);

@@ -222,6 +222,7 @@ pub struct LobbyMatch {
     pub frame_rate: u32,
     pub spectator_delay_s: u32,
     /// False for a streamed match until it is over, unless the rules set a delay for spectators.
+    #[serde(default = "LobbyMatch::is_watchable_by_default")]
     pub is_watchable: bool,
     pub seats: Vec<LobbySeat>,
     pub result: Option<MatchResult>,
@@ -229,6 +230,12 @@ pub struct LobbyMatch {
     pub reason: Option<CancelReason>,
     /// The seats that had not loaded by then.
     pub missing_seats: Vec<u8>,
+}
+
+impl LobbyMatch {
+    fn is_watchable_by_default() -> bool {
+        true
+    }
 }
 
 /// One seat of that.

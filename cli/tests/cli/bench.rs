@@ -100,6 +100,7 @@ fn sim_holds_its_armies_at_their_sizes() {
 }
 
 #[test]
+#[ignore = "takes a minute; .ci/extended runs it"]
 fn stream_keeps_to_5_kb_a_second_and_its_traffic_grows_no_faster_than_its_views() {
     let figures = bench("stream --matches 2 --seconds 2");
     assert_measured(&figures, &["matches_per_core", "delivered", "lockstep_lateness_p99_ms"]);

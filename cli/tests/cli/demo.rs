@@ -87,6 +87,7 @@ fn a_dropped_client_is_replaced_over_tcp_and_every_seat_ends_ok() {
 }
 
 #[test]
+#[ignore = "takes a minute; .ci/extended runs it"]
 fn the_demo_ends_in_sync_on_a_bad_network_over_every_transport() {
     for transport in ["udp", "tcp", "ws"] {
         let folder = tempfile::tempdir().unwrap();

@@ -71,7 +71,7 @@ impl Simulation for Shown {
 
 #[test]
 fn a_game_with_no_view_is_refused_and_one_that_traps_hangs_or_floods_ends_only_its_own_match() {
-    // Each does this in place of its view once its score is 5. At 256 is a reply of 2 MiB.
+    // Each does this in place of its view once its score is not 0. At 256 is a reply of 2 MiB.
     let games = [
         ("sound", "", ""),
         ("traps", "unreachable", "it panicked"),
@@ -92,7 +92,7 @@ fn a_game_with_no_view_is_refused_and_one_that_traps_hangs_or_floods_ends_only_i
     for (name, deed, _) in games {
         let view = format!(
             "(if (i32.eq (local.get $call) (i32.const 7)) (then
-                (if (i32.eq (call $score) (i32.const 5)) (then {deed}))
+                (if (call $score) (then {deed}))
                 (i32.store8 (i32.const 262) (i32.const 32))
                 (return (i32.const 16))))"
         );

@@ -16,17 +16,17 @@ pub fn decide(replay: &Replay, verdict: &wire::Verdict) -> MatchResult {
     let timeline = Timeline::through(replay, FrameNo(verdict.last_frame));
     let (comparison, ending) = (Comparison::new(replay, verdict), ending_of(verdict));
     let builder = ResultBuilder::new(replay, &timeline, comparison.final_hash);
+    let cause = replay.closing.map(|closing| closing.cause());
     if let Some(Stop::Obstacle(obstacle)) = &verdict.stop {
         builder.inconclusive(reason_for(obstacle))
+    } else if cause == Some(Cause::GameFailed) {
+        // Frames went on closing while a view hung. An ending in those was played by nobody.
+        builder.inconclusive(Reason::GameFailed)
     } else if comparison.blames_the_build(replay) {
         builder.inconclusive(Reason::BuildMismatch)
     } else if ending.is_none() && timeline.end.is_none() {
-        let cause = replay.closing.map(|closing| closing.cause());
-        builder.inconclusive(match cause {
-            Some(Cause::Agreed | Cause::Claimed) => Reason::NoEnding,
-            Some(Cause::GameFailed) => Reason::GameFailed,
-            _ => Reason::CutLog,
-        })
+        let was_claimed = matches!(cause, Some(Cause::Agreed | Cause::Claimed));
+        builder.inconclusive(if was_claimed { Reason::NoEnding } else { Reason::CutLog })
     } else {
         builder.conclude(Basis::Resimulation, ending, |tenure| comparison.of(tenure))
     }

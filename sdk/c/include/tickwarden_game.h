@@ -28,7 +28,7 @@ enum TwCall {
     // For a streamed match. The input is a seat, for tw_read_u8. Write a snapshot of only what that
     // seat may know, and change nothing.
     TW_CALL_VIEW = 7,
-    // Write the byte 1 if teammates always get the same view. A server then makes one for each team.
+    // Write the byte 1 if teammates always get the same view. A server then makes one a team.
     TW_CALL_TEAMS_SHARE_VIEWS = 8,
 };
 

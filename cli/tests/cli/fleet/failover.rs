@@ -78,7 +78,9 @@ fn a_loser_cannot_fork_a_match_whose_server_is_cut_off(fleet: Fleet) {
     let _first = fleet.battle("a", &format!("--center {}", path.url));
     let players = fleet.play(1, 300);
     let ticket: Ticket =
-        fleet.create("m0", json!({"max_frames": 300})).unwrap()[0].parse().unwrap();
+        fleet.create("m0", json!({"max_frames": 300, "netcode": "lockstep"})).unwrap()[0]
+            .parse()
+            .unwrap();
     let _second = fleet.battle("b", "");
     path.set_cut(true);
     wait_until("it has lapsed", || fleet.run("status").stdout.contains("has been silent"));

@@ -127,6 +127,7 @@ fn replays_expire_from_a_bucket_with_no_bulk_delete_at_aws_endpoint_url_s3_on_po
 }
 
 #[test]
+#[ignore = "takes a minute; .ci/extended runs it"]
 fn a_connection_that_a_load_balancer_has_kept_idle_for_a_minute_is_still_served() {
     let fleet = Fleet::embedded();
     let _center = fleet.center("");

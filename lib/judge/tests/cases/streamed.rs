@@ -32,6 +32,7 @@ fn a_server_that_fails_or_differs_from_the_referee_blames_no_player() {
         (won().judge(ending(&[1, 2])), "build_mismatch"),
         (won().hash(20, FALSE, 0).judge(ending(&[2, 1])), "build_mismatch"),
         (streamed(Policy::Always, None).judge(None), "game_failed"),
+        (streamed(Policy::Always, None).judge(ending(&[1, 2])), "game_failed"),
         (streamed(Policy::Never, None).judge(None), "game_failed"),
     ] {
         assert_eq!([&result["outcome"], &result["reason"]], ["inconclusive", reason]);

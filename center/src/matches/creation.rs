@@ -196,9 +196,15 @@ fn next_event(
         }
         Stage::Placing(Placing { offer: Some(_), .. }) => Ok(Ok(Event::OfferExpired)),
         Stage::Placing(Placing { declined_by, was_ignored, .. }) => {
+            // A program that has just been installed is told of with a server's next heartbeat.
+            let needs_program = record.is_streamed && record.program.is_some();
+            let unheard_since = match needs_program {
+                true => listening_since.max(record.created_at),
+                false => listening_since,
+            };
             match placer.choose(tx, record, None, declined_by)? {
                 Some(server_id) if !is_late => Ok(Ok(Event::OfferedTo(server_id))),
-                None if !is_late && now < listening_since + SERVER_LAPSED => {
+                None if !is_late && now < unheard_since + SERVER_LAPSED => {
                     Ok(Err(Some(now + WHILE_UNHEARD)))
                 }
                 _ if *was_ignored => rejected(Rejection::NoAnswer),

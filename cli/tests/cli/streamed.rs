@@ -75,7 +75,7 @@ fn a_game_with_no_view_is_refused_and_one_that_traps_hangs_or_floods_ends_only_i
     let games = [
         ("sound", "", ""),
         ("traps", "unreachable", "it panicked"),
-        ("hangs", "(loop $ever (br $ever))", "fuel"),
+        ("hangs", "(loop $ever (br $ever))", "endless loop"),
         ("floods", "(return (i32.const 256))", "over 1048576"),
     ];
     let folder = tempdir().unwrap();

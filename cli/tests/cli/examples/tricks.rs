@@ -14,12 +14,8 @@ fn streamed_on_either_host_a_client_sees_only_its_own_hand_and_in_lockstep_all()
         let client = vec![built().join("tricks")];
         let example = Example { game: "tricks@1", build: host, seats: 2, client };
         example.publish(&server);
-        let mut created = Value::Null;
-        wait_until("the battle server has the program too", || {
-            let run = server.create_with("m", 2, json!({"game": "tricks", "netcode": netcode}));
-            created = serde_json::from_str(&run.stdout).unwrap();
-            !run.stderr.contains("no battle server has")
-        });
+        let body = json!({"game": "tricks", "netcode": netcode});
+        let created = server.create_with("m", 2, body).json(0);
         let said = std::thread::scope(|scope| {
             let tickets = [0, 1].map(|seat| example.client(&created["seats"][seat]["ticket"]));
             tickets.map(|mut it| scope.spawn(move || succeed(&mut it))).map(|it| it.join().unwrap())

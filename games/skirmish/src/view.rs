@@ -5,6 +5,7 @@ use tickwarden_sim_core::{Components, EntityId, Fx, Rng, Team, Vec2};
 use crate::aliases::AliasIndex;
 use crate::map::Cell;
 use crate::paths::Route;
+use crate::rules::Effect;
 use crate::systems::fog;
 use crate::{
     Barracks, Camp, Flight, Millis, Order, Player, Projectile, Skirmish, TEAMS, Tally, Units,
@@ -140,8 +141,17 @@ impl Viewer<'_> {
                 target: self.aliases.get(target)?,
                 damage: if_own(damage),
             },
-            Flight::Spell { ability, power_percent, to, cast_at } => {
-                Flight::Spell { ability, power_percent: if_own(power_percent), to, cast_at }
+            own @ Flight::Spell { .. } if is_own => own,
+            Flight::Spell { ability, to, cast_at, .. } => {
+                let rules = self.game.rules.abilities[ability];
+                let (to, cast_at) = match rules.effect {
+                    // Either where it ends or when it began would tell where its caster stood.
+                    Effect::Shot { .. } => {
+                        (position + (to - position).with_length(rules.range_cm.metres()), Millis(0))
+                    }
+                    _ => (to, cast_at),
+                };
+                Flight::Spell { ability, power_percent: 0, to: rounded(to), cast_at }
             }
         };
         let owner = projectile.owner.filter(|_| is_own);

@@ -1,5 +1,7 @@
 //! A team's view has the same bytes whatever is done to what the team cannot see.
 
+use tickwarden_skirmish::rules::Effect;
+
 use crate::*;
 
 const TROOPS: [Kind; 3] = [Kind::Spearman, Kind::Archer, Kind::Rider];
@@ -106,6 +108,26 @@ fn what_a_team_can_see_does_change_its_view() {
     let before = view(&table.game, BLUE);
     table.game.units.health[enemy] -= 1;
     assert!(view(&table.game, BLUE) != before);
+}
+
+#[test]
+fn an_enemy_s_shot_shows_its_heading_and_not_how_far_it_has_come() {
+    let mut table = Table::quiet(json!({}));
+    table.step(&[]);
+    let position = table.position(table.hero(BLUE)) + at(2, 0);
+    let is_shot =
+        |it: &Ability| matches!(table.game.rules.abilities[*it].effect, Effect::Shot { .. });
+    let ability =
+        table.game.players[RED.index()].hero.abilities().into_iter().find(is_shot).unwrap();
+    let mut seen = |ahead: Vec2, cast_at: u32| {
+        let (to, cast_at) = (position + ahead, Millis(cast_at));
+        let flight = Flight::Spell { ability, power_percent: 100, to, cast_at };
+        table.game.projectiles =
+            vec![Projectile { team: TEAMS[1], owner: Some(RED), position, flight }];
+        view(&table.game, BLUE)
+    };
+    let [near, far, turned] = [seen(at(4, 0), 10), seen(at(1, 0), 50), seen(at(0, 4), 10)];
+    assert!(near == far && near != turned);
 }
 
 /// In one match Red builds barracks and trains troops in the fog, which takes ids, and in the other it idles.

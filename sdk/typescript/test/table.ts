@@ -17,7 +17,7 @@ import type { Output } from "../src/link/server-link.ts";
 
 export const PERIOD_MS = 50;
 const STEP_MS = 10;
-const KEY = { room: new Uint8Array(16), seat: 0, secret: new Uint8Array(32) };
+export const KEY = { room: new Uint8Array(16), seat: 0, secret: new Uint8Array(32) };
 
 /** The command that ends a game of {@link notebook}. */
 export const FULL_STOP = ".";
@@ -237,12 +237,9 @@ export class Table {
   }
 
   #greet(hello: Uint8Array): void {
-    const signed = hello.subarray(0, 59).with(0, 2);
-    const challenge = concat([signed, hmac(sha256, KEY.secret, signed).subarray(0, 16)]);
-    const keys = answerChallenge(KEY, new Uint8Array(16), challenge)?.keys;
-    this.#server =
-      keys && new Connection({ ...keys, sealing: keys.opening, opening: keys.sealing });
-    this.#ciphers = keys && {
+    const { challenge, keys } = challengeFor(hello);
+    this.#server = new Connection({ ...keys, sealing: keys.opening, opening: keys.sealing });
+    this.#ciphers = {
       opening: new Cipher(keys),
       sealing: new Cipher({ ...keys, sealing: keys.opening }),
     };
@@ -250,6 +247,15 @@ export class Table {
     if (this.tailAfter === undefined) this.welcome();
     else this.notify({ case: "tailWanted", value: { afterFrame: this.tailAfter, waitsMs: 4000 } });
   }
+}
+
+/** A server's answer to a hello, and the keys that the client then has. */
+export function challengeFor(hello: Uint8Array) {
+  const signed = hello.subarray(0, 59).with(0, 2);
+  const challenge = concat([signed, hmac(sha256, KEY.secret, signed).subarray(0, 16)]);
+  const keys = answerChallenge(KEY, new Uint8Array(16), challenge)?.keys;
+  assert.ok(keys);
+  return { challenge, keys };
 }
 
 function tagItems(tags: readonly FrameTag[]): Uint8Array {

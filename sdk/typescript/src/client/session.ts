@@ -1,11 +1,10 @@
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { fromBinary } from "@bufbuild/protobuf";
 import { toUtf8 } from "../bytes.ts";
-import { asError, suspension, TickwardenError } from "../error.ts";
+import { asError, type TickwardenError } from "../error.ts";
 import { setupFrom } from "../game/setup.ts";
 import type { MatchSetup } from "../game/simulation.ts";
-import { Closing_Cause } from "../generated/match_pb.ts";
-import { CommandSchema, Dismissed_Reason, NoticeSchema, Request } from "../generated/play_pb.ts";
-import type { Closed, Notice, Welcome } from "../generated/play_pb.ts";
+import { Dismissed_Reason, NoticeSchema, Request } from "../generated/play_pb.ts";
+import type { Notice, Welcome } from "../generated/play_pb.ts";
 import type { Connection, Delivery } from "../link/connection.ts";
 import type { Diagnosis } from "../link/route.ts";
 import { ServerLink, type Input, type Output } from "../link/server-link.ts";
@@ -13,15 +12,16 @@ import type { SeatKey } from "../ticket.ts";
 import type { InputBudget } from "./budget.ts";
 import { RoomStatus } from "./room-status.ts";
 import { EventQueue } from "./events.ts";
+import { Closing } from "./closing.ts";
 import { closingError, dismissalError } from "./closing-errors.ts";
 import { LockstepPlay } from "./lockstep-play.ts";
 import { checkGame, DEFAULT_BUDGET_MS, type Game, type PlayOptions } from "./options.ts";
 import { Outbox } from "./outbox.ts";
 import type { Play, PlayContext } from "./play.ts";
-import { report, type Report } from "./reporter.ts";
+import type { Report } from "./reporter.ts";
 import { OpenRequests } from "./requests.ts";
-import { StateAssembler } from "./state-parts.ts";
 import type { Audience, LinkStats, Pause, Status, Waiting } from "./status.ts";
+import { Stay } from "./stay.ts";
 import { StreamedPlay } from "./streamed-play.ts";
 import { TailUpload } from "./tail.ts";
 
@@ -32,24 +32,10 @@ export interface Environment {
   readonly random: (length: number) => Uint8Array;
 }
 
-/** What belongs to one connection, from its welcome on. */
-interface ConnectionState {
-  readonly connection: Connection;
-  readonly welcome: Welcome;
-  readonly snapshots: StateAssembler;
-  /** Whether the room has moved since the last welcome. */
-  readonly hasMoved: boolean;
-  stage: "welcomed" | "loaded" | "started";
-  reportedProgress: number;
-  hasSurrendered: boolean;
-}
-
 /** With no poll for this long nothing is being drawn, and frames run as they arrive. */
 const UNATTENDED_AFTER_MS = 250;
 /** A hidden tab wakes only with each packet, and has no display frame to keep. */
 const UNATTENDED_BUDGET_MS = 25;
-/** The protocol's limit on waiting for the center to store a room's closing. */
-const CLOSING_TIMEOUT_MS = 15_000;
 /** Covers a failover while the centers restart, even if a seat may be away only briefly. */
 const MIN_RECONNECT_TIMEOUT_MS = 120_000;
 /** A first connection that takes less is not worth a word to the player. */
@@ -65,7 +51,7 @@ export class Session<Picture> {
   readonly #requests = new OpenRequests(this.events);
   readonly #context: PlayContext<Picture>;
   readonly #link: ServerLink;
-  #lastConnectionState: ConnectionState | undefined;
+  #lastStay: Stay | undefined;
   #lastTailUpload: TailUpload | undefined;
   /** When a server was last heard that this client could play on. */
   #servedAt: number;
@@ -76,7 +62,7 @@ export class Session<Picture> {
   #hasStarted = false;
   #wantsSurrender = false;
   #polledAt = -Infinity;
-  #closed: { notice: Closed; since: number } | undefined;
+  #closed: Closing | undefined;
   #end: { error: TickwardenError | undefined } | undefined;
 
   constructor(key: SeatKey, server: string, options: PlayOptions<Picture>, world: Environment) {
@@ -101,7 +87,7 @@ export class Session<Picture> {
   }
 
   get isStreamed(): boolean {
-    return this.#lastConnectionState?.welcome.isStreamed ?? false;
+    return this.#lastStay?.welcome.isStreamed ?? false;
   }
 
   get isOver(): boolean {
@@ -122,9 +108,9 @@ export class Session<Picture> {
 
   get status(): Status {
     if (this.#end) return this.#end.error ? "failed" : "finished";
-    if (!this.#lastConnectionState) return "connecting";
-    if (!this.#closed && this.#connectionState?.stage !== "started") {
-      return this.#connectionState && !this.#hasStarted ? "loading" : "reconnecting";
+    if (!this.#lastStay) return "connecting";
+    if (!this.#closed && this.#stay?.stage !== "started") {
+      return this.#stay && !this.#hasStarted ? "loading" : "reconnecting";
     }
     if (this.#isCutOffFromLastFrames) return "reconnecting";
     if (this.#lockstep?.isRepairing) return "repairing";
@@ -140,7 +126,7 @@ export class Session<Picture> {
     const isWaiting =
       status === "reconnecting" ||
       (status === "connecting" && elapsedMs >= CONNECTING_QUIETLY_MS) ||
-      (status === "ending" && !this.#connectionState && !this.#link.isEnded);
+      (status === "ending" && !this.#stay && !this.#link.isEnded);
     if (!isWaiting) return undefined;
     const { cause, givesUpAt = this.#givesUpAt } = this.#diagnose();
     return { cause, elapsedMs, givesUpInMs: Math.max(givesUpAt - now, 0) };
@@ -149,7 +135,7 @@ export class Session<Picture> {
   get linkStats(): LinkStats {
     const { run = 0, held = 0 } = this.#play?.progress ?? {};
     return {
-      roundTripMs: this.#lastConnectionState?.connection.roundTripMs,
+      roundTripMs: this.#lastStay?.connection.roundTripMs,
       jitterMs: this.#play?.pacer.buffer.jitterMs ?? 0,
       bufferMs: this.#play?.pacer.buffer.bufferMs ?? 0,
       bufferedFrames: Math.max(held - run, 0),
@@ -243,9 +229,9 @@ export class Session<Picture> {
   takeOutputs(): Output[] {
     this.#guard(() => {
       this.#tailUpload?.send();
-      if (this.#connectionState) this.#report(this.#connectionState);
+      if (this.#stay) this.#report(this.#stay);
       const lost = this.#link.tick(this.#now);
-      if (this.#closed) this.#windDown(this.#closed.notice, lost !== undefined);
+      if (this.#closed) this.#windDown(this.#closed, lost !== undefined);
       else if (lost) this.#finish(lost.code === "over" && this.#hasPlayedOut ? undefined : lost);
     });
     return this.#link.takeOutputs();
@@ -260,10 +246,8 @@ export class Session<Picture> {
   }
 
   /** The present connection's, if there is one and it has been welcomed. */
-  get #connectionState(): ConnectionState | undefined {
-    return this.#lastConnectionState?.connection === this.#link.connection
-      ? this.#lastConnectionState
-      : undefined;
+  get #stay(): Stay | undefined {
+    return this.#lastStay?.connection === this.#link.connection ? this.#lastStay : undefined;
   }
 
   /** The present connection's, from its `TailWanted` until its welcome. */
@@ -274,22 +258,13 @@ export class Session<Picture> {
 
   /** The room has closed, and the server was lost before it had sent all the frames. */
   get #isCutOffFromLastFrames(): boolean {
-    if (!this.#closed || this.#connectionState || this.#link.isEnded) return false;
-    return (
-      this.#play?.hasEnded === false && this.#play.progress.held < this.#closed.notice.lastFrame
-    );
+    if (!this.#closed || this.#stay || this.#link.isEnded) return false;
+    return this.#closed.lacksFrames(this.#play);
   }
 
   get #givesUpAt(): number {
     const link = this.#link;
-    if (!this.#closed) return link.givesUpAt;
-    // A server that is lost late in the wait for its closing still leaves time for a failover.
-    const isLost = !this.#connectionState || link.isServerLost(this.#now);
-    const since = isLost ? Math.max(this.#closed.since, link.heardAt) : this.#closed.since;
-    // Its ending may have been lost with the server, and this client is then the one to hand it in.
-    const isAlone = isLost && link.diagnose(this.#now).cause === "center";
-    if (isAlone && !this.#closed.notice.stored) return link.givesUpAt;
-    return link.deadline(since, CLOSING_TIMEOUT_MS);
+    return this.#closed?.givesUpAt(link, this.#stay !== undefined, this.#now) ?? link.givesUpAt;
   }
 
   get #hasPlayedOut(): boolean {
@@ -299,7 +274,7 @@ export class Session<Picture> {
   #diagnose(): Diagnosis {
     if (!this.#link.isServerLost(this.#now)) {
       if (this.#tailUpload) return { cause: "otherPlayers" };
-      if (this.#connectionState?.hasMoved) return { cause: "newServer" };
+      if (this.#stay?.move) return { cause: "newServer" };
     }
     return this.#link.diagnose(this.#now);
   }
@@ -322,13 +297,13 @@ export class Session<Picture> {
 
   #run(budgetMs: number, isUnattended: boolean): void {
     this.#guard(() => this.#play?.run(budgetMs, this.linkStats.roundTripMs ?? 0, isUnattended));
-    const isPlaying = this.#connectionState?.stage === "started" && !this.#closed;
+    const isPlaying = this.#stay?.stage === "started" && !this.#closed;
     // In a pause no frame would confirm an input, and they would pile up.
     if (isPlaying && !this.paused && !this.#end && !this.#hasPlayedOut) this.#play?.sendInput();
   }
 
   #ask(request: Report): void {
-    if (this.#connectionState) this.#requests.add(request);
+    if (this.#stay) this.#requests.add(request);
     else this.events.push({ kind: "declined", reason: "notPlaying" });
   }
 
@@ -342,13 +317,12 @@ export class Session<Picture> {
     if (connection !== this.#link.connection) return;
     const isPaused = this.paused !== undefined;
     for (const frame of play) this.#loaded("a frame").receive(frame, this.#now, isPaused);
-    const stage = this.#connectionState?.stage;
+    const stage = this.#stay?.stage;
     if (stage === "loaded" || stage === "started") this.#lockstep?.addFrameTags(frameTags);
     if (stage === "started" || (stage && (!this.#hasStarted || this.#closed))) {
       this.#servedAt = this.#now;
     }
-    // A client that rejoined just before the end may have a long log to download.
-    if (this.#closed && play.length > 0) this.#closed.since = this.#now;
+    if (play.length > 0) this.#closed?.noteFrames(this.#now);
     if (isGoodbye) this.#link.hangUp(this.#now);
   }
 
@@ -358,7 +332,7 @@ export class Session<Picture> {
         this.#welcome(notice.value, connection);
         break;
       case "tailWanted":
-        if (this.#connectionState || this.#tailUpload) break;
+        if (this.#stay || this.#tailUpload) break;
         this.#lastTailUpload = new TailUpload(
           connection,
           notice.value.afterFrame,
@@ -370,7 +344,7 @@ export class Session<Picture> {
         break;
       case "started":
         this.#loaded("the start").announce(notice.value.lastFrame);
-        if (this.#connectionState) this.#connectionState.stage = "started";
+        if (this.#stay) this.#stay.stage = "started";
         this.#context.outbox.started();
         if (!this.#hasStarted) this.events.push({ kind: "started" });
         this.#hasStarted = true;
@@ -387,12 +361,12 @@ export class Session<Picture> {
         break;
       case "snapshot": {
         this.#loaded("a snapshot");
-        const snapshot = this.#connectionState?.snapshots.add(notice.value);
+        const snapshot = this.#stay?.snapshots.add(notice.value);
         if (snapshot) this.#guard(() => this.#lockstep?.takeSnapshot(snapshot));
         break;
       }
       case "closed": {
-        this.#closed = { notice: notice.value, since: this.#closed?.since ?? this.#now };
+        this.#closed = new Closing(notice.value, this.#now, this.#closed);
         const error = closingError(notice.value);
         if (error) this.fail(error);
         break;
@@ -416,30 +390,18 @@ export class Session<Picture> {
 
   /** Play, for something that may come only once this connection has heard that it is loaded. */
   #loaded(what: string): Play<Picture> {
-    if (this.#play && this.#connectionState && this.#connectionState.stage !== "welcomed")
-      return this.#play;
+    if (this.#play && this.#stay && this.#stay.stage !== "welcomed") return this.#play;
     throw new RangeError(`it sent ${what} before the client had loaded`);
   }
 
   #welcome(welcome: Welcome, connection: Connection): void {
-    if (this.#connectionState) throw new RangeError("it sent a second welcome");
-    if (welcome.hashEvery === 0 || welcome.framePeriodUs === 0) {
-      throw new RangeError("its welcome has no frame period or no hash interval");
-    }
-    const last = this.#lastConnectionState?.welcome;
-    const move = last && welcome.moves.find(({ epoch }) => epoch > epochOf(last));
+    if (this.#stay) throw new RangeError("it sent a second welcome");
+    const stay = new Stay(connection, welcome, this.#lastStay);
+    const { move } = stay;
     this.#setup ??= setupFrom(welcome.setup);
     this.#lastTailUpload = undefined;
-    this.#lastConnectionState = {
-      connection,
-      welcome,
-      snapshots: new StateAssembler(),
-      hasMoved: move !== undefined,
-      stage: "welcomed",
-      reportedProgress: 0,
-      hasSurrendered: false,
-    };
-    this.#link.arrived(epochOf(welcome));
+    this.#lastStay = stay;
+    this.#link.arrived(stay.epoch);
     this.#context.outbox.welcomed(welcome, this.#setup.frameRate);
     this.#requests.welcomed(welcome.nextRequest);
     this.roomStatus.welcomed(this.#setup.seats.length, welcome.abandonAfterS);
@@ -458,10 +420,10 @@ export class Session<Picture> {
     if (!this.#game || !this.#setup || this.setupWithoutAssets) return;
     const Kind = this.isStreamed ? StreamedPlay : LockstepPlay;
     this.#play ??= new Kind(this.#game, this.#setup, this.#context);
-    const state = this.#connectionState;
-    if (!state) return;
-    this.#play.join(state.connection, state.welcome, epochOf(state.welcome));
-    state.stage = "loaded";
+    const stay = this.#stay;
+    if (!stay) return;
+    this.#play.join(stay.connection, stay.welcome, stay.epoch);
+    stay.stage = "loaded";
   }
 
   /** The link keeps trying for as long as the seat could be held. */
@@ -471,46 +433,26 @@ export class Session<Picture> {
     this.#link.timeoutMs = Math.max(heldMs, MIN_RECONNECT_TIMEOUT_MS);
   }
 
-  #report(state: ConnectionState): void {
-    const { connection, stage } = state;
-    if (stage === "welcomed" && state.reportedProgress !== this.#progress) {
-      report(connection, { case: "progress", value: this.#progress });
-      state.reportedProgress = this.#progress;
-    }
+  #report(stay: Stay): void {
+    const { connection, stage } = stay;
+    stay.sendProgress(this.#progress);
     this.#requests.send(connection, this.#hasStarted && stage !== "started");
     // A new server is owed the last hashes and any claim as soon as it has `Loaded`.
-    if (stage === "loaded" && state.hasMoved && this.#hasStarted)
+    if (stage === "loaded" && stay.move && this.#hasStarted)
       this.#play?.send(connection, this.#now);
     if (stage !== "started") return;
-    for (const {
-      number,
-      payload,
-      framesHeld,
-      lastFrame,
-      aimedAt,
-    } of this.#context.outbox.takeDue()) {
-      const command = create(CommandSchema, { number, payload, framesHeld, lastFrame, aimedAt });
-      connection.send("play", toBinary(CommandSchema, command));
-    }
+    stay.sendCommands(this.#context.outbox);
     this.#play?.send(connection, this.#now);
-    if (this.#wantsSurrender && !state.hasSurrendered) {
-      report(connection, { case: "request", value: Request.SURRENDER });
-      state.hasSurrendered = true;
-    }
+    if (this.#wantsSurrender) stay.sendSurrender();
   }
 
   /** After a closing, the link ends when it has no more to bring, and then play runs out. */
-  #windDown(notice: Closed, isLost: boolean): void {
-    const { run = 0, held = 0 } = this.#play?.progress ?? {};
-    const isDone = this.#play?.hasEnded !== false;
-    const hasAll = notice.stored && (isDone || held >= notice.lastFrame);
-    if (!hasAll && !isLost && !this.#link.isEnded && this.#now < this.#givesUpAt) return;
+  #windDown(closing: Closing, isLost: boolean): void {
+    const play = this.#play;
+    const isWaiting = !isLost && !this.#link.isEnded && this.#now < this.#givesUpAt;
+    if (isWaiting && !closing.isComplete(play)) return;
     this.#link.end(this.#now);
-    const isSuspended = notice.closing?.cause === Closing_Cause.SUSPENDED && !this.#play?.hasEnded;
-    if (isDone || run >= held) this.#finish(isSuspended ? suspension() : undefined);
+    const hasRunOut = !play || play.hasEnded || play.progress.run >= play.progress.held;
+    if (hasRunOut) this.#finish(closing.error(play));
   }
-}
-
-function epochOf(welcome: Welcome): number {
-  return welcome.moves.at(-1)?.epoch ?? 0;
 }

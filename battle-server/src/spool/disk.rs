@@ -86,16 +86,13 @@ impl DiskSpool {
 impl Spool for DiskSpool {
     /// A file is there whole, or not at all.
     fn push(&mut self, batch: &wire::Batch) -> io::Result<()> {
-        let (bytes, unfinished) = (batch.encode_to_vec(), self.folder.join("unfinished"));
+        let bytes = batch.encode_to_vec();
         let cost = cost(bytes.len() as u64);
         if self.bytes + cost > self.most_bytes {
             return Err(io::Error::other(format!("it has reached {} bytes", self.most_bytes)));
         }
-        let mut file = File::create(&unfinished)?;
-        file.write_all(&bytes).and_then(|()| file.sync_all())?;
-        fs::rename(unfinished, self.path(self.next_number))?;
         // After a failure the next attempt takes the same number, and so replaces this file.
-        folders::sync(&self.folder)?;
+        folders::replace(&self.path(self.next_number), &bytes)?;
         self.files.push_back((self.next_number, cost));
         (self.next_number, self.bytes) = (self.next_number + 1, self.bytes + cost);
         Ok(())

@@ -1,9 +1,8 @@
 //! Reads a build from disk.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
+use tickwarden_folders::read_at_most;
 use tickwarden_proto::limits::MAX_BUILD_BYTES;
 
 use crate::error::BuildError;
@@ -51,11 +50,5 @@ impl Source {
 }
 
 fn read_wasm(path: &Path) -> Result<Vec<u8>, String> {
-    let mut wasm = Vec::new();
-    let read = File::open(path)
-        .and_then(|file| file.take(MAX_BUILD_BYTES as u64 + 1).read_to_end(&mut wasm));
-    match read.map_err(|error| format!("cannot read it: {error}"))? {
-        ..=MAX_BUILD_BYTES => Ok(wasm),
-        _ => Err(format!("it is larger than {MAX_BUILD_BYTES} bytes")),
-    }
+    read_at_most(path, MAX_BUILD_BYTES).map_err(|error| format!("cannot read it: {error}"))
 }

@@ -1,18 +1,13 @@
-//! Text as editors save it.
+//! Text in a request or in a file of settings.
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
-
 use crate::Invalid;
 
-/// A file's text: UTF-8, or whatever a byte-order mark announces.
+/// As [`tickwarden_folders::decode_text`], with the error that the API gives for any bad input.
 ///
 /// # Errors
 /// It is no text.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Invalid> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-    text.filter(|text| !text.contains('\0'))
-        .ok_or_else(|| Invalid::whole("it is not UTF-8 text; save it as UTF-8"))
+    tickwarden_folders::decode_text(bytes).map_err(Invalid::whole)
 }

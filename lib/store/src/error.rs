@@ -49,3 +49,9 @@ impl StoreError {
         matches!(self, Self::Io(_) | Self::Unavailable(_) | Self::Contended)
     }
 }
+
+/// The innermost error's text. A client library's wrappers add nothing to what the server or the system said.
+pub(crate) fn cause_of(error: &(dyn std::error::Error + 'static)) -> String {
+    let causes = std::iter::successors(Some(error), |&error| error.source());
+    causes.last().unwrap_or(error).to_string()
+}

@@ -1,12 +1,10 @@
 //! The file that says how a program is started.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::process::Command;
 
-use encoding_rs::{Encoding, UTF_8};
 use serde::Deserialize;
+use tickwarden_folders::{decode_text, read_at_most};
 use tickwarden_proto::limits::MAX_SETTINGS_BYTES;
 
 /// The file that makes a folder a program.
@@ -22,22 +20,13 @@ pub(super) struct Manifest {
 
 impl Manifest {
     pub(super) fn read(folder: &Path) -> Result<Self, String> {
-        let mut bytes = Vec::new();
-        File::open(folder.join(MANIFEST))
-            .and_then(|file| file.take(MAX_SETTINGS_BYTES as u64 + 1).read_to_end(&mut bytes))
+        let bytes = read_at_most(&folder.join(MANIFEST), MAX_SETTINGS_BYTES)
             .map_err(|error| format!("cannot read {MANIFEST}: {error}"))?;
-        if bytes.len() > MAX_SETTINGS_BYTES {
-            return Err(format!("{MANIFEST} is larger than {MAX_SETTINGS_BYTES} bytes"));
-        }
         Self::parse(&bytes).map_err(|error| format!("{MANIFEST}: {error}; {EXAMPLE}"))
     }
 
-    /// Takes UTF-8, or whatever a byte-order mark announces, as Windows editors save it.
     fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-        let text = (encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]))
-            .filter(|text| !text.contains('\0'))
-            .ok_or("it is not UTF-8 text; save it as UTF-8")?;
+        let text = decode_text(bytes)?;
         toml::from_str(&text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let index = before.matches('\n').count();

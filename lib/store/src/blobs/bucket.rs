@@ -14,6 +14,7 @@ use tickwarden_proto::limits::{HTTP_TIMEOUT, STORE_TIMEOUT};
 use super::bucket_http::Connector;
 use super::{BlobStore, Download};
 use crate::UnixMs;
+use crate::error::cause_of;
 use crate::remote::Remote;
 use crate::{Result, StoreError};
 
@@ -34,11 +35,7 @@ pub(crate) struct Bucket {
 }
 
 fn failed(error: object_store::Error) -> StoreError {
-    let outer: &dyn std::error::Error = &error;
-    let cause = std::iter::successors(Some(outer), |&error| error.source())
-        .last()
-        .unwrap_or(outer)
-        .to_string();
+    let cause = cause_of(&error);
     // A server's refusal is an XML page, whose code says it all.
     let code = cause.split_once("<Code>").and_then(|(_, rest)| Some(rest.split_once('<')?.0));
     let why = code.map(String::from).or_else(|| trust::explain_untrusted(&cause));

@@ -2,7 +2,7 @@
 //! is otherwise made again from the [`Journal`].
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::Duration;
 use std::{panic, thread};
@@ -76,10 +76,7 @@ fn reopen_sled(path: &Path) -> Result<(sled::Db, u64)> {
 
 /// Replaces the file whole, because a torn count could pass for a true one.
 fn file_count(path: &Path, count: u64) -> io::Result<()> {
-    let unfinished = path.join(COUNT_FILE).with_extension("new");
-    let mut file = File::create(&unfinished)?;
-    file.write_all(format!("{count:020}").as_bytes()).and_then(|()| file.sync_all())?;
-    fs::rename(unfinished, path.join(COUNT_FILE)).and_then(|()| folders::sync(path))
+    folders::replace(&path.join(COUNT_FILE), format!("{count:020}").as_bytes())
 }
 
 /// Opens the journal in the folder `path`, and an index that holds the same.

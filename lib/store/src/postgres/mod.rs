@@ -16,6 +16,7 @@ use tickwarden_proto::random_bytes;
 use tokio_postgres::types::{FromSql, Type};
 
 use crate::backend::{Answer, Backend, Commit, KeyValues, Row};
+use crate::error::cause_of;
 use crate::news::News;
 use crate::query::{Detail, Select};
 use crate::remote::Remote;
@@ -28,12 +29,6 @@ pub(crate) struct Postgres {
     connections: Connections,
     /// Marks this process's news.
     sender: String,
-}
-
-/// The pool's and the driver's wrappers add nothing to what the server or the system said.
-fn cause_of(error: &(dyn std::error::Error + 'static)) -> String {
-    let causes = std::iter::successors(Some(error), |&error| error.source());
-    causes.last().unwrap_or(error).to_string()
 }
 
 fn failed(error: impl std::error::Error + 'static) -> StoreError {

@@ -1,7 +1,5 @@
 //! How the database's certificate is checked, and what to do when that fails.
 
-use std::fs::File;
-use std::io::Read;
 use std::sync::Arc;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -18,7 +16,7 @@ use super::parameters::{Parameter, Parameters};
 use crate::Result;
 
 /// A bundle of all public authorities has a fifth of this.
-const FILE_BYTES: u64 = 1024 * 1024;
+const FILE_BYTES: usize = 1024 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Check {
@@ -29,10 +27,8 @@ pub(super) enum Check {
 }
 
 pub(super) fn read_file(parameter: &Parameter) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(&parameter.value).and_then(|it| it.take(FILE_BYTES).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| unusable_file(parameter, error))
+    let read = tickwarden_folders::read_at_most(parameter.value.as_ref(), FILE_BYTES);
+    read.map_err(|error| unusable_file(parameter, error))
 }
 
 fn unusable_file(parameter: &Parameter, why: impl std::fmt::Display) -> crate::StoreError {

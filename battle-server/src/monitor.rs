@@ -52,7 +52,7 @@ impl Collector for Monitor {
         for (name, help, value) in [
             ("rooms", "Open rooms", metrics.open_rooms.into()),
             ("room_capacity", "Rooms that it takes; 0 while it drains", metrics.capacity.into()),
-            ("game_cores", "Cores that streamed rooms' games take", cores(metrics.game_load)),
+            ("game_cores_used", "Cores that streamed rooms' games take", cores(metrics.game_load)),
             ("game_core_capacity", "Cores that they may take", cores(metrics.game_capacity)),
             ("connections", "Players' connections", links.count.into()),
             (

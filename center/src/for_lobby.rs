@@ -1,6 +1,6 @@
 //! The routes that the lobby calls, without the HTTP between.
 
-use tickwarden_api::{JoinRequest, MatchView, Regions, SpectatorView, Surrender};
+use tickwarden_api::{ForfeitRequest, JoinRequest, MatchView, Regions, SpectatorView};
 use tickwarden_lobby::Matches;
 use tickwarden_proto::Seat;
 use tickwarden_service::Result;
@@ -40,7 +40,11 @@ impl Matches for Core {
         orders::give(self, now, id, &Order::Mute(seat, is_muted)).map(drop)
     }
 
-    fn surrender(&self, now: UnixMs, id: &str, seat: Seat, how: Surrender) -> Result<()> {
+    fn kick(&self, now: UnixMs, id: &str, seat: Seat, how: ForfeitRequest) -> Result<()> {
+        orders::give(self, now, id, &Order::Kick(seat, how)).map(drop)
+    }
+
+    fn surrender(&self, now: UnixMs, id: &str, seat: Seat, how: ForfeitRequest) -> Result<()> {
         orders::give(self, now, id, &Order::Surrender(seat, how)).map(drop)
     }
 

@@ -69,8 +69,8 @@ fn course(report: &Report, clock: Clock) -> Vec<String> {
             report.check_jobs
         )),
         report.from.as_ref().map(|from| format!("Its log is that of match {} up to {}.", from.match_id, clock.at(from.frame))),
-        report.offline.map(|OfflineView { wall_ms, played_ms, max_speed }| {
-            let [wall, played] = [wall_ms, played_ms].map(|ms| ms as f64 / 1e3);
+        report.offline.map(|OfflineView { wall_ms, game_time_ms, max_speed }| {
+            let [wall, played] = [wall_ms, game_time_ms].map(|ms| ms as f64 / 1e3);
             let bound = max_speed.map(|speed| format!(" Its speed was bounded to {speed}.")).unwrap_or_default();
             format!("It was played offline: {played:.1} s of play, uploaded {wall:.1} s after its creation.{bound}")
         }),

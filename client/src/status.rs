@@ -1,5 +1,6 @@
 //! What a client says of itself and of the match.
 
+use std::fmt;
 use std::time::Duration;
 
 use tickwarden_sim_core::{FrameNo, Seat};
@@ -124,18 +125,31 @@ pub struct Waiting {
 }
 
 /// What a client is [`Waiting`] for. Its `Display` is a sentence for the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say it")]
 pub enum WaitCause {
-    #[error("the server cannot be reached from here; check the connection")]
+    /// A center says that the server is alive, so the fault is on this client's path to it.
     Connection,
-    #[error("neither the server nor a center answers")]
+    /// No center answers. In live play, neither does the server.
     Center,
-    #[error("the match is moving to another server")]
+    /// The match is moving to another server.
     NewServer,
-    #[error("the server was lost, and no other has room yet")]
+    /// The server was lost, and no other has room yet.
     FreeServer,
-    #[error("the server was lost, and the match is waiting for the other players")]
+    /// The server was lost, and the match waits to hear from the other players.
     OtherPlayers,
+}
+
+impl fmt::Display for WaitCause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Connection => "the server cannot be reached from here; check the connection",
+            Self::Center => "no server answers",
+            Self::NewServer => "the match is moving to another server",
+            Self::FreeServer => "the server was lost, and no other has room yet",
+            Self::OtherPlayers => {
+                "the server was lost, and the match is waiting for the other players"
+            }
+        })
+    }
 }

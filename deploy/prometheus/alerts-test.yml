@@ -19,7 +19,7 @@ tests:
       - { series: 'tickwarden_center_match_events_total{event="finished"}', values: 0+100x30 }
       - { series: 'tickwarden_center_match_events_total{event="diverged"}', values: 0+1x30 }
       - { series: 'tickwarden_center_match_events_total{event="inconclusive"}', values: 2x30 }
-      - { series: "tickwarden_battle_game_cores", values: 0x30 }
+      - { series: "tickwarden_battle_game_cores_used", values: 0x30 }
       - { series: "tickwarden_battle_game_core_capacity", values: 0x30 }
       - { series: "tickwarden_battle_center_up", values: 1x30 }
       - { series: "tickwarden_battle_spool_failing", values: 0x30 }
@@ -48,7 +48,7 @@ tests:
       - { series: 'tickwarden_center_match_events_total{event="finished"}', values: 0+100x30 }
       - { series: 'tickwarden_center_match_events_total{event="diverged"}', values: 0+5x30 }
       - { series: 'tickwarden_center_match_events_total{event="inconclusive"}', values: 0x25 1x5 }
-      - { series: "tickwarden_battle_game_cores", values: 1.5x30 }
+      - { series: "tickwarden_battle_game_cores_used", values: 1.5x30 }
       - { series: "tickwarden_battle_game_core_capacity", values: 1.6x30 }
       - { series: "tickwarden_battle_center_up", values: 0x30 }
       - { series: "tickwarden_battle_spool_failing", values: 1x30 }

@@ -51,7 +51,7 @@ groups:
           description: The matches of a server that is lost may have nowhere to go. Add battle servers.
 
       - alert: TickwardenStreamingNearlyFull
-        expr: sum(tickwarden_battle_game_cores) > 0.8 * sum(tickwarden_battle_game_core_capacity)
+        expr: sum(tickwarden_battle_game_cores_used) > 0.8 * sum(tickwarden_battle_game_core_capacity)
         for: 5m
         labels: { severity: warning }
         annotations:

@@ -183,7 +183,7 @@ impl Lobby {
         id: &str,
         choices: &Choices,
     ) -> Result<()> {
-        let (Choices { name, loadout, team, round_trips }, rules) = (choices, self.rules());
+        let (Choices { name, loadout, team, round_trips_ms }, rules) = (choices, self.rules());
         let mut account = accounts::find(tx, id)?;
         if let Some(name) = name.as_ref().filter(|name| **name != account.name) {
             sanctions::require_none(tx, now, id, SanctionKind::Mute)?;
@@ -200,9 +200,9 @@ impl Lobby {
             }
             account.loadout = Some(loadout.clone());
         }
-        if let Some(round_trips) = round_trips {
-            regions::validate(round_trips)?;
-            account.round_trips.clone_from(round_trips);
+        if let Some(round_trips_ms) = round_trips_ms {
+            regions::validate(round_trips_ms)?;
+            account.round_trips_ms.clone_from(round_trips_ms);
         }
         accounts::save(tx, &account);
         team.map_or(Ok(()), |team| parties::change_team(self, tx, id, team))

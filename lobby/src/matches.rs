@@ -1,4 +1,4 @@
-use tickwarden_api::{JoinRequest, MatchView, Regions, SpectatorView, Surrender};
+use tickwarden_api::{ForfeitRequest, JoinRequest, MatchView, Regions, SpectatorView};
 use tickwarden_proto::Seat;
 use tickwarden_service::Result;
 use tickwarden_store::{Download, UnixMs};
@@ -23,8 +23,11 @@ pub trait Matches: Send + Sync {
     /// `PUT` or `DELETE /v1/matches/{id}/seats/{seat}/mute`
     fn mute(&self, now: UnixMs, id: &str, seat: Seat, is_muted: bool) -> Result<()>;
 
+    /// `POST /v1/matches/{id}/seats/{seat}/kick`
+    fn kick(&self, now: UnixMs, id: &str, seat: Seat, how: ForfeitRequest) -> Result<()>;
+
     /// `POST /v1/matches/{id}/seats/{seat}/surrender`
-    fn surrender(&self, now: UnixMs, id: &str, seat: Seat, how: Surrender) -> Result<()>;
+    fn surrender(&self, now: UnixMs, id: &str, seat: Seat, how: ForfeitRequest) -> Result<()>;
 
     /// `POST /v1/matches/{id}/desert`
     fn desert(&self, now: UnixMs, id: &str) -> Result<()>;

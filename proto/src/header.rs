@@ -192,3 +192,14 @@ impl Roster {
         self.teams.iter().filter(|&&team| !(team & seats).is_empty()).count()
     }
 }
+
+/// The referee and `game check` use the other, and must see what a client does.
+#[test]
+fn a_seat_is_told_what_sim_core_says_it_is() -> Result<(), Malformed> {
+    let mut whole = wire::Header::sample(&[0, 1, 1]).setup.unwrap_or_default();
+    (whole.seed, whole.config) = (7, "{}".into());
+    whole.seats.iter_mut().for_each(|seat| seat.data = "1".into());
+    let told = tickwarden_sim_core::view::setup_for(&(&whole).try_into()?, Seat(1));
+    assert_eq!(Setup::try_from(&whole.for_seat(Seat(1)))?, told);
+    Ok(())
+}

@@ -46,7 +46,7 @@ match = { game = "draughts" }
 [progression]
 levels = [50]
 unlocks = { mage = 2 }
-experience = { win = 120, shortest_s = 0 }
+experience = { win = 120, min_played_s = 0 }
 `;
 
 test.use({ settings: withRules(RULES, "--region=near") });
@@ -134,7 +134,7 @@ test("a page times each region, and its match goes to the nearest", async ({ ser
   await expect(region(page, "Find a match")).toContainText("Your nearest region is near");
   const headers = { authorization: `Bearer ${await sessionOf(page)}` };
   const me = (await (await fetch(`${server.url}/v1/lobby/me`, { headers })).json()) as Me;
-  expect(me.round_trips.far).toBeGreaterThanOrEqual(2 * DELAY_MS - 10);
+  expect(me.round_trips_ms.far).toBeGreaterThanOrEqual(2 * DELAY_MS - 10);
   await button(page, "Play against a bot").click();
   await expect(surrenderButton(page)).toBeVisible();
   // A server counts a new room in its next heartbeat.

@@ -54,7 +54,7 @@ fn offline(replay: &Replay, result: Option<&MatchResult>) -> Option<OfflineView>
     let (header, frames) = (&replay.header, result.map_or(replay.last_frame.0, |it| it.frames));
     Some(OfflineView {
         wall_ms: replay.uploaded_unix_ms?.saturating_sub(header.wire.created_unix_ms),
-        played_ms: u64::from(frames) * 1000 / u64::from(header.setup.frame_rate),
+        game_time_ms: u64::from(frames) * 1000 / u64::from(header.setup.frame_rate),
         max_speed: Some(header.rules.offline?.max_speed).filter(|&speed| speed > 0.0),
     })
 }

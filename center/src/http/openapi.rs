@@ -59,7 +59,7 @@ fn tag(path: &str) -> &str {
     match path.strip_prefix("/v1/").and_then(|rest| rest.split('/').next()) {
         Some("builds" | "assets") => "games",
         Some("regions" | "status" | "webhooks" | "damaged-records") | None => "fleet",
-        Some("sanctions" | "reports" | "guilds") => "players",
+        Some("sanctions" | "player-reports" | "guilds") => "players",
         Some(group) => group,
     }
 }
@@ -131,7 +131,10 @@ fn add_responses(path: &str, method: &str, security: Option<&str>, operation: &m
         (503, is_guarded, "The store is down or busy"),
     ];
     if has_body {
-        operation["requestBody"]["required"] = true.into();
+        let body = &mut operation["requestBody"];
+        let is_optional =
+            body["content"]["application/json"]["schema"] == reference("ForfeitRequest");
+        body["required"] = (!is_optional).into();
     }
     operation["security"] = security.iter().map(|role| json!({"bearer": [role]})).collect();
     let responses = &mut operation["responses"];

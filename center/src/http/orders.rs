@@ -4,7 +4,7 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
-use tickwarden_api::{MatchView, SeatView, Surrender, read_object};
+use tickwarden_api::{ForfeitRequest, MatchView, SeatView, read_object};
 use tickwarden_proto::limits::{MAX_LOBBY_BODY_BYTES, OFFER_TIMEOUT};
 use tickwarden_service::extract::{Ids, SeatOf, read_body};
 use tickwarden_service::{Lane, Result};
@@ -79,7 +79,7 @@ async fn desert_match(
 }
 
 /// Give a seat up at its player's own wish, even while its room is loading or out of reach
-#[utoipa::path(post, path = "/v1/matches/{id}/seats/{seat}/surrender", request_body = Surrender, responses(
+#[utoipa::path(post, path = "/v1/matches/{id}/seats/{seat}/surrender", request_body = ForfeitRequest, responses(
     (status = 202, body = MatchView),
     (status = 409, description = "Play has ended, or the seat is a bot's"),
 ))]
@@ -88,23 +88,27 @@ async fn surrender_seat(
     SeatOf(id, seat): SeatOf,
     body: Body,
 ) -> Result<(StatusCode, Json<MatchView>)> {
+    let order = Order::Surrender(seat, read_forfeit(body).await?);
+    Ok((StatusCode::ACCEPTED, Json(give(&service, id, order).await?)))
+}
+
+async fn read_forfeit(body: Body) -> Result<ForfeitRequest> {
     let body = read_body(body, MAX_LOBBY_BODY_BYTES).await?;
-    let body = if body.is_empty() { b"{}" } else { &body[..] };
-    let how = read_object(body)?;
-    Ok((StatusCode::ACCEPTED, Json(give(&service, id, Order::Surrender(seat, how)).await?)))
+    Ok(if body.is_empty() { ForfeitRequest::default() } else { read_object(&body)? })
 }
 
 /// Remove a seat's player, who forfeits
-#[utoipa::path(post, path = "/v1/matches/{id}/seats/{seat}/kick", responses(
+#[utoipa::path(post, path = "/v1/matches/{id}/seats/{seat}/kick", request_body = ForfeitRequest, responses(
     (status = 202, body = MatchView),
     (status = 409, description = "Play has ended, or the seat is a bot's"),
 ))]
 async fn kick_seat(
     State(service): Shared,
     SeatOf(id, seat): SeatOf,
+    body: Body,
 ) -> Result<(StatusCode, Json<MatchView>)> {
-    let view = give(&service, id, Order::Kick(seat));
-    Ok((StatusCode::ACCEPTED, Json(view.await?)))
+    let order = Order::Kick(seat, read_forfeit(body).await?);
+    Ok((StatusCode::ACCEPTED, Json(give(&service, id, order).await?)))
 }
 
 /// Keep a seat's chat from reaching anybody

@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use axum::response::IntoResponse;
 use tickwarden_api::{
-    ClientError, EventRequest, EventView, JoinRequest, MatchRequest, MatchView, Problem, Report,
-    RouteView,
+    ClientError, EventRequest, EventView, ForfeitRequest, JoinRequest, MatchRequest, MatchView,
+    Problem, Report, RouteView,
 };
 use tickwarden_lobby::Lobby;
 use tickwarden_proto::limits::{HANDOVER_TIMEOUT, LONG_POLL, ROOM_ANSWER_WAIT};
@@ -208,7 +208,8 @@ impl Center {
                 orders::give(core, wall, &id, &Order::Give(seat, join)).map(|it| shown(it.view))
             }
             Call::Kick(id, seat) => {
-                orders::give(core, wall, &id, &Order::Kick(seat)).map(|it| shown(it.view))
+                orders::give(core, wall, &id, &Order::Kick(seat, ForfeitRequest::default()))
+                    .map(|it| shown(it.view))
             }
             Call::Suspend(id) => match orders::give(core, wall, &id, &Order::Suspend) {
                 Err(error) => Err(error),

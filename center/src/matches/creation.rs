@@ -21,7 +21,7 @@ use crate::fleet;
 /// Of new matches in one transaction, and again of those that are under way.
 const PER_STEP: usize = 256;
 /// A center that has just started has yet to hear its servers, and their heartbeats are no news.
-const WHILE_UNHEARD: Duration = Duration::from_millis(250);
+pub(super) const WHILE_UNHEARD: Duration = Duration::from_millis(250);
 
 /// Each is answered once a battle server has the room. The same request again gives the same match.
 pub(crate) struct Creations {

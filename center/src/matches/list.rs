@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use tickwarden_api::{Invalid, MatchPage, MatchQuery, MatchView};
-use tickwarden_service::{Error, Result};
+use tickwarden_api::{MatchPage, MatchQuery, MatchView};
+use tickwarden_service::{Error, Result, position_of};
 use tickwarden_store::{Position, Scan, Transaction, UnixMs};
 
 use super::driver::Loaded;
@@ -15,10 +15,9 @@ const DEFAULT_LIMIT: u32 = 50;
 /// A page costs the same however many matches there are. For that, one with both a player and a
 /// state looks at only a page's worth of that player's matches.
 pub(crate) fn page(tx: &Transaction<'_>, query: &MatchQuery) -> Result<MatchPage> {
-    let unreadable = || Invalid::at("cursor", "must be a page's `next_cursor`");
-    let cursor = query.cursor.as_deref().map(|it| Position::from_cursor(it).ok_or_else(unreadable));
+    let cursor = position_of(query.cursor.as_deref())?;
     let before = |ms| Position { order: UnixMs(ms).order() - 1, id: String::new() };
-    let starts = cursor.transpose()?.into_iter().chain(query.before_unix_ms.map(before));
+    let starts = cursor.into_iter().chain(query.before_unix_ms.map(before));
     let start = starts.max_by_key(|start| (Reverse(start.order), start.id.clone()));
     let limit = query.limit.unwrap_or(DEFAULT_LIMIT) as usize;
     let (found, next) = match &query.player {

@@ -1,6 +1,6 @@
 //! What an operator or a backend can have done to a match that has a room.
 
-use tickwarden_api::{CancelReason, JoinRequest, MatchState, MatchView, Surrender};
+use tickwarden_api::{CancelReason, ForfeitRequest, JoinRequest, MatchState, MatchView};
 use tickwarden_proto::{Seat, SeatSet};
 use tickwarden_service::{Error, Poll, Result};
 use tickwarden_store::{Transaction, UnixMs};
@@ -22,9 +22,9 @@ pub(crate) enum Order {
     End,
     /// Its players have all left, and only bots would play on.
     Desert,
-    Kick(Seat),
+    Kick(Seat, ForfeitRequest),
     /// A kick that the seat's own player has asked for, and that the log shows as such.
-    Surrender(Seat, Surrender),
+    Surrender(Seat, ForfeitRequest),
     /// Gives the seat a new secret, which makes its old ticket worthless.
     Reissue(Seat),
     /// Gives a seat that has no player to this one.
@@ -48,7 +48,7 @@ pub(crate) struct Given {
 pub(crate) fn give(core: &Core, now: UnixMs, id: &str, order: &Order) -> Result<Given> {
     core.store.write(|tx| {
         let (mut loaded, mut tickets) = (Loaded::find_placed(tx, id)?, Tickets::Hidden);
-        if let Order::Kick(seat)
+        if let Order::Kick(seat, _)
         | Order::Surrender(seat, _)
         | Order::Reissue(seat)
         | Order::Mute(seat, _) = order
@@ -82,10 +82,12 @@ pub(crate) fn give(core: &Core, now: UnixMs, id: &str, order: &Order) -> Result<
             }
             Order::End => Event::End,
             Order::Desert => Event::Deserted,
-            Order::Kick(seat) => Event::Kick { seat, is_surrender: false },
-            Order::Surrender(seat, Surrender { cancel_if_loading: true }) if has_not_started => {
+            Order::Kick(seat, how) | Order::Surrender(seat, how)
+                if how.cancel_if_loading && has_not_started =>
+            {
                 Event::Cancel { reason: CancelReason::Deserted, missing: SeatSet::of(seat) }
             }
+            Order::Kick(seat, _) => Event::Kick { seat, is_surrender: false },
             Order::Surrender(seat, _) => Event::Kick { seat, is_surrender: true },
             Order::Reissue(seat) => {
                 loaded.renew_secret(core, tx, seat);

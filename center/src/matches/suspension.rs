@@ -1,21 +1,17 @@
 //! Waits for a match to be suspended, and finds a suspended one a room. Both wait on its topic.
 
-use std::time::Duration;
-
 use tickwarden_api::{MatchState, MatchView};
 use tickwarden_proto::limits::SERVER_LAPSED;
 use tickwarden_service::{Error, Poll, Result};
 use tickwarden_store::{Transaction, UnixMs};
 
+use super::creation::WHILE_UNHEARD;
 use super::driver::Loaded;
 use super::machine::{Event, MoveTerms};
 use super::stage::{Room, Stage};
 use super::view::{self, Tickets};
 use crate::core::Core;
 use crate::fleet;
-
-/// A center that has just started has yet to hear its servers, and their heartbeats are no news.
-const WHILE_UNHEARD: Duration = Duration::from_millis(250);
 
 /// Called once the match has been told to suspend.
 pub(crate) fn wait(tx: &Transaction<'_>, id: &str) -> Result<Poll<MatchView>> {

@@ -227,7 +227,7 @@ fn a_room_is_handed_over_only_whole_and_stays_if_nobody_takes_it(kind: Kind) {
 
 fn a_kick_that_the_lost_server_never_heard_reaches_the_next(kind: Kind) {
     let mut desk = Desk::lapsed(kind, "");
-    desk.order("m", Order::Kick(Seat(1))).unwrap();
+    desk.order("m", Order::Kick(Seat(1), Default::default())).unwrap();
     assert!(!desk.insist(&[1]) && desk.insist(&[0]));
     assert_eq!(desk.answer("b", "host:2").resumption.unwrap().orders.unwrap().kicked_seats, 0b10);
     for server in ["a", "b"] {

@@ -50,7 +50,7 @@ impl Desk {
 }
 
 on_every_store!(
-    a_surrender_forfeits_a_seat_or_cancels_a_loading_match_if_it_asks_for_that,
+    a_kick_or_a_surrender_forfeits_a_seat_or_cancels_a_loading_match_if_it_asks_for_that,
     a_cancelled_match_takes_no_more_frames_keeps_those_it_has_and_is_announced_once,
     a_match_whose_play_has_ended_takes_no_orders,
     a_result_is_announced_once_and_a_recheck_as_a_revision,
@@ -76,7 +76,7 @@ fn a_match_whose_play_has_ended_takes_no_orders(kind: Kind) {
     let desk = Desk::placed(kind);
     let end = || desk.order("m", Order::End);
     assert!(matches!(end(), Err(Error::Conflict(why)) if why.contains("cancel it")));
-    let kick = |seat| desk.order("m", Order::Kick(Seat(seat)));
+    let kick = |seat| desk.order("m", Order::Kick(Seat(seat), Default::default()));
     assert!(matches!(kick(2), Err(Error::NotFound(_))));
     desk.report("a", 0, 0, true);
     let reissue = desk.order("m", Order::Reissue(Seat(0)));
@@ -163,17 +163,22 @@ fn retry_after_is_obeyed_and_an_overloaded_receiver_holds_back_every_webhook() {
     }
 }
 
-fn a_surrender_forfeits_a_seat_or_cancels_a_loading_match_if_it_asks_for_that(kind: Kind) {
-    for (is_running, cancel_if_loading, state) in [
+fn a_kick_or_a_surrender_forfeits_a_seat_or_cancels_a_loading_match_if_it_asks_for_that(
+    kind: Kind,
+) {
+    let cases = [
         (false, false, MatchState::Loading),
         (false, true, MatchState::Cancelled),
         (true, true, MatchState::Running),
-    ] {
+    ];
+    for ((is_running, cancel_if_loading, state), is_kick) in
+        cases.into_iter().flat_map(|it| [(it, false), (it, true)])
+    {
         let desk = Desk::placed(kind);
         is_running.then(|| desk.report("a", 0, 0, false));
-        let how = tickwarden_api::Surrender { cancel_if_loading };
-        let [view, again] =
-            [(); 2].map(|()| desk.order("m", Order::Surrender(Seat(1), how)).unwrap());
+        let how = tickwarden_api::ForfeitRequest { cancel_if_loading };
+        let order = if is_kick { Order::Kick } else { Order::Surrender };
+        let [view, again] = [(); 2].map(|()| desk.order("m", order(Seat(1), how)).unwrap());
         assert_eq!(view, again);
         let [orders] = desk.mail("a").orders.try_into().unwrap();
         let is_cancelled = state == MatchState::Cancelled;
@@ -181,6 +186,7 @@ fn a_surrender_forfeits_a_seat_or_cancels_a_loading_match_if_it_asks_for_that(ki
             (view.state, view.missing_seats == [1], orders.is_cancelled),
             (state, is_cancelled, is_cancelled)
         );
-        assert_eq!([view.seats[1].forfeited, orders.surrendered_seats == 0b10], [!is_cancelled; 2]);
+        assert_eq!(view.seats[1].forfeited, !is_cancelled);
+        assert_eq!(orders.surrendered_seats == 0b10, !is_cancelled && !is_kick);
     }
 }

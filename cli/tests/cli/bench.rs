@@ -168,7 +168,7 @@ fn many_spectators_cost_the_store_what_one_does(store: &str) {
 
 fn idle_players_cost_no_query_and_each_who_queues_gets_one_seat(store: &str) {
     let figures =
-        bench(&format!("lobby --players 200 --queueing 20 --within 0 --seconds 2{store}"));
+        bench(&format!("lobby --players 200 --queueing 20 --queue-seconds 0 --seconds 2{store}"));
     let empty = figures["empty_queries_per_second"].as_f64().unwrap();
     // The margin is for the center's periodic work.
     assert_within(&figures, "/idle_queries_per_second", 1.0..=empty + 10.0);

@@ -34,8 +34,8 @@ pub use lines::{InFile, line_of};
 pub use list::{MatchPage, MatchQuery};
 pub use parse::{nearest, read_json, read_object, read_query};
 pub use request::{
-    EventRequest, JoinRequest, MatchRequest, Netcode, OnMissing, SeatRequest, Surrender, Verify,
-    json_text,
+    EventRequest, ForfeitRequest, JoinRequest, MatchRequest, Netcode, OnMissing, SeatRequest,
+    Verify, json_text,
 };
 pub use signing_keys::{KeyView, Keys};
 pub use syntax::not_toml;

@@ -109,11 +109,11 @@ pub struct SeatRequest {
     pub data: Option<Value>,
 }
 
-/// The body of a request to give a seat up.
+/// The body of a kick or a surrender.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
-pub struct Surrender {
+pub struct ForfeitRequest {
     /// Whether to cancel the whole match if it is still loading.
     #[serde(default)]
     pub cancel_if_loading: bool,

@@ -282,7 +282,7 @@ pub struct OfflineView {
     /// From the match's creation to the upload, by the center's clock.
     pub wall_ms: u64,
     /// How long its frames take in real time.
-    pub played_ms: u64,
+    pub game_time_ms: u64,
     /// The bound that the match set on its speed.
     pub max_speed: Option<f64>,
 }

@@ -7,6 +7,7 @@
 
 mod batching;
 pub mod clock;
+mod cursor;
 mod error;
 pub mod extract;
 mod lanes;
@@ -15,6 +16,7 @@ mod random;
 mod runner;
 
 pub use batching::{Batcher, Caller, Inbox, Step};
+pub use cursor::position_of;
 pub use error::{Error, Result};
 pub use lanes::Lane;
 pub use problem::send_file;

@@ -140,13 +140,13 @@ async fn list_sanctions(
 }
 
 /// What players have reported of each other
-#[utoipa::path(get, path = "/v1/reports", params(ReportQuery), responses((status = 200, body = PlayerReports)))]
+#[utoipa::path(get, path = "/v1/player-reports", params(ReportQuery), responses((status = 200, body = PlayerReports)))]
 async fn list_reports(on: On, Asked(query): Asked<ReportQuery>) -> Result<Json<PlayerReports>> {
     on.answer(move |lobby, _| lobby.list_reports(&query)).await
 }
 
 /// Say that a report has been dealt with
-#[utoipa::path(post, path = "/v1/reports/{id}/close", request_body = ReportClosing, responses((status = 200, body = PlayerReport)))]
+#[utoipa::path(post, path = "/v1/player-reports/{id}/close", request_body = ReportClosing, responses((status = 200, body = PlayerReport)))]
 async fn close_report(
     on: On,
     Ids([id]): Ids<1>,

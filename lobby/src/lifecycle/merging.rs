@@ -183,7 +183,7 @@ fn add_progress(account: &mut Account, mut guest: Account) {
     account.held.append(&mut guest.held);
     account.has_played |= guest.has_played;
     account.loadout = guest.loadout.or(account.loadout.take());
-    account.round_trips.append(&mut guest.round_trips);
+    account.round_trips_ms.append(&mut guest.round_trips_ms);
     account.strikes.append(&mut guest.strikes);
     account.strikes.sort_by_key(|strike| strike.at);
     guest.invitations.retain(|new| account.invitations.iter().all(|it| it.id != new.id));

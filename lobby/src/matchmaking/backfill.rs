@@ -26,7 +26,7 @@ pub(super) fn fill(
         let suits = |booking: &Booking, party: &Party| {
             let is_near =
                 party.queued.as_ref().zip(booking.region.as_ref()).is_none_or(|(it, region)| {
-                    regions.would_join(&it.round_trips, now.since(it.since), region)
+                    regions.would_join(&it.round_trips_ms, now.since(it.since), region)
                 });
             is_near && seats_for(booking, party).is_some()
         };

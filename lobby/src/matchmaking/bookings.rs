@@ -37,7 +37,7 @@ pub(crate) fn book_private(
     let (mode, party) = (lobby.mode(id)?, parties::or_alone(tx, leader)?);
     parties::require_leader(tx, &party, leader)?;
     let members = queue::ready(lobby, tx, &party, leader)?;
-    let regions = match members.iter().all(|member| member.round_trips.is_empty()) {
+    let regions = match members.iter().all(|member| member.round_trips_ms.is_empty()) {
         true => OpenRegions::default(),
         false => lobby.open_regions(now)?,
     };

@@ -1,7 +1,7 @@
 //! What the lobby decides about the players of a match that has a room: that one joins, is muted or
 //! must leave. Each decision is stored with the booking first, and is passed on until it has been taken.
 
-use tickwarden_api::{JoinRequest, Surrender};
+use tickwarden_api::{ForfeitRequest, JoinRequest};
 use tickwarden_proto::Seat;
 use tickwarden_service::{Error, Result};
 use tickwarden_store::{Record, Transaction, UnixMs};
@@ -35,9 +35,12 @@ fn is_taken(outcome: Result<()>) -> Result<bool> {
 }
 
 /// A match from a queue that has not started is cancelled instead, so that nobody plays it short-handed.
+fn forfeit_in(booking: &Booking) -> ForfeitRequest {
+    ForfeitRequest { cancel_if_loading: !booking.is_private && !booking.has_backfill }
+}
+
 pub(crate) fn surrender(lobby: &Lobby, now: UnixMs, booking: &Booking, seat: u8) -> Result<()> {
-    let how = Surrender { cancel_if_loading: !booking.is_private && !booking.has_backfill };
-    is_taken(lobby.matches.surrender(now, &booking.id, Seat(seat), how)).map(drop)
+    is_taken(lobby.matches.surrender(now, &booking.id, Seat(seat), forfeit_in(booking))).map(drop)
 }
 
 /// The center takes each order once, however often this is run.
@@ -68,7 +71,7 @@ pub(crate) fn pass_on(
             is_taken(lobby.matches.mute(now, id, seat, is_muted))?;
         }
         if std::mem::take(&mut entrant.is_expelled) && !entrant.has_left() {
-            surrender(lobby, now, &booking, entrant.seat)?;
+            is_taken(lobby.matches.kick(now, id, seat, forfeit_in(&booking)))?;
         }
         entrants.push(entrant);
     }

@@ -70,8 +70,8 @@ fn enqueue(
         )));
     }
     let total: i32 = members.iter().map(|member| member.skill(mode).standing.rating).sum();
-    let (rating, round_trips) = (total / size as i32, regions::longest_round_trips(&members));
-    let queued = Some(InQueue { mode: mode.into(), since, rating, round_trips });
+    let (rating, round_trips_ms) = (total / size as i32, regions::longest_round_trips(&members));
+    let queued = Some(InQueue { mode: mode.into(), since, rating, round_trips_ms });
     parties::save(tx, &Party { queued, ..party })
 }
 

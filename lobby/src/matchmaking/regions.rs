@@ -21,15 +21,18 @@ const FRESH: Duration = Duration::from_secs(2);
 /// In milliseconds, by region. With none, any region will do.
 pub(crate) type RoundTrips = BTreeMap<String, u32>;
 
-pub(crate) fn validate(round_trips: &RoundTrips) -> std::result::Result<(), Invalid> {
-    if round_trips.len() > MAX_REGIONS {
-        return Err(Invalid::at("round_trips", format!("must name at most {MAX_REGIONS} regions")));
+pub(crate) fn validate(round_trips_ms: &RoundTrips) -> std::result::Result<(), Invalid> {
+    if round_trips_ms.len() > MAX_REGIONS {
+        return Err(Invalid::at(
+            "round_trips_ms",
+            format!("must name at most {MAX_REGIONS} regions"),
+        ));
     }
-    round_trips.keys().try_for_each(|region| validate_id("round_trips", region))
+    round_trips_ms.keys().try_for_each(|region| validate_id("round_trips_ms", region))
 }
 
-fn to(round_trips: &RoundTrips, region: &str) -> u32 {
-    round_trips.get(region).map_or(OUT_OF_REACH_MS, |&ms| ms.min(OUT_OF_REACH_MS))
+fn to(round_trips_ms: &RoundTrips, region: &str) -> u32 {
+    round_trips_ms.get(region).map_or(OUT_OF_REACH_MS, |&ms| ms.min(OUT_OF_REACH_MS))
 }
 
 /// Of those of these players who have reported any.
@@ -37,7 +40,7 @@ pub(super) fn longest_round_trips<'a>(
     players: impl IntoIterator<Item = &'a Account>,
 ) -> RoundTrips {
     let reports: Vec<_> =
-        players.into_iter().map(|it| &it.round_trips).filter(|it| !it.is_empty()).collect();
+        players.into_iter().map(|it| &it.round_trips_ms).filter(|it| !it.is_empty()).collect();
     let longest = |region: &String| reports.iter().map(|it| to(it, region)).max().unwrap_or(0);
     let regions = reports.iter().flat_map(|it| it.keys());
     regions.map(|region| (region.clone(), longest(region))).collect()
@@ -49,29 +52,34 @@ pub(super) struct OpenRegions(Vec<String>);
 
 impl OpenRegions {
     /// As a set of places in this list.
-    pub(super) fn near_enough(&self, round_trips: &RoundTrips, waited: Duration) -> u64 {
-        let Some(best) = self.0.iter().map(|it| to(round_trips, it)).min() else { return u64::MAX };
-        let near =
-            self.0.iter().enumerate().filter(|(_, it)| to(round_trips, it) <= best + slack(waited));
+    pub(super) fn near_enough(&self, round_trips_ms: &RoundTrips, waited: Duration) -> u64 {
+        let Some(best) = self.0.iter().map(|it| to(round_trips_ms, it)).min() else {
+            return u64::MAX;
+        };
+        let near = self
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| to(round_trips_ms, it) <= best + slack(waited));
         near.map(|(place, _)| 1 << place).sum()
     }
 
     /// Whether a match that is already in this `region` will do.
     pub(super) fn would_join(
         &self,
-        round_trips: &RoundTrips,
+        round_trips_ms: &RoundTrips,
         waited: Duration,
         region: &str,
     ) -> bool {
-        let best = self.0.iter().map(|it| to(round_trips, it)).min();
-        best.is_none_or(|best| to(round_trips, region) <= best + slack(waited))
+        let best = self.0.iter().map(|it| to(round_trips_ms, it)).min();
+        best.is_none_or(|best| to(round_trips_ms, region) <= best + slack(waited))
     }
 
     /// Those that have been reported, nearest first.
-    pub(super) fn nearest(&self, round_trips: &RoundTrips) -> Vec<String> {
+    pub(super) fn nearest(&self, round_trips_ms: &RoundTrips) -> Vec<String> {
         let mut regions = self.0.clone();
-        regions.retain(|region| round_trips.contains_key(region));
-        regions.sort_by_key(|region| to(round_trips, region));
+        regions.retain(|region| round_trips_ms.contains_key(region));
+        regions.sort_by_key(|region| to(round_trips_ms, region));
         regions
     }
 }

@@ -38,7 +38,8 @@ impl Lobby {
         (id, mode): (&str, &ModeRules),
         mut waiting: Vec<Party>,
     ) -> Result<()> {
-        let has_reported = |party: &Party| party.queued.iter().any(|it| !it.round_trips.is_empty());
+        let has_reported =
+            |party: &Party| party.queued.iter().any(|it| !it.round_trips_ms.is_empty());
         let regions = match self.rules().match_of(mode).region {
             None if waiting.iter().any(has_reported) => self.open_regions(now)?,
             _ => OpenRegions::default(),
@@ -47,13 +48,13 @@ impl Lobby {
             backfill::fill(self, now, id, &regions, &mut waiting)?;
         }
         let entry = |party: &Party| {
-            let InQueue { since, rating, round_trips, .. } = party.queued.as_ref()?;
+            let InQueue { since, rating, round_trips_ms, .. } = party.queued.as_ref()?;
             let (size, waited) = (party.members.len(), now.since(*since));
             Some(Entry {
                 size,
                 rating: *rating,
                 waited,
-                regions: regions.near_enough(round_trips, waited),
+                regions: regions.near_enough(round_trips_ms, waited),
             })
         };
         waiting.retain(|party| party.queued.is_some());

@@ -31,7 +31,7 @@ pub(crate) struct Account {
     /// The one that last asked to play, and so is the one to take a seat.
     pub(crate) device: Option<String>,
     pub(crate) loadout: Option<String>,
-    pub(crate) round_trips: BTreeMap<String, u32>,
+    pub(crate) round_trips_ms: BTreeMap<String, u32>,
     /// By mode.
     pub(crate) skills: BTreeMap<String, Skill>,
     pub(crate) experience: u64,

@@ -37,7 +37,7 @@ pub(crate) struct InQueue {
     pub(crate) rating: i32,
     /// By region, the longest of its members'.
     #[serde(default)]
-    pub(crate) round_trips: BTreeMap<String, u32>,
+    pub(crate) round_trips_ms: BTreeMap<String, u32>,
 }
 
 impl Party {

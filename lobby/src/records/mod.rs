@@ -7,8 +7,7 @@ mod groups;
 mod presence;
 mod reminder;
 
-use tickwarden_api::Invalid;
-use tickwarden_store::{Index, Position, Queued, Stored};
+use tickwarden_store::{Index, Queued, Stored};
 
 pub(crate) use account::*;
 pub use booking::MATCH_ID_PREFIX;
@@ -47,10 +46,4 @@ const fn highest_first(
 
 const fn oldest_first(name: &'static str, group: &'static str, order: &'static str) -> Index {
     Index { name, group: Some(group), order, is_descending: false }
-}
-
-/// The place that a caller's `cursor` names.
-pub(crate) fn position(cursor: Option<&str>) -> Result<Option<Position>, Invalid> {
-    let unreadable = || Invalid::at("cursor", "must be a page's `next_cursor`");
-    cursor.map(|it| Position::from_cursor(it).ok_or_else(unreadable)).transpose()
 }

@@ -18,7 +18,7 @@ pub(super) fn earned(
     let counts = matches!(result.basis, Basis::Resimulation | Basis::Server)
         && seat.player == entrant.player
         && seat.forfeited_at.is_none()
-        && u64::from(frames) >= u64::from(rules.shortest_s) * u64::from(frame_rate);
+        && u64::from(frames) >= u64::from(rules.min_played_s) * u64::from(frame_rate);
     let base = match ratings::score_of(result, seat).filter(|_| counts)? {
         Score::Win => rules.win,
         Score::Draw => rules.draw,
@@ -33,5 +33,7 @@ pub(super) fn earned(
     };
     // A cast to an integer takes anything below zero, and what is no number, to zero.
     let total = (f64::from(base) + rules.summary.iter().filter_map(bonus).sum::<f64>()) as u32;
-    Some(total.min(rules.most) * if is_private { rules.private_percent } else { 100 } / 100)
+    Some(
+        total.min(rules.max_per_match) * if is_private { rules.private_percent } else { 100 } / 100,
+    )
 }

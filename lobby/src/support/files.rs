@@ -5,14 +5,14 @@ use tickwarden_api::lobby::{
     SanctionedPlayer, SanctionedPlayers,
 };
 use tickwarden_proto::limits::{EXPORT_PAGE_SIZE, LOBBY_PAGE_SIZE};
-use tickwarden_service::Result;
+use tickwarden_service::{Result, position_of};
 use tickwarden_store::{Position, Query, Scan, UnixMs};
 
 use crate::lobby::Lobby;
 use crate::players::accounts::{self, Sight};
 use crate::players::sanctions;
 use crate::records::{
-    self, ABOUT, Account, Booking, HistoryEntry, IN_FORCE, MADE_BY, NameEntry, OF_PLAYER, Report,
+    ABOUT, Account, Booking, HistoryEntry, IN_FORCE, MADE_BY, NameEntry, OF_PLAYER, Report,
     Sanctions, is_in_force,
 };
 use crate::results::strikes;
@@ -26,7 +26,7 @@ impl Lobby {
     pub fn search_players(&self, PlayerQuery { name, cursor }: &PlayerQuery) -> Result<Players> {
         let scan = Scan::<NameEntry>::prefixed(&text::search_key(name)?, LOBBY_PAGE_SIZE);
         let tx = self.store.read();
-        let page = tx.page(&scan.after(records::position(cursor.as_deref())?))?;
+        let page = tx.page(&scan.after(position_of(cursor.as_deref())?))?;
         let found = accounts::find_all(&tx, page.records.iter().map(|entry| &entry.player))?;
         let players =
             found.iter().map(|it| accounts::view(self.rules(), it, Sight::Whole)).collect();
@@ -36,7 +36,7 @@ impl Lobby {
     /// A page of those who are banned or muted.
     pub fn list_sanctioned(&self, now: UnixMs, cursor: Option<&str>) -> Result<SanctionedPlayers> {
         let (tx, scan) = (self.store.read(), Scan::<Sanctions>::by(&IN_FORCE, "", LOBBY_PAGE_SIZE));
-        let page = tx.page(&scan.after(records::position(cursor)?))?;
+        let page = tx.page(&scan.after(position_of(cursor)?))?;
         let found = accounts::find_all(&tx, page.records.iter().map(|it| &it.player))?;
         let listed = page.records.iter().map(|it| SanctionedPlayer {
             id: it.player.clone(),
@@ -87,12 +87,14 @@ impl Lobby {
         let tx = self.store.read();
         let account = accounts::resolve(&tx, id)?.ok_or_else(|| accounts::missing(id))?;
         let scan = Scan::<HistoryEntry>::by(&OF_PLAYER, &account.id, EXPORT_PAGE_SIZE);
-        let page = tx.page(&scan.after(records::position(cursor)?))?;
+        let page = tx.page(&scan.after(position_of(cursor)?))?;
         tx.prefetch([Query::ids::<Booking>(page.records.iter().map(|entry| &entry.match_id))])?;
         let mut matches = Vec::new();
         for entry in &page.records {
             let Some(booking) = tx.get_if_readable::<Booking>(&entry.match_id)? else { continue };
-            matches.extend(booking.entrant(&account.id).map(|entrant| MatchRecord {
+            // An account has two seats in a match if it has since been merged with its opponent.
+            let own = booking.entrants.iter().filter(|it| it.account.as_ref() == Some(&account.id));
+            matches.extend(own.map(|entrant| MatchRecord {
                 id: booking.id.clone(),
                 mode: booking.mode.clone(),
                 created_unix_ms: booking.created_at.0,
@@ -118,7 +120,7 @@ impl Lobby {
             seen_unix_ms: account.seen_at.0,
             loadout: account.loadout,
             guild_role: account.guild.map(|membership| membership.role),
-            round_trips: account.round_trips,
+            round_trips_ms: account.round_trips_ms,
             muted_players: account.muted_players,
         })
     }

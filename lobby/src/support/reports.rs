@@ -3,11 +3,11 @@
 use tickwarden_api::Invalid;
 use tickwarden_api::lobby::{Named, PlayerReport, PlayerReports, ReportQuery, ReportRequest};
 use tickwarden_proto::limits::{LOBBY_PAGE_SIZE, MAX_REASON_CHARS, REPORT_LIFETIME};
-use tickwarden_service::{Error, Result};
+use tickwarden_service::{Error, Result, position_of};
 use tickwarden_store::{Position, Scan, Transaction, UnixMs};
 
 use crate::lobby::Lobby;
-use crate::records::{self, BY_STATE, Booking, Entrant, Reminder, Report};
+use crate::records::{BY_STATE, Booking, Entrant, Reminder, Report};
 use crate::text;
 
 /// A player has one report for each other player of a match. Another replaces it until it is closed.
@@ -61,7 +61,7 @@ impl Lobby {
     ) -> Result<PlayerReports> {
         let scan =
             Scan::<Report>::by(&BY_STATE, Report::state(*closed == Some(true)), LOBBY_PAGE_SIZE);
-        let page = self.store.read().page(&scan.after(records::position(cursor.as_deref())?))?;
+        let page = self.store.read().page(&scan.after(position_of(cursor.as_deref())?))?;
         let reports = page.records.into_iter().map(|report| report.0).collect();
         Ok(PlayerReports { reports, next_cursor: page.next.as_ref().map(Position::cursor) })
     }

@@ -4,14 +4,13 @@ use tickwarden_api::lobby::{LobbyMatch, LobbyMatches, LobbySeat, MatchInvitation
 use tickwarden_api::{MatchState, MatchView, Netcode};
 use tickwarden_proto::limits::LOBBY_PAGE_SIZE;
 use tickwarden_proto::sha256;
-use tickwarden_service::{Error, Result};
+use tickwarden_service::{Error, Result, position_of};
 use tickwarden_store::{Position, Query, Scan, UnixMs};
 
 use crate::lobby::Lobby;
 use crate::players::{accounts, sanctions};
 use crate::records::{
-    self, Booking, BookingStage, Entrant, EntrantState, HistoryEntry, LIVE, OF_PLAYER,
-    PUBLIC_OF_PLAYER,
+    Booking, BookingStage, Entrant, EntrantState, HistoryEntry, LIVE, OF_PLAYER, PUBLIC_OF_PLAYER,
 };
 
 /// A private match gives the same as one that does not exist.
@@ -70,7 +69,7 @@ impl Lobby {
         player: Option<&str>,
         cursor: Option<&str>,
     ) -> Result<LobbyMatches> {
-        let (tx, after) = (self.store.read(), records::position(cursor)?);
+        let (tx, after) = (self.store.read(), position_of(cursor)?);
         let (ids, next): (Vec<_>, _) = match player {
             None => {
                 let page =

@@ -188,7 +188,7 @@ fn snapshot(
         guild_role: account.guild.as_ref().map(|membership| membership.role),
         invitations: invitations(now, &account),
         muted_players: invitations::muted_by(tx, &account)?,
-        round_trips: account.round_trips.clone(),
+        round_trips_ms: account.round_trips_ms.clone(),
     };
     let players = party.iter().flat_map(records::Party::ids).chain([&account.id]);
     Ok(Snapshot {

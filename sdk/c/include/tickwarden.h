@@ -13,7 +13,7 @@
 #include <stdint.h>
 
 // The release that this header is from.
-#define TW_VERSION "0.1.0"
+#define TW_VERSION "0.2.0"
 
 // How a call went. From 2 up, `tw_last_error` says more. A later library may add codes.
 enum TwResult
@@ -394,6 +394,8 @@ typedef struct TwClientState {
     const char *prediction_fault;
     // For a spectator that has finished, the center's result as JSON. Otherwise null.
     const char *result;
+    // Whether the server runs the game and sends only this seat's views, once the server has said.
+    bool is_streamed;
 } TwClientState;
 
 // How a client's own game ended. It is a claim: the result is the center's. Its pointers last until
@@ -452,10 +454,6 @@ TwResult tw_link_stats(struct TwClient *client, struct TwLinkStats *stats, size_
 
 // Fills in `waiting`, or gives `TW_RESULT_NOTHING` while the client has a server.
 TwResult tw_waiting(struct TwClient *client, struct TwWaiting *waiting, size_t size);
-
-// Gives `TW_RESULT_OK` if the server runs the game and sends only this seat's views. It gives
-// `TW_RESULT_NOTHING` for any other match, and until the server has said.
-TwResult tw_is_streamed(struct TwClient *client);
 
 // Fills in `status`, or gives `TW_RESULT_NOTHING` past the last seat and before the game's start.
 TwResult tw_seat_status(struct TwClient *client,

@@ -153,17 +153,6 @@ pub unsafe extern "C" fn tw_waiting(
     }
 }
 
-/// Gives `TW_RESULT_OK` if the server runs the game and sends only this seat's views. It gives
-/// `TW_RESULT_NOTHING` for any other match, and until the server has said.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_is_streamed(client: *mut TwClient) -> TwResult {
-    unsafe {
-        with(client, |handle| {
-            handle.player()?.is_streamed().then_some(()).ok_or_else(Failure::nothing)
-        })
-    }
-}
-
 /// How one seat is doing, as the server last said.
 #[repr(C)]
 pub struct TwSeatStatus {

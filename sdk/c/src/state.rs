@@ -84,6 +84,8 @@ pub struct TwClientState {
     pub prediction_fault: *const c_char,
     /// For a spectator that has finished, the center's result as JSON. Otherwise null.
     pub result: *const c_char,
+    /// Whether the server runs the game and sends only this seat's views, once the server has said.
+    pub is_streamed: bool,
 }
 
 /// Reads what has arrived, has the game run the frames that are due, sends what waits, and fills in
@@ -128,6 +130,7 @@ fn state_of(Handle { role, texts }: &mut Handle) -> TwClientState {
         match_id: texts.match_id.as_ptr(),
         prediction_fault: ptr::null(),
         result: ptr::null(),
+        is_streamed: false,
     };
     match role {
         Role::Spectator(it) => TwClientState {
@@ -141,6 +144,7 @@ fn state_of(Handle { role, texts }: &mut Handle) -> TwClientState {
                 is_predicting: predicted.as_ref().is_some_and(|view| *view.current),
                 predicted_frame: predicted.as_ref().map_or(it.frame(), |view| view.frame).0,
                 predicted_fraction: fraction(&predicted),
+                is_streamed: it.is_streamed(),
                 frames_behind: it.frames_behind(),
                 frame_period_us: it.frame_period().unwrap_or_default().as_micros() as u32,
                 repairs: it.repairs(),

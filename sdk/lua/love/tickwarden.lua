@@ -4,7 +4,7 @@
 local ffi = require("ffi")
 local adapter = require(((...):gsub("[^./]*$", "adapter", 1)))
 
-local tickwarden = { VERSION = "0.1.0" }
+local tickwarden = { VERSION = "0.2.0" }
 
 -- From tickwarden.h, which describes each.
 ffi.cdef([[
@@ -41,7 +41,7 @@ typedef struct TwClientState {
   TwStatus status; int32_t seat; uint32_t frame; float fraction; bool is_predicting; uint32_t predicted_frame;
   float predicted_fraction; float catch_up_fraction; uint32_t frames_behind; uint32_t frame_period_us;
   uint32_t repairs; int32_t paused_by; uint32_t resumes_in_ms; const char *match_id; const char *prediction_fault;
-  const char *result;
+  const char *result; bool is_streamed;
 } TwClientState;
 typedef struct TwEnding {
   uint32_t frame; uint32_t team_count; const uint8_t *places; const char *summary; uint8_t hash[16];
@@ -61,7 +61,6 @@ TwResult tw_link_stats(struct TwClient *client, struct TwLinkStats *stats, size_
 TwResult tw_waiting(struct TwClient *client, struct TwWaiting *waiting, size_t size);
 TwResult tw_seat_status(struct TwClient *client, uint32_t seat, struct TwSeatStatus *status, size_t size);
 TwResult tw_input_budget(struct TwClient *client, struct TwInputBudget *budget, size_t size);
-TwResult tw_is_streamed(struct TwClient *client);
 TwResult tw_report_progress(struct TwClient *client, uint8_t percent);
 TwResult tw_ready(struct TwClient *client);
 TwResult tw_set_speed(struct TwClient *client, double speed);
@@ -194,6 +193,7 @@ end
 ---@field seat integer counts from 0; -1 for a spectator
 ---@field frame integer the last that the game has run
 ---@field is_predicting boolean
+---@field is_streamed boolean whether the server runs the game, once it has said
 ---@field predicted_fraction number
 ---@field match_id string
 ---@field prediction_fault string?
@@ -206,7 +206,7 @@ Client.__index = Client
 
 local STATE_FIELDS = {
   "seat", "frame", "fraction", "is_predicting", "predicted_frame", "predicted_fraction", "catch_up_fraction",
-  "frames_behind", "frame_period_us", "repairs", "paused_by", "resumes_in_ms",
+  "frames_behind", "frame_period_us", "repairs", "paused_by", "resumes_in_ms", "is_streamed",
 }
 
 ---@class ClientOptions
@@ -387,9 +387,6 @@ function Client:surrender() return self:call("tw_surrender") end
 ---Has an offline run go this many times as fast as real time.
 ---@param speed number
 function Client:set_speed(speed) return self:call("tw_set_speed", speed) end
-
----@return boolean
-function Client:is_streamed() return self:call("tw_is_streamed") == true end
 
 ---For `for event in client:events()`. An event has the fields of `TwEvent`, with names for the enumerations.
 ---@return fun(): table?

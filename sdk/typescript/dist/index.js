@@ -7066,6 +7066,41 @@ var ServerLink = class {
   }
 };
 
+// src/client/closing.ts
+var CLOSING_TIMEOUT_MS = 15e3;
+var Closing = class {
+  #notice;
+  #since;
+  /** A notice that repeats or updates the `last` does not start the wait again. */
+  constructor(notice, now, last) {
+    this.#notice = notice;
+    this.#since = last ? last.#since : now;
+  }
+  /** A client that rejoined just before the end may have a long log to download. */
+  noteFrames(now) {
+    this.#since = now;
+  }
+  lacksFrames(play) {
+    return play?.hasEnded === false && play.progress.held < this.#notice.lastFrame;
+  }
+  /** Whether the link has nothing more to bring. */
+  isComplete(play) {
+    return this.#notice.stored && !this.lacksFrames(play);
+  }
+  givesUpAt(link, isWelcomed, now) {
+    const isLost = !isWelcomed || link.isServerLost(now);
+    const since = isLost ? Math.max(this.#since, link.heardAt) : this.#since;
+    const isAlone = isLost && link.diagnose(now).cause === "center";
+    if (isAlone && !this.#notice.stored) return link.givesUpAt;
+    return link.deadline(since, CLOSING_TIMEOUT_MS);
+  }
+  /** What the session ends with, once it has run all the frames that it has. */
+  error(play) {
+    const isSuspended = this.#notice.closing?.cause === Closing_Cause.SUSPENDED;
+    return isSuspended && !play?.hasEnded ? suspension() : void 0;
+  }
+};
+
 // src/client/closing-errors.ts
 function dismissalError({ reason, detail }) {
   const because = detail ? `: ${detail}` : ".";
@@ -8419,6 +8454,47 @@ var OpenRequests = class {
   }
 };
 
+// src/client/stay.ts
+var Stay = class {
+  connection;
+  welcome;
+  snapshots = new StateAssembler();
+  /** The room's first move since the stay before this one, if it has moved. */
+  move;
+  stage = "welcomed";
+  #reportedProgress = 0;
+  #hasSurrendered = false;
+  constructor(connection, welcome, last) {
+    if (welcome.hashEvery === 0 || welcome.framePeriodUs === 0) {
+      throw new RangeError("its welcome has no frame period or no hash interval");
+    }
+    this.connection = connection;
+    this.welcome = welcome;
+    this.move = last && welcome.moves.find(({ epoch }) => epoch > last.epoch);
+  }
+  get epoch() {
+    return this.welcome.moves.at(-1)?.epoch ?? 0;
+  }
+  /** Sends nothing once the seat has loaded, or if the room has heard this figure. */
+  sendProgress(percent) {
+    if (this.stage !== "welcomed" || this.#reportedProgress === percent) return;
+    report(this.connection, { case: "progress", value: percent });
+    this.#reportedProgress = percent;
+  }
+  sendCommands(outbox) {
+    for (const { number, payload, framesHeld, lastFrame, aimedAt } of outbox.takeDue()) {
+      const command = create(CommandSchema, { number, payload, framesHeld, lastFrame, aimedAt });
+      this.connection.send("play", toBinary(CommandSchema, command));
+    }
+  }
+  /** Only the first call sends anything. */
+  sendSurrender() {
+    if (this.#hasSurrendered) return;
+    report(this.connection, { case: "request", value: Request.SURRENDER });
+    this.#hasSurrendered = true;
+  }
+};
+
 // src/codec/range.ts
 var EVEN = 32768;
 var LEAST_RANGE = 2 ** 24;
@@ -8850,7 +8926,6 @@ function* tailReports(afterFrame, held) {
 // src/client/session.ts
 var UNATTENDED_AFTER_MS = 250;
 var UNATTENDED_BUDGET_MS = 25;
-var CLOSING_TIMEOUT_MS = 15e3;
 var MIN_RECONNECT_TIMEOUT_MS = 12e4;
 var CONNECTING_QUIETLY_MS = 1e3;
 var MAX_CHAT_BYTES = 256;
@@ -8862,7 +8937,7 @@ var Session = class {
   #requests = new OpenRequests(this.events);
   #context;
   #link;
-  #lastConnectionState;
+  #lastStay;
   #lastTailUpload;
   /** When a server was last heard that this client could play on. */
   #servedAt;
@@ -8893,7 +8968,7 @@ var Session = class {
     return this.#play;
   }
   get isStreamed() {
-    return this.#lastConnectionState?.welcome.isStreamed ?? false;
+    return this.#lastStay?.welcome.isStreamed ?? false;
   }
   get isOver() {
     return this.#end !== void 0;
@@ -8909,9 +8984,9 @@ var Session = class {
   }
   get status() {
     if (this.#end) return this.#end.error ? "failed" : "finished";
-    if (!this.#lastConnectionState) return "connecting";
-    if (!this.#closed && this.#connectionState?.stage !== "started") {
-      return this.#connectionState && !this.#hasStarted ? "loading" : "reconnecting";
+    if (!this.#lastStay) return "connecting";
+    if (!this.#closed && this.#stay?.stage !== "started") {
+      return this.#stay && !this.#hasStarted ? "loading" : "reconnecting";
     }
     if (this.#isCutOffFromLastFrames) return "reconnecting";
     if (this.#lockstep?.isRepairing) return "repairing";
@@ -8923,7 +8998,7 @@ var Session = class {
   get waiting() {
     const [status, now] = [this.status, this.#now];
     const elapsedMs = now - this.#servedAt;
-    const isWaiting = status === "reconnecting" || status === "connecting" && elapsedMs >= CONNECTING_QUIETLY_MS || status === "ending" && !this.#connectionState && !this.#link.isEnded;
+    const isWaiting = status === "reconnecting" || status === "connecting" && elapsedMs >= CONNECTING_QUIETLY_MS || status === "ending" && !this.#stay && !this.#link.isEnded;
     if (!isWaiting) return void 0;
     const { cause, givesUpAt = this.#givesUpAt } = this.#diagnose();
     return { cause, elapsedMs, givesUpInMs: Math.max(givesUpAt - now, 0) };
@@ -8931,7 +9006,7 @@ var Session = class {
   get linkStats() {
     const { run = 0, held = 0 } = this.#play?.progress ?? {};
     return {
-      roundTripMs: this.#lastConnectionState?.connection.roundTripMs,
+      roundTripMs: this.#lastStay?.connection.roundTripMs,
       jitterMs: this.#play?.pacer.buffer.jitterMs ?? 0,
       bufferMs: this.#play?.pacer.buffer.bufferMs ?? 0,
       bufferedFrames: Math.max(held - run, 0),
@@ -9011,9 +9086,9 @@ var Session = class {
   takeOutputs() {
     this.#guard(() => {
       this.#tailUpload?.send();
-      if (this.#connectionState) this.#report(this.#connectionState);
+      if (this.#stay) this.#report(this.#stay);
       const lost = this.#link.tick(this.#now);
-      if (this.#closed) this.#windDown(this.#closed.notice, lost !== void 0);
+      if (this.#closed) this.#windDown(this.#closed, lost !== void 0);
       else if (lost) this.#finish(lost.code === "over" && this.#hasPlayedOut ? void 0 : lost);
     });
     return this.#link.takeOutputs();
@@ -9025,8 +9100,8 @@ var Session = class {
     return this.#play instanceof LockstepPlay ? this.#play : void 0;
   }
   /** The present connection's, if there is one and it has been welcomed. */
-  get #connectionState() {
-    return this.#lastConnectionState?.connection === this.#link.connection ? this.#lastConnectionState : void 0;
+  get #stay() {
+    return this.#lastStay?.connection === this.#link.connection ? this.#lastStay : void 0;
   }
   /** The present connection's, from its `TailWanted` until its welcome. */
   get #tailUpload() {
@@ -9035,17 +9110,12 @@ var Session = class {
   }
   /** The room has closed, and the server was lost before it had sent all the frames. */
   get #isCutOffFromLastFrames() {
-    if (!this.#closed || this.#connectionState || this.#link.isEnded) return false;
-    return this.#play?.hasEnded === false && this.#play.progress.held < this.#closed.notice.lastFrame;
+    if (!this.#closed || this.#stay || this.#link.isEnded) return false;
+    return this.#closed.lacksFrames(this.#play);
   }
   get #givesUpAt() {
     const link = this.#link;
-    if (!this.#closed) return link.givesUpAt;
-    const isLost = !this.#connectionState || link.isServerLost(this.#now);
-    const since = isLost ? Math.max(this.#closed.since, link.heardAt) : this.#closed.since;
-    const isAlone = isLost && link.diagnose(this.#now).cause === "center";
-    if (isAlone && !this.#closed.notice.stored) return link.givesUpAt;
-    return link.deadline(since, CLOSING_TIMEOUT_MS);
+    return this.#closed?.givesUpAt(link, this.#stay !== void 0, this.#now) ?? link.givesUpAt;
   }
   get #hasPlayedOut() {
     return this.#wantsSurrender || this.#play?.hasEnded === true;
@@ -9053,7 +9123,7 @@ var Session = class {
   #diagnose() {
     if (!this.#link.isServerLost(this.#now)) {
       if (this.#tailUpload) return { cause: "otherPlayers" };
-      if (this.#connectionState?.hasMoved) return { cause: "newServer" };
+      if (this.#stay?.move) return { cause: "newServer" };
     }
     return this.#link.diagnose(this.#now);
   }
@@ -9073,11 +9143,11 @@ var Session = class {
   }
   #run(budgetMs, isUnattended) {
     this.#guard(() => this.#play?.run(budgetMs, this.linkStats.roundTripMs ?? 0, isUnattended));
-    const isPlaying = this.#connectionState?.stage === "started" && !this.#closed;
+    const isPlaying = this.#stay?.stage === "started" && !this.#closed;
     if (isPlaying && !this.paused && !this.#end && !this.#hasPlayedOut) this.#play?.sendInput();
   }
   #ask(request) {
-    if (this.#connectionState) this.#requests.add(request);
+    if (this.#stay) this.#requests.add(request);
     else this.events.push({ kind: "declined", reason: "notPlaying" });
   }
   #deliver({ control, play, frameTags, isGoodbye }) {
@@ -9089,12 +9159,12 @@ var Session = class {
     if (connection !== this.#link.connection) return;
     const isPaused = this.paused !== void 0;
     for (const frame of play) this.#loaded("a frame").receive(frame, this.#now, isPaused);
-    const stage = this.#connectionState?.stage;
+    const stage = this.#stay?.stage;
     if (stage === "loaded" || stage === "started") this.#lockstep?.addFrameTags(frameTags);
     if (stage === "started" || stage && (!this.#hasStarted || this.#closed)) {
       this.#servedAt = this.#now;
     }
-    if (this.#closed && play.length > 0) this.#closed.since = this.#now;
+    if (play.length > 0) this.#closed?.noteFrames(this.#now);
     if (isGoodbye) this.#link.hangUp(this.#now);
   }
   #heed(notice, connection) {
@@ -9103,7 +9173,7 @@ var Session = class {
         this.#welcome(notice.value, connection);
         break;
       case "tailWanted":
-        if (this.#connectionState || this.#tailUpload) break;
+        if (this.#stay || this.#tailUpload) break;
         this.#lastTailUpload = new TailUpload(
           connection,
           notice.value.afterFrame,
@@ -9115,7 +9185,7 @@ var Session = class {
         break;
       case "started":
         this.#loaded("the start").announce(notice.value.lastFrame);
-        if (this.#connectionState) this.#connectionState.stage = "started";
+        if (this.#stay) this.#stay.stage = "started";
         this.#context.outbox.started();
         if (!this.#hasStarted) this.events.push({ kind: "started" });
         this.#hasStarted = true;
@@ -9132,12 +9202,12 @@ var Session = class {
         break;
       case "snapshot": {
         this.#loaded("a snapshot");
-        const snapshot = this.#connectionState?.snapshots.add(notice.value);
+        const snapshot = this.#stay?.snapshots.add(notice.value);
         if (snapshot) this.#guard(() => this.#lockstep?.takeSnapshot(snapshot));
         break;
       }
       case "closed": {
-        this.#closed = { notice: notice.value, since: this.#closed?.since ?? this.#now };
+        this.#closed = new Closing(notice.value, this.#now, this.#closed);
         const error = closingError(notice.value);
         if (error) this.fail(error);
         break;
@@ -9160,29 +9230,17 @@ var Session = class {
   }
   /** Play, for something that may come only once this connection has heard that it is loaded. */
   #loaded(what) {
-    if (this.#play && this.#connectionState && this.#connectionState.stage !== "welcomed")
-      return this.#play;
+    if (this.#play && this.#stay && this.#stay.stage !== "welcomed") return this.#play;
     throw new RangeError(`it sent ${what} before the client had loaded`);
   }
   #welcome(welcome, connection) {
-    if (this.#connectionState) throw new RangeError("it sent a second welcome");
-    if (welcome.hashEvery === 0 || welcome.framePeriodUs === 0) {
-      throw new RangeError("its welcome has no frame period or no hash interval");
-    }
-    const last = this.#lastConnectionState?.welcome;
-    const move = last && welcome.moves.find(({ epoch }) => epoch > epochOf(last));
+    if (this.#stay) throw new RangeError("it sent a second welcome");
+    const stay = new Stay(connection, welcome, this.#lastStay);
+    const { move } = stay;
     this.#setup ??= setupFrom(welcome.setup);
     this.#lastTailUpload = void 0;
-    this.#lastConnectionState = {
-      connection,
-      welcome,
-      snapshots: new StateAssembler(),
-      hasMoved: move !== void 0,
-      stage: "welcomed",
-      reportedProgress: 0,
-      hasSurrendered: false
-    };
-    this.#link.arrived(epochOf(welcome));
+    this.#lastStay = stay;
+    this.#link.arrived(stay.epoch);
     this.#context.outbox.welcomed(welcome, this.#setup.frameRate);
     this.#requests.welcomed(welcome.nextRequest);
     this.roomStatus.welcomed(this.#setup.seats.length, welcome.abandonAfterS);
@@ -9200,10 +9258,10 @@ var Session = class {
     if (!this.#game || !this.#setup || this.setupWithoutAssets) return;
     const Kind = this.isStreamed ? StreamedPlay : LockstepPlay;
     this.#play ??= new Kind(this.#game, this.#setup, this.#context);
-    const state = this.#connectionState;
-    if (!state) return;
-    this.#play.join(state.connection, state.welcome, epochOf(state.welcome));
-    state.stage = "loaded";
+    const stay = this.#stay;
+    if (!stay) return;
+    this.#play.join(stay.connection, stay.welcome, stay.epoch);
+    stay.stage = "loaded";
   }
   /** The link keeps trying for as long as the seat could be held. */
   #updateReconnectTimeout() {
@@ -9211,46 +9269,27 @@ var Session = class {
     const heldMs = pauseBudgetsMs.reduce((sum, budget) => sum + budget, seatHeldMs);
     this.#link.timeoutMs = Math.max(heldMs, MIN_RECONNECT_TIMEOUT_MS);
   }
-  #report(state) {
-    const { connection, stage } = state;
-    if (stage === "welcomed" && state.reportedProgress !== this.#progress) {
-      report(connection, { case: "progress", value: this.#progress });
-      state.reportedProgress = this.#progress;
-    }
+  #report(stay) {
+    const { connection, stage } = stay;
+    stay.sendProgress(this.#progress);
     this.#requests.send(connection, this.#hasStarted && stage !== "started");
-    if (stage === "loaded" && state.hasMoved && this.#hasStarted)
+    if (stage === "loaded" && stay.move && this.#hasStarted)
       this.#play?.send(connection, this.#now);
     if (stage !== "started") return;
-    for (const {
-      number,
-      payload,
-      framesHeld,
-      lastFrame,
-      aimedAt
-    } of this.#context.outbox.takeDue()) {
-      const command = create(CommandSchema, { number, payload, framesHeld, lastFrame, aimedAt });
-      connection.send("play", toBinary(CommandSchema, command));
-    }
+    stay.sendCommands(this.#context.outbox);
     this.#play?.send(connection, this.#now);
-    if (this.#wantsSurrender && !state.hasSurrendered) {
-      report(connection, { case: "request", value: Request.SURRENDER });
-      state.hasSurrendered = true;
-    }
+    if (this.#wantsSurrender) stay.sendSurrender();
   }
   /** After a closing, the link ends when it has no more to bring, and then play runs out. */
-  #windDown(notice, isLost) {
-    const { run = 0, held = 0 } = this.#play?.progress ?? {};
-    const isDone = this.#play?.hasEnded !== false;
-    const hasAll = notice.stored && (isDone || held >= notice.lastFrame);
-    if (!hasAll && !isLost && !this.#link.isEnded && this.#now < this.#givesUpAt) return;
+  #windDown(closing, isLost) {
+    const play = this.#play;
+    const isWaiting = !isLost && !this.#link.isEnded && this.#now < this.#givesUpAt;
+    if (isWaiting && !closing.isComplete(play)) return;
     this.#link.end(this.#now);
-    const isSuspended = notice.closing?.cause === Closing_Cause.SUSPENDED && !this.#play?.hasEnded;
-    if (isDone || run >= held) this.#finish(isSuspended ? suspension() : void 0);
+    const hasRunOut = !play || play.hasEnded || play.progress.run >= play.progress.held;
+    if (hasRunOut) this.#finish(closing.error(play));
   }
 };
-function epochOf(welcome) {
-  return welcome.moves.at(-1)?.epoch ?? 0;
-}
 
 // src/client/client.ts
 var Client = class {

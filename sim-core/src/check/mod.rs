@@ -84,6 +84,7 @@ pub fn run<S: Simulation>(
 ///
 /// # Errors
 /// The first thing in which they differed, or that was wrong with either.
+#[doc(hidden)]
 pub fn compare<S: Simulation>(
     mut new: impl FnMut() -> Result<S, Fault>,
     mut new_other: impl FnMut() -> Result<S, Fault>,

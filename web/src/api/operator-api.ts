@@ -88,11 +88,11 @@ export class OperatorApi extends Bearer {
     query: { closed: boolean; cursor?: string },
     signal: AbortSignal,
   ): Promise<Api.PlayerReports> {
-    return this.json("/v1/reports", { query, signal });
+    return this.json("/v1/player-reports", { query, signal });
   }
 
   closeReport(id: string, note: string): Promise<void> {
-    return this.done(path`/v1/reports/${id}/close`, { method: "POST", body: { note } });
+    return this.done(path`/v1/player-reports/${id}/close`, { method: "POST", body: { note } });
   }
 
   disbandGuild(id: string): Promise<void> {

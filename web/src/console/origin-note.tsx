@@ -27,7 +27,7 @@ export function OriginNote({ match: { from }, evidence }: OriginNoteProps): JSX.
   if (!offline) return null;
   return (
     <p class="note">
-      This is an offline run: {duration(offline.played_ms)} of play, uploaded{" "}
+      This is an offline run: {duration(offline.game_time_ms)} of play, uploaded{" "}
       {duration(offline.wall_ms)} after its creation.{" "}
       {offline.max_speed !== undefined && `Its speed was bounded to ${offline.max_speed}. `}
       The result shows that these commands give it, and not that a person gave them.

@@ -66,7 +66,7 @@ export function ReportList({
 }
 
 function ReportItem({ api, report, onChanged }: Closing & { report: PlayerReport }): JSX.Element {
-  const { id, player, reporter, match, seat, topic, text, closed_unix_ms, note } = report;
+  const { id, player, reporter, match_id: match, seat, topic, text, closed_unix_ms, note } = report;
   const { run, isBusy, error } = useStaffAction(onChanged);
   return (
     <li class="fields">

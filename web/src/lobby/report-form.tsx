@@ -9,7 +9,7 @@ import { useAction } from "../ui/use-action.ts";
 
 interface ReportFormProps {
   api: LobbyApi;
-  subject: Pick<ReportRequest, "player" | "match">;
+  subject: Pick<ReportRequest, "player" | "match_id">;
   onClose: (isSent: boolean) => void;
 }
 

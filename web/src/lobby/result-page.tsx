@@ -113,7 +113,7 @@ function SeatRow(props: DetailsProps & { seat: LobbySeat; hasPlayed: boolean }):
       {isOther && report === "writing" && (
         <ReportForm
           api={visitor.account.api}
-          subject={{ player, match: match.id }}
+          subject={{ player, match_id: match.id }}
           onClose={(isSent) => setReport(isSent ? "sent" : undefined)}
         />
       )}

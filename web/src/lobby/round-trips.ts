@@ -18,8 +18,8 @@ export async function reportRoundTrips(account: Account, stop: AbortSignal): Pro
       return [region, Math.max(1, Math.round(least))] as const;
     }),
   );
-  const round_trips = Object.fromEntries(measured.filter(([, ms]) => ms < GIVE_UP_MS));
-  if (!stop.aborted) await account.act((api) => api.change({ round_trips }));
+  const round_trips_ms = Object.fromEntries(measured.filter(([, ms]) => ms < GIVE_UP_MS));
+  if (!stop.aborted) await account.act((api) => api.change({ round_trips_ms }));
 }
 
 /** A page cannot ping. Opening a WebSocket takes several round trips, but closing one takes one. */

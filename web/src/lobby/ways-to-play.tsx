@@ -70,8 +70,8 @@ export function QueuesCard({ visitor: { lobby, account, me } }: { visitor: Visit
   );
 }
 
-function aboutQueues({ round_trips }: Me): string {
-  const [nearest] = Object.entries(round_trips).sort(([, a], [, b]) => a - b);
+function aboutQueues({ round_trips_ms }: Me): string {
+  const [nearest] = Object.entries(round_trips_ms).sort(([, a], [, b]) => a - b);
   const region = nearest ? ` Your nearest region is ${nearest[0]}, at ${nearest[1]} ms.` : "";
   return `Meet players of your own strength.${region}`;
 }

@@ -17,7 +17,7 @@ on_every_store!(
     staff_find_players_by_the_beginning_of_the_name_that_they_have_now,
 );
 
-const RULES: &str = "progression.experience.shortest_s = 0";
+const RULES: &str = "progression.experience.min_played_s = 0";
 
 impl Hall {
     /// Gives the result of a rated duel that has been placed.
@@ -102,6 +102,8 @@ fn a_guest_adds_to_an_account_that_has_played_and_brings_its_ban_along(kind: Kin
         (1412, 1, 1, 140)
     );
     assert_eq!((&public.name[..], me.ban.is_some(), &me.player), ("From the token", true, &public));
+    let exported = hall.lobby.export(hall.now, &user, None).unwrap().matches;
+    assert_eq!(exported.iter().map(|it| it.seat).collect::<Vec<_>>(), [0, 1]);
 }
 
 fn a_recheck_does_not_move_an_account_by_a_rating_that_it_never_got(kind: Kind) {

@@ -113,6 +113,8 @@ fn a_ban_takes_a_player_out_of_its_party_and_its_match_and_ends_by_itself(kind: 
     );
     hall.follow_reminders();
     assert!(hall.view_of(&id).seats[0].forfeited, "it was banned before its match had a room");
+    let [orders] = hall.mail("a").orders.try_into().unwrap();
+    assert_eq!((orders.kicked_seats, orders.surrendered_seats), (1, 0), "the log shows a kick");
     for action in
         [Action::EnterQueue("1v1".into()), Action::StartMatch("1v1".into()), Action::OpenParty]
     {

@@ -189,7 +189,7 @@ fn members_see_who_is_here_and_invite_each_other_to_a_party(kind: Kind) {
 
 fn guilds_are_ranked_by_what_everybody_may_know_of_their_members(kind: Kind) {
     let (mut hall, ids) =
-        Hall::with_rules(kind, "progression.experience.shortest_s = 0", ["A", "B"]);
+        Hall::with_rules(kind, "progression.experience.min_played_s = 0", ["A", "B"]);
     let id = hall.queue_up(&[&ids[0], &ids[1]], "1v1");
     for (player, name) in hall.players_of(&id).iter().zip(["Losers", "Winners"]) {
         hall.guild_of(name, &[player]);

@@ -132,8 +132,8 @@ fn a_player_who_was_to_join_a_match_that_has_ended_keeps_its_place(kind: Kind) {
 fn a_match_goes_to_the_region_that_is_nearest_to_all_and_to_the_next_if_that_is_full(kind: Kind) {
     let (mut hall, [paris, boston, lyon, miami]) = Hall::with_guests(kind, ["A"; 4]);
     for (id, eu, us) in [(&paris, 10, 90), (&boston, 80, 15), (&lyon, 20, 100), (&miami, 120, 30)] {
-        let round_trips = Some([("eu".into(), eu), ("us".into(), us)].into());
-        hall.act(id, Action::Choose(Choices { round_trips, ..Default::default() })).unwrap();
+        let round_trips_ms = Some([("eu".into(), eu), ("us".into(), us)].into());
+        hall.act(id, Action::Choose(Choices { round_trips_ms, ..Default::default() })).unwrap();
     }
     let mut booked_after = |ids: &[&String], seconds| {
         ids.iter().for_each(|id| hall.enter(id, "1v1").unwrap());

@@ -16,8 +16,8 @@ loadouts.knight = {hero = 'knight'}
 levels = [100, 300]
 unlocks = {mage = 2}
 [progression.experience]
-shortest_s = 0
-most = 500
+min_played_s = 0
+max_per_match = 500
 summary = {'/seats/{seat}/kills' = 10, '/teams/{team}/has_flag' = 7, '/missing' = 1}
 ";
 

@@ -109,7 +109,7 @@ pub(crate) enum Command {
         queueing: u32,
         /// The seconds over which they do
         #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(0..=15))]
-        within: u32,
+        queue_seconds: u32,
         /// Have them poll, in place of listening to a stream of events
         #[arg(long)]
         poll: bool,
@@ -256,8 +256,8 @@ impl Command {
                     watch::run(harness, spectators, seconds, &setting.get())
                 })
             }
-            Self::Lobby { players, queueing, within, poll, seconds, store, output } => {
-                let load = lobby::Load { players, queueing, within_s: within, polls: poll };
+            Self::Lobby { players, queueing, queue_seconds, poll, seconds, store, output } => {
+                let load = lobby::Load { players, queueing, within_s: queue_seconds, polls: poll };
                 measure(output, text::lobby, |harness| {
                     lobby::run(harness, load, seconds, store.get().as_ref())
                 })

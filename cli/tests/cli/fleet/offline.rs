@@ -52,7 +52,7 @@ fn a_run_is_played_with_the_center_down_and_outlasts_a_kill(fleet: Fleet) {
     fleet.run("match replay m0 --out m0.twr --json").json(0);
     assert_eq!(fleet.run("replay verify m0.twr --json").json(0), result);
     let time = fleet.api().get_report("m0").unwrap().offline.unwrap();
-    assert!(time.played_ms == 20_000 && time.wall_ms >= 1000, "{time:?}");
+    assert!(time.game_time_ms == 20_000 && time.wall_ms >= 1000, "{time:?}");
 
     let cheated = Run::from(bot(&tampered, "--speed 100 --cheat 50").output().unwrap()).json(0);
     let result = fleet.result("m1");

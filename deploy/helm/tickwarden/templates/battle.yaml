@@ -92,7 +92,7 @@ spec:
 ---
 {{ include "tickwarden.disruptionBudget" $role }}
 {{- if $battle.autoscaling.enabled }}
-{{- $capacities := dict "tickwarden_battle_rooms" (mul $battle.shards $battle.roomsPerShard) "tickwarden_battle_game_cores" $battle.gameCores }}
+{{- $capacities := dict "tickwarden_battle_rooms" (mul $battle.shards $battle.roomsPerShard) "tickwarden_battle_game_cores_used" $battle.gameCores }}
 ---
 {{ include "tickwarden.autoscaler" (list . $capacities "battle") }}
 {{- end }}

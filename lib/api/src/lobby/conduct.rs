@@ -89,7 +89,6 @@ pub struct ReportRequest {
     /// The id of the other.
     pub player: String,
     /// A match in which both had a seat.
-    #[serde(rename = "match")]
     pub match_id: String,
     /// What it is about.
     pub topic: ReportTopic,
@@ -107,7 +106,6 @@ pub struct PlayerReport {
     /// Whom it is about, by the name that it had in the match.
     pub player: Named,
     pub reporter: Named,
-    #[serde(rename = "match")]
     pub match_id: String,
     /// That of `player`.
     pub seat: u8,

@@ -38,7 +38,7 @@ pub struct Me {
     /// The players whose chat it does not want to see, and who cannot invite it.
     pub muted_players: Vec<Named>,
     /// What it has reported for each region, in milliseconds.
-    pub round_trips: BTreeMap<String, u32>,
+    pub round_trips_ms: BTreeMap<String, u32>,
 }
 
 /// Players who queue or play together.
@@ -110,7 +110,7 @@ pub struct Invitation {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(
     deny_unknown_fields,
-    expecting = "an object with `name`, `loadout`, `team` or `round_trips`"
+    expecting = "an object with `name`, `loadout`, `team` or `round_trips_ms`"
 )]
 #[allow(missing_docs)]
 pub struct Choices {
@@ -118,7 +118,7 @@ pub struct Choices {
     pub loadout: Option<String>,
     pub team: Option<u8>,
     /// In milliseconds, by region. They replace all that it has reported before.
-    pub round_trips: Option<BTreeMap<String, u32>>,
+    pub round_trips_ms: Option<BTreeMap<String, u32>>,
 }
 
 /// The party to join.
@@ -172,7 +172,7 @@ pub struct Export {
     /// Its role in `player.guild`.
     pub guild_role: Option<GuildRole>,
     /// What it has reported for each region, in milliseconds.
-    pub round_trips: BTreeMap<String, u32>,
+    pub round_trips_ms: BTreeMap<String, u32>,
     /// Those that wait for its answer.
     pub invitations: Vec<Invitation>,
     /// Whom it has muted.

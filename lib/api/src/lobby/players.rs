@@ -51,9 +51,9 @@ pub struct Progress {
     /// All that it has earned.
     pub experience: u64,
     /// The experience at which this level began.
-    pub level_at: u64,
+    pub level_experience: u64,
     /// The same for the next. Null at the highest.
-    pub next_level_at: Option<u64>,
+    pub next_level_experience: Option<u64>,
 }
 
 /// The best in one mode.

@@ -86,7 +86,7 @@ namespace Tickwarden
         public TimeSpan ResumesIn => new TimeSpan(TimeSpan.TicksPerMillisecond * state.ResumesInMs);
 
         /// <summary>Whether the server runs the game and sends only this seat's views, once the server has said.</summary>
-        public bool IsStreamed => Seat >= 0 && Require(Native.tw_is_streamed(handle));
+        public bool IsStreamed => state.IsStreamed != 0;
 
         /// <summary>The match's id.</summary>
         public string? MatchId { get; private set; }

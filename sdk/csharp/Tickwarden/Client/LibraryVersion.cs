@@ -8,7 +8,7 @@ namespace Tickwarden
     internal static class LibraryVersion
     {
         /// <summary><c>TW_VERSION</c> in tickwarden.h.</summary>
-        internal const string Wanted = "0.1.0";
+        internal const string Wanted = "0.2.0";
 
         internal static void Require()
         {

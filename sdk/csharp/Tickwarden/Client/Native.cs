@@ -39,6 +39,7 @@ namespace Tickwarden
             internal float PredictedFraction, CatchUpFraction;
             internal int FramesBehind, FramePeriodUs, Repairs, PausedBy, ResumesInMs;
             internal IntPtr MatchId, PredictionFault, Result;
+            internal byte IsStreamed;
         }
 
         internal struct Ending
@@ -66,9 +67,6 @@ namespace Tickwarden
 
         [DllImport(Library, CallingConvention = C)]
         internal static extern IntPtr tw_version();
-
-        [DllImport(Library, CallingConvention = C)]
-        internal static extern Result tw_is_streamed(ClientHandle client);
 
         [DllImport(Library, CallingConvention = C)]
         internal static extern Result tw_default_options(Options* options, nuint size);

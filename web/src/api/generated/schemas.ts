@@ -32,7 +32,7 @@ export interface components {
             loadout?: string;
             name?: string;
             /** @description In milliseconds, by region. They replace all that it has reported before. */
-            round_trips?: {
+            round_trips_ms?: {
                 [key: string]: number;
             };
             /** Format: int64 */
@@ -195,7 +195,7 @@ export interface components {
             /** @description The reports that it has made, without support's notes. */
             reports: components["schemas"]["PlayerReport"][];
             /** @description What it has reported for each region, in milliseconds. */
-            round_trips: {
+            round_trips_ms: {
                 [key: string]: number;
             };
             /** @description Its bans and mutes. */
@@ -244,6 +244,11 @@ export interface components {
             problems: string[];
             /** @description The webhooks that have yet to be acknowledged. */
             webhook_backlog: components["schemas"]["Backlog"];
+        };
+        /** @description The body of a kick or a surrender. */
+        ForfeitRequest: {
+            /** @description Whether to cancel the whole match if it is still loading. */
+            cancel_if_loading?: boolean;
         };
         /** @description Where a fork's first frames come from. */
         ForkPoint: {
@@ -771,7 +776,7 @@ export interface components {
             player: components["schemas"]["Player"];
             queue?: components["schemas"]["Waiting"];
             /** @description What it has reported for each region, in milliseconds. */
-            round_trips: {
+            round_trips_ms: {
                 [key: string]: number;
             };
             /** @description Changes when any of the rest does. */
@@ -851,15 +856,15 @@ export interface components {
         /** @description The time that an offline run had. */
         OfflineView: {
             /**
+             * Format: int64
+             * @description How long its frames take in real time.
+             */
+            game_time_ms: number;
+            /**
              * Format: double
              * @description The bound that the match set on its speed.
              */
             max_speed?: number;
-            /**
-             * Format: int64
-             * @description How long its frames take in real time.
-             */
-            played_ms: number;
             /**
              * Format: int64
              * @description From the match's creation to the upload, by the center's clock.
@@ -963,7 +968,7 @@ export interface components {
             /** Format: int64 */
             created_unix_ms: number;
             id: string;
-            match: string;
+            match_id: string;
             /** @description What support wrote on closing it. No player is shown this. */
             note: string;
             /** @description Whom it is about, by the name that it had in the match. */
@@ -1025,12 +1030,12 @@ export interface components {
              * Format: int64
              * @description The experience at which this level began.
              */
-            level_at: number;
+            level_experience: number;
             /**
              * Format: int64
              * @description The same for the next. Null at the highest.
              */
-            next_level_at?: number;
+            next_level_experience?: number;
         };
         /** @description A signature on a result, with all that it covers. Hashes, key and signature are in hex. */
         ProofView: {
@@ -1186,7 +1191,7 @@ export interface components {
         /** @description What a player says of another. */
         ReportRequest: {
             /** @description A match in which both had a seat. */
-            match: string;
+            match_id: string;
             /** @description The id of the other. */
             player: string;
             /** @description What happened. */
@@ -1525,11 +1530,6 @@ export interface components {
             /** Format: int64 */
             wins: number;
         };
-        /** @description The body of a request to give a seat up. */
-        Surrender: {
-            /** @description Whether to cancel the whole match if it is still loading. */
-            cancel_if_loading?: boolean;
-        };
         /**
          * @description How a result is reached.
          * @enum {string}
@@ -1627,6 +1627,7 @@ export type Export = components['schemas']['Export'];
 export type FailedRecheck = components['schemas']['FailedRecheck'];
 export type Field = components['schemas']['Field'];
 export type FleetStatus = components['schemas']['FleetStatus'];
+export type ForfeitRequest = components['schemas']['ForfeitRequest'];
 export type ForkPoint = components['schemas']['ForkPoint'];
 export type GameView = components['schemas']['GameView'];
 export type Games = components['schemas']['Games'];
@@ -1708,7 +1709,6 @@ export type Session = components['schemas']['Session'];
 export type SignIn = components['schemas']['SignIn'];
 export type SpectatorView = components['schemas']['SpectatorView'];
 export type Standing = components['schemas']['Standing'];
-export type Surrender = components['schemas']['Surrender'];
 export type Verify = components['schemas']['Verify'];
 export type Waiting = components['schemas']['Waiting'];
 export type WebhookBody = components['schemas']['WebhookBody'];

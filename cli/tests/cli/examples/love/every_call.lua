@@ -49,7 +49,7 @@ assert(second:report_progress(40) and first:ready())
 poll_until(function() return first:seat_status(1) and first:seat_status(1).loading_percent == 40 end)
 assert(first.status == "loading" and not first:seat_status(2) and second:ready())
 poll_until(function() return first.is_predicting and second.frame > 0 end)
-assert(first:is_streamed() and first:game().secret == 0 and not first:waiting() and not first:ending())
+assert(first.is_streamed and first:game().secret == 0 and not first:waiting() and not first:ending())
 assert(select(2, first:link_stats()) == "websocket" and first:input_budget().max_command_bytes == 1000)
 
 assert(first:send("a\0c") and first:set_input("de"))

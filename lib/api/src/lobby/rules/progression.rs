@@ -44,9 +44,9 @@ pub struct ExperienceRules {
     /// `{seat}` and `{team}` stand for the player's.
     pub summary: BTreeMap<String, f64>,
     /// No match gives more.
-    pub most: u32,
+    pub max_per_match: u32,
     /// A player who has played for less gets nothing, so that ending matches at once earns nothing.
-    pub shortest_s: u32,
+    pub min_played_s: u32,
     /// The share of all this that a private match gives.
     pub private_percent: u32,
 }
@@ -59,8 +59,8 @@ impl Default for ExperienceRules {
             draw: 70,
             loss: 40,
             summary,
-            most: 1000,
-            shortest_s: 60,
+            max_per_match: 1000,
+            min_played_s: 60,
             private_percent: 50,
         }
     }
@@ -68,11 +68,14 @@ impl Default for ExperienceRules {
 
 impl ExperienceRules {
     pub(super) fn validate(&self, at: &str) -> Result<(), Invalid> {
-        in_range(&format!("{at}.most"), Some(self.most), 0..=MOST_PER_MATCH)?;
+        in_range(&format!("{at}.max_per_match"), Some(self.max_per_match), 0..=MOST_PER_MATCH)?;
         in_range(&format!("{at}.private_percent"), Some(self.private_percent), 0..=100)?;
         for (name, amount) in [("win", self.win), ("draw", self.draw), ("loss", self.loss)] {
-            if amount > self.most {
-                let why = format!("is over `most`, which is {}; raise that too", self.most);
+            if amount > self.max_per_match {
+                let why = format!(
+                    "is over `max_per_match`, which is {}; raise that too",
+                    self.max_per_match
+                );
                 return Err(Invalid::at(format!("{at}.{name}"), why));
             }
         }
@@ -99,8 +102,8 @@ impl ProgressionRules {
         Progress {
             level: passed as u32 + 1,
             experience,
-            level_at: self.levels[..passed].last().copied().unwrap_or(0),
-            next_level_at: self.levels.get(passed).copied(),
+            level_experience: self.levels[..passed].last().copied().unwrap_or(0),
+            next_level_experience: self.levels.get(passed).copied(),
         }
     }
 

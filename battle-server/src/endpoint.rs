@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use tickwarden_link::{ConnectionId, Opened, RateLimiter, Rejected, Time};
+use tickwarden_link::{ConnectionId, Opened, RateLimiter, Rejected, Time, prefetch};
 use tickwarden_proto::limits::{CONNECTION_RATE, DOWNLOAD_LINGER, PACKET_RATE, SILENCE_TIMEOUT};
 use tickwarden_proto::wire::dismissed::Reason;
 use tickwarden_proto::wire::notice::Kind;
@@ -77,6 +77,18 @@ impl RoomEndpoint {
             game: None,
             game_order: None,
         }
+    }
+
+    /// See [`Room::prefetch_parts`].
+    pub(crate) fn prefetch_parts(&self) {
+        prefetch(&self.links[..]);
+        prefetch(&self.seats[..]);
+        self.room.prefetch_parts();
+    }
+
+    pub(crate) fn prefetch_buffers(&self) {
+        self.links.iter().for_each(|link| link.connection.prefetch());
+        self.room.prefetch_buffers();
     }
 
     pub(crate) fn access(&self, seat: Seat) -> Option<&SeatAccess> {

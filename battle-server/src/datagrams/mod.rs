@@ -82,12 +82,12 @@ fn empty_slots() -> Box<[Slot]> {
 pub struct Reader<C = Best> {
     calls: C,
     slots: Box<[Slot]>,
-    has_more: bool,
+    count: usize,
 }
 
 impl<C: Calls> Default for Reader<C> {
     fn default() -> Self {
-        Self { calls: C::default(), slots: empty_slots(), has_more: false }
+        Self { calls: C::default(), slots: empty_slots(), count: 0 }
     }
 }
 
@@ -97,14 +97,18 @@ impl<C: Calls> Reader<C> {
         &'a mut self,
         socket: &UdpSocket,
     ) -> impl ExactSizeIterator<Item = (Address, &'a mut [u8])> + use<'a, C> {
-        let count = self.calls.receive(socket, &mut self.slots);
-        self.has_more = count == BATCH;
-        self.slots[..count].iter_mut().map(|slot| (slot.peer, &mut slot.bytes[..slot.len]))
+        self.count = self.calls.receive(socket, &mut self.slots);
+        self.batch()
+    }
+
+    /// The last batch again.
+    pub fn batch(&mut self) -> impl ExactSizeIterator<Item = (Address, &mut [u8])> + use<'_, C> {
+        self.slots[..self.count].iter_mut().map(|slot| (slot.peer, &mut slot.bytes[..slot.len]))
     }
 
     /// Whether the last batch was full, so that more may be waiting.
     pub fn has_more(&self) -> bool {
-        self.has_more
+        self.count == BATCH
     }
 }
 

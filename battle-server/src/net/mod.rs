@@ -208,7 +208,9 @@ fn take_datagrams(
         let now = clock();
         shard.advance(now, sockets);
         sockets.udp.flush();
-        for (from, packet) in sockets.udp.read(reader) {
+        sockets.udp.read(reader);
+        shard.expect(reader.batch().map(|(_, packet)| &*packet));
+        for (from, packet) in reader.batch() {
             shard.receive(now, Peer::Datagram(from), packet, sockets);
         }
         if !reader.has_more() {

@@ -52,19 +52,14 @@ impl Udp {
         }
     }
 
-    /// One batch of what has arrived.
-    pub(super) fn read<'a>(
-        &mut self,
-        reader: &'a mut Reader,
-    ) -> impl Iterator<Item = (Address, &'a mut [u8])> + use<'a> {
+    /// Gives `reader` one batch of what has arrived.
+    pub(super) fn read(&mut self, reader: &mut Reader) {
         // Whatever comes later wakes the shard again, and a full batch is followed up anyway.
         if let Some(watched) = &self.watched {
             let _ =
                 watched.try_io(Interest::READABLE, || Err::<(), _>(ErrorKind::WouldBlock.into()));
         }
-        let batch = reader.read(&self.socket);
-        self.datagrams += batch.len();
-        batch
+        self.datagrams += reader.read(&self.socket).len();
     }
 
     /// It leaves with the next [`Udp::flush`] at the latest.

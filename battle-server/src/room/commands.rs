@@ -4,6 +4,7 @@
 
 use std::collections::VecDeque;
 
+use tickwarden_link::prefetch;
 use tickwarden_proto::borrowed::Command;
 use tickwarden_proto::input::{Budget, cost};
 use tickwarden_proto::limits::{
@@ -53,6 +54,11 @@ struct Waiting {
 }
 
 impl CommandQueue {
+    pub(super) fn prefetch(&self) {
+        prefetch(self.waiting.as_slices().0);
+        prefetch(&self.payloads[..]);
+    }
+
     pub(super) fn new(budget: Budget) -> Self {
         let (next_number, waiting, payloads, tail, refused, past_refusals, counters) =
             Default::default();

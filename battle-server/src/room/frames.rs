@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwarden_link::Time;
+use tickwarden_link::{Time, prefetch};
 use tickwarden_proto::input::frame_capacity;
 use tickwarden_proto::wire::notice::Kind;
 use tickwarden_proto::wire::refused::Reason;
@@ -12,6 +12,21 @@ use super::commands::FrameClock;
 use super::{Output, Phase, Presence, Room};
 
 impl Room {
+    /// What a frame uses that the room itself points to.
+    pub(crate) fn prefetch_parts(&self) {
+        prefetch(&self.seats[..]);
+        prefetch(&*self.backend);
+        prefetch(&self.header.setup.seats[..]);
+        self.scratch.iter().for_each(|it| prefetch(&it[..]));
+        self.hashes.prefetch();
+    }
+
+    /// What those parts point to.
+    pub(crate) fn prefetch_buffers(&self) {
+        self.log.prefetch();
+        self.seats.iter().for_each(|seat| seat.commands.prefetch());
+    }
+
     /// Worked out from the start each time, so that rounding never adds up.
     pub(super) fn next_frame_at(&self, started: Time) -> Time {
         let here = self.log.last_frame().next().0 - self.moves.last().map_or(0, |last| last.frame);

@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 
+use tickwarden_link::prefetch;
 use tickwarden_proto::limits::{HASH_WINDOW_FRAMES, MAX_REPEATED_SPLITS};
 use tickwarden_proto::replay::HashReport;
 use tickwarden_proto::{FrameNo, Header, Seat, SeatSet, StateHash};
@@ -68,6 +69,11 @@ impl Tally {
 }
 
 impl HashComparison {
+    pub(super) fn prefetch(&self) {
+        prefetch(self.window.as_slices().0);
+        prefetch(&self.seats[..]);
+    }
+
     pub(super) fn new(header: &Header) -> Self {
         let hash_every = header.rules.hash_every;
         Self {

@@ -16,6 +16,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::rc::Rc;
 
+use tickwarden_link::prefetch;
 use tickwarden_proto::limits::{MAX_POOLED_BLOCKS, MAX_SHARD_LOG_BYTES, ROOM_LOG_MEMORY_BYTES};
 use tickwarden_proto::{FrameNo, LogKey, log};
 
@@ -27,6 +28,7 @@ pub(crate) use reader::{LogReader, ReadError};
 use tags::Tags;
 
 const BLOCK_BYTES: usize = 4096;
+const USUAL_FRAME_BYTES: usize = 100;
 /// The offset of every so-manyth frame is kept, and the others are found by walking from there.
 const INDEX_STRIDE: u32 = 64;
 /// A page is the fewest whole frames that make up this much.
@@ -109,6 +111,16 @@ impl RoomLog {
         let mut log = Self::new(pool);
         log.tags = key.map(Tags::new);
         log
+    }
+
+    /// The places that the next frame is written to.
+    pub(crate) fn prefetch(&self) {
+        self.tags.iter().for_each(Tags::prefetch);
+        let (block, at) = self.locate(self.len);
+        self.blocks
+            .get(block)
+            .into_iter()
+            .for_each(|block| prefetch(&block[at..BLOCK_BYTES.min(at + USUAL_FRAME_BYTES)]));
     }
 
     pub(crate) fn last_frame(&self) -> FrameNo {

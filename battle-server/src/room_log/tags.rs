@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use tickwarden_link::prefetch;
 use tickwarden_proto::limits::MAX_KEPT_TAGS;
 use tickwarden_proto::{Epoch, FrameNo, FrameTag, LogDigest, LogKey};
 
@@ -19,6 +20,10 @@ pub(crate) struct Tags {
 }
 
 impl Tags {
+    pub(super) fn prefetch(&self) {
+        self.recent.back().into_iter().for_each(prefetch);
+    }
+
     pub(super) fn new(key: LogKey) -> Self {
         let (digest, recent) = Default::default();
         Self { key, digest, epoch: Some(Epoch(0)), recent }

@@ -3,10 +3,12 @@
 
 mod contact;
 mod games;
+mod prefetch;
 mod report;
 mod requests;
 
 use std::cmp::Reverse;
+use std::collections::binary_heap::PeekMut;
 use std::collections::{BinaryHeap, HashMap};
 use std::time::Duration;
 
@@ -281,13 +283,18 @@ impl Shard {
     /// Wakes every room that is due.
     pub fn advance(&mut self, now: Time, network: &mut impl Network) {
         self.order_check_ins_if_due(now, network);
-        while let Some(&Reverse((at, id))) = self.timers.peek().filter(|timer| timer.0.0 <= now) {
-            self.timers.pop();
-            if let Some((_, wake_at)) =
-                self.endpoints.get_mut(&id).filter(|(_, wake_at)| *wake_at == Some(at))
-            {
-                *wake_at = None;
-                self.service(now, id, network);
+        while self.timers.peek().is_some_and(|timer| timer.0.0 <= now) {
+            let due: [_; prefetch::ROOMS_AT_ONCE] = std::array::from_fn(|_| {
+                self.timers.peek_mut().filter(|timer| timer.0.0 <= now).map(|it| PeekMut::pop(it).0)
+            });
+            self.prefetch(due.iter().flatten().map(|(_, id)| id));
+            for (at, id) in due.into_iter().flatten() {
+                if let Some((_, wake_at)) =
+                    self.endpoints.get_mut(&id).filter(|(_, wake_at)| *wake_at == Some(at))
+                {
+                    *wake_at = None;
+                    self.service(now, id, network);
+                }
             }
         }
     }

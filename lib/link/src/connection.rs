@@ -142,6 +142,12 @@ impl Connection {
         self.seal.id
     }
 
+    /// [Prefetches](crate::prefetch) the buffers that each packet uses.
+    pub fn prefetch(&self) {
+        self.inboxes.iter().for_each(Inbox::prefetch);
+        self.play.prefetch();
+    }
+
     /// How its path behaves.
     pub fn quality(&self) -> Quality {
         Quality {

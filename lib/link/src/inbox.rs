@@ -28,6 +28,10 @@ pub(crate) struct Inbox {
 }
 
 impl Inbox {
+    pub(crate) fn prefetch(&self) {
+        crate::prefetch(&self.buffer[..]);
+    }
+
     /// Adds a piece. One that does not fit is dropped, and so is never acknowledged.
     pub(crate) fn insert(&mut self, offset: u32, bytes: &[u8]) {
         self.discard_read();

@@ -42,6 +42,10 @@ impl Piece {
 }
 
 impl Outbox {
+    pub(crate) fn prefetch(&self) {
+        crate::prefetch(self.unacked.as_slices().0);
+    }
+
     /// Returns false if the peer acknowledges what was never sent.
     pub(crate) fn acknowledge(&mut self, ack: &Ack<'_>) -> bool {
         if ack.through > self.sent {

@@ -36,8 +36,8 @@ pub(crate) enum Side {
 pub(crate) struct Seal {
     pub(crate) id: ConnectionId,
     pub(crate) side: Side,
-    sending: LessSafeKey,
-    receiving: LessSafeKey,
+    sending: Key,
+    receiving: Key,
     sent: u32,
     pub(crate) window: ReplayWindow,
 }
@@ -65,8 +65,11 @@ impl Seal {
         packet.extend(counter.to_le_bytes());
         write(packet);
         let (header, payload) = packet.split_at_mut(HEADER_BYTES);
-        let tag =
-            self.sending.seal_in_place_separate_tag(nonce(counter), Aad::from(header), payload);
+        let tag = self.sending.expand().seal_in_place_separate_tag(
+            nonce(counter),
+            Aad::from(header),
+            payload,
+        );
         packet.extend(tag.expect("a packet is far below the cipher's limit").as_ref());
         debug_assert!(packet.len() <= MAX_PACKET_BYTES);
         true
@@ -84,15 +87,28 @@ impl Seal {
         if self.window.has_seen(counter) {
             return Err(Rejected::Replayed);
         }
-        let payload = self.receiving.open_in_place(nonce(counter), Aad::from(header), sealed);
+        let payload =
+            self.receiving.expand().open_in_place(nonce(counter), Aad::from(header), sealed);
         Ok((payload.map_err(|_| Rejected::Unauthentic)?, self.window.record(counter)))
     }
 }
 
-fn key(master: &Prk, label: &[u8]) -> LessSafeKey {
-    let info = [label];
-    let material = master.expand(&info, &CHACHA20_POLY1305).expect("32 bytes is a legal length");
-    LessSafeKey::new(UnboundKey::from(material))
+/// The cipher's own type for a key is 17 times this size, and takes next to no time to make.
+struct Key([u8; 32]);
+
+impl Key {
+    fn expand(&self) -> LessSafeKey {
+        LessSafeKey::new(
+            UnboundKey::new(&CHACHA20_POLY1305, &self.0).expect("32 bytes is its length"),
+        )
+    }
+}
+
+fn key(master: &Prk, label: &[u8]) -> Key {
+    let (info, mut key) = ([label], [0; 32]);
+    let filled = master.expand(&info, &CHACHA20_POLY1305).and_then(|it| it.fill(&mut key));
+    filled.expect("32 bytes is a legal length");
+    Key(key)
 }
 
 fn nonce(counter: u32) -> Nonce {

@@ -39,6 +39,11 @@ fn use_lobby(fleet: &Fleet) -> Value {
     let shown = || fleet.ask(sessions[0], &format!("GET /v1/lobby/matches/{id}"));
     wait_until("it is rated", || shown()["state"] == "finished");
     drop(bots);
+    let other = guests[1]["player"]["id"].as_str().unwrap();
+    let report = json!({"player": other, "match_id": id, "topic": "griefing", "text": "Left"});
+    fleet.ask(sessions[0], &format!("POST /v1/lobby/reports {report}"));
+    fleet.ask(sessions[0], r#"POST /v1/lobby/guilds {"name": "Night Owls"}"#);
+    fleet.ask("api-secret", &format!(r#"PUT /v1/players/{other}/mute {{"reason": "Spam"}}"#));
     let me = fleet.ask(sessions[0], "POST /v1/lobby/party");
     json!({
         "session": sessions[0],
@@ -47,6 +52,33 @@ fn use_lobby(fleet: &Fleet) -> Value {
         "match": shown(),
         "leaderboard": fleet.ask(sessions[0], "GET /v1/lobby/leaderboards/1v1"),
     })
+}
+
+/// Finishes a match with an asset and a backend's event, a fork of it, and an offline run. Gives the
+/// paths that show them.
+fn use_backend(fleet: &Fleet) -> Vec<String> {
+    let ask = |request: &str| fleet.ask("api-secret", request);
+    let start = |id: &str, extra| {
+        let tickets = column(&ask(&format!("PUT /v1/matches/{id} {}", body(extra))), "ticket");
+        let tickets = tickets.as_array().unwrap().iter().filter(|it| it.is_string());
+        start_bots(fleet, tickets.cloned().collect(), "")
+    };
+    let asset = hex::encode(tickwarden_proto::sha256(b"a map"));
+    ask(&format!("PUT /v1/assets/{asset} a map"));
+    let bots = start("event", json!({"assets": [asset]}));
+    fleet.wait_for("event", MatchState::Running);
+    ask(r#"POST /v1/matches/event/events {"id": "e1", "seat": 1, "data": {"gold": 500}}"#);
+    finish(bots);
+    fleet.result("event");
+    finish(start("fork", json!({"from": {"match": "event", "frame": FRAMES - 30}})));
+    let seats = json!([{"player": "a", "team": 0}, {"bot": true, "team": 1}]);
+    finish(start("offline", json!({"netcode": "offline", "seats": seats})));
+    let mut paths = vec![format!("assets/{asset}")];
+    for id in ["event", "fork", "offline"] {
+        fleet.result(id);
+        paths.extend(["", "/report", "/replay"].map(|part| format!("matches/{id}{part}")));
+    }
+    paths
 }
 
 #[test]
@@ -77,6 +109,7 @@ fn record_this_release() {
     assert_eq!(fleet.run("match recheck proven").code, 0);
     ask(&put("cancelled", json!({"game": "copy@1"})));
     ask("POST /v1/matches/cancelled/cancel");
+    let backend_paths = use_backend(&fleet);
     let lobby = use_lobby(&fleet);
     save("lobby.json", &lobby);
 
@@ -108,7 +141,8 @@ fn record_this_release() {
         "matches/proven/revisions/1/replay",
         "matches/proven/replay",
     ];
-    let requests = paths.map(|path| format!("GET /v1/{path}")).into_iter().chain([proven]);
+    let paths = paths.into_iter().chain(backend_paths.iter().map(String::as_str));
+    let requests = paths.map(|path| format!("GET /v1/{path}")).chain([proven]);
     save("answers.json", &requests.map(|request| (request.clone(), ask(&request))).collect());
     let ids: Vec<_> = fleet
         .api()

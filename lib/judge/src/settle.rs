@@ -23,9 +23,9 @@ pub fn settle(replay: &Replay) -> Option<MatchResult> {
         replay.claims.iter().rfind(|claim| claim.seat == seat && frames.contains(&claim.frame))
     };
     let counted: Vec<&Claim> = votes.voters.iter().filter_map(latest).collect();
-    // Whoever surrenders has conceded: its claim may back another's, but cannot stand against it.
+    // Whoever surrenders or is kicked is out: its claim may back another's, but cannot stand against it.
     let is_conceding = policy == Policy::Never && replay.header.wire.judging_version >= 2;
-    let conceded = if is_conceding { whole.surrendered() } else { SeatSet::EMPTY };
+    let conceded = if is_conceding { whole.surrendered_or_kicked() } else { SeatSet::EMPTY };
     let standing = || counted.iter().filter(|claim| !conceded.contains(claim.seat));
     let heard = counted.iter().copied().filter(|claim| {
         standing().next().is_none() || standing().any(|other| other.agrees_with(claim))
@@ -102,12 +102,13 @@ impl LeadingClaim<'_> {
             .then_some(Basis::Majority)
     }
 
-    /// A seat that surrendered has no say. Nor has one that forfeited by absence, unless it claimed
+    /// A seat that surrendered or was kicked has no say. Nor has one that forfeited by absence, unless it claimed
     /// or played on past this ending: it may be the honest one, and have left for that reason.
     fn is_unanimous(&self) -> bool {
         let later_hashes = self.replay.hashes.iter().filter(|it| it.frame > self.claim.frame);
         let played_on = later_hashes.fold(SeatSet::EMPTY, |seats, report| seats | report.seats);
-        let electorate = (self.unforfeited_or_claiming() | played_on) - self.whole.surrendered();
+        let electorate =
+            (self.unforfeited_or_claiming() | played_on) - self.whole.surrendered_or_kicked();
         (electorate & self.seated_in_time()) - self.backers == SeatSet::EMPTY
     }
 

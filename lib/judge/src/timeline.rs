@@ -27,12 +27,12 @@ impl Timeline {
         self.tenures.iter().rfind(|tenure| tenure.seat == seat)
     }
 
-    /// The seats whose last players have surrendered.
-    pub(crate) fn surrendered(&self) -> SeatSet {
-        let has_surrendered = |&seat: &Seat| {
+    /// It looks only at the last player of each seat.
+    pub(crate) fn surrendered_or_kicked(&self) -> SeatSet {
+        let is_out = |&seat: &Seat| {
             let forfeit = self.tenure_of(seat).and_then(|tenure| tenure.forfeit);
-            matches!(forfeit, Some((_, ForfeitCause::Surrendered)))
+            matches!(forfeit, Some((_, ForfeitCause::Surrendered | ForfeitCause::Operator)))
         };
-        SeatSet(u32::MAX).iter().filter(has_surrendered).collect()
+        SeatSet(u32::MAX).iter().filter(is_out).collect()
     }
 }

@@ -88,6 +88,9 @@ pub struct TwClientState {
     pub is_streamed: bool,
 }
 
+/// The size of the state in the header of release 0.1.
+const FIRST_STATE_BYTES: usize = std::mem::offset_of!(TwClientState, is_streamed);
+
 /// Reads what has arrived, has the game run the frames that are due, sends what waits, and fills in
 /// `state`, even if the client has failed. It never blocks. Call it once per display frame; after
 /// three seconds without a poll the seat counts as away.
@@ -99,7 +102,7 @@ pub unsafe extern "C" fn tw_poll(
 ) -> TwResult {
     unsafe {
         with(client, |handle| {
-            let out = Out::new(state, size, "state")?;
+            let out = Out::of_grown(state, (size, FIRST_STATE_BYTES), "state")?;
             let polled = match &mut handle.role {
                 Role::Player(client) => client.poll(),
                 Role::Spectator(spectator) => spectator.poll(),

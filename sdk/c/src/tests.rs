@@ -88,6 +88,29 @@ fn a_call_from_within_a_call_is_refused() {
     }
 }
 
+/// A release that grows a struct adds its size here.
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn a_struct_may_have_the_size_that_any_release_s_header_gave_it() {
+    let (_, client, _socket) = connect(c"g@1", None);
+    let takes = |sizes: &[usize], call: &dyn Fn(*mut u8, usize) -> TwResult| {
+        for &size in sizes {
+            let mut bytes = [0xaa; 256];
+            assert_ne!(call(bytes.as_mut_ptr(), size), TwResult::Misuse, "{}", error());
+            assert!(bytes[size..].iter().all(|&byte| byte == 0xaa));
+        }
+    };
+    takes(&[80, 88], &|to, size| unsafe { tw_poll(client, to.cast(), size) });
+    takes(&[40], &|to, size| unsafe { tw_next_event(client, to.cast(), size) });
+    takes(&[40], &|to, size| unsafe { tw_ending(client, to.cast(), size) });
+    takes(&[56], &|to, size| unsafe { tw_link_stats(client, to.cast(), size) });
+    takes(&[20], &|to, size| unsafe { tw_seat_status(client, 0, to.cast(), size) });
+    takes(&[40, 56], &|to, size| unsafe { tw_default_options(to.cast(), size) });
+    takes(&[12], &|to, size| unsafe { tw_waiting(client, to.cast(), size) });
+    takes(&[16], &|to, size| unsafe { tw_input_budget(client, to.cast(), size) });
+    assert_eq!(unsafe { tw_free(client) }, TwResult::Ok);
+}
+
 #[test]
 fn bad_arguments_are_named() {
     let (_, client, _socket) = connect(c"g@1", None);

@@ -211,13 +211,18 @@ fn under_never_whoever_forfeits_without_a_claim_cannot_void_the_others_win() {
 }
 
 #[test]
-fn under_never_a_false_claim_neither_voids_a_surrender_nor_wins_by_outlasting_the_other() {
-    let surrender = Entry::Forfeited { seat: Seat(0), cause: ForfeitCause::Surrendered };
+fn under_never_a_false_claim_neither_voids_a_surrender_or_a_kick_nor_wins_by_outlasting_the_other()
+{
     let end = Entry::End { cause: EndCause::Forfeit };
     let brief = |case: Case| case.by_version(tickwarden_judge::VERSION).brief(Policy::Never, None);
-    for frame in [5, 30] {
+    for (frame, cause) in [
+        (5, ForfeitCause::Surrendered),
+        (30, ForfeitCause::Surrendered),
+        (5, ForfeitCause::Operator),
+    ] {
+        let left = Entry::Forfeited { seat: Seat(0), cause };
         let lie = Case::new(&[0, 1]).claim(0, frame, StateHash([7; 16]), &[1, 2]);
-        let conceded = brief(lie.honest(0b10).event(30, surrender).event(30, end));
+        let conceded = brief(lie.honest(0b10).event(30, left).event(30, end));
         assert!(conceded.starts_with("team 1 by forfeit, unanimous"), "{conceded}");
     }
     let lie = Case::new(&[0, 1]).claim(0, 5, StateHash([7; 16]), &[1, 2]).hash(15, TRUE, 0b10);

@@ -16,6 +16,9 @@ impl Room {
         let is_withdrawn = orders.is_cancelled && orders.route.is_none();
         if is_withdrawn && self.has_players() {
             return self.recall(RecallCause::Doubt);
+        } else if is_withdrawn && !self.moves.is_empty() {
+            // It means this server's late answer to the match's first offer, and not the room that has moved here since.
+            return;
         }
         // A store that has gone back gives older orders, which take nothing back.
         if orders.is_cancelled || orders.serial >= self.orders.serial {

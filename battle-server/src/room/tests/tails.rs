@@ -66,6 +66,15 @@ impl Fixture {
 }
 
 #[test]
+fn the_withdrawal_of_a_match_s_first_offer_leaves_the_room_that_has_moved_here_alone() {
+    let (stored, whole) = lost(with_commands);
+    let mut new = moved(&stored, 0, 0);
+    new.input(Input::Orders(wire::Orders { is_cancelled: true, ..Default::default() }));
+    [0, 1].into_iter().for_each(|seat| new.hand_in(seat, tail(&whole, 0, 30)));
+    assert_eq!((new.room.is_open(), new.goes_on_after(0)), (true, Some(30)));
+}
+
+#[test]
 fn the_longest_true_tail_wins_whoever_comes_first_and_its_commands_are_not_taken_again() {
     let (stored, whole) = lost(with_commands);
     for lasts in [[30, 12], [12, 30]] {

@@ -6,6 +6,7 @@ pub(crate) mod removal;
 pub(crate) mod replay_files;
 pub(crate) mod report;
 pub(crate) mod results;
+pub(crate) mod sealing;
 
 pub(crate) use keys::SigningKeyRecord;
 pub(crate) use replay_files::{ReplayFile, Trash};

@@ -138,11 +138,7 @@ fn add_revision(
     let ended = found.as_ref().and_then(Match::ended).cloned().unwrap_or_else(first);
     let mut revisions = found.map_or(Vec::new(), |found| found.revisions().to_vec());
     revisions.retain(|other| other.proof.revision != revision.proof.revision);
-    tx.put(&ReplayFile {
-        match_id: header.match_id.clone(),
-        name: revision.replay.clone(),
-        pointer: None,
-    });
+    tx.put(&ReplayFile::new(&header.match_id, &revision.replay));
     revisions.push(revision);
     revisions.sort_by_key(|revision| revision.proof.revision);
     let record = Match {

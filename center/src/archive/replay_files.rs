@@ -29,6 +29,15 @@ pub(crate) struct ReplayFile {
     /// The key of the pointer that may have been written to it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) pointer: Option<String>,
+    /// The JSON of its result, if it has a pointer and is no revision's yet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) drafted_result: Option<String>,
+}
+
+impl ReplayFile {
+    pub(crate) fn new(match_id: &str, name: &str) -> Self {
+        Self { match_id: match_id.into(), name: name.into(), pointer: None, drafted_result: None }
+    }
 }
 
 impl Record for ReplayFile {
@@ -91,6 +100,11 @@ pub(crate) fn discard_all(
 /// Those that lost a race, so that no rebuild takes one for the result.
 pub(crate) fn discard_drafts(tx: &mut Transaction<'_>, now: UnixMs, record: &Match) -> Result<()> {
     let kept: Vec<_> = record.revisions().iter().map(|revision| &revision.replay[..]).collect();
+    for file in tx.page(&of(&record.id))?.records {
+        if file.drafted_result.is_some() && kept.contains(&&file.name[..]) {
+            tx.put(&ReplayFile { drafted_result: None, ..file });
+        }
+    }
     discard(tx, now + LATEST_WRITE, &record.id, &kept).map(drop)
 }
 

@@ -1,16 +1,15 @@
-//! Seals each result into a signed replay. A match keeps every result that it has had.
+//! A match's log and its results. It keeps every result that it has had.
 
-use tickwarden_api::{MatchView, ProofView};
-use tickwarden_judge::MatchResult;
+use tickwarden_api::MatchView;
 use tickwarden_proto::replay::{self, Replay};
 use tickwarden_service::{Error, Result};
-use tickwarden_store::{Download, Files, LogCursor, Query, StoreError, Transaction, UnixMs};
+use tickwarden_store::{Download, LogCursor, StoreError, Transaction, UnixMs};
 
-use super::{ReplayFile, keys, rebuild};
+use super::sealing::recover;
 use crate::core::Core;
 use crate::fleet;
 use crate::matches::view::{self, Tickets};
-use crate::matches::{Event, Loaded, Match, Play, Recheck, Revision};
+use crate::matches::{Event, Loaded, Match, Recheck, Revision};
 
 /// A match's header and all that the live log has of it, with how many chunks that is.
 pub(crate) fn live_log(tx: &Transaction<'_>, loaded: &Loaded) -> Result<(Vec<u8>, u32)> {
@@ -28,7 +27,7 @@ pub(crate) fn log(core: &Core, loaded: &Loaded) -> Result<Vec<u8>> {
     log_in(core, &core.store.read(), loaded)
 }
 
-fn log_in(
+pub(super) fn log_in(
     core: &Core,
     tx: &Transaction<'_>,
     loaded @ Loaded { record, .. }: &Loaded,
@@ -56,7 +55,7 @@ fn log_in(
     Ok(file)
 }
 
-fn deleted(record: &Match) -> Error {
+pub(super) fn deleted(record: &Match) -> Error {
     Error::NotFound(format!("match {} has just been deleted", record.id))
 }
 
@@ -95,103 +94,6 @@ pub(crate) fn read_to_judge(record: &Match, file: &[u8]) -> Result<Replay> {
             record.id
         ))),
     }
-}
-
-/// Writes the replay for the result that `judge` gives, if it gives one. The file is safe before
-/// any revision points to it. `also` is part of the commit that comes before the writing.
-pub(crate) fn seal(
-    core: &Core,
-    now: UnixMs,
-    loaded @ Loaded { record, .. }: &Loaded,
-    judge: impl FnOnce(&Replay) -> Option<MatchResult>,
-    also: impl Fn(&mut Transaction<'_>) -> Result<()>,
-) -> Result<Option<Revision>> {
-    let (revision, file) = match find_announced(core, now, record)? {
-        Some(announced) => (announced, None),
-        None => match sign(core, now, loaded, judge)? {
-            Some((revision, file)) => (revision, Some(file)),
-            None => return Ok(None),
-        },
-    };
-    core.store.write(|tx| {
-        also(tx)?;
-        let stored = tx.get::<Match>(&record.id)?.filter(|it| it.room_id == record.room_id);
-        if stored.ok_or_else(|| deleted(record))?.revisions().len() != record.revisions().len() {
-            return Err(Error::Conflict("another center has just done this".into()));
-        }
-        note_file(tx, record, &revision);
-        Ok(())
-    })?;
-    if let Some(file) = file {
-        core.store.replays.add(&file)?;
-        let key = pointer_key(record);
-        core.store.pointers.iter().try_for_each(|it| it.put(&key, &revision.replay))?;
-    }
-    Ok(Some(revision))
-}
-
-fn next_revision(record: &Match) -> u32 {
-    record.revisions().last().map_or(1, |last| last.proof.revision + 1)
-}
-
-fn sign(
-    core: &Core,
-    now: UnixMs,
-    loaded @ Loaded { record, .. }: &Loaded,
-    judge: impl FnOnce(&Replay) -> Option<MatchResult>,
-) -> Result<Option<(Revision, Vec<u8>)>> {
-    let view = core.store.read();
-    view.prefetch([keys::all().query(), Query::logs([&record.room_id.0])])?;
-    let mut file = log_in(core, &view, loaded)?;
-    let replay = read_to_judge(record, &file)?;
-    let Some(result) = judge(&replay) else { return Ok(None) };
-    let result = serde_json::to_string(&result).expect("a result is plain data");
-    let (key, revision) = (keys::current(core, &view, now)?, next_revision(record));
-    let proof = replay::seal(&mut file, &replay.header, revision, result.as_bytes(), &key);
-    let (replay, proof) = (Files::name_of(&file), ProofView::new(&proof, result));
-    Ok(Some((Revision { judged_at: now, replay, proof }, file)))
-}
-
-/// That of the match's next revision.
-fn pointer_key(record: &Match) -> String {
-    format!("{}-{}", hex::encode(record.room_id.0), next_revision(record))
-}
-
-fn note_file(tx: &mut Transaction<'_>, record: &Match, revision: &Revision) {
-    let pointer = tx.store().pointers.as_ref().map(|_| pointer_key(record));
-    tx.put(&ReplayFile { match_id: record.id.clone(), name: revision.replay.clone(), pointer });
-}
-
-/// The match's next revision, if that has been sealed already. It may have been announced and then lost
-/// with the database's last commits, so it stands whatever a new judging would give.
-fn find_announced(core: &Core, now: UnixMs, record: &Match) -> Result<Option<Revision>> {
-    let Some(pointers) = &core.store.pointers else { return Ok(None) };
-    let Some(name) = pointers.get(&pointer_key(record))? else { return Ok(None) };
-    match rebuild::read(&core.store, now, name) {
-        Ok((replay, revision)) => {
-            let is_own = replay.header.wire.match_id == record.id;
-            Ok(Some(revision).filter(|it| is_own && it.proof.revision == next_revision(record)))
-        }
-        Err(StoreError::Damaged(_)) => Ok(None),
-        Err(error) => Err(error.into()),
-    }
-}
-
-/// Gives a match the result that was announced for it, and returns whether there was one. This is for a
-/// match that would never be sealed: it has no frame of its own stored, or would be left suspended.
-pub(crate) fn recover(
-    core: &Core,
-    tx: &mut Transaction<'_>,
-    now: UnixMs,
-    loaded: &mut Loaded,
-) -> Result<bool> {
-    let play =
-        Play { head: loaded.log_end(tx)?, ..loaded.record.play().cloned().unwrap_or_default() };
-    let is_to_be_sealed = play.has_started() && !play.outlasts_its_room();
-    let announced = if is_to_be_sealed { None } else { find_announced(core, now, &loaded.record)? };
-    let Some(revision) = announced else { return Ok(false) };
-    note_file(tx, &loaded.record, &revision);
-    loaded.apply(core, tx, now, Event::Recovered(revision)).map(|()| true)
 }
 
 /// Ends a match whose room will send no more.

@@ -5,7 +5,7 @@ use tickwarden_proto::limits::JOB_LEASE;
 use tickwarden_service::{Error, Result};
 use tickwarden_store::{Claim, QueueItem, Queued, Table, UnixMs};
 
-use crate::archive::{replay_files, results};
+use crate::archive::{replay_files, sealing};
 use crate::core::Core;
 use crate::matches::{Event, Loaded, Stage};
 
@@ -39,7 +39,7 @@ pub(crate) fn count(
     let counted = Loaded::find_if_readable(&core.store.read(), id)?.filter(is_due);
     let sealed = counted
         .as_ref()
-        .map(|it| results::seal(core, now, it, tickwarden_judge::settle, |_| Ok(())));
+        .map(|it| sealing::seal(core, now, it, tickwarden_judge::settle, |_| Ok(())));
     let revision = match sealed.transpose() {
         // Another center has just done it.
         Err(Error::Conflict(_)) => return Ok(()),

@@ -13,7 +13,7 @@ use tickwarden_store::{Queued, Transaction, UnixMs};
 
 use super::job::{self, Job, Purpose};
 use super::leases;
-use crate::archive::results;
+use crate::archive::{replay_files, results, sealing};
 use crate::core::Core;
 use crate::fleet;
 use crate::matches::{Event, Loaded, Match, Rejection};
@@ -184,13 +184,17 @@ fn decide(
             "a match cannot be judged"
         );
     }
+    let prefetch = |tx: &Transaction<'_>| {
+        let files = replay_files::of(&lease.match_id).query();
+        tx.prefetch(leases::queries([lease].into_iter()).into_iter().chain([files]))
+    };
     // Writing the replay can outlast a lease, and the job must not go round meanwhile.
     let hold = |tx: &mut Transaction<'_>| {
-        tx.prefetch(leases::queries([lease].into_iter()))?;
+        prefetch(tx)?;
         leases::extend(tx, now, lease, HTTP_TIMEOUT + 2 * JOB_LEASE)
     };
     let judge = |replay: &_| Some(tickwarden_judge::decide(replay, verdict));
-    let revision = match results::seal(core, now, loaded, judge, hold) {
+    let revision = match sealing::seal(core, now, loaded, judge, hold) {
         Ok(revision) => revision.expect("a verdict always gives a result"),
         Err(error) => {
             // If the store will recover, the match must not be given up: the referee did its part.
@@ -203,8 +207,7 @@ fn decide(
         }
     };
     core.store.write(|tx| {
-        let files = crate::archive::replay_files::of(&lease.match_id).query();
-        tx.prefetch(leases::queries([lease].into_iter()).into_iter().chain([files]))?;
+        prefetch(tx)?;
         let (_, mut loaded) = leases::held_match(tx, lease)?;
         let explanations = verdict.explanations.iter();
         explanations.for_each(|it| messages::put::<Explanations>(tx, &lease.match_id, it.clone()));

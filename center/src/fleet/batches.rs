@@ -15,7 +15,7 @@ use tickwarden_store::{Appended, Bytes, LogId, Query, Transaction, UnixMs};
 use super::marks::Marks;
 use super::records::{Disowned, Life, Server};
 use super::{placement, recall};
-use crate::archive::results;
+use crate::archive::sealing;
 use crate::core::Core;
 use crate::matches::{Event, Head, Loaded, Match, Progress};
 use crate::messages::{self, Snapshot, Upload, id_under};
@@ -297,7 +297,7 @@ fn take_chunk(
         Some(Progress { is_last: true, head: Head { last_frame, .. }, .. })
             if last_frame <= play.forked_at
                 && head.epoch > 0
-                && results::recover(core, tx, now, loaded)? =>
+                && sealing::recover(core, tx, now, loaded)? =>
         {
             Receipt::Disowned
         }

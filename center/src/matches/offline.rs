@@ -13,7 +13,7 @@ use super::driver::Loaded;
 use super::machine::Event;
 use super::record::{AWAITED, Match, RoomKey};
 use super::stage::{Head, Stage};
-use crate::archive::results;
+use crate::archive::sealing;
 use crate::core::Core;
 
 const EXPIRED_AT_ONCE: usize = 256;
@@ -141,7 +141,7 @@ pub(crate) fn expire(core: &Core, view: &Transaction<'_>, now: UnixMs) -> Result
             // The store may have gone back to before an upload whose result has been announced.
             if let Some(mut loaded) =
                 Loaded::find_if_readable(tx, id)?.filter(|it| is_late(&it.record))
-                && !results::recover(core, tx, now, &mut loaded)?
+                && !sealing::recover(core, tx, now, &mut loaded)?
             {
                 let (reason, missing) = (CancelReason::Expired, SeatSet::EMPTY);
                 loaded.apply(core, tx, now, Event::Cancel { reason, missing })?;

@@ -94,9 +94,9 @@ pub(super) fn convert(tx: &mut Transaction<'_>, old: &Format1<'_>, page: Page<'_
                     (None, Some(bytes)) => tx.put_damaged::<Kept<Setup>>(id, bytes),
                     (None, None) => {}
                 }
-                replays_named_in(json).into_iter().for_each(|name| {
-                    tx.put(&ReplayFile { match_id: id.into(), name, pointer: None })
-                });
+                replays_named_in(json)
+                    .into_iter()
+                    .for_each(|name| tx.put(&ReplayFile::new(id, &name)));
             }
         }
     }
@@ -148,7 +148,7 @@ impl OldMatch {
         }
         let files = self.revisions.into_iter().map(|revision| revision.replay).chain(self.drafts);
         for name in files.filter(|_| !self.has_expired_frames) {
-            tx.put(&ReplayFile { match_id: id.into(), name, pointer: None });
+            tx.put(&ReplayFile::new(id, &name));
         }
         Loaded { record, setup }.insert(tx);
     }

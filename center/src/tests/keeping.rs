@@ -10,7 +10,7 @@ impl Desk {
     /// Writes a replay for `loaded`, as a center would that died before it could commit.
     fn draft(&self, loaded: &Loaded) -> Result<()> {
         let judge = |replay: &Replay| Some(tickwarden_judge::decide(replay, &Default::default()));
-        results::seal(&self.core, self.now, loaded, judge, |_| Ok(())).map(drop)
+        sealing::seal(&self.core, self.now, loaded, judge, |_| Ok(())).map(drop)
     }
 }
 

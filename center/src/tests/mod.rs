@@ -15,6 +15,7 @@ mod migration;
 mod moving;
 mod orders;
 mod programs;
+mod resealing;
 mod streamed;
 mod watch;
 
@@ -32,7 +33,7 @@ use tickwarden_service::{Batcher, Caller, Error, Poll, Result};
 use tickwarden_store::testing::{self, Kind, Site};
 use tickwarden_store::{Queued, Store, UnixMs, on_every_store};
 
-use crate::archive::{keys, removal, results};
+use crate::archive::{keys, removal, results, sealing};
 use crate::checks::{Job, leases, verdicts};
 use crate::core::Core;
 use crate::fleet::{batches, mail};

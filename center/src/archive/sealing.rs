@@ -30,16 +30,22 @@ pub(crate) fn seal(
     judge: impl FnOnce(&Replay) -> Option<MatchResult>,
     also: impl Fn(&mut Transaction<'_>) -> Result<()>,
 ) -> Result<Option<Revision>> {
-    let draft = Draft::note(core, now, loaded, judge, &also);
-    // Not before the note: until then, another result could be announced and lost unseen.
-    if let Some(announced) = find_announced(core, now, record)? {
-        core.store.write(|tx| {
-            also(tx)?;
-            require_unchanged(tx, record).map(|()| tx.put(&file_row(core, record, &announced)))
-        })?;
-        return Ok(Some(announced));
+    // While the bucket is down no draft is noted, as the referee may have failed for the same reason.
+    let mut announced = find_announced(core, now, record)?;
+    if announced.is_none() {
+        let Some(draft) = Draft::note(core, now, loaded, judge, &also)? else { return Ok(None) };
+        // Until the note, another result could be announced and then lost by the database.
+        announced = find_announced(core, now, record)?;
+        if announced.is_none() {
+            return draft.write(core, record).map(Some);
+        }
     }
-    draft?.map(|draft| draft.write(core, record)).transpose()
+    core.store.write(|tx| {
+        also(tx)?;
+        require_unchanged(tx, record)?;
+        announced.iter().for_each(|it| tx.put(&file_row(core, record, it)));
+        Ok(announced.clone())
+    })
 }
 
 impl Draft {
@@ -98,8 +104,14 @@ impl Draft {
 
 fn require_unchanged(tx: &Transaction<'_>, record: &Match) -> Result<()> {
     let stored = tx.get::<Match>(&record.id)?.filter(|it| it.room_id == record.room_id);
-    if stored.ok_or_else(|| deleted(record))?.revisions().len() != record.revisions().len() {
+    let stored = stored.ok_or_else(|| deleted(record))?;
+    if stored.revisions().len() != record.revisions().len() {
         return Err(done_by_another());
+    }
+    // The log may have been read while it was short, even if the room has sent it all again by now.
+    let end = |it: &Match| it.ended().map(|ended| (ended.at, ended.play.head));
+    if end(&stored) != end(record) {
+        return Err(Error::Conflict("the database has lost the end of this match".into()));
     }
     Ok(())
 }

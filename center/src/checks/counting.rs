@@ -41,7 +41,7 @@ pub(crate) fn count(
         .as_ref()
         .map(|it| sealing::seal(core, now, it, tickwarden_judge::settle, |_| Ok(())));
     let revision = match sealed.transpose() {
-        // Another center has just done it.
+        // Another center has just done it, or the match has yet to end again.
         Err(Error::Conflict(_)) => return Ok(()),
         sealed => sealed?.flatten(),
     };

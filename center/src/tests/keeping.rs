@@ -8,7 +8,7 @@ use crate::matches::list;
 
 impl Desk {
     /// Writes a replay for `loaded`, as a center would that died before it could commit.
-    fn draft(&self, loaded: &Loaded) -> Result<()> {
+    pub(super) fn draft(&self, loaded: &Loaded) -> Result<()> {
         let judge = |replay: &Replay| Some(tickwarden_judge::decide(replay, &Default::default()));
         sealing::seal(&self.core, self.now, loaded, judge, |_| Ok(())).map(drop)
     }

@@ -118,6 +118,11 @@ impl Memory {
         self.state().fault = Some((fault, calls));
     }
 
+    /// Has every call for a file fail, as in an outage of a bucket, or ends that.
+    pub fn set_files_down(&self, is_down: bool) {
+        self.files.is_down.store(is_down, std::sync::atomic::Ordering::Relaxed);
+    }
+
     /// How many writes it has had, less those that were taken back.
     pub fn writes(&self) -> usize {
         self.state().writes
